@@ -1,0 +1,49 @@
+//! Percentages.
+
+use rust_decimal::Decimal;
+
+use crate::Found;
+use crate::number::number;
+use crate::scan::{self, Cursor};
+
+pub(crate) fn sign(at: Cursor) -> Option<Cursor> {
+    at.spaces().any(&["%", "percent", "per cent", "pct", "pc"])
+}
+
+fn figure(at: Cursor) -> Option<(Decimal, Cursor)> {
+    let (number, end) = number(at)?;
+    Some((number.as_fraction().normalize(), end))
+}
+
+/// Every percentage in a text, without trailing zeros.
+pub fn find(text: &str) -> Vec<Found<Decimal>> {
+    scan::find_all(text, |at| {
+        let (value, end) = figure(at)?;
+        Some((value, sign(end)?))
+    })
+}
+
+/// The percentage in a cell whose column holds percentages, where the sign may be left out.
+pub fn parse_cell(text: &str) -> Option<Decimal> {
+    let (value, end) = figure(Cursor { text: text.trim(), at: 0 })?;
+    (sign(end).unwrap_or(end).rest().is_empty() && value <= Decimal::ONE_HUNDRED).then_some(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drops_trailing_zeros_and_takes_either_decimal_mark() {
+        let found = find("0,4 %, 12.50%, ten per cent, 33.333%, 100% and 7 shares");
+        let values: Vec<_> = found.iter().map(|found| found.value.to_string()).collect();
+        assert_eq!(values, ["0.4", "12.5", "10", "33.333", "100"]);
+    }
+
+    #[test]
+    fn a_cell_needs_no_sign_but_must_be_only_a_percentage() {
+        assert_eq!(parse_cell("33.30").unwrap().to_string(), "33.3");
+        assert_eq!(parse_cell("1,200 shares"), None);
+        assert_eq!(parse_cell("250"), None);
+    }
+}

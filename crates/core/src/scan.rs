@@ -1,0 +1,101 @@
+//! A cursor over text, shared by the value scanners.
+
+use crate::{Found, Span};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn rest(self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    pub(crate) fn peek(self) -> Option<char> {
+        self.rest().chars().next()
+    }
+
+    pub(crate) fn advance(self, bytes: usize) -> Self {
+        Self { at: self.at + bytes, ..self }
+    }
+
+    pub(crate) fn spaces(self) -> Self {
+        self.advance(self.rest().len() - self.rest().trim_start().len())
+    }
+
+    pub(crate) fn one_of(self, chars: &[char]) -> Option<Self> {
+        self.peek().filter(|c| chars.contains(c)).map(|c| self.advance(c.len_utf8()))
+    }
+
+    /// Steps over one of `chars` if it is there.
+    pub(crate) fn maybe(self, chars: &[char]) -> Self {
+        self.one_of(chars).unwrap_or(self)
+    }
+
+    pub(crate) fn take_while(self, wanted: impl Fn(char) -> bool) -> (&'a str, Self) {
+        let rest = self.rest();
+        let taken = &rest[..rest.find(|c| !wanted(c)).unwrap_or(rest.len())];
+        (taken, self.advance(taken.len()))
+    }
+
+    pub(crate) fn digits(self) -> (&'a str, Self) {
+        self.take_while(|c| c.is_ascii_digit())
+    }
+
+    pub(crate) fn letters(self) -> (&'a str, Self) {
+        self.take_while(char::is_alphabetic)
+    }
+
+    /// Steps over a phrase in any letter case and spacing. A phrase that ends in a letter must end a word.
+    pub(crate) fn phrase(self, phrase: &str) -> Option<Self> {
+        let first = self.rest().as_bytes().first()?;
+        if !first.eq_ignore_ascii_case(phrase.as_bytes().first()?) {
+            return None;
+        }
+        let mut cursor = self;
+        for (index, word) in phrase.split(' ').enumerate() {
+            if index > 0 {
+                cursor = cursor.spaces();
+            }
+            cursor.rest().get(..word.len()).filter(|head| head.eq_ignore_ascii_case(word))?;
+            cursor = cursor.advance(word.len());
+        }
+        let cut_word =
+            phrase.ends_with(char::is_alphabetic) && cursor.peek().is_some_and(char::is_alphabetic);
+        (!cut_word).then_some(cursor)
+    }
+
+    /// The first of the phrases that is here.
+    pub(crate) fn any(self, phrases: &[&str]) -> Option<Self> {
+        phrases.iter().find_map(|phrase| self.phrase(phrase))
+    }
+
+    /// The value of the first phrase in the table that is here.
+    pub(crate) fn lookup<T: Copy>(self, table: &[(&str, T)]) -> Option<(T, Self)> {
+        table.iter().find_map(|&(phrase, value)| Some((value, self.phrase(phrase)?)))
+    }
+}
+
+/// Tries `parse` at the start of every word and symbol, left to right, without overlaps.
+pub(crate) fn find_all<'a, T>(
+    text: &'a str,
+    mut parse: impl FnMut(Cursor<'a>) -> Option<(T, Cursor<'a>)>,
+) -> Vec<Found<T>> {
+    let mut found = Vec::new();
+    let (mut resume, mut before, mut before_that) = (0, ' ', ' ');
+    for (at, c) in text.char_indices() {
+        let inside_word = c.is_alphanumeric() && before.is_alphanumeric();
+        let inside_number = c.is_ascii_digit() && matches!(before, '.' | ',') && before_that.is_ascii_digit();
+        if at >= resume
+            && !(c.is_whitespace() || inside_word || inside_number)
+            && let Some((value, end)) = parse(Cursor { text, at })
+        {
+            found.push(Found { span: Span::new(at, end.at), value });
+            resume = end.at;
+        }
+        (before_that, before) = (before, c);
+    }
+    found
+}

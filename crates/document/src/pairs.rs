@@ -1,0 +1,52 @@
+//! Finds the separator in "Label: value".
+
+use affiant_core::Span;
+
+/// No label is longer than this many bytes, brackets aside.
+const LONGEST_LABEL: usize = 160;
+
+/// The colon or dot leader that ends a label at the start of `span`.
+pub(crate) fn separator(text: &str, span: Span) -> Option<Span> {
+    let line = &text[span.range()];
+    let (mut depth, mut length, mut has_letter) = (0_u32, 0, false);
+    for (at, c) in line.char_indices() {
+        let rest = &line[at..];
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ if depth > 0 => {}
+            _ if length > LONGEST_LABEL => return None,
+            ':' | '.' | '_' | '…' if has_letter => {
+                let leader = rest.len() - rest.trim_start_matches(['.', '_', '…', ' ']).len();
+                let is_leader = rest[..leader].chars().filter(|&c| c != ' ').count() >= 4;
+                let in_time_or_link = rest.starts_with("://")
+                    || (line[..at].ends_with(|c: char| c.is_ascii_digit())
+                        && rest[c.len_utf8()..].starts_with(|c: char| c.is_ascii_digit()));
+                if is_leader || (c == ':' && !in_time_or_link) {
+                    let end = at + leader + usize::from(rest[leader..].starts_with(':'));
+                    return Some(Span::new(span.start + at, span.start + end));
+                }
+            }
+            _ => (length, has_letter) = (length + c.len_utf8(), has_letter || c.is_alphabetic()),
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(line: &str) -> Option<(&str, &str)> {
+        separator(line, Span::new(0, line.len())).map(|at| (line[..at.start].trim(), line[at.end..].trim()))
+    }
+
+    #[test]
+    fn splits_at_a_colon_or_leader_outside_brackets() {
+        assert_eq!(split("Name: Ada Quill"), Some(("Name", "Ada Quill")));
+        assert_eq!(split("Name ......: Ada Quill"), Some(("Name", "Ada Quill")));
+        assert_eq!(split("Name ...... Ada Quill"), Some(("Name", "Ada Quill")));
+        assert_eq!(split("Shares (example: none): Nil"), Some(("Shares (example: none)", "Nil")));
+        assert_eq!(split("We met at 09:30... and left."), None);
+    }
+}
