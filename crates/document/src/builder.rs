@@ -3,7 +3,8 @@
 use affiant_core::{BBox, Place, SourceText, Span};
 
 use crate::model::{Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table};
-use crate::{pairs, ticks};
+use crate::text::wrap::{self, Room};
+use crate::{pairs, text, ticks};
 
 /// Calls come in reading order. Text written outside a paragraph opens a plain one.
 #[derive(Default)]
@@ -24,6 +25,8 @@ pub(crate) struct Builder {
     contiguous: bool,
     /// White space that is owed before the next text.
     owed: Option<char>,
+    /// A list number that is owed before the next paragraph's text.
+    lead: Option<String>,
     locator: Option<String>,
     pub(crate) pages: Vec<Page>,
     pub(crate) notices: Vec<Notice>,
@@ -35,6 +38,58 @@ impl Builder {
         let after_gap = after_gap || (!self.started && self.paragraph.after_gap);
         self.end_paragraph();
         self.paragraph = Paragraph { kind, indent, after_gap, ..Paragraph::default() };
+    }
+
+    /// Starts a plain paragraph, unless one that has no text yet is open, as in `<li><p>`.
+    pub(crate) fn block(&mut self, indent: u16, after_gap: bool) {
+        if self.started || self.paragraph.kind == Kind::Body {
+            self.paragraph(Kind::Body, indent, after_gap);
+        }
+    }
+
+    /// Starts a new line, which is a paragraph of its own unless it is part of a heading.
+    pub(crate) fn line_break(&mut self) {
+        match self.paragraph.kind {
+            Kind::Heading(_) => self.space(),
+            _ => self.paragraph(Kind::Body, self.paragraph.indent, !self.started),
+        }
+    }
+
+    /// Puts a list number before the next text.
+    pub(crate) fn lead(&mut self, number: String) {
+        self.lead = Some(number);
+    }
+
+    /// Makes the open paragraph's text, if it has any, the label of what follows.
+    pub(crate) fn end_label(&mut self) {
+        if self.started && self.text.ends_with(|c: char| c.is_alphanumeric() || c == ')' || c == '*') {
+            self.owed = None;
+            self.word(":", Style::empty(), None);
+        }
+        self.space();
+    }
+
+    /// Writes typed lines, as in a spreadsheet's cell: each is a paragraph unless it carries on the last.
+    pub(crate) fn lines(&mut self, text: &str, style: Style) {
+        let mut before = None;
+        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            match before.replace(line) {
+                Some(before) if wrap::continues(before, line, Room::default()) => self.wrap(),
+                Some(_) => self.paragraph(Kind::Body, self.paragraph.indent, false),
+                None => {}
+            }
+            self.text(line, style);
+        }
+    }
+
+    /// Writes preformatted text as it is, and reads its structure as plain text's.
+    pub(crate) fn verbatim(&mut self, typed: &str) {
+        self.end_table();
+        self.new_line(true);
+        let start = self.text.len();
+        self.text.push_str(typed.trim_end());
+        self.blocks.extend(text::blocks(&self.text, start));
+        self.text.push('\n');
     }
 
     /// Ends the open paragraph. An empty one leaves no trace.
@@ -57,6 +112,10 @@ impl Builder {
         }
         if !self.started {
             self.open();
+            if let Some(number) = self.lead.take_if(|_| !style.is_left_out()) {
+                self.word(&number, Style::empty(), None);
+                self.text.push(' ');
+            }
         } else if let Some(space) = self.owed.take() {
             self.text.push(space);
         }
@@ -118,7 +177,7 @@ impl Builder {
     /// Starts a row of the open table.
     pub(crate) fn row(&mut self, is_header: bool) {
         self.end_paragraph();
-        self.new_line(false);
+        self.new_line(self.table.is_none());
         self.table.get_or_insert_default().rows.push(Row { cells: Vec::new(), is_header });
     }
 

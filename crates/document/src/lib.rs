@@ -4,18 +4,49 @@
 //! It is a part of `affiant`, whose own crate is the stable API.
 
 mod builder;
+mod decode;
+mod delimited;
+mod detect;
+mod html;
+mod markdown;
 mod model;
 mod pairs;
 mod pdf;
+mod text;
 mod ticks;
+mod view;
 
-pub use model::{
+use affiant_core::{Error, ErrorCode};
+
+use crate::detect::Container;
+pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tick,
 };
+pub use crate::text::marker::{Marker, Numbering, marker};
 
-/// Reads a file's bytes. `file` is the name that evidence carries.
-pub fn read(file: &str, bytes: &[u8]) -> Result<Document, affiant_core::Error> {
-    let mut document = pdf::read(bytes)?;
+/// Reads a file's bytes. `file` is the name that evidence carries; the type comes from the content, and the
+/// name's ending only settles texts that could be two things.
+pub fn read(file: &str, bytes: &[u8]) -> Result<Document, Error> {
+    let mut document = match detect::container(bytes)? {
+        Container::Pdf => pdf::read(bytes)?,
+        Container::Text => read_text(file, decode::decode(bytes)?),
+    };
+    if document.source.text().trim().is_empty() {
+        return Err(Error::new(ErrorCode::Empty, "the file holds no text; ask for it to be sent again"));
+    }
     document.source.set_file(file);
     Ok(document)
+}
+
+fn read_text(file: &str, text: String) -> Document {
+    let extension = file.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).unwrap_or_default();
+    if detect::is_html(&text) {
+        html::read(&text)
+    } else if let Some(delimiter) = delimited::sniff(&text, matches!(extension.as_str(), "csv" | "tsv")) {
+        delimited::read(&text, delimiter)
+    } else if detect::is_markdown(&text) || matches!(extension.as_str(), "md" | "markdown") {
+        markdown::read(&text)
+    } else {
+        text::read(text, Format::Text, Vec::new())
+    }
 }

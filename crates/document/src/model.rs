@@ -75,6 +75,8 @@ pub enum Kind {
     Heading(u8),
     /// A bulleted item. The bullet is outside the paragraph's spans; a printed number is inside them.
     Item,
+    /// Quoted from another message, as the `>` lines of a reply are.
+    Quote,
 }
 
 /// Lines that are read as one.

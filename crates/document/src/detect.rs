@@ -1,0 +1,76 @@
+//! Tells a file's type from its content.
+
+use affiant_core::{Error, ErrorCode};
+
+pub(crate) enum Container {
+    Pdf,
+    Text,
+}
+
+const PICTURES: [&[u8]; 5] = [b"\x89PNG", b"\xFF\xD8\xFF", b"II*\0", b"MM\0*", b"GIF8"];
+const OTHERS: [(&[u8], &str); 6] = [
+    (b"PK\x03\x04", "a ZIP archive or an Office file"),
+    (b"\xD0\xCF\x11\xE0", "an Office file in an old or encrypted format"),
+    (b"{\\rtf", "an RTF file"),
+    (b"\x1F\x8B", "a gzip archive"),
+    (b"7z\xBC\xAF", "a 7-Zip archive"),
+    (b"Rar!\x1A", "a RAR archive"),
+];
+
+pub(crate) fn container(bytes: &[u8]) -> Result<Container, Error> {
+    if bytes.is_empty() {
+        return Err(Error::new(ErrorCode::Empty, "the file is empty (0 bytes); ask for it to be sent again"));
+    }
+    if PICTURES.iter().any(|magic| bytes.starts_with(magic)) {
+        let message = "the file is a picture and has no text; run it through OCR and read the result";
+        return Err(Error::new(ErrorCode::NoText, message));
+    }
+    if let Some((_, name)) = OTHERS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
+        let message =
+            format!("the file is {name}, which affiant does not read; save it as PDF, HTML, CSV or text");
+        return Err(Error::new(ErrorCode::UnsupportedFormat, message));
+    }
+    // PDF readers accept up to a kilobyte of anything before the header.
+    let head = &bytes[..bytes.len().min(1024)];
+    let is_pdf = head.starts_with(b"%PDF-")
+        || (head.windows(7).any(|it| it.starts_with(b"%PDF-") && it[6] == b'.')
+            && bytes.windows(6).any(|it| it == b"endobj"));
+    Ok(if is_pdf { Container::Pdf } else { Container::Text })
+}
+
+pub(crate) fn is_html(text: &str) -> bool {
+    const TAGS: [&str; 14] =
+        ["html", "body", "p", "div", "table", "td", "h1", "h2", "h3", "h4", "ul", "dl", "form", "pre"];
+    let start = text.trim_start();
+    let head = start[..start.floor_char_boundary(16)].to_ascii_lowercase();
+    if head.starts_with("<!doctype html") || head.starts_with("<html") {
+        return true;
+    }
+    let named = |rest: &&str| {
+        let name = rest.split(['>', ' ', '/', '\n']).next().unwrap_or_default();
+        name.eq_ignore_ascii_case("br") || TAGS.iter().any(|tag| tag.eq_ignore_ascii_case(name))
+    };
+    let tags = text.split('<').skip(1).filter(named).take(8).count();
+    if start.starts_with('<') {
+        tags > 0 && !has_markdown_heading(text)
+    } else {
+        tags == 8 && text.contains("</") && !is_markdown(text)
+    }
+}
+
+fn has_markdown_heading(text: &str) -> bool {
+    text.lines().any(|line| {
+        line.starts_with('#') && line.trim_start_matches('#').starts_with(' ') && !line.contains("  ")
+    })
+}
+
+pub(crate) fn is_markdown(text: &str) -> bool {
+    let has_bold = |line: &str| {
+        line.split_once("**")
+            .is_some_and(|(_, rest)| rest.starts_with(|c: char| c != '*' && c != ' ') && rest.contains("**"))
+    };
+    has_markdown_heading(text)
+        || text.contains("<!--")
+        || text.contains("~~")
+        || (text.contains("**") && text.lines().any(has_bold))
+}

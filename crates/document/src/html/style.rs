@@ -1,0 +1,122 @@
+//! How an element looks, from its tag, attributes and the page's simple style rules.
+
+use rustc_hash::FxHashMap;
+use scraper::node::Element;
+
+use crate::model::Style;
+
+/// Class names that common style sheets give these meanings.
+const HIDING: [&str; 6] = ["hidden", "d-none", "sr-only", "visually-hidden", "invisible", "hide"];
+const MUTED: [&str; 9] =
+    ["muted", "text-muted", "small", "hint", "help", "help-text", "form-text", "guidance", "govuk-hint"];
+
+/// The declarations of rules whose selector is one class or id, by that selector.
+#[derive(Default)]
+pub(super) struct Sheet(FxHashMap<String, String>);
+
+impl Sheet {
+    pub(super) fn add(&mut self, css: &str) {
+        // Rules inside `@media` apply only sometimes, so only the top level counts.
+        let (mut depth, mut start, mut selectors) = (0_usize, 0, "");
+        for (at, brace) in css.match_indices(['{', '}']) {
+            if brace == "{" {
+                (depth, selectors) = (depth + 1, &css[start..at]);
+            } else {
+                for selector in selectors
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|it| depth == 1 && !it.contains([' ', ':', '>']))
+                {
+                    if let Some(mark) = selector.find(['.', '#']) {
+                        self.0.entry(selector[mark..].to_owned()).or_default().extend([&css[start..at], ";"]);
+                    }
+                }
+                (depth, selectors) = (depth.saturating_sub(1), "");
+            }
+            start = at + 1;
+        }
+    }
+}
+
+/// What an element passes on to its contents.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Look {
+    pub(super) style: Style,
+    white: bool,
+    backed: bool,
+}
+
+impl Look {
+    /// The style of text with this look. White text is hidden unless something colours the page behind it.
+    pub(super) fn shown(self) -> Style {
+        if self.white && !self.backed { self.style | Style::HIDDEN } else { self.style }
+    }
+
+    pub(super) fn inside(mut self, element: &Element, sheet: &Sheet) -> Look {
+        self.style |= match element.name() {
+            "b" | "strong" => Style::BOLD,
+            "i" | "em" => Style::ITALIC,
+            "small" => Style::SMALL,
+            "s" | "del" | "strike" => Style::STRUCK,
+            _ => Style::empty(),
+        };
+        for (name, value) in element.attrs() {
+            match name {
+                "hidden" => self.style |= Style::HIDDEN,
+                "color" => self.declare("color", value),
+                "bgcolor" => self.declare("background", value),
+                "id" if !sheet.0.is_empty() => {
+                    self.apply(sheet.0.get(&format!("#{value}")).map_or("", String::as_str))
+                }
+                _ => {}
+            }
+        }
+        for class in element.attr("class").unwrap_or_default().split_whitespace() {
+            match sheet.0.get(&format!(".{class}")) {
+                Some(rules) if class != "sr-only" => self.apply(rules),
+                _ if HIDING.contains(&class) => self.style |= Style::HIDDEN,
+                _ => {}
+            }
+            if MUTED.contains(&class) {
+                self.style |= Style::SMALL;
+            }
+        }
+        self.apply(element.attr("style").unwrap_or_default());
+        self
+    }
+
+    pub(super) fn apply(&mut self, declarations: &str) {
+        for (property, value) in declarations.split(';').filter_map(|it| it.split_once(':')) {
+            self.declare(&property.trim().to_ascii_lowercase(), value);
+        }
+    }
+
+    fn declare(&mut self, property: &str, value: &str) {
+        let value = value.to_ascii_lowercase().replace("!important", "").replace(' ', "");
+        let value = value.trim();
+        let is_white = matches!(value, "white" | "#fff" | "#ffffff" | "rgb(255,255,255)" | "transparent");
+        let size = value.trim_end_matches(char::is_alphabetic).parse::<f32>().ok();
+        let is_absolute = value.ends_with("px") || value.ends_with("pt");
+        match property {
+            "display" if value == "none" => self.style |= Style::HIDDEN,
+            "visibility" if value == "hidden" => self.style |= Style::HIDDEN,
+            "opacity" if size.is_some_and(|it| it < 0.05) => self.style |= Style::HIDDEN,
+            "font-size" if size.is_some_and(|it| it == 0.0 || (it < 3.0 && is_absolute)) => {
+                self.style |= Style::HIDDEN
+            }
+            "left" | "top" | "text-indent" if size.is_some_and(|it| it < -900.0) => {
+                self.style |= Style::HIDDEN
+            }
+            "color" => self.white = is_white,
+            "background" | "background-color" | "background-image" => {
+                self.backed = !is_white && value != "none"
+            }
+            "font-weight" if value == "bold" || size.is_some_and(|it| it >= 600.0) => {
+                self.style |= Style::BOLD
+            }
+            "font-style" if value == "italic" => self.style |= Style::ITALIC,
+            "text-decoration" if value.contains("line-through") => self.style |= Style::STRUCK,
+            _ => {}
+        }
+    }
+}

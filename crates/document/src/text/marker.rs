@@ -1,0 +1,168 @@
+//! The printed number or letter that opens a heading or a list item.
+
+/// The way a marker counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Numbering {
+    /// 1, 2, 3, and also 4a.
+    Arabic,
+    /// 2.1, 2.2.
+    Dotted,
+    /// A, B, C.
+    Upper,
+    /// a, b, c.
+    Lower,
+    /// II, III, IV, and also IIIA. A lone I, V or X counts as a letter.
+    UpperRoman,
+    /// ii, iii, iv. A lone i, v or x counts as a letter.
+    LowerRoman,
+}
+
+/// A marker such as "1.", "(ii)", "Q3", "Part IV:" or "Schedule A -".
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Marker {
+    /// Its length in bytes, with the punctuation and space after it.
+    pub length: usize,
+    /// Its number in lower case, letters and digits only.
+    pub number: String,
+    /// How it counts.
+    pub numbering: Numbering,
+    /// The word before the number, such as "part", or "".
+    pub word: &'static str,
+    /// The bracket or stop after the number, or a space.
+    pub closer: char,
+}
+
+const WORDS: [&str; 15] = [
+    "section", "part", "schedule", "question", "item", "category", "box", "block", "step", "table", "annex",
+    "heading", "sec.", "q", "§",
+];
+const SPELLED: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+
+fn is_roman(number: &str) -> bool {
+    let units = number.trim_start_matches('x');
+    !number.is_empty()
+        && number.len() - units.len() <= 3
+        && ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"].contains(&units)
+}
+
+fn numbering(printed: &str) -> Option<Numbering> {
+    let is_upper = printed.starts_with(|c: char| c.is_ascii_uppercase());
+    let lower = printed.to_ascii_lowercase();
+    let digits = |part: &str| (1..=2).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit());
+    let stem = lower.strip_suffix(|c: char| ('a'..='h').contains(&c)).unwrap_or(&lower).trim_end_matches('-');
+    match lower.as_bytes() {
+        [b'0'..=b'9', ..] if digits(stem) => Some(Numbering::Arabic),
+        [b'0'..=b'9', ..] => lower.split('.').all(digits).then_some(Numbering::Dotted),
+        [_] => Some(if is_upper { Numbering::Upper } else { Numbering::Lower }),
+        [_, rest @ ..]
+            if digits(std::str::from_utf8(rest).ok()?.trim_start_matches(['.', '-'])) && is_upper =>
+        {
+            Some(Numbering::Dotted)
+        }
+        _ if is_roman(&lower) || (is_upper && is_roman(stem)) => {
+            Some(if is_upper { Numbering::UpperRoman } else { Numbering::LowerRoman })
+        }
+        _ => None,
+    }
+}
+
+/// The marker at the start of a line, if it has one.
+pub fn marker(line: &str) -> Option<Marker> {
+    let opened = line.strip_prefix(['(', '[']);
+    let start = opened.unwrap_or(line);
+    let has_word = |word: &&str| {
+        let head = start.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word));
+        head && start[word.len()..]
+            .starts_with(|c: char| c.is_ascii_digit() || c == ' ' || (c == '.' && word.len() == 1))
+    };
+    let word = WORDS.into_iter().find(has_word).unwrap_or_default();
+    let rest =
+        start[word.len()..].trim_start_matches(|c| !word.is_empty() && matches!(c, ' ' | '.' | '\u{a0}'));
+    let bytes = rest.as_bytes();
+    // "2.1", "A-1" and "III-A" are one number; "J.P." and "Part-time" are none.
+    let inner = |at: usize| {
+        let letter_ends = bytes[at] == b'-'
+            && !word.is_empty()
+            && bytes.get(at + 2).is_none_or(|b| !b.is_ascii_alphabetic());
+        at > 0
+            && matches!(bytes[at], b'.' | b'-')
+            && bytes
+                .get(at + 1)
+                .is_some_and(|next| next.is_ascii_digit() || (letter_ends && next.is_ascii_uppercase()))
+    };
+    let (printed, mut after) = rest.split_at(
+        (0..bytes.len()).find(|&at| !bytes[at].is_ascii_alphanumeric() && !inner(at)).unwrap_or(bytes.len()),
+    );
+    let spelled = SPELLED.iter().position(|it| !word.is_empty() && it.eq_ignore_ascii_case(printed));
+    let numbering = if spelled.is_some() { Numbering::Arabic } else { numbering(printed)? };
+    let mut number = spelled
+        .map_or_else(|| printed.to_ascii_lowercase().replace(['.', '-'], ""), |at| (at + 1).to_string());
+    // "2(a)"
+    if let Some((part, tail)) = after.strip_prefix('(').and_then(|it| it.split_once(')'))
+        && numbering == Numbering::Arabic
+        && (is_roman(part) || (part.len() == 1 && part.as_bytes()[0].is_ascii_lowercase()))
+    {
+        number.push_str(part);
+        after = tail;
+    }
+    let closer = after.chars().next().filter(|c| ").]:/".contains(*c)).unwrap_or(' ');
+    let tail = after.strip_prefix([')', '.', ']', ':', '/']).unwrap_or(after);
+    let tail = tail.strip_prefix([')', '.']).unwrap_or(tail);
+    let text = tail.trim_start_matches(|c: char| c.is_whitespace() || "-–—:·|".contains(c));
+    let gap = &tail[..tail.len() - text.len()];
+    let set_off = gap.chars().count() >= 2 || gap.contains('\t');
+    let is_marker = match (word, closer, numbering) {
+        _ if gap.is_empty() && !text.is_empty() => {
+            closer != ' ' && numbering == Numbering::Arabic && text.starts_with(char::is_uppercase)
+        }
+        ("", _, _) if opened.is_some() => matches!(closer, ')' | ']'),
+        ("", ' ', Numbering::Arabic | Numbering::Dotted) => set_off || text.starts_with(char::is_uppercase),
+        ("", ' ', _) => set_off && gap.contains(['-', '–', '—', '\t']) || gap.starts_with("  "),
+        _ => true,
+    };
+    is_marker.then(|| Marker { length: line.len() - text.len(), number, numbering, word, closer })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::marker;
+
+    #[test]
+    fn reads_numbers_as_the_contract_spells_them() {
+        for (line, number) in [
+            ("1. Land", "1"),
+            ("[2] Land", "2"),
+            ("(ii) Land", "ii"),
+            ("Part 4a. Land", "4a"),
+            ("Q3 Land", "3"),
+            ("PART III-A: Land", "iiia"),
+            ("Schedule B - Land", "b"),
+            ("2(a) Land", "2a"),
+            ("3  Land", "3"),
+            ("Section Two: Land", "2"),
+            ("2.1 Land", "21"),
+            ("B2. Land", "b2"),
+        ] {
+            let found = marker(line).unwrap_or_else(|| panic!("{line}"));
+            assert_eq!((found.number.as_str(), &line[found.length..]), (number, "Land"));
+        }
+    }
+
+    #[test]
+    fn ordinary_openings_are_no_markers() {
+        for line in [
+            "I hold none",
+            "A small holding",
+            "500 shares",
+            "20 shares",
+            "J.P. Tarn",
+            "Part-time work",
+            "3M Tarn",
+            "1.5% of it",
+            "N/A",
+        ] {
+            assert_eq!(marker(line), None, "{line}");
+        }
+    }
+}
