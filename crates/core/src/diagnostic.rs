@@ -33,6 +33,24 @@ pub enum ErrorCode {
     Internal,
 }
 
+impl ErrorCode {
+    /// The name used in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Io => "io",
+            Self::Empty => "empty",
+            Self::Corrupt => "corrupt",
+            Self::PasswordProtected => "password_protected",
+            Self::NoText => "no_text",
+            Self::UnsupportedFormat => "unsupported_format",
+            Self::LimitExceeded => "limit_exceeded",
+            Self::NotADeclaration => "not_a_declaration",
+            Self::InvalidProfile => "invalid_profile",
+            Self::Internal => "internal",
+        }
+    }
+}
+
 /// An input that could not be read. The message names the cause and what to do.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {

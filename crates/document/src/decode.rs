@@ -4,7 +4,7 @@ use affiant_core::{Error, ErrorCode};
 use encoding_rs::{Encoding, MACINTOSH, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// The text with `\n` line ends, and without a byte-order mark or other characters that print nothing.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
+pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
     let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
     let text = text.trim_end_matches(['\0', '\x1A']);

@@ -8,6 +8,7 @@ mod decode;
 mod delimited;
 mod detect;
 mod html;
+mod load;
 mod markdown;
 mod model;
 mod pairs;
@@ -19,6 +20,8 @@ mod view;
 use affiant_core::{Error, ErrorCode};
 
 use crate::detect::Container;
+pub use crate::decode::decode;
+pub use crate::load::{explain, load};
 pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tick,
 };

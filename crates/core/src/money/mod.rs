@@ -21,6 +21,18 @@ pub enum Sum {
     Range(Option<i64>, Option<i64>),
 }
 
+impl Sum {
+    /// The sum scaled up, as under a heading that says "in thousands".
+    #[doc(hidden)]
+    pub fn times(self, factor: i64) -> Sum {
+        let scale = |minor: i64| minor.saturating_mul(factor);
+        match self {
+            Sum::Exact(minor) => Sum::Exact(scale(minor)),
+            Sum::Range(low, high) => Sum::Range(low.map(scale), high.map(scale)),
+        }
+    }
+}
+
 /// An amount of money.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]

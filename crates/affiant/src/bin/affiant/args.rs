@@ -1,0 +1,116 @@
+//! The command line's flags, checked as they are parsed.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use affiant::{Currency, DateOrder, Extractor, Profile};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Turns documents into records that someone can check.
+///
+/// Every value points to where it is written, and an unanswered section is never recorded as "nothing to
+/// declare". affiant describes what a form says; it never judges a declaration or a person.
+#[derive(Parser)]
+#[command(name = "affiant", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 everything was read, 1 some input could not be read, 2 the call is wrong.")]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Read declarations of interests into cited rows
+    Extract(ExtractArgs),
+    /// Print a document's text, which the offsets in evidence refer to
+    Read(ReadArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct ExtractArgs {
+    /// Files, or folders to walk in sorted order; - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// How to print the results
+    #[arg(long, short, value_enum, default_value_t = Format::Table)]
+    pub(crate) format: Format,
+    #[command(flatten)]
+    pub(crate) reading: ReadingArgs,
+    /// Start CSV with a byte-order mark, which Excel needs to see that it is UTF-8
+    #[arg(long)]
+    pub(crate) bom: bool,
+    /// How many files to read at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+    /// Print no progress bar and no closing summary
+    #[arg(long, short)]
+    pub(crate) quiet: bool,
+}
+
+/// How declarations are read.
+#[derive(Args)]
+pub(crate) struct ReadingArgs {
+    /// The kind of form: auto, a built-in profile's name, or a .toml file
+    #[arg(long, short, default_value = "auto", value_parser = profile)]
+    profile: ProfileChoice,
+    /// Whether 03/04/2025 has its day (dmy) or month (mdy) first, where the form does not show it
+    #[arg(long, value_name = "dmy|mdy")]
+    date_order: Option<DateOrder>,
+    /// The currency that a bare $ stands for [default: the profile's, or USD]
+    #[arg(long, value_name = "CODE")]
+    dollar: Option<Currency>,
+}
+
+impl ReadingArgs {
+    pub(crate) fn extractor(&self) -> Extractor {
+        let extractor = self.profile.0.clone().into_iter().fold(Extractor::new(), Extractor::profile);
+        let extractor = self.date_order.into_iter().fold(extractor, Extractor::date_order);
+        self.dollar.into_iter().fold(extractor, Extractor::dollar)
+    }
+}
+
+#[derive(Clone)]
+struct ProfileChoice(Option<Profile>);
+
+fn profile(given: &str) -> Result<ProfileChoice, String> {
+    let path = Path::new(given);
+    let profile = match given {
+        "auto" => return Ok(ProfileChoice(None)),
+        _ if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) => {
+            affiant_document::load(path).and_then(|bytes| Profile::from_toml(&affiant_document::decode(&bytes)?))
+        }
+        _ => Profile::named(given),
+    };
+    profile.map(|profile| ProfileChoice(Some(profile))).map_err(|error| error.to_string())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    /// A table for people
+    Table,
+    /// One JSON array
+    Json,
+    /// One JSON object a line
+    Jsonl,
+    /// One line a row, for spreadsheets
+    Csv,
+}
+
+#[derive(Args)]
+pub(crate) struct ReadArgs {
+    /// The document; - for standard input
+    pub(crate) file: PathBuf,
+    /// The part that a result's `part` names
+    #[arg(long, value_name = "PART")]
+    pub(crate) part: Option<String>,
+    /// The text alone, or with its structure and the place of each word
+    #[arg(long, short, value_enum, default_value_t = ReadFormat::Text)]
+    pub(crate) format: ReadFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum ReadFormat {
+    Text,
+    Json,
+    Jsonl,
+}

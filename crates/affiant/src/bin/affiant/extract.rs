@@ -1,0 +1,78 @@
+//! `affiant extract`.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::args::{ExtractArgs, Format};
+use crate::inputs::{self, Input};
+use crate::output::{Printer, Summary, plain};
+use crate::{Ending, batch, say};
+
+/// A run that ends sooner than this shows no progress bar.
+const QUIET_FOR: Duration = Duration::from_millis(700);
+/// Output waits in its buffer no longer than this, so that a reader downstream sees results as they come.
+const FLUSH_EVERY: Duration = Duration::from_millis(100);
+
+/// What one file comes to, ready to print.
+#[derive(Default)]
+struct Done {
+    printed: Vec<u8>,
+    errors: Vec<String>,
+    summary: Summary,
+}
+
+pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
+    let (extractor, inputs) = (args.reading.extractor(), inputs::expand(&args.paths));
+    let on_terminal = io::stdout().is_terminal();
+    let printer = Printer::new(args.format, args.bom);
+    let work = |input: &Input| -> io::Result<Done> {
+        let results = input.as_ref().map_or_else(|failure| vec![Err((**failure).clone())], |path| extractor.extract_path(path));
+        let mut done = Done::default();
+        for result in &results {
+            printer.result(result, &mut done.printed)?;
+            done.summary.count(result);
+            // A table on a terminal shows its errors in place.
+            let error = result.as_ref().err().filter(|_| !(on_terminal && args.format == Format::Table));
+            done.errors.extend(error.map(|error| plain(&format!("error: {error}"))));
+        }
+        Ok(done)
+    };
+
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left").expect("the template is valid");
+    let bar = ProgressBar::with_draw_target(Some(inputs.len() as u64), ProgressDrawTarget::hidden()).with_style(style);
+    let mut wants_bar = !args.quiet && io::stderr().is_terminal();
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    let (started, mut flushed, mut summary) = (Instant::now(), Instant::now(), Summary::default());
+    printer.start(&mut out)?;
+    let threads = args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    let written = batch::in_order(&inputs, threads, work, |done| {
+        let done = done?;
+        let mut write = || {
+            done.errors.iter().for_each(say);
+            out.write_all(printer.without_separator(&done.printed, summary.is_empty()))?;
+            if on_terminal || flushed.elapsed() > FLUSH_EVERY {
+                flushed = Instant::now();
+                out.flush()?;
+            }
+            Ok(())
+        };
+        let written = if on_terminal || !done.errors.is_empty() { bar.suspend(write) } else { write() };
+        summary += done.summary;
+        bar.inc(1);
+        if wants_bar && started.elapsed() > QUIET_FOR {
+            wants_bar = false;
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        written
+    });
+    bar.finish_and_clear();
+    written?;
+    printer.end(&mut out)?;
+    out.flush()?;
+    if !args.quiet {
+        say(format_args!("{}{summary}", if args.format == Format::Table { "\n" } else { "" }));
+    }
+    Ok(if summary.has_failures() { Ending::SomeUnreadable } else { Ending::AllRead })
+}

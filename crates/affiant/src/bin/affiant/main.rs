@@ -1,0 +1,42 @@
+//! The `affiant` command.
+
+mod args;
+mod batch;
+mod extract;
+mod inputs;
+mod output;
+mod read;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+
+/// How a command ended, when it ran to its end.
+enum Ending {
+    AllRead,
+    SomeUnreadable,
+}
+
+fn main() -> ExitCode {
+    let ending = match Cli::parse().command {
+        Command::Extract(args) => extract::run(&args),
+        Command::Read(args) => read::run(&args),
+    };
+    match ending {
+        Ok(Ending::AllRead) => ExitCode::SUCCESS,
+        Ok(Ending::SomeUnreadable) => ExitCode::from(1),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            say(format_args!("error: the output could not be written: {error}"));
+            ExitCode::from(1)
+        }
+    }
+}
+
+/// Writes a message to standard error, which may well be closed.
+fn say(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

@@ -1,0 +1,96 @@
+//! Results in each output format.
+
+mod csv;
+mod summary;
+mod table;
+
+use std::io::{self, Write};
+
+use affiant::{Declaration, Money, Sum, Unreadable};
+
+pub(crate) use self::summary::Summary;
+use crate::args::Format;
+
+pub(crate) type Outcome = Result<Declaration, Unreadable>;
+
+/// Prints results one at a time, so that any number of them take the same memory.
+pub(crate) struct Printer {
+    format: Format,
+    bom: bool,
+    look: table::Look,
+}
+
+impl Printer {
+    pub(crate) fn new(format: Format, bom: bool) -> Self {
+        Self { format, bom, look: if format == Format::Table { table::Look::of_terminal() } else { table::Look::default() } }
+    }
+
+    pub(crate) fn start(&self, out: &mut impl Write) -> io::Result<()> {
+        match self.format {
+            Format::Json => out.write_all(b"["),
+            Format::Csv => csv::header(self.bom, out),
+            Format::Table | Format::Jsonl => Ok(()),
+        }
+    }
+
+    /// Writes a result, after the separator that parts it from the one before.
+    pub(crate) fn result(&self, result: &Outcome, out: &mut Vec<u8>) -> io::Result<()> {
+        out.extend_from_slice(self.separator());
+        match (self.format, result) {
+            (Format::Table, _) => table::write(result, self.look, out)?,
+            (Format::Csv, _) => csv::write(result, out)?,
+            (Format::Json, Ok(declaration)) => serde_json::to_writer_pretty(start_line(out), declaration)?,
+            (Format::Json, Err(failure)) => serde_json::to_writer_pretty(start_line(out), failure)?,
+            (Format::Jsonl, Ok(declaration)) => serde_json::to_writer(&mut *out, declaration)?,
+            (Format::Jsonl, Err(failure)) => serde_json::to_writer(&mut *out, failure)?,
+        }
+        if self.format == Format::Jsonl {
+            out.push(b'\n');
+        }
+        Ok(())
+    }
+
+    /// Printed results without their leading separator, if they are the first.
+    pub(crate) fn without_separator<'a>(&self, printed: &'a [u8], is_first: bool) -> &'a [u8] {
+        printed.strip_prefix(self.separator()).filter(|_| is_first).unwrap_or(printed)
+    }
+
+    pub(crate) fn end(&self, out: &mut impl Write) -> io::Result<()> {
+        if self.format == Format::Json { out.write_all(b"\n]\n") } else { Ok(()) }
+    }
+
+    fn separator(&self) -> &'static [u8] {
+        match self.format {
+            Format::Json => b",",
+            Format::Table => b"\n",
+            Format::Jsonl | Format::Csv => b"",
+        }
+    }
+}
+
+fn start_line(out: &mut Vec<u8>) -> &mut Vec<u8> {
+    out.push(b'\n');
+    out
+}
+
+/// Text from a document or a file name, with nothing in it that a terminal would act on.
+pub(crate) fn plain(text: &str) -> String {
+    let is_active = |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_active, " ")
+}
+
+/// Minor units as a decimal, such as "8340.00".
+fn decimal(minor: i64, money: Money) -> String {
+    let places = money.currency.map_or(2, |currency| currency.decimals());
+    let unit = 10_i64.pow(places);
+    if places == 0 { minor.to_string() } else { format!("{}.{:0width$}", minor / unit, (minor % unit).abs(), width = places as usize) }
+}
+
+/// The exact, low and high figures of an amount.
+fn figures(money: Money) -> [Option<i64>; 3] {
+    match money.sum {
+        Sum::Exact(minor) => [Some(minor), None, None],
+        Sum::Range(low, high) => [None, low, high],
+        _ => [None; 3],
+    }
+}

@@ -1,0 +1,79 @@
+//! The counts that close a run.
+
+use std::fmt;
+use std::ops::AddAssign;
+
+use affiant::Outcome;
+
+#[derive(Clone, Copy)]
+enum Count {
+    Declarations,
+    Unreadable,
+    Interests,
+    Ambiguous,
+    Nils,
+    Unanswered,
+    WithUnanswered,
+    Doubtful,
+}
+
+#[derive(Default)]
+pub(crate) struct Summary([usize; Count::Doubtful as usize + 1]);
+
+impl Summary {
+    pub(crate) fn count(&mut self, result: &super::Outcome) {
+        let mut add = |count: Count, when: bool| self.0[count as usize] += usize::from(when);
+        add(Count::Unreadable, result.is_err());
+        let Ok(declaration) = result else { return };
+        add(Count::Declarations, true);
+        add(Count::WithUnanswered, declaration.rows().iter().any(|row| row.outcome() == Outcome::NotStated));
+        for row in declaration.rows() {
+            add(Count::Interests, row.outcome() == Outcome::Extracted);
+            add(Count::Ambiguous, row.outcome() == Outcome::Ambiguous);
+            add(Count::Nils, row.outcome() == Outcome::NilDeclared);
+            add(Count::Unanswered, row.outcome() == Outcome::NotStated);
+            add(Count::Doubtful, !row.doubts().is_empty());
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().all(|&count| count == 0)
+    }
+
+    pub(crate) fn has_failures(&self) -> bool {
+        self.0[Count::Unreadable as usize] > 0
+    }
+
+    fn of(&self, count: Count, one: &str, many: &str) -> String {
+        let count = self.0[count as usize];
+        format!("{count} {}", if count == 1 { one } else { many })
+    }
+}
+
+impl AddAssign for Summary {
+    fn add_assign(&mut self, other: Summary) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, more)| *own += more);
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Read {}", self.of(Count::Declarations, "declaration", "declarations"))?;
+        if self.0[Count::Declarations as usize] > 0 {
+            let (interests, nils) = (self.of(Count::Interests, "interest", "interests"), self.of(Count::Nils, "nil", "nils"));
+            write!(f, ": {interests}, {}, {nils}", self.of(Count::Ambiguous, "ambiguous", "ambiguous"))?;
+        }
+        write!(f, ".")?;
+        if self.0[Count::Unanswered as usize] > 0 {
+            let (sections, forms) = (self.of(Count::Unanswered, "section", "sections"), self.of(Count::WithUnanswered, "declaration", "declarations"));
+            write!(f, "\nNOT STATED: {sections} in {forms}. An unanswered section is not a nil.")?;
+        }
+        if self.0[Count::Doubtful as usize] > 0 {
+            write!(f, "\nTo check first: {}.", self.of(Count::Doubtful, "row with a doubt", "rows with doubts"))?;
+        }
+        if self.has_failures() {
+            write!(f, "\nCould not be read: {}.", self.of(Count::Unreadable, "file", "files"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,109 @@
+//! From a file to its declarations.
+
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use affiant_core::date::DateOrder;
+use affiant_core::money::Currency;
+use affiant_core::{Error, ErrorCode};
+use affiant_declarations::{Declaration, Profile, Settings};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+/// Reads declarations. One extractor can serve many threads.
+#[derive(Debug, Clone, Default)]
+pub struct Extractor {
+    settings: Settings,
+}
+
+/// A file, or a part of one, that gave no declaration. It serialises to the error line of `affiant extract`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Unreadable {
+    source: String,
+    part: Option<String>,
+    error: Error,
+}
+
+impl Unreadable {
+    #[doc(hidden)]
+    pub fn new(source: &str, error: Error) -> Self {
+        Self { source: source.to_owned(), part: None, error }
+    }
+
+    /// The path or name that was given for the file.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Which part of the file failed, where the file holds several.
+    pub fn part(&self) -> Option<&str> {
+        self.part.as_deref()
+    }
+
+    /// The cause.
+    pub fn error(&self) -> &Error {
+        &self.error
+    }
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.part {
+            Some(part) => write!(f, "{} ({part}): {}", self.source, self.error),
+            None => write!(f, "{}: {}", self.source, self.error),
+        }
+    }
+}
+
+impl std::error::Error for Unreadable {}
+
+impl Extractor {
+    /// An extractor that recognises each form's profile by itself.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads every form with this profile.
+    #[must_use]
+    pub fn profile(mut self, profile: Profile) -> Self {
+        self.settings.profile = Some(profile);
+        self
+    }
+
+    /// The order of day and month, for a form that does not show it.
+    #[must_use]
+    pub fn date_order(mut self, order: DateOrder) -> Self {
+        self.settings.date_order = Some(order);
+        self
+    }
+
+    /// What a bare `$` means. The default is the profile's currency, or else US dollars.
+    #[must_use]
+    pub fn dollar(mut self, currency: Currency) -> Self {
+        self.settings.dollar = Some(currency);
+        self
+    }
+
+    /// Reads a file. There is at least one result: one for each declaration in it, or one that says why there is none.
+    pub fn extract_path(&self, path: impl AsRef<Path>) -> Vec<Result<Declaration, Unreadable>> {
+        let source = path.as_ref().to_string_lossy();
+        match affiant_document::load(path.as_ref()) {
+            Ok(bytes) => self.extract_bytes(&source, &bytes),
+            Err(error) => vec![Err(Unreadable::new(&source, error))],
+        }
+    }
+
+    /// Reads a file's content, as [`extract_path`](Self::extract_path) does. `source` names it in the results.
+    pub fn extract_bytes(&self, source: &str, bytes: &[u8]) -> Vec<Result<Declaration, Unreadable>> {
+        let read = || {
+            let document = affiant_document::read(source, bytes)?;
+            affiant_declarations::read(&document, &format!("{:x}", Sha256::digest(bytes)), &self.settings)
+        };
+        let failed = |_| Err(Error::new(ErrorCode::Internal, "affiant failed on this file, which is a bug; please report it"));
+        match catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(failed) {
+            Ok(declarations) => declarations.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(Unreadable::new(source, error))],
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! What a form says about itself: who made it, when, and for what period.
+
+use affiant_core::date::{self, Date, DateOrder};
+use affiant_core::{Cited, Warning};
+
+use crate::context::Cx;
+use crate::profile::{Cue, Field, List};
+use crate::record::About;
+use crate::words::{Phrase, PhraseExt, Token, TokenKind};
+
+/// How directly a value is given. Of several, the most direct wins, then the first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    /// It stands alone, as a letter's date does.
+    Implied,
+    /// It is in a sentence.
+    Mentioned,
+    Labelled,
+}
+
+#[derive(Default)]
+pub(crate) struct Particulars<'a> {
+    found: Vec<(Field, Rank, Phrase<'a>)>,
+}
+
+/// The person's name that a value opens with.
+pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
+    let value = value.trimmed();
+    let start = value.iter().take_while(|word| word.is_any(&["(", "/", "by", "signed", "electronically"]) || (word.is("s") && word.glued)).count();
+    let value = &value[start..];
+    let commas = value.iter().filter(|word| word.is(",")).count();
+    let goes_on = |(at, word): (usize, &Token)| match word.kind {
+        TokenKind::Word => !(at > 0 && word.is_any(&["on", "at", "date", "dated", "of", "from"]) && (!word.is_capitalised() || word.is("date"))),
+        // "Quill, Ada" is one name; "Ada Quill, Clerk" is a name and a post.
+        TokenKind::Punct if word.is(",") => at == 1 && commas <= 2 && value.get(at + 1).is_some_and(Token::is_capitalised),
+        TokenKind::Punct => word.is(".") && at > 0 && (value[at - 1].text.len() <= 4 || value[at - 1].text.contains('.')),
+        _ => false,
+    };
+    let name = value[..value.iter().enumerate().take_while(|&it| goes_on(it)).count()].trimmed();
+    let is_name = (1..=8).contains(&name.size()) && name.iter().any(|word| !cx.is_everyday(word)) && cx.words[Cue::Nil].whole(name).is_none() && !cx.words[Cue::Placeholder].any(name) && cx.words[Cue::Instruction].opening(name).is_none();
+    is_name.then_some(name)
+}
+
+impl<'a> Particulars<'a> {
+    pub(crate) fn add(&mut self, field: Field, rank: Rank, value: Phrase<'a>) {
+        if field != Field::Other && !value.is_blank() {
+            self.found.push((field, rank, value));
+        }
+    }
+
+    pub(crate) fn has(&self, field: Field) -> bool {
+        self.found.iter().any(|it| it.0 == field)
+    }
+
+    /// Notes the fields that a sentence holds, as "I, Ada Quill, declare" does.
+    pub(crate) fn add_mentions(&mut self, cx: &Cx<'a>, words: Phrase<'a>) {
+        for hit in cx.words.phrases.find(words) {
+            self.add(hit.value, Rank::Mentioned, &words[hit.captured.unwrap_or(hit.start..hit.end)]);
+        }
+    }
+
+    /// The values given for each field at each rank, in that order.
+    fn best<'p>(&'p self, order: &'p [(Field, Rank)]) -> impl Iterator<Item = Phrase<'a>> + 'p {
+        order.iter().flat_map(|&(field, rank)| self.found.iter().filter(move |it| (it.0, it.1) == (field, rank)).map(|it| it.2))
+    }
+
+    fn any_rank(&self, field: Field) -> impl Iterator<Item = Phrase<'a>> {
+        [Rank::Labelled, Rank::Mentioned, Rank::Implied].into_iter().flat_map(move |rank| self.found.iter().filter(move |it| (it.0, it.1) == (field, rank)).map(|it| it.2))
+    }
+
+    pub(crate) fn declarant(&self, cx: &Cx<'a>) -> Option<Phrase<'a>> {
+        let name = |field| self.any_rank(field).find_map(|value| person(cx, value));
+        let split = || Some(cx.keep(name(Field::GivenName)?.iter().chain(name(Field::FamilyName)?).copied()));
+        // A full name anywhere beats a first name or initials under a letter.
+        let others = || {
+            let names: Vec<Phrase> = [Field::Sender, Field::Signature].into_iter().flat_map(|field| self.any_rank(field)).filter_map(|value| person(cx, value)).collect();
+            let is_full = |name: &&Phrase| name.size() > 1 && name[0].text.len() > 1;
+            names.iter().find(is_full).or(names.first()).copied()
+        };
+        name(Field::Declarant).or_else(split).or_else(others)
+    }
+
+    pub(crate) fn finish(&self, cx: &Cx<'a>, flag: Option<DateOrder>, warnings: &mut Vec<Warning>) -> About {
+        let text = |words: Phrase<'a>| Some((cx.printed(words), cx.cite(&[words])?));
+        let field = |field| self.any_rank(field).map(PhraseExt::trimmed).find(|value| cx.words[Cue::Nil].whole(value).is_none()).and_then(text);
+        let declarant = self.declarant(cx).map(|name| {
+            let titles = name.iter().take_while(|word| cx.is(List::Honorifics, word) || word.is(".")).count();
+            if titles < name.len() && name[0].is_any(&["cllr", "councillor"]) { &name[titles..] } else { name }
+        });
+        let mut dates = Dates { cx, flag, warnings };
+        let signed = [
+            (Field::DeclaredOn, Rank::Labelled),
+            (Field::Signature, Rank::Labelled),
+            (Field::DeclaredOn, Rank::Mentioned),
+            (Field::Date, Rank::Labelled),
+            (Field::Sent, Rank::Labelled),
+            (Field::Signature, Rank::Implied),
+            (Field::Date, Rank::Implied),
+        ];
+        let declared_on = self.best(&signed).find_map(|value| dated(value).next()).and_then(|date| dates.resolve(date, "the date of the declaration"));
+        let period: Vec<&Token> = self.any_rank(Field::Period).map(|value| dated(value).collect::<Vec<_>>()).find(|dates| !dates.is_empty()).unwrap_or_default();
+        let bound = |field| self.any_rank(field).find_map(|value| dated(value).last());
+        let start = bound(Field::PeriodStart).or(period.first().copied().filter(|_| period.len() > 1));
+        let end = bound(Field::PeriodEnd).or(period.last().copied());
+        About {
+            declarant: declarant.and_then(text),
+            declared_on,
+            reference: field(Field::Reference),
+            role: field(Field::Role),
+            unit: field(Field::Unit),
+            period_start: start.and_then(|date| dates.resolve(date, "the start of the period")),
+            period_end: end.and_then(|date| dates.resolve(date, "the end of the period")),
+        }
+    }
+}
+
+fn dated<'a>(value: Phrase<'a>) -> impl Iterator<Item = &'a Token<'a>> {
+    value.iter().filter(|word| word.date().is_some())
+}
+
+struct Dates<'a, 'c> {
+    cx: &'c Cx<'a>,
+    flag: Option<DateOrder>,
+    warnings: &'c mut Vec<Warning>,
+}
+
+impl<'a> Dates<'a, '_> {
+    fn resolve(&mut self, token: &'a Token<'a>, what: &str) -> Option<(Date, Cited)> {
+        let (written, words, text) = (token.date()?, std::slice::from_ref(token), self.cx.document.source.text());
+        let order = || date::order_hint(text).or_else(|| date::order_shown(text)).or(self.cx.rules.date_order).or(self.flag);
+        let date = written.resolve(None).or_else(|| written.resolve(order()));
+        if date.is_none() {
+            let message = format!("{what} could have its day or its month first, so it is left out; say which with --date-order dmy or mdy");
+            self.warnings.push(self.cx.warning("ambiguous_date", &message, words));
+        }
+        Some((date?, self.cx.cite(&[words])?))
+    }
+}

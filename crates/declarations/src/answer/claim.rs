@@ -1,0 +1,66 @@
+//! What one piece of an answer says.
+
+use affiant_core::Absence;
+use affiant_core::money::Money;
+use rust_decimal::Decimal;
+
+use super::holder::Held;
+use super::kinds::Typed;
+use crate::record::Holder;
+use crate::words::Phrase;
+
+/// An interest, as far as the form describes it.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Item<'a> {
+    pub(crate) name: Option<Phrase<'a>>,
+    pub(crate) typed: Option<Typed<'a>>,
+    pub(crate) held: Option<Held<'a>>,
+    pub(crate) amount: Option<(Money, Phrase<'a>)>,
+    pub(crate) percent: Option<(Decimal, Phrase<'a>)>,
+    /// A band's entry in the legend.
+    pub(crate) legend: Phrase<'a>,
+    pub(crate) details: Vec<(String, String)>,
+    /// It has no name and may only introduce the items after it, as "I have two directorships" does.
+    pub(crate) introduces: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Says<'a> {
+    Item(Box<Item<'a>>),
+    /// There is nothing; or, if `residual`, nothing besides what else is declared.
+    Nil { residual: bool },
+    Absent(Absence),
+    /// There is something to declare.
+    Yes,
+    /// Words that were not understood. They are `weighty` if they could be declaring an interest.
+    Unread { weighty: bool },
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Claim<'a> {
+    pub(crate) says: Says<'a>,
+    pub(crate) words: Phrase<'a>,
+    /// The part of the outline that it stands in.
+    pub(crate) part: usize,
+    /// The sections that it answers or, for an item, is printed in.
+    pub(crate) sections: Vec<usize>,
+    /// Whom a nil or an absence is about, where the form asks holder by holder.
+    pub(crate) holder: Option<Holder>,
+    pub(crate) doubts: Vec<String>,
+}
+
+impl<'a> Claim<'a> {
+    pub(crate) fn item(&self) -> Option<&Item<'a>> {
+        match &self.says {
+            Says::Item(item) => Some(item),
+            _ => None,
+        }
+    }
+
+    pub(super) fn item_mut(&mut self) -> Option<&mut Item<'a>> {
+        match &mut self.says {
+            Says::Item(item) => Some(item),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Turns a clause with entities into items, and lets later words add to them.
+
+use super::clause::Sentence;
+use super::kinds::{self, Typed, is_security};
+use super::{Item, Reader, Says, holder};
+use crate::names;
+use crate::profile::Cue;
+use crate::record::InterestType;
+use crate::words::{Phrase, PhraseExt, Token, depths};
+
+/// Where the words between two names stop being about the first and start being about the second.
+fn divide(reader: &Reader, gap: Phrase, names_first: bool) -> usize {
+    let depth: Vec<usize> = depths(gap).collect();
+    let is_join = |&at: &usize| depth[at] == 0 && (gap[at].is_any(&[",", "and", "&", "plus", "+", "/"]) || gap[at].is_break());
+    let is_relative = reader.cx.words[Cue::RelativeClause].any(gap);
+    let next_type = reader.cx.words.types.find(gap).find(|hit| depth[hit.start] == 0 && (0..hit.start).any(|at| is_join(&at)) && !gap[..hit.start].last().is_some_and(|word| word.is("the")));
+    let limit = next_type.filter(|_| !names_first && !is_relative).map_or(gap.len(), |hit| hit.start);
+    (0..limit).rfind(is_join).unwrap_or(0)
+}
+
+impl<'a> Reader<'a, '_> {
+    /// Returns whether the clause declares anything.
+    pub(super) fn items(&mut self, words: Phrase<'a>, named: &[usize], sentence: &mut Sentence<'a>, is_exception: bool) -> bool {
+        let cx = self.cx;
+        let names_first = !cx.words.types.any(&words[..named[0]]);
+        let cuts: Vec<usize> = named.windows(2).map(|pair| pair[0] + 1 + divide(self, &words[pair[0] + 1..pair[1]], names_first)).collect();
+        let segment = |index: usize| &words[index.checked_sub(1).map_or(0, |it| cuts[it])..cuts.get(index).copied().unwrap_or(words.len())];
+        let own: Vec<Vec<Typed>> = (0..named.len()).map(|index| kinds::types(cx, segment(index))).collect();
+        let first_claim = self.out.claims.len();
+        let mut declared = false;
+        for (index, &at) in named.iter().enumerate() {
+            let (part, name) = (segment(index), words[at].name_words().unwrap_or_default());
+            // "Shares in A and B" lends its type forwards; "A and B shares" backwards.
+            let lent = own[..index].iter().rev().chain(&own[index + 1..]).find(|types| !types.is_empty());
+            let is_only_hint = own[index].iter().all(|it| !it.strong && is_security(it.interest_type));
+            let mut types = match lent {
+                Some(lent) if own[index].is_empty() || (is_only_hint && lent.iter().all(|it| is_security(it.interest_type))) => lent.clone(),
+                _ => own[index].clone(),
+            };
+            if self.repeats_entity(name, &types, part) {
+                declared = true;
+                continue;
+            }
+            if types.is_empty() {
+                let continues = !cx.words[Cue::Affirms].any(words);
+                let denied = || if is_exception { kinds::types(cx, sentence.words) } else { Vec::new() };
+                types = [if continues { sentence.types.clone() } else { Vec::new() }, denied(), self.lead.types.clone()].into_iter().find(|it| !it.is_empty()).unwrap_or_default();
+                types.truncate(1);
+            }
+            let is_declared = !types.is_empty() && (types[0].strong || cx.words[Cue::Affirms].any(words) || names::is_strong(cx, name));
+            if self.sections.is_empty() && !(is_declared && !cx.words[Cue::Title].any(&words[..at]) || !self.focus.is_empty() && names::is_strong(cx, name)) {
+                continue;
+            }
+            let held = if named.len() > 1 { holder::named_in(cx, part) } else { None };
+            let item = Item { name: Some(self.with_other_name(words, at)), held: held.or(sentence.held.clone()).or(self.lead.held.clone()), ..Item::default() };
+            let from = self.out.claims.len();
+            self.push_items(item, &types, part, words);
+            let doubt = self.name_doubt(words, at, !own[index].is_empty() || lent.is_some());
+            self.out.claims[from..].iter_mut().for_each(|claim| claim.doubts.extend(doubt.clone()));
+            (sentence.types, declared) = (types, true);
+        }
+        self.share_figures(first_claim, words);
+        let left_over = words.iter().enumerate().find(|(at, word)| !named.contains(at) && depths(words).nth(*at) == Some(0) && word.name_words().is_some_and(|name| names::has_legal_form(cx, name) && !self.is_own_body(name)) && !cx.words[Cue::OtherName].closes(&words[..*at]));
+        if let (Some((at, _)), Some(claim)) = (left_over, self.out.claims[first_claim..].last_mut()) {
+            claim.doubts.push(format!("the answer also names {}, which was not taken as an interest", cx.quoted(&words[at..=at])));
+        }
+        declared
+    }
+
+    /// The name with the brackets that belong to it, as in "Tarn Ltd (formerly Orrin Ltd)".
+    fn with_other_name(&self, words: Phrase<'a>, at: usize) -> Phrase<'a> {
+        let rest = &words[at + 1..];
+        let close = rest.iter().position(|word| word.is(")")).filter(|_| rest[0].is("("));
+        let renames = close.filter(|&close| self.cx.words[Cue::OtherName].opening(&rest[..close]).is_some() && rest[close - 1].name_words().is_some() && !rest[..close].has(","));
+        let end = renames.map_or(at + 1, |close| at + close + 2);
+        let name = self.cx.keep(words[at..end].iter().flat_map(|word| word.name_words().unwrap_or(std::slice::from_ref(word))).copied());
+        // The point of "Inc." is part of the name; the one after "Ltd" ends the sentence.
+        let is_short_form = name.last().is_some_and(|last| last.is_any(&["inc", "corp", "co", "bros"]) || last.text.contains('.'));
+        let point = words.get(end).filter(|next| next.is(".") && (is_short_form || end + 1 < words.len()));
+        point.map_or(name, |point| self.cx.keep(name.iter().chain([point]).copied()))
+    }
+
+    fn name_doubt(&self, words: Phrase<'a>, at: usize, is_typed: bool) -> Option<String> {
+        let (cx, name) = (self.cx, words[at].name_words()?);
+        let next = words.get(at + 1).filter(|next| next.is_word() && !cx.is_everyday(next) && cx.words.types.at(words, at + 1).is_none());
+        let is_unsure = match names::is_strong(cx, name) {
+            true => !names::has_legal_form(cx, name) && (next.is_some() || name.iter().all(|word| !word.is_capitalised())) || (name.has("and") && !name.is_capitals() && name.len() > 4) || (!is_typed && cx.words.types.opening(name).is_some()),
+            false => !is_typed || name.has("and") || name.size() == 1 || next.is_some() || !name[0].is_capitalised() || words.is_capitals(),
+        };
+        is_unsure.then(|| format!("where the name {} starts and ends is a guess", cx.quoted(name)))
+    }
+
+    /// Adds a claim for each type, giving the figures in `part` to the one that they are about.
+    pub(super) fn push_items(&mut self, mut item: Item<'a>, types: &[Typed<'a>], part: Phrase<'a>, words: Phrase<'a>) {
+        let by_name = item.name.and_then(|name| kinds::of_name(self.cx, name));
+        let is_owned = |it: &Typed| is_security(it.interest_type) || it.interest_type == InterestType::PartnershipInterest;
+        let sums = part.iter().filter(|word| word.money().is_some()).count();
+        let taker = types.iter().position(is_owned).unwrap_or(0);
+        let start_of = |it: &Typed| part.iter().position(|word| word.span == it.words[0].span);
+        if item.name.is_some() {
+            self.drop_introduction(types);
+        }
+        let given = (item.amount.take(), item.percent.take());
+        for index in 0..types.len().max(1) {
+            let mut one = Item { typed: types.get(index).copied(), ..item.clone() };
+            if let Some(fund) = by_name.filter(|_| one.typed.is_none_or(|it| it.interest_type == InterestType::EquitySecurity)) {
+                one.typed = Some(Typed { strong: one.typed.is_some(), ..fund });
+            }
+            let own = types.get(index).and_then(start_of).map(|start| &part[start..types.get(index + 1).and_then(start_of).unwrap_or(part.len()).max(start)]);
+            if index == taker {
+                (one.amount, one.percent) = given;
+            }
+            match own {
+                Some(own) if sums > 1 && types.len() > 1 => self.figures(&mut one, own),
+                _ if index == taker => self.figures(&mut one, part),
+                _ => {}
+            }
+            self.claim_here(Says::Item(Box::new(one)), words);
+        }
+    }
+
+    /// Takes back "I have one directorship" now that the item it announced has come.
+    fn drop_introduction(&mut self, types: &[Typed<'a>]) {
+        let announces = |item: &Item| item.introduces && (types.is_empty() || item.typed.is_none_or(|said| !said.strong || types.iter().any(|it| it.interest_type == said.interest_type || !it.strong)));
+        let is_same_part = |part| part == self.part;
+        self.out.claims.retain(|claim| !(is_same_part(claim.part) && claim.item().is_some_and(announces)));
+    }
+
+    /// "worth £500 each" is the amount of every item before it; "£500 in all" is the amount of none.
+    fn share_figures(&mut self, first: usize, words: Phrase<'a>) {
+        let first = first.min(self.out.claims.len());
+        let claims = &mut self.out.claims[first..];
+        let sums: Vec<usize> = (0..words.len()).filter(|&at| words[at].money().is_some()).collect();
+        if claims.len() < 2 || sums.is_empty() {
+            return;
+        }
+        let says = |list: &[&str]| words.iter().any(|word: &Token| word.is_any(list));
+        let count = claims.len();
+        for (index, claim) in claims.iter_mut().enumerate() {
+            let at = match sums[..] {
+                [only] if says(&["each", "apiece"]) => Some(only),
+                [_] if says(&["total", "together", "combined", "altogether", "totalling", "totaling"]) => {
+                    claim.doubts.push("the form gives one amount for several interests together, so this one has none".to_owned());
+                    None
+                }
+                _ if says(&["respectively"]) && sums.len() == count => Some(sums[index]),
+                _ => continue,
+            };
+            if let Some(item) = claim.item_mut() {
+                item.amount = at.and_then(|at| Some((*words[at].money()?, &words[at..=at])));
+            }
+        }
+    }
+
+    /// Whether a name is the last item's again, in short, with nothing new but figures.
+    fn repeats_entity(&mut self, name: Phrase<'a>, types: &[Typed<'a>], part: Phrase<'a>) -> bool {
+        let Some(last) = self.own_claims().last().and_then(|claim| claim.item()).cloned() else { return false };
+        let is_short_for = last.name.is_some_and(|full| name.len() < full.len() && name.iter().zip(full).all(|(a, b)| a.key == b.key));
+        let is_same_type = types.iter().all(|it| !it.strong || last.typed.is_some_and(|said| said.interest_type == it.interest_type));
+        if is_short_for && is_same_type {
+            self.add_to_last(part);
+        }
+        is_short_for && is_same_type
+    }
+
+    fn add_to_last(&mut self, words: Phrase<'a>) {
+        let Some(mut item) = self.own_claims().last().and_then(|claim| claim.item()).cloned() else { return };
+        self.figures(&mut item, words);
+        if let Some(claim) = self.own_claims().last_mut() {
+            claim.says = Says::Item(Box::new(item));
+        }
+    }
+
+    /// Reads a clause with no entity as more about the last item. Returns whether it is.
+    pub(super) fn elaborates(&mut self, words: Phrase<'a>, sentence: &Sentence<'a>) -> bool {
+        let cx = self.cx;
+        let Some(last) = self.own_claims().last().and_then(|claim| claim.item()).cloned() else { return false };
+        let says = |cue: Cue| cx.words[cue].any(words);
+        let is_denial = self.negation(words, None).is_some();
+        let types: Vec<Typed> = kinds::types(cx, words).into_iter().filter(|_| !is_denial).collect();
+        let is_new = |it: &Typed| last.typed.is_some_and(|said| said.strong && !is_alike(said.interest_type, it.interest_type, words)) && (it.strong || it.words[0].percent().is_some() || it.words[0].is("stake"));
+        let new: Vec<Typed> = types.iter().copied().filter(is_new).collect();
+        let held = self.holder_of(words);
+        let other_holder = held.as_ref().filter(|held| last.held.as_ref().map_or(!held.holder.is_direct(), |said| said.holder != held.holder) && says(Cue::Affirms) && !types.is_empty());
+        let points_back = says(Cue::SameEntity) && !says(Cue::Indefinite) || words.iter().rfind(|word| word.is_content()).is_some_and(|word| cx.words.types.closes(words.trimmed()) && !is_security_word(self, word) && words.has("also"));
+        let is_another = says(Cue::Indefinite) && (words.iter().any(|word| word.is_any(&["also", "another", "other"])) || !types.is_empty() && says(Cue::Affirms) && !words.trimmed()[0].is_any(&["it", "this", "they"]));
+        if last.name.is_some() && points_back && (!new.is_empty() || other_holder.is_some()) && !words.trimmed()[0].is_any(&["it", "this"]) {
+            let item = Item { name: last.name, held: held.or(last.held), ..Item::default() };
+            self.push_items(item, if new.is_empty() { &types } else { &new }, words, words);
+            return true;
+        }
+        let is_about_it = words.trimmed()[0].is_any(&["it", "this", "they", "these", "the", "that"]);
+        if is_another || other_holder.is_some() || (!new.is_empty() && !is_about_it) || (says(Cue::Unnamed) && last.name.is_some() && !types.is_empty() && !is_about_it) {
+            return false;
+        }
+        let has_figure = words.iter().any(|word| word.is_figure()) || says(Cue::Band);
+        let is_loose = self.sections.is_empty() && !sentence.understood;
+        if is_loose && !has_figure && !(says(Cue::Unnamed) && last.name.is_none()) {
+            return false;
+        }
+        self.add_to_last(words);
+        let item = self.own_claims().last_mut().and_then(|claim| claim.item_mut()).expect("checked above");
+        if item.typed.is_none_or(|said| !said.strong) {
+            item.typed = types.iter().find(|it| it.strong).copied().or(item.typed).or(types.first().copied());
+        }
+        if let Some(held) = held.filter(|held| !held.holder.is_direct() && (item.held.is_none() || words.has("name")) || held.holder == crate::record::Holder::Joint) {
+            item.held = Some(held);
+        }
+        item.introduces &= !says(Cue::Unnamed);
+        !words.iter().any(|word| word.name_words().is_some_and(|name| names::has_legal_form(cx, name))) || says(Cue::OtherName) || says(Cue::NotEntity)
+    }
+}
+
+fn is_security_word(reader: &Reader, word: &Token) -> bool {
+    reader.cx.words.types.whole(std::slice::from_ref(word)).is_some_and(|it| is_security(it.interest_type)) && !word.is("shareholder")
+}
+
+/// Whether a second type word describes the same interest, as "the job" does after "consultant".
+fn is_alike(said: InterestType, other: InterestType, words: Phrase) -> bool {
+    use InterestType::{Consultancy, EquitySecurity, FundHolding, OutsideEmployment, PartnershipInterest};
+    let adds = words.has("also") || words.has("too");
+    said == other || !adds && matches!((said, other), (_, OutsideEmployment) | (PartnershipInterest | FundHolding, EquitySecurity) | (OutsideEmployment | PartnershipInterest, Consultancy))
+}

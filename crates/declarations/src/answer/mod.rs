@@ -1,0 +1,218 @@
+//! Reads what stands under each heading, and running text under none, into claims.
+
+mod claim;
+mod clause;
+mod denial;
+mod entity;
+mod figures;
+mod holder;
+mod items;
+mod kinds;
+mod prose;
+mod record;
+mod role;
+mod sentence;
+mod ticks;
+
+use affiant_core::Warning;
+
+pub(crate) use self::claim::{Claim, Item, Says};
+pub(crate) use self::entity::entities;
+use self::holder::Held;
+use self::kinds::Typed;
+pub(crate) use self::role::is_guidance;
+use crate::context::Cx;
+use crate::entries::{Entry, Line, Record, Value};
+use crate::legend::Legend;
+use crate::outline::{Heading, Outline};
+use crate::profile::{Column, Cue};
+use crate::record::Holder;
+use crate::words::{Phrase, PhraseExt};
+
+#[derive(Default)]
+pub(crate) struct Reading<'a> {
+    pub(crate) claims: Vec<Claim<'a>>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+/// What earlier words lend to later ones that leave it out.
+#[derive(Clone, Default)]
+struct Lead<'a> {
+    held: Option<Held<'a>>,
+    types: Vec<Typed<'a>>,
+}
+
+struct Reader<'a, 'c> {
+    cx: &'c Cx<'a>,
+    outline: &'c Outline<'a>,
+    legend: &'c Legend<'a>,
+    out: Reading<'a>,
+    declarant: Option<Phrase<'a>>,
+    part: usize,
+    heading: Option<&'c Heading<'a>>,
+    /// The sections that claims go to unless they name their own.
+    sections: Vec<usize>,
+    /// The sections that running text has just turned to, as with "As for shares,".
+    focus: Vec<usize>,
+    /// From a line that introduces a list, or from the other cells of a row.
+    lead: Lead<'a>,
+    /// The relative last mentioned, whom "he" or "she" means.
+    relative: Option<Held<'a>>,
+    /// The holder that the form is asking about, where it asks about each in turn.
+    asked: Option<Holder>,
+    /// The question that a bare "No" would answer, if it is not the section's own.
+    side_question: Option<Phrase<'a>>,
+    /// The first claim of this part.
+    first_claim: usize,
+    /// Labelled values that are still being gathered into a record.
+    block: Vec<Value<'a>>,
+}
+
+pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) -> Reading<'a> {
+    let mut out = Reading::default();
+    let (declarant, mut relative) = (outline.particulars.declarant(cx), None);
+    for (index, part) in outline.parts.iter().enumerate() {
+        let heading = part.heading.as_ref();
+        if heading.is_none() && !cx.rules.moves_items() {
+            continue;
+        }
+        let mut reader = Reader {
+            cx,
+            outline,
+            legend,
+            first_claim: out.claims.len(),
+            out,
+            declarant,
+            part: index,
+            heading,
+            sections: heading.map(|heading| heading.sections.clone()).unwrap_or_default(),
+            focus: Vec::new(),
+            lead: Lead::default(),
+            relative,
+            asked: None,
+            side_question: None,
+            block: Vec::new(),
+        };
+        if part.foreign { reader.remarks_only(&part.entries) } else { reader.entries(&part.entries) }
+        (out, relative) = (reader.out, reader.relative);
+    }
+    out
+}
+
+impl<'a> Reader<'a, '_> {
+    fn entries(&mut self, entries: &[Entry<'a>]) {
+        let mut is_example = false;
+        for entry in entries {
+            match entry {
+                // What follows "Example:" is the example, up to the next gap.
+                Entry::Line(line) if is_example && !line.after_gap && !line.text.has("i") && line.column(self.cx) != Some(Column::Answer) && self.cx.words[Cue::Nil].whole(line.text).is_none() => {}
+                Entry::Line(line) => {
+                    is_example = self.cx.words[Cue::Example].whole(line.text).is_some();
+                    self.line(line);
+                }
+                Entry::Record(record) => {
+                    self.end_block();
+                    self.record(record);
+                }
+            }
+        }
+        self.end_block();
+    }
+
+    fn remarks_only(&mut self, entries: &[Entry<'a>]) {
+        let words = self.cx.words;
+        for line in entries.iter().filter_map(Entry::line) {
+            if words[Cue::Remark].any(line.text) || words[Cue::RemarkLead].opening(line.text).is_some() || line.text.iter().any(|word| word.is_any(&["nil", "none"])) {
+                self.remark(line.text);
+            }
+        }
+    }
+
+    fn line(&mut self, line: &Line<'a>) {
+        let cx = self.cx;
+        if line.after_gap {
+            self.focus.clear();
+        }
+        // "2. None", in answer to a list of questions above it.
+        let numbered = line.marker.as_ref().and_then(|marker| self.outline.numbered(&marker.number));
+        if let Some(sections) = numbered.filter(|_| self.answers_a_list(line)) {
+            self.end_block();
+            (self.sections, self.lead) = (sections.to_vec(), Lead::default());
+            return self.passage(line.text);
+        }
+        match (line.label, line.column(cx)) {
+            (Some(label), Some(column)) if !(self.heading.is_none() && self.block.is_empty() && matches!(column, Column::Other | Column::Answer)) => {
+                let repeats = self.block.iter().any(|value| value.column == column && (column != Column::Other || value.label.same_words(label)));
+                let starts_another = line.after_gap && matches!(column, Column::Entity | Column::Name | Column::Holder) && self.block.iter().any(|value| value.column == Column::Entity);
+                if repeats && (column == Column::Entity || self.block.iter().any(|value| value.column == column && value.label.same_words(label))) || starts_another {
+                    self.end_block();
+                }
+                self.block.push(Value { column, label, paragraphs: vec![line.value] });
+            }
+            (Some(label), _) if self.block.iter().any(|value| matches!(value.column, Column::Entity | Column::Name)) && !line.after_gap && label.size() <= 6 && cx.words.holders.whole(label).is_none() => {
+                let column = crate::entries::guess_column(cx, label, line.value);
+                self.block.push(Value { column, label, paragraphs: vec![line.value] });
+            }
+            // A value may stand on the line under its label.
+            (None, _) if !line.after_gap && self.block.last().is_some_and(|value| value.is_blank() && value.column != Column::Answer) && !is_guidance(cx, line.text) && !line.text.iter().any(|word| word.is_tick()) => {
+                self.block.last_mut().expect("checked above").paragraphs = vec![line.text];
+            }
+            _ => {
+                self.end_block();
+                // "J. Tarn & Sons" opens with an initial, not a number.
+                let is_initial = line.marker.as_ref().is_some_and(|it| it.closer == '.' && it.word.is_empty() && line.whole[0].is_capitalised() && !line.whole[0].is_any(&["a", "b", "c", "d", "i"]));
+                self.passage(if is_initial { line.whole } else { line.text });
+            }
+        }
+    }
+
+    /// Whether the headings were only a list of questions, which numbered lines below them answer.
+    fn answers_a_list(&self, line: &Line<'a>) -> bool {
+        let is_first = self.outline.parts.iter().filter_map(|part| part.heading.as_ref()).next().is_some_and(|first| line.marker.as_ref().map(|it| &it.number) == first.number.as_ref());
+        let headed = || self.outline.parts.iter().enumerate().filter(|(_, part)| part.heading.is_some());
+        let unanswered = self.out.claims[..self.first_claim].iter().all(|claim| matches!(claim.says, Says::Unread { .. }));
+        let is_list = headed().count() > 2 && headed().all(|(at, part)| at == self.part || (at < self.part && part.entries.is_empty()));
+        let has_moved = self.heading.is_none_or(|heading| heading.sections != self.sections);
+        let rest = self.outline.parts[self.part].entries.iter().filter_map(Entry::line).filter(|it| it.marker.is_some());
+        let has_nil = rest.clone().any(|it| self.cx.words[Cue::Negation].any(it.text));
+        is_list && unanswered && (has_moved || (has_nil && (is_first || rest.count() > 0)))
+    }
+
+    fn end_block(&mut self) {
+        if !self.block.is_empty() {
+            let values = std::mem::take(&mut self.block);
+            self.record(&Record { values, alone: None });
+        }
+    }
+
+    /// The sections that a claim with no subject of its own answers.
+    fn here(&self) -> Vec<usize> {
+        if self.sections.is_empty() { self.focus.clone() } else { self.sections.clone() }
+    }
+
+    fn in_family(&self) -> bool {
+        self.cx.rules.family().is_some_and(|family| self.sections.first().or(self.focus.first()) == Some(&family))
+    }
+
+    fn claim(&mut self, says: Says<'a>, words: Phrase<'a>, sections: Vec<usize>) -> &mut Claim<'a> {
+        self.out.claims.push(Claim { says, words: words.trimmed(), part: self.part, sections, holder: self.asked, doubts: Vec::new() });
+        self.out.claims.last_mut().expect("just pushed")
+    }
+
+    fn claim_here(&mut self, says: Says<'a>, words: Phrase<'a>) -> &mut Claim<'a> {
+        self.claim(says, words, self.here())
+    }
+
+    /// The claims of this part so far.
+    fn own_claims(&mut self) -> &mut [Claim<'a>] {
+        &mut self.out.claims[self.first_claim..]
+    }
+
+    fn warn(&mut self, code: &str, message: &str, words: Phrase<'a>) {
+        self.out.warnings.push(self.cx.warning(code, message, words));
+    }
+
+    fn remark(&mut self, words: Phrase<'a>) {
+        self.warn("remark", "a remark about how to treat the form was not taken as an answer", words);
+    }
+}

@@ -1,0 +1,92 @@
+//! What every stage of one reading shares.
+
+use affiant_core::{Cited, Span, Warning, money};
+use affiant_document::{Document, Style};
+use bumpalo::Bump;
+
+use crate::profile::{List, Rules, Vocabulary};
+use crate::words::{Phrase, PhraseExt, Token, depths, tokenize};
+
+/// A warning quotes this many characters at most; its evidence holds the rest.
+const LONGEST_QUOTE: usize = 400;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cx<'a> {
+    pub(crate) document: &'a Document,
+    pub(crate) rules: &'a Rules,
+    pub(crate) words: &'a Vocabulary,
+    pub(crate) money: money::Context,
+    pub(crate) arena: &'a Bump,
+}
+
+impl<'a> Cx<'a> {
+    pub(crate) fn tokens(&self, spans: &[Span]) -> Phrase<'a> {
+        tokenize(self.document, spans, &self.money, self.arena)
+    }
+
+    pub(crate) fn keep(&self, tokens: impl IntoIterator<Item = Token<'a>>) -> Phrase<'a> {
+        self.arena.alloc_slice_copy(&tokens.into_iter().collect::<Vec<_>>())
+    }
+
+    /// The phrases as one, with a cell's edge between them.
+    pub(crate) fn join(&self, phrases: impl IntoIterator<Item = Phrase<'a>>) -> Phrase<'a> {
+        let phrases: Vec<Phrase> = phrases.into_iter().filter(|phrase| !phrase.is_empty()).collect();
+        match phrases[..] {
+            [only] => only,
+            _ => self.keep(phrases.iter().flat_map(|phrase| std::iter::once(Token::edge(phrase[0].span.start)).chain(phrase.iter().copied())).skip(1)),
+        }
+    }
+
+    /// The phrase without what stands in brackets.
+    pub(crate) fn unbracketed(&self, phrase: Phrase<'a>) -> Phrase<'a> {
+        if !phrase.has("(") {
+            return phrase;
+        }
+        self.keep(phrase.iter().zip(depths(phrase)).filter(|&(_, depth)| depth == 0).map(|(token, _)| *token))
+    }
+
+    pub(crate) fn is(&self, list: List, token: &Token) -> bool {
+        self.words.lists(list, token)
+    }
+
+    /// Whether a token is an everyday word, which adds nothing that the reader would have to understand.
+    pub(crate) fn is_everyday(&self, token: &Token) -> bool {
+        !token.is_content() || token.is("'s") || self.is(List::Grammar, token) || self.is(List::Ordinary, token)
+    }
+
+    pub(crate) fn printed(&self, phrase: Phrase) -> String {
+        phrase.printed(&self.document.source)
+    }
+
+    /// Evidence for the phrases, in their order, leaving out any that an earlier one covers.
+    pub(crate) fn cite(&self, phrases: &[Phrase]) -> Option<Cited> {
+        let mut spans: Vec<Span> = Vec::new();
+        for span in phrases.iter().flat_map(|phrase| phrase.spans(&self.document.source)) {
+            if !spans.iter().any(|earlier| earlier.start <= span.start && span.end <= earlier.end) {
+                spans.push(span);
+            }
+        }
+        self.document.source.cite(spans)
+    }
+
+    /// The styles that all of a phrase's words have.
+    pub(crate) fn style(&self, phrase: Phrase) -> Style {
+        if self.document.marks.is_empty() {
+            return Style::empty();
+        }
+        let of = |token: &Token| self.document.marks_in(token.span).iter().fold(Style::empty(), |all, mark| all | mark.style);
+        phrase.iter().filter(|token| token.is_content()).map(of).reduce(|all, style| all & style).unwrap_or_default()
+    }
+
+    /// A phrase for a message: as printed, in quotation marks, and cut if it is very long.
+    pub(crate) fn quoted(&self, phrase: Phrase) -> String {
+        let text = self.printed(phrase);
+        let cut = text.floor_char_boundary(LONGEST_QUOTE);
+        format!("\"{}{}\"", &text[..cut], if cut < text.len() { "…" } else { "" })
+    }
+
+    /// A warning that quotes a phrase after its message.
+    pub(crate) fn warning(&self, code: &str, message: &str, phrase: Phrase) -> Warning {
+        Warning::new(code, format!("{message}: {}", self.quoted(phrase)), self.cite(&[phrase]))
+    }
+}

@@ -1,0 +1,211 @@
+//! A table's header row, and what each of its columns holds.
+
+use super::line::field_of;
+use super::table::Cells;
+use crate::context::Cx;
+use crate::names;
+use crate::outline::subject;
+use crate::profile::{Column, Cue, Field, List};
+use crate::words::{Phrase, PhraseExt, Token};
+
+/// Rows looked at to tell what a column holds.
+const SAMPLE: usize = 60;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Holds {
+    Item(Column),
+    Particular(Field),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    /// A row per interest.
+    Records,
+    /// A row per question, with its answer beside it.
+    Questions,
+    /// A column per question, and a row per declarant.
+    Wide,
+}
+
+#[derive(Clone)]
+pub(super) struct Header<'a> {
+    pub(super) cells: Cells<'a>,
+    pub(super) holds: Vec<Holds>,
+    pub(super) layout: Layout,
+}
+
+/// The column that a heading names.
+pub(super) fn column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
+    let of = |words: Phrase<'a>| {
+        let hits: Vec<_> = cx.words.columns.find(words).collect();
+        // A figure's unit decides ("Shares held %"), then the longest wording, then the first.
+        let figure = hits.iter().find(|hit| hit.value == Column::Percent && words[hit.start..hit.end].has("%"));
+        let band = hits.iter().find(|hit| hit.value == Column::Band && hits.iter().any(|other| other.value == Column::Amount));
+        let last_is_head = hits.last().filter(|last| matches!(last.value, Column::Amount | Column::Holder) && hits.len() == 2 && hits[0].end == last.start);
+        let longest = hits.iter().rev().max_by_key(|hit| (hit.value != Column::Other || hit.end - hit.start > 1, hit.end - hit.start));
+        figure.or(band).or(last_is_head).or(longest).map(|hit| hit.value)
+    };
+    let plain = of(cx.unbracketed(label));
+    match plain {
+        Some(Column::Type | Column::Name | Column::Amount | Column::Other) | None if label.has("%") && !label.iter().any(|word| word.is_any(&["£", "$", "€"])) => Some(Column::Percent),
+        None => of(label),
+        _ => plain,
+    }
+}
+
+/// Whether a cell holds something that only an answer would.
+fn is_data<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+    let plain = cx.unbracketed(words);
+    let is_exact = |word: &Token| word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)));
+    let is_question = words.has("?") || words.has("you") || words.has("your");
+    !is_question && plain.iter().skip(1).any(|word| cx.is(List::LegalForms, word) && word.text.len() > 2)
+        || (plain.size() <= 3 && plain.iter().any(|word| word.date().is_some() || word.is_tick() || word.percent().is_some() || is_exact(word)))
+        || (plain.size() == 1 && plain.iter().any(|word| word.is_figure() || word.is_number()))
+}
+
+/// Whether a cell reads as an answer although it has a column's name in it, as "Company secretary" does.
+fn is_answer<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+    cx.words.types.whole(words).is_some_and(|word| word.strong) && cx.words.columns.whole(words).is_none()
+        || cx.words[Cue::Affirms].opening(words).is_some_and(|_| !words.has("?") && words.size() > 2)
+        || (cx.words[Cue::Nil].whole(words).is_some() && cx.words.columns.whole(words).is_none())
+}
+
+impl<'a> Header<'a> {
+    /// The header that a row is, if it is one. `marked` says that the file marks it so.
+    pub(super) fn read(cx: &Cx<'a>, cells: &Cells<'a>, marked: bool, below: &[Cells<'a>], replaces: bool) -> Option<Self> {
+        let labels: Vec<Phrase> = (0..cells.len()).map(|at| cells.words(cx, at)).collect();
+        let filled: Vec<Phrase> = labels.iter().copied().filter(|label| !label.is_empty() && !label.iter().all(|word| word.is("-"))).collect();
+        if filled.is_empty() || (filled.len() == 1 && !(marked && labels.len() > 1 && column(cx, filled[0]).is_some() && cells.first(0).is_none_or(|line| line.marker.is_none()))) {
+            return None;
+        }
+        let has_value = |at: usize| cells.first(at).is_some_and(|line| line.label.is_some() && !line.is_question() && !line.value.is_blank() && line.value.size() <= 6);
+        if filled.iter().any(|label| is_data(cx, label) || is_answer(cx, label)) || (!marked && (0..cells.len()).any(has_value)) {
+            return None;
+        }
+        let fields: Vec<Option<Field>> = labels.iter().map(|label| field_of(cx, label)).collect();
+        let columns: Vec<Option<Column>> = labels.iter().map(|label| column(cx, label)).collect();
+        let layout = if is_wide(cx, &labels, &fields) && !below.is_empty() { Layout::Wide } else { Layout::Records };
+        let strict = (0..labels.len()).filter(|&at| fields[at].is_some() || super::line::column_of(cx, labels[at]).is_some()).count();
+        let known = (0..labels.len()).filter(|&at| fields[at].is_some() || (columns[at].is_some() && labels[at].size() <= 8)).count();
+        let opens_with_answer = fields[0].is_some() && labels.len() > 1 && fields[1].is_none() && columns[1].is_none() && !labels[1].is_empty();
+        let opens_with_section = columns[0].is_none() && subject(cx, labels[0]).is_some_and(|it| it.strong);
+        let is_header = match filled.len() {
+            _ if layout == Layout::Wide => true,
+            _ if replaces && !marked => strict >= 2 && strict + 1 >= filled.len() && !opens_with_section,
+            2 => strict == 2 || (marked && !opens_with_answer && !opens_with_section),
+            count => !(opens_with_answer && count % 2 == 0 && !marked) && (marked || (strict >= 1 && known >= 2 && known * 2 >= count && !(opens_with_section && strict < 2)) || is_label_row(cx, &filled, below)),
+        } || (marked && filled.len() == 1);
+        if !is_header {
+            return None;
+        }
+        let mut header = Header { cells: cells.clone(), holds: Vec::new(), layout };
+        header.assign(cx, &labels, &fields, columns, &below[..below.len().min(SAMPLE)]);
+        Some(header)
+    }
+
+    pub(super) fn position(&self, column: Column) -> Option<usize> {
+        self.holds.iter().position(|&holds| holds == Holds::Item(column))
+    }
+
+    fn assign(&mut self, cx: &Cx<'a>, labels: &[Phrase<'a>], fields: &[Option<Field>], mut columns: Vec<Option<Column>>, rows: &[Cells<'a>]) {
+        let particular = |at: usize| fields[at].map(Holds::Particular);
+        let is_only_particulars = fields.iter().flatten().count() * 4 >= labels.len() * 3 && fields.iter().flatten().any(|field| matches!(field, Field::Date | Field::DeclaredOn | Field::Signature | Field::Unit));
+        if self.layout == Layout::Wide || (is_only_particulars && !columns.contains(&Some(Column::Entity))) {
+            self.layout = Layout::Wide;
+            self.holds = (0..labels.len()).map(|at| particular(at).unwrap_or(Holds::Item(Column::Answer))).collect();
+            return;
+        }
+        let values = |at: usize| rows.iter().filter(|row| row.filled() > 1 || at == 0).map(|row| row.words(cx, at)).filter(|words| !words.is_blank()).collect::<Vec<_>>();
+        if let Some(yes) = columns.iter().position(|&it| it == Some(Column::YesBox)) {
+            labels.iter().enumerate().filter(|(at, label)| at.abs_diff(yes) == 1 && label.has("no")).for_each(|(at, _)| columns[at] = Some(Column::NilBox));
+        }
+        let section = section_column(cx, &columns, fields, rows, &values);
+        for at in 0..labels.len() {
+            columns[at] = if Some(at) == section { Some(Column::Section) } else { by_content(cx, columns[at], &values(at)) };
+        }
+        let has_entity = columns.contains(&Some(Column::Entity));
+        let is_dated = fields.contains(&Some(Field::DeclaredOn));
+        let is_about = |at: usize| match fields[at] {
+            None => false,
+            Some(_) if section.is_some_and(|section| at < section) => true,
+            Some(Field::DeclaredOn | Field::Signature | Field::GivenName | Field::FamilyName) => true,
+            Some(Field::Date) => section.is_some() && values(at).windows(2).all(|pair| pair[0][0].text == pair[1][0].text),
+            Some(Field::Declarant) => has_entity && at <= 1 && (is_dated || labels[at].has("declarant") || labels[at].has("employee")),
+            Some(_) => false,
+        };
+        self.holds = (0..labels.len()).map(|at| particular(at).filter(|_| is_about(at) && Some(at) != section).unwrap_or(Holds::Item(columns[at].unwrap_or(Column::Other)))).collect();
+        let only_asks = self.holds.iter().all(|holds| matches!(holds, Holds::Item(Column::Number | Column::Section | Column::Answer | Column::YesNo | Column::Other)));
+        if section.is_some() && (only_asks || labels.len() == 2) {
+            self.layout = Layout::Questions;
+        }
+    }
+}
+
+/// Whether a row of short, unfamiliar labels stands over rows that plainly hold answers.
+fn is_label_row<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], below: &[Cells<'a>]) -> bool {
+    let is_label = |label: &Phrase<'a>| label.size() <= 4 && cx.words.holders.whole(label).is_none() && !names::is_strong(cx, label);
+    labels.iter().all(is_label) && labels.iter().any(|label| column(cx, label).is_some()) && below.first().is_some_and(|row| row.len() >= labels.len())
+}
+
+fn is_wide<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], fields: &[Option<Field>]) -> bool {
+    let asked = labels.iter().zip(fields).filter(|(label, field)| field.is_none() && super::line::column_of(cx, label).is_none());
+    let mut sections: Vec<usize> = asked.filter_map(|(label, _)| Some(subject(cx, label)?.sections[0])).collect();
+    sections.sort_unstable();
+    sections.dedup();
+    let is_named = fields.iter().flatten().any(|field| matches!(field, Field::Declarant | Field::FamilyName));
+    let is_dated = fields.iter().flatten().any(|field| matches!(field, Field::DeclaredOn | Field::Date));
+    let lists_entities = labels.iter().any(|label| cx.words.columns.whole(label) == Some(Column::Entity));
+    sections.len() + usize::from(is_named && is_dated) >= 3 + usize::from(lists_entities)
+}
+
+/// The column that names each row's section, if there is one.
+fn section_column<'a>(cx: &Cx<'a>, columns: &[Option<Column>], fields: &[Option<Field>], rows: &[Cells<'a>], values: &impl Fn(usize) -> Vec<Phrase<'a>>) -> Option<usize> {
+    (0..columns.len()).find(|&at| {
+        let cells = values(at);
+        let short = cells.iter().filter(|words| !words.iter().skip(1).any(|word| cx.is(List::LegalForms, word)));
+        let mut sections: Vec<usize> = short.filter_map(|words| Some(subject(cx, words)?.sections[0])).collect();
+        let fitting = sections.len();
+        sections.sort_unstable();
+        sections.dedup();
+        match columns[at] {
+            Some(Column::Section) => cells.is_empty() || fitting > 0 || !cx.rules.moves_items() && at == 0 || cells.iter().all(|words| words.size() == 1) && columns[at + 1..].iter().all(|&it| it != Some(Column::Section)) && !cells.iter().any(|words| cx.words.holders.any(words)),
+            None | Some(Column::Type | Column::Name | Column::Number | Column::Answer | Column::Other) if fields[at].is_none() || at == 0 => {
+                let is_absent = |row: &Cells<'a>| (at + 1..row.len()).map(|it| row.words(cx, it)).all(|words| words.is_blank() || cx.words[Cue::Nil].whole(words).is_some());
+                let has_family = cx.rules.family().is_some_and(|family| sections.contains(&family));
+                sections.len() >= 3 && at + 1 < columns.len() && (has_family || rows.iter().any(is_absent))
+            }
+            _ => false,
+        }
+    })
+}
+
+/// What a column's cells show it to hold, where its heading is unknown or misleads.
+fn by_content<'a>(cx: &Cx<'a>, named: Option<Column>, values: &[Phrase<'a>]) -> Option<Column> {
+    let values: Vec<Phrase> = values.iter().copied().filter(|words| cx.words[Cue::Nil].whole(words).is_none() || words.size() > 3).collect();
+    let most = |test: &dyn Fn(Phrase<'a>) -> bool| !values.is_empty() && values.iter().filter(|words| test(words)).count() * 2 > values.len();
+    let is_open = matches!(named, None | Some(Column::Type | Column::Name | Column::Section | Column::Holder | Column::Number));
+    let is_sum = |words: Phrase<'a>| words.size() <= 3 && words.iter().any(|word| word.money().is_some());
+    let is_type = |words: Phrase<'a>| cx.words.types.any(names::collapse(cx, words)) && !names::has_legal_form(cx, words);
+    match named {
+        Some(Column::Percent | Column::Band) if most(&is_sum) => Some(Column::Amount),
+        _ if !is_open => named,
+        _ if most(&is_sum) => Some(Column::Amount),
+        _ if most(&|words| words.size() == 1 && words.iter().any(|word| word.percent().is_some())) => Some(Column::Percent),
+        _ if most(&|words| words.size() <= 5 && !names::is_strong(cx, words) && cx.words.holders.any(words)) => Some(Column::Holder),
+        _ if most(&|words| matches!(names::collapse(cx, words).trimmed().first().and_then(Token::name_words), Some(name) if names::is_strong(cx, name))) => Some(if named == Some(Column::Name) { Column::Name } else { Column::Entity }),
+        None | Some(Column::Name | Column::Section | Column::Holder) if most(&is_type) && !values.iter().any(|words| words.has("partner")) => Some(Column::Type),
+        None if most(&|words| words.size() == 1 && words.iter().any(|word| word.is_word() && word.text.len() == 1 && !word.is_any(&["y", "n", "x"]))) => Some(Column::Band),
+        None if most(&|words| words.size() == 1 && words.iter().any(|word| word.is_any(&["yes", "y"]))) => Some(Column::Other),
+        Some(Column::Section) => Some(Column::Type),
+        _ => named,
+    }
+}
+
+/// The column of a value with an unfamiliar label, in a block of labelled values.
+pub(crate) fn guess_column<'a>(cx: &Cx<'a>, label: Phrase<'a>, value: Phrase<'a>) -> Column {
+    match column(cx, label) {
+        Some(Column::Entity | Column::Name | Column::Section) | None => by_content(cx, None, &[value]).filter(|&it| it != Column::Entity),
+        named => by_content(cx, named, &[value]),
+    }
+    .unwrap_or(Column::Other)
+}

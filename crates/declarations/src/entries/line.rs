@@ -1,0 +1,157 @@
+//! A paragraph or a row without a header, with its number and label set apart.
+
+use affiant_core::Span;
+use affiant_document::{Kind, Marker, Paragraph, marker};
+
+use crate::context::Cx;
+use crate::profile::{Column, Field};
+use crate::words::{Phrase, PhraseExt, Token, depths};
+
+/// Where a line came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Paragraph,
+    /// A row whose first cell is its label.
+    Row,
+    /// A later paragraph of such a row's answer. It is never a heading.
+    Answer,
+    /// A cell that names the section of its row or column.
+    SectionCell,
+    /// A cell of a column about the declarant.
+    Particular,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Line<'a> {
+    /// All of it, with its number.
+    pub(crate) whole: Phrase<'a>,
+    /// All of it after its number.
+    pub(crate) text: Phrase<'a>,
+    pub(crate) marker: Option<Marker>,
+    pub(crate) label: Option<Phrase<'a>>,
+    /// What follows the label, or `text` if there is none.
+    pub(crate) value: Phrase<'a>,
+    pub(crate) kind: Kind,
+    pub(crate) indent: u16,
+    pub(crate) after_gap: bool,
+    pub(crate) origin: Origin,
+}
+
+/// The field of the form that a label names.
+pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
+    let label = cx.unbracketed(label);
+    let after_please = label.iter().take_while(|word| word.is_any(&["please", "enter", "print", "type"])).count();
+    cx.words.labels.whole(label).or_else(|| cx.words.labels.whole(&label[after_please..]))
+}
+
+/// The column that a label names, if it says little else.
+pub(crate) fn column_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
+    let short = cx.unbracketed(label);
+    let hits: Vec<_> = cx.words.columns.find(short).collect();
+    let covered = |at: usize| hits.iter().any(|hit| (hit.start..hit.end).contains(&at));
+    let is_filler = |word: &Token| !word.is_content() || word.is_number() || word.is_any(&["of", "the", "your", "or", "and", "approx", "approximate", "estimated", "est", "annual", "current", "market", "total", "held", "if", "any", "known", "name", "'s", "per", "year", "in", "full", "gross", "received", "owned"]);
+    let is_whole = (0..short.len()).all(|at| covered(at) || is_filler(&short[at]));
+    is_whole.then(|| super::header::column(cx, label))?
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn of(cx: &Cx<'a>, paragraph: &Paragraph) -> Self {
+        let whole = cx.tokens(&paragraph.spans);
+        let first = paragraph.spans[0];
+        let marker = marker(cx.document.source.slice(first)).filter(|_| whole.first().is_some_and(|word| word.date().is_none() && !word.is_figure() && !word.is_tick()));
+        let start = marker.as_ref().map_or(first.start, |marker| first.start + marker.length);
+        let line = Line {
+            whole,
+            text: &whole[whole.iter().take_while(|word| word.span.start < start && word.span.start >= first.start).count()..],
+            marker,
+            label: None,
+            value: &[],
+            kind: paragraph.kind,
+            indent: paragraph.indent,
+            after_gap: paragraph.after_gap,
+            origin: Origin::Paragraph,
+        };
+        line.labelled(cx, paragraph.separator.filter(|separator| separator.start >= start))
+    }
+
+    /// A line made of a label and a value that stand in separate cells.
+    pub(super) fn pair(cx: &Cx<'a>, label: &Line<'a>, value: Phrase<'a>, origin: Origin) -> Self {
+        let (whole, text) = (cx.join([label.whole, value]), cx.join([label.text, value]));
+        Line { whole, text, label: Some(label.text), value, origin, ..label.clone() }
+    }
+
+    /// The same line with only some of its words left.
+    pub(super) fn with_words(self, cx: &Cx<'a>, whole: Phrase<'a>) -> Self {
+        let text = &whole[(self.whole.len() - self.text.len()).min(whole.len())..];
+        Line { whole, text, ..self }.labelled(cx, None)
+    }
+
+    /// What is left of a heading's line after the heading, as an answer.
+    pub(crate) fn answer(&self, cx: &Cx<'a>, words: Phrase<'a>) -> Self {
+        Line { whole: words, text: words, marker: None, kind: Kind::Body, after_gap: false, origin: Origin::Answer, ..self.clone() }.labelled(cx, None)
+    }
+
+    /// Sets the label: a question, or what stands before the separator, or a known label before a dash.
+    fn labelled(self, cx: &Cx<'a>, separator: Option<Span>) -> Self {
+        let text = self.text;
+        let is_known = |label: Phrase<'a>| label.len() <= 8 && (field_of(cx, label).is_some() || column_of(cx, label).is_some());
+        let split = text.iter().zip(depths(text)).enumerate().skip(1).find_map(|(at, (word, depth))| match separator {
+            Some(separator) if word.span.start >= separator.start && word.span.start < separator.end => {
+                Some((at, at + text[at..].iter().take_while(|word| word.span.start < separator.end).count()))
+            }
+            _ if depth > 0 || word.is_content() => None,
+            _ if word.is("?") => Some((at + 1, at + 1)),
+            None if word.is(":") => Some((at, at + 1)),
+            _ => (word.is_any(&["-", "=", ">"]) && is_known(&text[..at])).then_some((at, at + 1)),
+        });
+        match split {
+            Some((end, start)) => Line { label: Some(&text[..end]), value: &text[start..], ..self },
+            None => Line { label: None, value: text, ..self },
+        }
+    }
+
+    /// A line such as "Name: A, Date: B" as one line for each pair.
+    pub(crate) fn split_pairs(self, cx: &Cx<'a>) -> Vec<Line<'a>> {
+        let is_known = |label: Phrase<'a>| field_of(cx, label).is_some() || column_of(cx, label).is_some();
+        let value = self.value;
+        if !value.iter().any(|word| word.is_any(&[":", "="])) || !self.label.is_some_and(is_known) {
+            return vec![self];
+        }
+        let mut colons = value.iter().zip(depths(value)).enumerate().filter(|(_, (word, depth))| *depth == 0 && word.is_any(&[":", "="]));
+        let next = colons.find_map(|(colon, _)| {
+            let is_set_off = |start: usize| start == 0 || value[start].apart || !value[start - 1].is_content();
+            let starts = || (colon.saturating_sub(7)..colon).filter(|&start| value[start].is_content());
+            let start = starts().find(|&start| is_set_off(start) && is_known(&value[start..colon]));
+            start.or_else(|| starts().find(|&start| value[start].is_capitalised() && field_of(cx, &value[start..colon]).is_some()))
+        });
+        let Some(start) = next else { return vec![self] };
+        let rest = Line { origin: self.origin, ..self.answer(cx, &value[start..]) };
+        let cut = value.len() - start;
+        let first = Line { whole: &self.whole[..self.whole.len() - cut], text: &self.text[..self.text.len() - cut], value: &value[..start], ..self };
+        std::iter::once(first).chain(rest.split_pairs(cx)).collect()
+    }
+
+    pub(crate) fn is_question(&self) -> bool {
+        self.label.is_some_and(|label| label.has("?"))
+    }
+
+    /// The field of the form that the line gives, and its value. The label needs no colon in "DATE 1 May 2024".
+    pub(crate) fn field(&self, cx: &Cx<'a>) -> Option<(Field, Phrase<'a>)> {
+        if let Some(field) = self.label.and_then(|label| field_of(cx, label)) {
+            return Some((field, self.value));
+        }
+        let hit = cx.words.labels.opening(self.text)?;
+        let (label, value) = self.text.split_at(hit.end);
+        let first = cx.unbracketed(value).iter().find(|word| word.is_content() && !word.is_any(&["on", "the", "this"]))?;
+        let is_set_off = match hit.value {
+            Field::Date | Field::DeclaredOn | Field::Sent | Field::PeriodStart | Field::PeriodEnd => first.date().is_some(),
+            Field::Signature => first.is_capitalised() || first.date().is_some(),
+            _ => self.label.is_none() && (value[0].apart || (label.is_capitals() && (!value.is_capitals() || hit.value == Field::Reference || hit.value == Field::Period) && !first.is_any(&["of", "and"]))),
+        };
+        is_set_off.then_some((hit.value, value))
+    }
+
+    pub(crate) fn column(&self, cx: &Cx<'a>) -> Option<Column> {
+        column_of(cx, self.label?)
+    }
+}

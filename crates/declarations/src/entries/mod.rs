@@ -1,0 +1,118 @@
+//! A document's blocks as one sequence of lines and records, whatever their layout was.
+
+mod header;
+mod line;
+mod table;
+
+use affiant_document::Block;
+
+pub(crate) use self::header::guess_column;
+pub(crate) use self::line::{Line, Origin, field_of};
+use crate::context::Cx;
+use crate::legend::Legend;
+use crate::profile::Column;
+use crate::words::{Phrase, PhraseExt};
+
+/// One cell of a record, or one labelled value of a block.
+#[derive(Debug, Clone)]
+pub(crate) struct Value<'a> {
+    pub(crate) column: Column,
+    pub(crate) label: Phrase<'a>,
+    pub(crate) paragraphs: Vec<Phrase<'a>>,
+}
+
+impl<'a> Value<'a> {
+    pub(crate) fn is_blank(&self) -> bool {
+        self.paragraphs.iter().all(|words| words.is_blank())
+    }
+
+    pub(crate) fn words(&self, cx: &Cx<'a>) -> Phrase<'a> {
+        cx.join(self.paragraphs.iter().copied())
+    }
+}
+
+/// Values that describe one thing: a table's row, or a block of labelled lines.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Record<'a> {
+    pub(crate) values: Vec<Value<'a>>,
+    /// Its only filled cell, which may be a heading set across the table.
+    pub(crate) alone: Option<Box<Line<'a>>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Entry<'a> {
+    Line(Line<'a>),
+    Record(Record<'a>),
+}
+
+impl<'a> Entry<'a> {
+    /// The entry as a line, if it can be read as one.
+    pub(crate) fn line(&self) -> Option<&Line<'a>> {
+        match self {
+            Entry::Line(line) => Some(line),
+            Entry::Record(record) => record.alone.as_deref(),
+        }
+    }
+}
+
+/// A document's entries, each with the declarant whose row it came from, if any.
+#[derive(Default)]
+pub(crate) struct Entries<'a> {
+    list: Vec<(Option<usize>, Entry<'a>)>,
+    /// What tells each declarant's part from the others.
+    parts: Vec<String>,
+    owner: Option<usize>,
+}
+
+impl<'a> Entries<'a> {
+    fn push(&mut self, entry: Entry<'a>) {
+        self.list.push((self.owner, entry));
+    }
+
+    fn push_lines(&mut self, lines: impl IntoIterator<Item = Line<'a>>) {
+        lines.into_iter().for_each(|line| self.push(Entry::Line(line)));
+    }
+
+    /// The entries of each declarant, with those that belong to all of them.
+    pub(crate) fn by_declarant(self) -> impl Iterator<Item = (Option<String>, Vec<Entry<'a>>)> {
+        let several = self.parts.len() > 1;
+        let (mut shared, mut own) = (Vec::new(), vec![Vec::new(); self.parts.len().max(1)]);
+        for (at, (owner, entry)) in self.list.into_iter().enumerate() {
+            match owner {
+                None if several => shared.push((at, entry)),
+                _ => own[owner.unwrap_or(0)].push((at, entry)),
+            }
+        }
+        let mut parts = self.parts.into_iter().filter(move |_| several);
+        own.into_iter().map(move |mut entries| {
+            if !shared.is_empty() {
+                entries.extend(shared.iter().cloned());
+                entries.sort_by_key(|entry| entry.0);
+            }
+            (parts.next(), entries.into_iter().map(|entry| entry.1).collect())
+        })
+    }
+}
+
+pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
+    let mut entries = Entries::default();
+    let mut tables = table::Tables::default();
+    for block in &cx.document.blocks {
+        match block {
+            Block::Paragraph(paragraph) => {
+                let mut line = Line::of(cx, paragraph);
+                if let Some(rest) = legend.take(cx, line.whole) {
+                    line = line.with_words(cx, rest);
+                }
+                if cx.rules.ends_at.any(line.text) {
+                    break;
+                }
+                if !line.whole.is_blank() {
+                    entries.push_lines(line.split_pairs(cx));
+                }
+            }
+            Block::Table(table) => tables.read(cx, table, legend, &mut entries),
+        }
+    }
+    entries
+}

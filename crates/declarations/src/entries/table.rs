@@ -1,0 +1,248 @@
+//! A table's rows as entries.
+
+use affiant_core::Span;
+use affiant_document::{Row, Table, marker};
+use rustc_hash::FxHashMap;
+
+use super::header::{Header, Holds, Layout, column};
+use super::line::{column_of, field_of};
+use super::{Entries, Entry, Line, Origin, Record, Value};
+use crate::context::Cx;
+use crate::legend::Legend;
+use crate::outline::subject;
+use crate::profile::{Column, Field};
+use crate::words::{Phrase, PhraseExt};
+
+/// One row: the lines of each cell.
+#[derive(Clone)]
+pub(super) struct Cells<'a>(Vec<Vec<Line<'a>>>);
+
+impl<'a> Cells<'a> {
+    fn of(cx: &Cx<'a>, row: &Row) -> Self {
+        Cells(row.cells.iter().map(|cell| cell.paragraphs.iter().map(|paragraph| Line::of(cx, paragraph)).collect()).collect())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn lines(&self, at: usize) -> &[Line<'a>] {
+        self.0.get(at).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn first(&self, at: usize) -> Option<&Line<'a>> {
+        self.lines(at).first()
+    }
+
+    pub(super) fn words(&self, cx: &Cx<'a>, at: usize) -> Phrase<'a> {
+        cx.join(self.lines(at).iter().map(|line| line.whole))
+    }
+
+    fn has(&self, at: usize) -> bool {
+        self.lines(at).iter().any(|line| !line.whole.is_blank())
+    }
+
+    pub(super) fn filled(&self) -> usize {
+        (0..self.len()).filter(|&at| self.has(at)).count()
+    }
+
+    fn all_words(&self, cx: &Cx<'a>) -> Vec<Phrase<'a>> {
+        (0..self.len()).map(|at| self.words(cx, at)).collect()
+    }
+
+    /// A cell's first line, numbered by the cell before it if that holds only a number.
+    fn numbered(&self, cx: &Cx<'a>, at: usize) -> Option<Line<'a>> {
+        let mut line = self.first(at)?.clone();
+        let number = at.checked_sub(1).map(|before| self.words(cx, before)).filter(|words| (1..=2).contains(&words.size()));
+        if let Some(number) = number.filter(|_| line.marker.is_none()) {
+            let text = format!("{}. X", cx.printed(number).trim_end_matches(['.', ')']));
+            line.marker = marker(&text).filter(|marker| marker.length + 1 == text.len());
+        }
+        Some(line)
+    }
+}
+
+/// What carries from one table to the next.
+#[derive(Default)]
+pub(super) struct Tables<'a> {
+    header: Option<Header<'a>>,
+    declarants: FxHashMap<String, usize>,
+}
+
+impl<'a> Tables<'a> {
+    pub(super) fn read(&mut self, cx: &Cx<'a>, table: &Table, legend: &mut Legend<'a>, entries: &mut Entries<'a>) {
+        let rows: Vec<Cells> = table.rows.iter().map(|row| Cells::of(cx, row)).collect();
+        // A header holds for a later table of the same width, as when headings or blank lines part its rows.
+        let carried = self.header.take().filter(|header| header.cells.len() > 2 && rows.first().is_some_and(|row| row.len() == header.cells.len()));
+        let (mut header, mut is_own, mut skip) = (carried, false, false);
+        for (at, row) in rows.iter().enumerate() {
+            let words = row.all_words(cx);
+            if std::mem::take(&mut skip) || words.iter().all(|cell| cell.is_empty()) {
+                continue;
+            }
+            if words.iter().all(|cell| cell.size() <= 2) && rows.get(at + 1).is_some_and(|next| legend.take_rows(&words, &next.all_words(cx))) {
+                skip = true;
+            } else if words.iter().any(|cell| cell.iter().any(|word| word.money().is_some())) && legend.take(cx, cx.join(words)).is_some_and(|rest| rest.is_blank()) {
+                continue;
+            } else if let Some(found) = Header::read(cx, row, table.rows[at].is_header, &rows[at + 1..], is_own).filter(|_| !header.as_ref().is_some_and(|it| is_own && it.layout == Layout::Wide && it.cells.len() == row.len() && row.filled() * 2 > row.len())) {
+                (header, is_own) = (Some(found), true);
+            } else {
+                match &header {
+                    Some(header) if !is_particulars(cx, row, header) => self.headed_row(cx, header, row, at, entries),
+                    _ => plain_row(cx, row, entries),
+                }
+            }
+        }
+        entries.owner = None;
+        self.header = header.filter(|header| header.layout != Layout::Wide);
+    }
+
+    fn headed_row(&mut self, cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, index: usize, entries: &mut Entries<'a>) {
+        self.choose_declarant(cx, header, row, index, entries);
+        for (at, holds) in header.holds.iter().enumerate() {
+            if let (Holds::Particular(_), Some(label), true) = (holds, header.cells.first(at), row.has(at)) {
+                entries.push_lines([Line::pair(cx, label, row.words(cx, at), Origin::Particular)]);
+            }
+        }
+        match header.layout {
+            Layout::Wide => wide_row(cx, header, row, entries),
+            Layout::Questions => {
+                let is_read = |at: usize| header.holds.get(at) != Some(&Holds::Item(Column::Other)) || header.holds.len() == 2;
+                plain_row(cx, &Cells((0..row.len()).filter(|&at| is_read(at)).map(|at| row.0[at].clone()).collect()), entries);
+            }
+            Layout::Records => record_row(cx, header, row, entries),
+        }
+    }
+
+    /// Notes whose row this is, in a table that says.
+    fn choose_declarant(&mut self, cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, index: usize, entries: &mut Entries<'a>) {
+        let cells = |fields: &[Field]| {
+            let columns = (0..header.holds.len()).filter(|&at| fields.iter().any(|&field| header.holds[at] == Holds::Particular(field)));
+            columns.map(|at| cx.printed(row.words(cx, at))).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
+        };
+        let name = cells(&[Field::Declarant, Field::GivenName, Field::FamilyName]);
+        let asks = header.holds.iter().any(|holds| matches!(holds, Holds::Item(_)));
+        let key = match header.layout {
+            Layout::Wide if asks && row.filled() > 1 => format!("row {}", index + 1),
+            // One person may have made two declarations, so the date tells them apart too.
+            Layout::Records if !name.is_empty() => format!("{} {}", name.to_lowercase(), cells(&[Field::DeclaredOn])),
+            _ => return,
+        };
+        let next = entries.parts.len();
+        let owner = *self.declarants.entry(key).or_insert(next);
+        if owner == next {
+            entries.parts.push(format!("row {}", index + 1));
+        }
+        entries.owner = Some(owner);
+    }
+}
+
+/// Whether a row under a header is "Signed | A. Quill" or the like, and no record.
+fn is_particulars<'a>(cx: &Cx<'a>, row: &Cells<'a>, header: &Header<'a>) -> bool {
+    let Some(first) = (0..row.len()).find(|&at| row.has(at)).and_then(|at| row.first(at)) else { return false };
+    let field = field_of(cx, first.text).or_else(|| Some(first.field(cx)?.0));
+    let is_own_column = matches!(header.holds[0], Holds::Item(Column::Type | Column::Holder | Column::Name)) && field == Some(Field::Declarant);
+    field.is_some() && !is_own_column && row.filled() <= 4 && subject(cx, first.text).is_none()
+}
+
+fn record_row<'a>(cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, entries: &mut Entries<'a>) {
+    let section = header.position(Column::Section);
+    if let Some((at, line)) = section.and_then(|at| Some((at, row.numbered(cx, at)?))).filter(|(_, line)| !line.whole.is_blank()) {
+        let (own, swallowed) = split_sections(cx, &line);
+        entries.push_lines([Line { origin: Origin::SectionCell, label: Some(own), text: if own.is_empty() { line.whole } else { own }, value: &[], ..line.clone() }]);
+        push_record(cx, header, row, None, entries);
+        entries.push_lines(swallowed.map(|text| Line { origin: Origin::SectionCell, marker: None, label: Some(text), whole: text, text, value: &[], ..row.0[at][0].clone() }));
+        return;
+    }
+    let alone = (row.filled() == 1).then(|| row.0.iter().take(2).flatten().find(|line| !line.whole.is_blank())).flatten();
+    push_record(cx, header, row, alone.cloned(), entries);
+}
+
+/// A row with only its section's name can look like the wrapped end of the name above it. This parts them.
+fn split_sections<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Option<Phrase<'a>>) {
+    let text = line.text;
+    let cut = (1..text.len()).find(|&at| {
+        let starts_line = cx.document.source.slice(Span::new(text[at - 1].span.end.min(text[at].span.start), text[at].span.start)).contains('\n');
+        let sections = |words| subject(cx, words).filter(|it| it.strong).map(|it| it.sections[0]);
+        starts_line && text[at].is_capitalised() && !cx.is_everyday(&text[at - 1]) && sections(&text[..at]).zip(sections(&text[at..])).is_some_and(|(one, other)| one != other)
+    });
+    cut.map_or((text, None), |at| (&text[..at], Some(&text[at..])))
+}
+
+fn push_record<'a>(cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, alone: Option<Line<'a>>, entries: &mut Entries<'a>) {
+    let values = (0..row.len().max(header.holds.len())).filter_map(|at| {
+        let Holds::Item(column) = header.holds.get(at).copied().unwrap_or(Holds::Item(Column::Other)) else { return None };
+        Some(Value { column, label: header.cells.words(cx, at), paragraphs: row.lines(at).iter().map(|line| line.whole).collect() })
+    });
+    entries.push(Entry::Record(Record { values: values.collect(), alone: alone.map(Box::new) }));
+}
+
+/// A row whose columns are the form's questions. Several may share a section: "Shares: company", "Shares: value".
+fn wide_row<'a>(cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, entries: &mut Entries<'a>) {
+    let section_of = |at: usize| subject(cx, header.cells.first(at)?.text).map(|it| it.sections[0]);
+    let mut open = None;
+    for at in (0..header.holds.len()).filter(|&at| matches!(header.holds[at], Holds::Item(_))) {
+        let Some(label) = header.cells.first(at) else { continue };
+        let section = section_of(at);
+        let shares_section = section.is_some() && (section == open || section == section_of(at + 1));
+        let after_topic = cx.rules.topics.first(label.text).map(|hit| &label.text[hit.end..]).filter(|_| shares_section && !label.is_question());
+        let part = after_topic.and_then(|rest| (0..rest.len()).map(|start| rest[start..].trimmed()).find(|it| !it.is_empty() && column_of(cx, it).is_some()));
+        match part.filter(|part| column(cx, part) != Some(Column::Type) || part.len() < label.text.len()) {
+            Some(part) => {
+                if section != open {
+                    entries.push_lines([Line { origin: Origin::SectionCell, label: Some(label.text), value: &[], ..label.clone() }]);
+                }
+                entries.push_lines([Line::pair(cx, &label.answer(cx, part), row.words(cx, at), Origin::Answer)]);
+            }
+            None => labelled_lines(cx, label, row.lines(at), entries),
+        }
+        open = section.or(open);
+    }
+}
+
+fn labelled_lines<'a>(cx: &Cx<'a>, label: &Line<'a>, answers: &[Line<'a>], entries: &mut Entries<'a>) {
+    let (first, rest) = answers.split_first().map_or((&[][..], answers), |(first, rest)| (first.text, rest));
+    let first = if first.is_blank() { answers.first().map_or(first, |line| line.whole) } else { first };
+    entries.push_lines([Line::pair(cx, label, first, Origin::Row)]);
+    entries.push_lines(rest.iter().flat_map(|line| Line { origin: Origin::Answer, ..line.clone() }.split_pairs(cx)));
+}
+
+/// A row under no header: labelled values side by side, or a label and its answer.
+fn plain_row<'a>(cx: &Cx<'a>, row: &Cells<'a>, entries: &mut Entries<'a>) {
+    let Some(mut at) = (0..row.len()).find(|&at| row.has(at)) else { return };
+    let is_pair = |line: &Line<'a>| line.field(cx).is_some_and(|(_, value)| !value.is_blank()) || (line.column(cx).is_some() && !line.value.is_blank());
+    let is_label = |line: &Line<'a>| field_of(cx, line.text).is_some() || (line.label.is_some() && line.value.is_blank() && line.column(cx).is_some());
+    let pairs = row.0.iter().filter_map(|cell| cell.first()).filter(|line| is_pair(line) || is_label(line)).count();
+    if row.filled() == 1 && (at > 0 || row.len() == 1 || row.0[at].len() > 1 || !row.0[at][0].value.is_blank() && row.0[at][0].label.is_some()) {
+        return entries.push_lines(row.0[at].iter().flat_map(|line| line.clone().split_pairs(cx)));
+    }
+    if pairs >= 2 && !(pairs == 2 && row.filled() == 2 && !row.0.iter().flatten().any(is_pair) && !row.first(at + 1).is_some_and(|line| line.label.is_some())) || row.0.iter().flatten().any(|line| line.field(cx).is_some_and(|(field, value)| !value.is_blank() && field != Field::Role && field != Field::Other)) {
+        while at < row.len() {
+            match row.first(at) {
+                Some(label) if is_label(label) && !row.first(at + 1).is_some_and(|next| is_pair(next) || next.label.is_some() && is_label(next)) => {
+                    labelled_lines(cx, label, row.lines(at + 1), entries);
+                    at += 1;
+                }
+                _ => entries.push_lines(row.0[at].iter().flat_map(|line| line.clone().split_pairs(cx))),
+            }
+            at += 1;
+        }
+        return;
+    }
+    if row.has(at + 1) && row.numbered(cx, at + 1).is_some_and(|next| next.marker.is_some()) && row.first(at + 1).is_some_and(|next| next.marker.is_none()) {
+        at += 1;
+    }
+    let Some(label) = row.numbered(cx, at) else { return };
+    let filled: Vec<usize> = (at + 1..row.len()).filter(|&it| row.has(it)).collect();
+    match filled[..] {
+        [only] => labelled_lines(cx, &label, row.lines(only), entries),
+        // The last cell may list several answers; the cells before it, such as "Yes", lead the first.
+        [.., last] => {
+            let mut answers = row.lines(last).to_vec();
+            let lead = filled[..filled.len() - 1].iter().map(|&it| row.words(cx, it));
+            answers[0] = answers[0].answer(cx, cx.join(lead.chain([answers[0].whole])));
+            labelled_lines(cx, &label, &answers, entries);
+        }
+        [] => labelled_lines(cx, &label, &[], entries),
+    }
+}

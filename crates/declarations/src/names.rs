@@ -1,0 +1,274 @@
+//! Finds the proper names in a sentence, so that their words are never read as vocabulary.
+
+use crate::context::Cx;
+use crate::profile::{Cue, List};
+use crate::record::InterestType;
+use crate::words::{Case, Phrase, PhraseExt, Token};
+
+/// Words that tie a role or holding to its entity.
+pub(crate) const LINKS: [&str; 9] = ["in", "of", "at", "for", "with", "to", "by", "from", "on"];
+const DETERMINERS: [&str; 14] =
+    ["a", "an", "some", "any", "no", "my", "our", "his", "her", "various", "several", "two", "another", "other"];
+/// Words that can't open a name, though others of their kind can ("All Saints Trust").
+const NEVER_FIRST: [&str; 22] = [
+    "i", "he", "she", "they", "as", "also", "yes", "and", "but", "or", "both", "only", "via", "since", "plus",
+    "a", "an", "am", "is", "through", "currently", "neither",
+];
+
+/// Whether a name ends as a body's does, in a legal form or a word such as "Trust".
+pub(crate) fn is_strong(cx: &Cx, name: Phrase) -> bool {
+    name.len() > 1 && name.iter().enumerate().any(|(at, word)| (at > 0 && cx.is(List::LegalForms, word)) || cx.is(List::Bodies, word))
+}
+
+pub(crate) fn has_legal_form(cx: &Cx, name: Phrase) -> bool {
+    name.iter().skip(1).any(|word| cx.is(List::LegalForms, word) || word.is_any(&["co", "corporation"]))
+}
+
+/// The sentence with each name as one token.
+pub(crate) fn collapse<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
+    let finder = Finder::new(cx, words);
+    let (mut out, mut at, mut found) = (Vec::with_capacity(words.len()), 0, false);
+    while at < words.len() {
+        let name = finder.opens(at).then(|| finder.name(at));
+        match name {
+            Some((start, end, true)) => {
+                out.extend_from_slice(&words[at..start]);
+                out.push(Token::name(&words[start..end]));
+                (at, found) = (end, true);
+            }
+            _ => {
+                let end = name.map_or(at + 1, |(_, end, _)| end.max(at + 1));
+                out.extend_from_slice(&words[at..end]);
+                at = end;
+            }
+        }
+    }
+    if found { cx.keep(out) } else { words }
+}
+
+struct Finder<'a, 'c> {
+    cx: &'c Cx<'a>,
+    words: Phrase<'a>,
+    /// Whether each word names a type, a holder or a job.
+    role: Vec<bool>,
+    /// Whether each word has a capital or, where letter case says nothing, would have one.
+    capital: Vec<bool>,
+    caseless: bool,
+}
+
+impl<'a, 'c> Finder<'a, 'c> {
+    fn new(cx: &'c Cx<'a>, words: Phrase<'a>) -> Self {
+        let mut role: Vec<bool> = words.iter().map(|word| cx.is(List::Jobs, word)).collect();
+        let types = cx.words.types.find(words).map(|hit| hit.start..hit.end);
+        for range in types.chain(cx.words.holders.find(words).map(|hit| hit.start..hit.end)) {
+            // A pattern with a gap may pass over a name.
+            let has_gap = range.len() > 3;
+            range.filter(|&at| !has_gap || !words[at].is_capitalised() || cx.words.types.at(words, at).is_some()).for_each(|at| role[at] = true);
+        }
+        let shouts = words.is_capitals() && words.iter().enumerate().any(|(at, word)| cx.is(List::Grammar, word) || role[at]);
+        let capital = words.iter().map(|word| word.is_capitalised() && !word.is("i") && !word.is_any(&LINKS) && !word.is("and")).collect();
+        let mut finder = Finder { cx, words, role, capital, caseless: shouts };
+        if shouts {
+            finder.capital = (0..words.len()).map(|at| words[at].is_word() && !finder.is_known(at)).collect();
+        }
+        finder.recase();
+        finder
+    }
+
+    fn is_known(&self, at: usize) -> bool {
+        let word = &self.words[at];
+        self.role[at] || self.cx.is_everyday(word) || [List::NotNames, List::Bodies, List::LegalForms].iter().any(|&list| self.cx.is(list, word))
+    }
+
+    fn is_legal(&self, at: usize) -> bool {
+        let Some(word) = self.words.get(at) else { return false };
+        let describes = word.is("limited") && self.words.get(at + 1).is_some_and(|next| !next.is_capitalised() || self.caseless) && self.words[at + 1].is_any(&["company", "companies", "partner", "partnership", "liability", "hours", "number", "to"]);
+        (self.cx.is(List::LegalForms, word) || (word.is("as") && word.case == Case::Upper && !self.caseless)) && !describes
+    }
+
+    fn is_capital(&self, at: usize) -> bool {
+        self.capital.get(at) == Some(&true)
+    }
+
+    /// Gives capitals to names that were typed without any, from the way they end or what they follow.
+    fn recase(&mut self) {
+        let words = self.words;
+        let types_lower = !words.iter().any(Token::is_capitalised);
+        for end in 1..words.len() {
+            let is_body = self.cx.is(List::Bodies, &words[end]) && (self.caseless || types_lower);
+            let ends_name = (self.is_legal(end) && (words[end].text.len() > 2 || self.caseless || types_lower)) || is_body;
+            if !ends_name || !words[end - 1].is_content() || (self.capital[end - 1] && !self.caseless) {
+                continue;
+            }
+            let inside = |word: &Token| word.is("&") || (word.is_word() && (!self.cx.is(List::Grammar, word) || word.is_any(&["none", "no", "nothing", "not"]) && self.is_legal(end)));
+            let mut start = words[..end].iter().rposition(|word| !inside(word)).map_or(0, |at| at + 1);
+            if let Some(legal) = (start..end.saturating_sub(1)).rfind(|&at| self.is_legal(at) && !self.is_legal(at + 1)) {
+                start = legal + 1;
+            }
+            let after_link = start > 0 && (words[start - 1].is_any(&LINKS) || words[start - 1].is("the"));
+            let is_described = start > 0 && words[start - 1].is_any(&DETERMINERS);
+            let has_type_elsewhere = self.cx.words.types.any(&words[end + 1..]) || self.cx.words.types.any(&words[..start]);
+            if !after_link && !has_type_elsewhere {
+                start = (start..end).find(|&at| !self.role[at] || words[at + 1].is("'s")).unwrap_or(end);
+            }
+            let has_own_word = (start..end).any(|at| !self.is_known(at));
+            if start < end && !is_described && (has_own_word || (self.is_legal(end) && after_link)) {
+                self.capital[start..=end].fill(true);
+            }
+        }
+        if self.caseless {
+            // Everyday words between two of a name's own, or before its first, belong to it.
+            for at in (1..words.len().saturating_sub(1)).rev() {
+                let bridges = self.capital[at + 1] && words[at].is_word() && !self.cx.is(List::Grammar, &words[at]) && !self.role[at];
+                self.capital[at] |= bridges && (self.capital[at - 1] && !self.is_legal(at - 1) || words[at - 1].is_any(&LINKS));
+            }
+        } else if types_lower && words.first().is_some_and(|word| word.is("i")) {
+            for at in 2..words.len() {
+                let follows = (words[at - 1].is_any(&LINKS) && self.role[at - 2]) || self.capital[at - 1] && !self.is_legal(at - 1);
+                self.capital[at] |= follows && words[at].is_word() && !self.is_known(at);
+            }
+        }
+    }
+
+    fn starts_clause(&self, at: usize) -> bool {
+        at == 0 || !self.words[at - 1].is_content() || self.words[at - 1].is_tick()
+    }
+
+    fn opens(&self, at: usize) -> bool {
+        let word = &self.words[at];
+        if word.is_number() {
+            // "4 Winds Ltd", but not "500 Tarn plc shares".
+            let after_link = at > 0 && self.words[at - 1].is_any(&["in", "of", "at"]);
+            let end = self.is_capital(at + 1).then(|| self.run(at + 1, false));
+            let counts = end.is_some_and(|end| self.role.get(end) == Some(&true) || self.role[end - 1]);
+            return after_link && word.text.len() <= 3 && end.is_some() && !counts;
+        }
+        if !self.capital[at] {
+            return word.is("the") && word.case != Case::Lower && self.starts_clause(at) && self.is_capital(at + 1);
+        }
+        if word.is_any(&NEVER_FIRST) && self.starts_clause(at) {
+            return word.is("a") && self.words.get(at + 1).is_some_and(|next| next.is_any(&["&", "."]) || next.glued && next.is_word());
+        }
+        if self.cx.is(List::Grammar, word) && !word.is("the") && self.starts_clause(at) {
+            let end = self.run(at, false);
+            return is_strong(self.cx, &self.words[at..end]) && !(word.is("my") && self.role.get(end) == Some(&true));
+        }
+        true
+    }
+
+    /// Where the run of a name's words from `start` ends. With `links` it may cross "of", "and" and the like.
+    fn run(&self, start: usize, links: bool) -> usize {
+        let words = self.words;
+        let mut end = start + 1;
+        while let Some(next) = words.get(end) {
+            let last = &words[end - 1];
+            let goes_on = self.is_capital(end + 1) || self.is_legal(end + 1);
+            let is_closed = end - 1 > start && self.is_legal(end - 1) && !(last.is("spa") && self.is_capital(end));
+            end += match () {
+                () if self.is_legal(end) && (next.text.len() > 2 || next.is_capitalised() || self.capital[end]) => 1,
+                () if next.is_any(&[",", "."]) && self.is_legal(end + 1) && (next.is(",") || self.cx.is(List::Abbreviations, last) || last.is("corp")) && (words[end + 1].text.len() > 2 || words[end + 1].is_capitalised()) => 2,
+                () if next.is("&") && words.get(end + 1).is_some_and(|word| word.is("co")) => 2,
+                () if is_closed => break,
+                () if self.capital[end] || (next.glued && (next.is_word() || next.is_number()) && !next.is_any(&["is", "am", "have", "will", "not"])) => 1,
+                () if next.is(".") && goes_on && (last.text.len() == 1 || last.text.contains('.') || self.cx.is(List::Abbreviations, last)) => 2,
+                () if next.is_any(&["&", "+", "!"]) && goes_on => 2,
+                () if next.is("/") && next.glued && goes_on && words[end + 1].glued && !self.role[end + 1] && !self.role[end - 1] => 2,
+                () if next.is_number() && goes_on && !next.text.contains(',') && !(self.role[end + 1] && !self.cx.is(List::Funds, &words[end + 1])) && !self.role[end - 1] => 2,
+                () if next.is_number() && next.text.len() <= 3 && words.get(end + 1).is_none_or(|after| !after.is_content()) && !self.is_known(end - 1) && !next.apart => 1,
+                () if next.is("(") => match words[end..].iter().take(6).position(|word| word.is(")")) {
+                    Some(close) if self.is_legal(end + close + 1) || (self.is_capital(end + close + 1) && is_strong(self.cx, &words[end + close..self.run(end + close + 1, false)])) => close + 2,
+                    _ => break,
+                },
+                () if links => match self.link(start, end) {
+                    Some(length) => length + 1,
+                    None => break,
+                },
+                () => break,
+            };
+        }
+        end
+    }
+
+    /// The number of small words at `at`, if they join the name before them to more of it.
+    fn link(&self, start: usize, at: usize) -> Option<usize> {
+        let (cx, words) = (self.cx, self.words);
+        let length = words[at..].iter().take(2).take_while(|word| cx.is(List::NameLinks, word) || word.is("in")).count();
+        if length == 0 || !self.is_capital(at + length) {
+            return None;
+        }
+        let (left, link) = (&words[start..at], &words[at]);
+        let right = &words[at + length..self.run(at + length, false)];
+        let after_link = start > 0 && (words[start - 1].is_any(&LINKS) || words[start - 1].is("the"));
+        let ends_as_body = cx.is(List::Bodies, &words[at - 1]);
+        let is_role = self.role[at - 1] && !(ends_as_body && (start..at).any(|it| !self.is_known(it)));
+        let is_opening_word = left.len() == 1 && self.starts_clause(start) && !ends_as_body;
+        let right_is_strong = is_strong(cx, right);
+        let right_is_generic = right.iter().all(|word| cx.is(List::Bodies, word) || cx.is(List::LegalForms, word));
+        let joins = match () {
+            () if link.is("and") => {
+                let is_listed = start >= 2 && words[start - 1].is(",") && (self.capital[start - 2] && !self.role[start - 2] || self.is_legal(start - 2));
+                let is_distributed = words[at..].iter().any(|word| word.is_any(&["each", "both", "respectively"]));
+                let is_whole = (ends_as_body && left.len() > 1) || (is_role && !after_link) || left.iter().any(|word| word.is("&") || word.is("and"));
+                let sizes_fit = if right_is_strong { left.len() == 1 || right.len() <= 3 && left.len() <= 3 } else { left.len() == 1 && right.len() == 1 };
+                length == 1 && (right_is_generic && !is_role || !is_whole && !is_listed && !is_distributed && sizes_fit)
+            }
+            () if is_role && !(after_link && right_is_strong) => false,
+            () if link.is("of") => !(is_opening_word && self.is_known(start) && !words[start].is("friends")) && !(left.len() == 1 && cx.is(List::NotNames, &left[0])) && !(left.len() > 1 && !ends_as_body && right_is_strong && self.starts_clause(start)),
+            () if link.is("for") => (ends_as_body || (left.len() == 1 && after_link) || (after_link && right_is_strong)) && !right.iter().all(|word| cx.is(List::NotNames, word)),
+            () if link.is_any(&["in", "on", "an", "the"]) => left.len() == 1 && after_link && right_is_strong && !self.is_known(start),
+            () => true,
+        };
+        joins.then_some(length)
+    }
+
+    /// The run that opens at `at`, trimmed, and whether it is a name.
+    fn name(&self, at: usize) -> (usize, usize, bool) {
+        let (cx, words) = (self.cx, self.words);
+        let (mut start, mut end) = (at, self.run(at, true));
+        if self.starts_clause(at) && end - start > 1 {
+            let verb = cx.words[Cue::Affirms].at(words, at).or_else(|| cx.words[Cue::Past].at(words, at)).map(|hit| hit.end);
+            let title = (at..end.min(at + 3)).take_while(|&it| self.is_known(it)).find_map(|it| cx.words.types.at(words, it).filter(|hit| hit.value.strong && hit.end - at > 1));
+            let is_only_type = !cx.words.types.any(&words[end..]) && !cx.words.types.any(&words[..at]);
+            let title = title.map(|hit| hit.end).filter(|&after| is_only_type && (after..end).any(|it| !self.is_known(it)) && !words[after].is_any(&["'s", "&"]) && self.is_office(after - 1));
+            start = verb.filter(|_| !is_only_type).or(title).filter(|&after| after < end).unwrap_or(start);
+        }
+        // "Tarn Ordinary Shares"
+        let is_holding = |it: usize| {
+            let hit = cx.words.types.at(words, it).filter(|hit| hit.end == end && hit.value.strong);
+            hit.is_some_and(|hit| matches!(hit.value.interest_type, InterestType::EquitySecurity | InterestType::DebtSecurity))
+        };
+        if !(start > 0 && words[start - 1].is_any(&LINKS)) {
+            end = (start + 1..end).find(|&it| is_holding(it) && !words[it].is("equity")).unwrap_or(end);
+        }
+        while end - start > 1 && words[end - 1].is("'s") && (self.is_legal(end - 2) || self.role.get(end) == Some(&true)) {
+            end -= 1;
+        }
+        (start, end, self.is_name(start, end))
+    }
+
+    fn is_office(&self, at: usize) -> bool {
+        self.cx.is(List::Jobs, &self.words[at])
+    }
+
+    fn is_name(&self, start: usize, end: usize) -> bool {
+        let (cx, name) = (self.cx, &self.words[start..end]);
+        let after_link = start > 0 && self.words[start - 1].is_any(&LINKS);
+        let is_described = start > 0 && self.words[start - 1].is_any(&["a", "an"]) && !self.caseless;
+        if has_legal_form(cx, name) && !(name.len() == 2 && is_described && self.is_known(start)) {
+            return true;
+        }
+        if self.is_office(end - 1) && !(name.has("&") && after_link) && !name.has("'s") {
+            return false;
+        }
+        let has_own_word = (start..end).any(|at| self.words[at].is_word() && !self.is_known(at) && self.words[at].text.len() > 1);
+        if has_own_word {
+            let is_plain_word = name.len() == 1 && self.starts_clause(start) && (["ly", "ing", "ed"].iter().any(|ending| name[0].text.to_lowercase().ends_with(ending)) || self.words.get(end).is_some_and(|next| next.is_word() && !self.role[end] && !next.is("and")));
+            return !is_plain_word && !(is_described && name.len() == 1);
+        }
+        // All everyday words: "First Capital Bank" is a name, and "Family Business" or "No Holdings" is not.
+        let roles = (start..end).filter(|&at| self.role[at]).count();
+        let is_answer = name.iter().any(|word| cx.is(List::Grammar, word) && !word.is_any(&["of", "for", "and", "the"])) || cx.words[Cue::Nil].whole(name).is_some() || cx.words[Cue::Unnamed].any(name);
+        let ends_as_body = name.size() > 1 + usize::from(name[0].is("the")) && cx.is(List::Bodies, &name[name.len() - 1]);
+        (after_link && !self.caseless && name.len() > 1 && (name.has("&") || ends_as_body)) || (ends_as_body && !is_answer && roles == 0 && !name[name.len() - 1].is_any(&["company", "holdings", "investments", "services"]))
+    }
+}

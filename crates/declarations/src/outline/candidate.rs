@@ -1,0 +1,149 @@
+//! Lines that could be headings, judged one at a time.
+
+use affiant_document::{Kind, Numbering, Style};
+
+use super::subject::{Subject, subject};
+use crate::answer::{entities, is_guidance};
+use crate::context::Cx;
+use crate::entries::{Line, Origin};
+use crate::names;
+use crate::profile::{Column, Cue, Field};
+use crate::words::{Phrase, PhraseExt, Token, depths};
+
+/// How a heading is set. A form sets all the headings of one level alike.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Shape {
+    number: Option<(Numbering, &'static str)>,
+    kind: Kind,
+    origin: Origin,
+    indent: u16,
+    capitals: bool,
+    bold: bool,
+    bracketed: bool,
+    /// Whether it ends in a colon or question mark; left unset where something plainer marks it.
+    labelled: bool,
+}
+
+impl Shape {
+    /// Whether anything but its words sets such a line apart from an answer.
+    pub(super) fn is_marked(self) -> bool {
+        self.number.is_some() || matches!(self.kind, Kind::Heading(_)) || self.capitals || self.bold || self.bracketed || self.origin == Origin::SectionCell
+    }
+
+    pub(super) fn is_numbered(self) -> bool {
+        self.number.is_some()
+    }
+
+    pub(super) fn is_labelled(self) -> bool {
+        self.labelled || self.origin == Origin::Row
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Candidate<'a> {
+    pub(super) label: Phrase<'a>,
+    /// What follows on the same line.
+    pub(super) rest: Phrase<'a>,
+    pub(super) subject: Option<Subject>,
+    pub(super) shape: Shape,
+}
+
+/// The heading's own words, and what follows them.
+fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
+    let is_topical = |words| subject(cx, words).is_some();
+    if line.column(cx) == Some(Column::Section) || line.label.is_some_and(|label| label.size() == 1 && label[0].is("q")) {
+        let inner = line.answer(cx, line.value);
+        return inner.label.map_or((line.value, &[]), |label| (label, inner.value));
+    }
+    let text = line.label.unwrap_or(line.text);
+    let text = &text[text.iter().take_while(|word| word.is_tick()).count()..];
+    let after = |at: usize| if line.label.is_some() { cx.join([&text[at..], line.value]) } else { &text[at..] };
+    let is_question = text.has("?");
+    let stop = text.iter().zip(depths(text)).position(|(word, depth)| depth == 0 && (word.is_tick() || word.is_break() || (word.is("-") && !word.glued) || word.is_any(&[".", ">", "="])));
+    if let Some(at) = stop.filter(|&at| at > 0 && is_topical(&text[..at]) && line.origin == Origin::Paragraph && (!is_question || text[at].is("."))) {
+        let rest = after(at + usize::from(!text[at].is_tick()));
+        // In "Shares - family" the second half is still the heading.
+        let narrows = rest.size() <= 4 && subject(cx, rest).is_some_and(|it| Some(it.sections[0]) == cx.rules.family()) && !cx.words[Cue::Negation].any(rest);
+        if !narrows {
+            return (&text[..at], rest);
+        }
+    }
+    if line.label.is_none() {
+        let bare_nil = text.iter().rposition(|word| word.is_any(&["none", "nil"])).filter(|&at| at > 0 && text[at + 1..].is_blank() && text[at].is_capitalised() && text[at - 1].is_word() && !cx.is_everyday(&text[at - 1]));
+        return bare_nil.map_or((text, &[]), |at| text.split_at(at));
+    }
+    let is_titled = line.origin == Origin::Paragraph && (line.marker.is_some() || matches!(line.kind, Kind::Heading(_)));
+    let describes = is_titled && !is_topical(text) && is_topical(line.value) && !is_statement(cx, line.value);
+    if describes { (line.text, &[]) } else { (text, line.value) }
+}
+
+/// Whether the words declare or deny something, as no heading does.
+fn is_statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+    let plain = if words.is_bracketed() { words } else { cx.unbracketed(words) };
+    let asks = plain.iter().any(|word| word.is_any(&["you", "your", "?"])) && !plain.has("i");
+    if asks || cx.words[Cue::Instruction].opening(plain).is_some() {
+        return false;
+    }
+    let named = names::collapse(cx, plain);
+    let has_lower_words = plain.iter().any(|word| word.is_word() && !word.is_capitalised() && !cx.is_everyday(word));
+    let is_entity = |&at: &usize| {
+        let name = named[at].name_words().unwrap_or_default();
+        let follows_role = at > 0 && (named[at - 1].is_any(&["in", "of", "at", "for", "with"]) || !named[at - 1].is_content()) && cx.words.types.any(&named[..at]);
+        names::has_legal_form(cx, name) || (follows_role && subject(cx, name).is_none() && (has_lower_words || names::is_strong(cx, name) || !plain.is_capitals() && name.len() > 1))
+    };
+    let speaks = cx.words[Cue::Affirms].find(named).any(|hit| named[..hit.start].iter().all(|word| cx.is_everyday(word) && !word.is_any(&["where", "which", "interests", "companies", "positions", "roles", "work"])) || cx.words.holders.closes(&named[..hit.start]));
+    let denies = cx.words[Cue::Negation].find(named).any(|hit| hit.start < 4 || hit.end == named.trimmed().len()) && !cx.words[Cue::OtherNegation].any(named);
+    let has_sum = plain.iter().any(|word| word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))) && plain.size() < 8;
+    (speaks && !cx.words[Cue::Introduces].any(named)) || denies || has_sum || entities(cx, named).iter().any(is_entity) || cx.words[Cue::Deferred].any(named) || cx.words[Cue::Refused].any(named)
+}
+
+pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a>> {
+    if matches!(line.origin, Origin::Answer | Origin::Particular) {
+        return None;
+    }
+    let (label, rest) = split(cx, line);
+    let main = if label.is_bracketed() { label } else { cx.unbracketed(label) };
+    let number = line.marker.as_ref().map(|marker| {
+        let numbering = match marker.numbering {
+            Numbering::UpperRoman => Numbering::Upper,
+            Numbering::LowerRoman => Numbering::Lower,
+            other => other,
+        };
+        (numbering, marker.word)
+    });
+    let is_section_line = line.column(cx) == Some(Column::Section) && !line.value.is_blank();
+    let origin = if is_section_line { Origin::SectionCell } else { line.origin };
+    let mut shape = Shape {
+        number,
+        kind: line.kind,
+        origin,
+        indent: if number.is_some() { line.indent / 3 } else { line.indent.min(1) },
+        capitals: main.is_capitals() && number.is_none() && origin == Origin::Paragraph,
+        bold: cx.style(main).contains(Style::BOLD),
+        bracketed: label.first().is_some_and(|word| word.text == "[") && label.is_bracketed(),
+        labelled: false,
+    };
+    if origin == Origin::SectionCell {
+        let shape = Shape { number: None, bold: false, ..shape };
+        return Some(Candidate { label: if label.is_empty() { line.whole } else { label }, rest, subject: subject(cx, label), shape });
+    }
+    shape.labelled = !shape.is_marked() && (line.label.is_some() || !rest.is_empty()) && origin == Origin::Paragraph;
+    let is_set_as_heading = number.is_some() || matches!(line.kind, Kind::Heading(_));
+    if main.is_blank() && number.is_none() {
+        return None;
+    }
+    if !cx.rules.moves_items() {
+        return Some(Candidate { label, rest, subject: subject(cx, label), shape });
+    }
+    let asks = line.is_question() || origin == Origin::Row;
+    let longest = if asks || is_set_as_heading { 60 } else if shape.is_marked() || shape.labelled { 16 } else { 10 };
+    let is_sentence = !shape.is_marked() && !shape.is_labelled() && line.text.last().is_some_and(|word| word.is_any(&[".", ",", "!", ";"]));
+    let is_field = line.field(cx).is_some_and(|(field, value)| field != Field::Other || !is_set_as_heading && !value.is_empty()) && (line.label.is_some() && !rest.is_blank() && crate::about::person(cx, rest).is_some_and(|name| !names::is_strong(cx, name)) || subject(cx, label).is_none_or(|it| !it.strong));
+    let is_value = (line.column(cx).is_some() && !is_set_as_heading && !(rest.is_empty() && shape.is_marked())) || rest.trimmed().iter().all(|word| word.is_number() || word.is_figure()) && !rest.is_blank();
+    let is_aside = !is_set_as_heading && !asks && (label.is_bracketed() && !shape.bracketed || cx.words[Cue::Example].opening(label).is_some() || (!shape.is_marked() && !shape.labelled && is_guidance(cx, main) && main.size() > 5));
+    let is_remark = cx.words[Cue::RemarkLead].opening(line.text).is_some() || cx.words[Cue::Remark].any(main);
+    if main.size() > longest || is_sentence || is_field || is_value || is_aside || is_remark || is_statement(cx, label) || main.iter().any(|word: &Token| word.date().is_some()) && !is_set_as_heading && !asks {
+        return None;
+    }
+    Some(Candidate { label, rest, subject: subject(cx, label), shape })
+}

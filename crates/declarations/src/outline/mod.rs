@@ -1,0 +1,274 @@
+//! Gives each entry its place: among the form's particulars, under a heading, or in running text.
+
+mod candidate;
+mod headings;
+mod subject;
+
+use affiant_document::{Format, Kind};
+
+use self::headings::{Found, Opens};
+pub(crate) use self::subject::{listed, subject};
+use crate::about::{Particulars, Rank, person};
+use crate::context::Cx;
+use crate::entries::{Entry, Line, Origin, Record};
+use crate::profile::{Column, Cue, Field};
+use crate::words::{Phrase, PhraseExt};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Heading<'a> {
+    /// As printed, with its number.
+    pub(crate) words: Phrase<'a>,
+    pub(crate) label: Phrase<'a>,
+    pub(crate) number: Option<String>,
+    /// Places in the profile's sections or, past them, in `Outline::further`.
+    pub(crate) sections: Vec<usize>,
+    /// Whether the section had to be guessed.
+    pub(crate) guessed: bool,
+}
+
+/// A stretch of the form: what stands under one heading, or running text under none.
+#[derive(Debug, Default)]
+pub(crate) struct Part<'a> {
+    pub(crate) heading: Option<Heading<'a>>,
+    pub(crate) entries: Vec<Entry<'a>>,
+    /// Whether it is written by someone other than the declarant, and so answers nothing.
+    pub(crate) foreign: bool,
+}
+
+/// A printed section that the profile does not have.
+pub(crate) struct Further {
+    pub(crate) name: String,
+    /// Whether it is plainly about something else, such as gifts.
+    pub(crate) familiar: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Outline<'a> {
+    pub(crate) parts: Vec<Part<'a>>,
+    pub(crate) further: Vec<Further>,
+    pub(crate) particulars: Particulars<'a>,
+    /// The form's title and letterhead, which name the declarant's own organisation.
+    pub(crate) letterhead: Vec<Phrase<'a>>,
+    /// Rows of a table of endnotes.
+    pub(crate) notes: Vec<Record<'a>>,
+}
+
+impl Outline<'_> {
+    pub(crate) fn section_name<'n>(&'n self, cx: &Cx<'n>, section: usize) -> &'n str {
+        cx.rules.sections.get(section).map_or_else(|| self.further[section - cx.rules.sections.len()].name.as_str(), |it| it.name.as_str())
+    }
+
+    /// The sections of the heading with a printed number.
+    pub(crate) fn numbered(&self, number: &str) -> Option<&[usize]> {
+        let headings = self.parts.iter().filter_map(|part| part.heading.as_ref());
+        headings.into_iter().find(|heading| heading.number.as_deref() == Some(number)).map(|heading| heading.sections.as_slice())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Opening,
+    Section,
+    Closed,
+    /// After "Yours sincerely".
+    SignedOff,
+    /// In a box for office use, or a quoted message.
+    Foreign,
+    Notes,
+}
+
+struct Walker<'a, 'c> {
+    cx: &'c Cx<'a>,
+    outline: Outline<'a>,
+    stage: Stage,
+    /// Fields that the next lines hold, unlabelled.
+    expected: &'c [Field],
+    headings_left: usize,
+}
+
+pub(crate) fn read<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>) -> Outline<'a> {
+    let found = headings::find(cx, &entries);
+    let headings_left = found.iter().filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. })).count();
+    let outline = Outline { parts: vec![Part::default()], ..Outline::default() };
+    let mut walker = Walker { cx, outline, stage: Stage::Opening, expected: &[], headings_left };
+    let mut found = found.into_iter().peekable();
+    for (at, entry) in entries.iter().enumerate() {
+        match (found.next_if(|it| it.at == at), entry.line()) {
+            (Some(heading), Some(line)) if walker.stage != Stage::Notes => walker.heading(heading, line),
+            (_, Some(line)) if walker.takes(line, &entries, at) => {}
+            _ => walker.keep(entry.clone()),
+        }
+    }
+    walker.outline
+}
+
+impl<'a> Walker<'a, '_> {
+    fn keep(&mut self, entry: Entry<'a>) {
+        match (self.stage, entry) {
+            (Stage::Notes, Entry::Record(record)) => self.outline.notes.push(record),
+            (Stage::Notes, _) => {}
+            (_, entry) => self.outline.parts.last_mut().expect("there is always an open part").entries.push(entry),
+        }
+    }
+
+    fn enter(&mut self, stage: Stage) {
+        if stage != self.stage {
+            self.stage = stage;
+            self.outline.parts.push(Part { foreign: stage == Stage::Foreign, ..Part::default() });
+        }
+    }
+
+    fn heading(&mut self, found: Found<'a>, line: &Line<'a>) {
+        let (cx, label) = (self.cx, found.candidate.label);
+        let number = line.marker.as_ref().map(|marker| marker.number.clone());
+        let (sections, guessed) = match found.opens {
+            Opens::Particulars => return self.enter(Stage::Opening),
+            Opens::Closing => {
+                self.enter(if self.stage == Stage::Opening { Stage::Opening } else { Stage::Closed });
+                return self.keep(Entry::Line(line.answer(cx, found.candidate.rest)));
+            }
+            Opens::Known { sections, sure } => (sections, !sure),
+            Opens::Further { familiar } => {
+                // A cell may give only the number of a section that the form lists elsewhere.
+                let by_number = self.outline.numbered(number.as_deref().unwrap_or(&cx.printed(label).to_lowercase())).filter(|_| label.size() <= 1);
+                (by_number.map(<[usize]>::to_vec).unwrap_or_else(|| vec![self.further(label, familiar)]), false)
+            }
+        };
+        self.headings_left = self.headings_left.saturating_sub(1);
+        let number = cx.rules.sections.get(sections[0]).and_then(|section| section.number.clone()).or(number);
+        let end = label.last().map_or(usize::MAX, |last| last.span.end);
+        let words = &line.whole[..line.whole.iter().rposition(|word| word.span.end == end).map_or(line.whole.len(), |at| at + 1)];
+        let heading = Heading { words, label, number, sections, guessed };
+        let is_same = |part: &Part<'a>| part.heading.as_ref().is_some_and(|open| open.sections == heading.sections && open.label.same_words(label));
+        match self.outline.parts.iter().position(is_same) {
+            // A section named on each of its rows, or again on a new page, is one part.
+            Some(at) => {
+                let part = self.outline.parts.remove(at);
+                self.outline.parts.push(part);
+            }
+            None => self.outline.parts.push(Part { heading: Some(heading), ..Part::default() }),
+        }
+        self.stage = Stage::Section;
+        if !found.candidate.rest.is_blank() {
+            line.answer(cx, found.candidate.rest).split_pairs(cx).into_iter().for_each(|answer| self.keep(Entry::Line(answer)));
+        }
+    }
+
+    fn further(&mut self, label: Phrase<'a>, familiar: bool) -> usize {
+        let words = self.cx.unbracketed(label).iter().filter(|word| word.is_content() && !word.is("'s")).take(6);
+        let name = words.map(|word| word.text.to_lowercase()).collect::<Vec<_>>().join("_");
+        let further = &mut self.outline.further;
+        let at = further.iter().position(|it| it.name == name).unwrap_or_else(|| {
+            further.push(Further { name, familiar });
+            further.len() - 1
+        });
+        self.cx.rules.sections.len() + at
+    }
+
+    /// Deals with a line that is no heading. Returns whether that is the end of it.
+    fn takes(&mut self, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
+        let (cx, words) = (self.cx, self.cx.words);
+        if let Some((&field, rest)) = self.expected.split_first() {
+            self.expected = rest;
+            self.outline.particulars.add(field, Rank::Labelled, line.whole);
+            return true;
+        }
+        if let Some((_, fields)) = cx.rules.lines.iter().find(|(after, _)| after.any(line.text)) {
+            self.expected = fields;
+            return true;
+        }
+        if cx.rules.notes_at.any(line.text) {
+            self.enter(Stage::Notes);
+        }
+        let has_begun = self.stage != Stage::Opening || self.outline.parts.iter().any(|part| part.entries.len() > 1);
+        let is_quoted = words[Cue::Quoted].any(line.text) || (self.stage == Stage::SignedOff && matches!(line.field(cx), Some((Field::Sender, _))));
+        let is_office = words[Cue::OfficeUse].opening(line.text).is_some() && line.origin != Origin::Answer;
+        if self.headings_left == 0 && ((is_quoted && has_begun) || (is_office && self.stage != Stage::Opening)) {
+            self.enter(Stage::Foreign);
+        }
+        if matches!(self.stage, Stage::Foreign | Stage::Notes) {
+            return false;
+        }
+        if is_quoted || (is_office && !words[Cue::Remark].any(line.text)) || (line.kind == Kind::Quote && cx.document.format == Format::Text) {
+            return true;
+        }
+        if let Some((field, value)) = line.field(cx).filter(|&(field, _)| self.is_particular(field, line, entries, at)) {
+            self.outline.particulars.add(field, Rank::Labelled, value);
+            if self.stage == Stage::Section && self.headings_left == 0 && line.origin != Origin::Particular {
+                self.enter(Stage::Closed);
+            }
+            // A label on a line of its own has its value on the next.
+            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && next.marker.is_none() && next.kind == Kind::Body);
+            if value.is_blank() && line.origin == Origin::Paragraph && next.is_some_and(|next| !next.after_gap || line.kind != Kind::Body) {
+                self.outline.particulars.add(field, Rank::Mentioned, next.map_or(&[], |next| next.text));
+            }
+            return !words[Cue::Remark].any(value);
+        }
+        self.unlabelled(line, entries, at)
+    }
+
+    /// Whether a label that could also belong to an interest, such as "Name" or "Date", is about the form.
+    fn is_particular(&self, field: Field, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
+        let cx = self.cx;
+        let near = |offset: isize| at.checked_add_signed(offset).and_then(|it| entries.get(it)?.line());
+        if self.stage != Stage::Section || line.origin == Origin::Particular {
+            return true;
+        }
+        let signs = |line: &Line<'a>| matches!(line.field(cx), Some((Field::Signature | Field::DeclaredOn | Field::Date, _)));
+        let in_record = |line: &Line<'a>| matches!(line.column(cx), Some(Column::Entity | Column::Holder | Column::Amount | Column::Percent | Column::Band));
+        let is_last = self.headings_left == 0;
+        match field {
+            Field::Signature | Field::DeclaredOn | Field::Reference | Field::Period => true,
+            Field::Date => is_last && !near(1).is_some_and(in_record),
+            Field::Declarant | Field::GivenName | Field::FamilyName => {
+                let name = person(cx, line.value);
+                let is_known = name.zip(self.outline.particulars.declarant(cx)).is_some_and(|(name, known)| name.same_words(known));
+                let is_plain = line.column(cx).is_none() && line.label.is_some_and(|label| !cx.words.types.any(label)) && name.is_some();
+                is_last && !near(1).is_some_and(in_record) && (is_known || is_plain || [1, 2].into_iter().filter_map(near).any(signs))
+            }
+            _ => line.column(cx).is_none_or(|column| column == Column::Other && is_last && line.after_gap) && line.label.is_some_and(|label| !cx.words.types.any(label)),
+        }
+    }
+
+    /// Particulars that stand without a label: a letter's date, a name under "Yours sincerely".
+    fn unlabelled(&mut self, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
+        let (cx, words, text) = (self.cx, self.cx.words, line.whole);
+        let particulars = &mut self.outline.particulars;
+        if self.stage != Stage::Section || self.headings_left == 0 {
+            particulars.add_mentions(cx, text);
+        }
+        if let Some(field) = crate::entries::field_of(cx, line.text).filter(|_| self.stage != Stage::Section) {
+            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && next.kind == Kind::Body);
+            particulars.add(field, Rank::Mentioned, next.map_or(&[], |next| next.text));
+            return true;
+        }
+        if self.stage == Stage::SignedOff && !particulars.has(Field::Signature) && text.size() <= 8 {
+            particulars.add(Field::Signature, Rank::Implied, text);
+        }
+        let is_dateline = text.iter().any(|word| word.date().is_some()) && text.size() <= 7 && text.iter().all(|word| !word.is_word() || word.is_capitalised() && !cx.words.types.any(std::slice::from_ref(word)) && !crate::names::has_legal_form(cx, text)) && line.label.is_none();
+        let is_apart = self.stage != Stage::Section || (self.headings_left == 0 && (line.after_gap || text.size() == 1));
+        if is_dateline && is_apart {
+            particulars.add(Field::Date, Rank::Implied, text);
+            if text.size() > 2 && at > 2 {
+                particulars.add(Field::Signature, Rank::Implied, text);
+            }
+            return true;
+        }
+        let sign_off = words[Cue::SignOff].opening(text).filter(|hit| text[hit.end..].is_blank() || (text.size() <= 6 && !text[hit.end].is_content() && text[hit.end..].iter().all(|word| !word.is_word() || word.is_capitalised())));
+        if let Some(hit) = sign_off.filter(|_| self.headings_left == 0) {
+            particulars.add(Field::Signature, Rank::Implied, &text[hit.end..]);
+            self.enter(Stage::SignedOff);
+            return true;
+        }
+        let is_own_name = self.headings_left == 0 && text.size() <= 4 && line.after_gap && particulars.declarant(cx).is_some_and(|name| text.iter().filter(|word| word.is_word() && word.text.len() > 1).all(|word| name.iter().any(|part| part.key == word.key)) && text.iter().any(|word| word.text.len() > 2));
+        let certifies = self.headings_left == 0 && self.stage == Stage::Section && line.origin != Origin::Answer && words[Cue::Boilerplate].find(text).any(|hit| hit.start <= 1 && text[hit.start].is("i"));
+        if is_own_name && self.stage == Stage::Section || certifies {
+            self.enter(Stage::Closed);
+        }
+        let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && !text.last().is_some_and(|word| word.is("."));
+        if is_letterhead {
+            self.outline.letterhead.push(text);
+        }
+        false
+    }
+}

@@ -1,0 +1,181 @@
+//! Profiles: a form's sections and whatever else is peculiar to it.
+
+mod file;
+mod vocabulary;
+
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use affiant_core::date::DateOrder;
+use affiant_core::money::Currency;
+use affiant_core::{Error, ErrorCode};
+
+pub(crate) use self::file::Placement;
+use self::file::{Mistake, ProfileFile, WordsFile, Written};
+pub(crate) use self::vocabulary::{Column, Cue, Field, HolderWord, List, Vocabulary};
+use self::vocabulary::{add_all, add_each};
+use crate::record::{Holder, InterestType};
+use crate::words::Patterns;
+
+const VOCABULARY: [&str; 4] = [
+    include_str!("../../vocabulary/answers.toml"),
+    include_str!("../../vocabulary/form.toml"),
+    include_str!("../../vocabulary/interests.toml"),
+    include_str!("../../vocabulary/names.toml"),
+];
+const BUILT_IN: [&str; 2] = [include_str!("../../profiles/standard.toml"), include_str!("../../profiles/us-oge-278e.toml")];
+
+static BASE: LazyLock<Vocabulary> = LazyLock::new(|| {
+    let mut words = Vocabulary::empty();
+    for text in VOCABULARY {
+        let file: WordsFile = toml::from_str(text).expect("the built-in vocabulary is valid");
+        words.extend(&file).expect("the built-in vocabulary is valid");
+    }
+    words
+});
+static PROFILES: LazyLock<Vec<Profile>> =
+    LazyLock::new(|| BUILT_IN.iter().map(|text| Profile::parse(text).expect("built-in profiles are valid")).collect());
+
+/// A section that a profile knows.
+#[derive(Debug)]
+pub(crate) struct Section {
+    pub(crate) name: String,
+    pub(crate) number: Option<String>,
+    /// The types that belong here; the first is assumed where an item states none.
+    pub(crate) types: Vec<InterestType>,
+    /// Whether relatives' interests belong here.
+    pub(crate) relatives: bool,
+    /// The holder of an item that names none.
+    pub(crate) holder: Option<Holder>,
+    pub(crate) columns: Patterns<Column>,
+}
+
+/// A word that points to a section.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Topic {
+    pub(crate) section: usize,
+    pub(crate) strong: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub(crate) name: String,
+    title: String,
+    pub(crate) recognise: Patterns,
+    pub(crate) date_order: Option<DateOrder>,
+    pub(crate) dollar: Option<Currency>,
+    pub(crate) placement: Placement,
+    pub(crate) ends_at: Patterns,
+    pub(crate) notes_at: Patterns,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) topics: Patterns<Topic>,
+    pub(crate) lines: Vec<(Patterns, Vec<Field>)>,
+    additions: WordsFile,
+    /// Built on first use, since a run uses few of the profiles that it could recognise.
+    words: OnceLock<Vocabulary>,
+}
+
+impl Rules {
+    pub(crate) fn words(&self) -> &Vocabulary {
+        if self.additions.is_empty() {
+            return &BASE;
+        }
+        self.words.get_or_init(|| {
+            let mut words = BASE.clone();
+            words.extend(&self.additions).expect("the additions were checked when the profile was read");
+            words
+        })
+    }
+
+    /// The section for relatives' interests, where items are placed by holder.
+    pub(crate) fn family(&self) -> Option<usize> {
+        self.sections.iter().position(|section| section.relatives)
+    }
+
+    /// Whether items move to the section of their holder and type.
+    pub(crate) fn moves_items(&self) -> bool {
+        self.placement == Placement::HolderThenType
+    }
+}
+
+/// How to read one kind of form: its sections, and any words of its own.
+#[derive(Debug, Clone)]
+pub struct Profile(pub(crate) Arc<Rules>);
+
+fn patterns(written: &Written) -> Result<Patterns, Mistake> {
+    let mut patterns = Patterns::default();
+    add_all(&mut patterns, written, ())?;
+    Ok(patterns)
+}
+
+impl Profile {
+    /// The profiles that come with affiant.
+    pub fn built_in() -> &'static [Profile] {
+        &PROFILES
+    }
+
+    /// The built-in profile with this name.
+    pub fn named(name: &str) -> Result<Profile, Error> {
+        PROFILES.iter().find(|profile| profile.name() == name).cloned().ok_or_else(|| {
+            let known: Vec<&str> = PROFILES.iter().map(Profile::name).collect();
+            let message = format!("there is no profile named `{name}`; use auto, {}, or the path of a .toml file", known.join(", "));
+            Error::new(ErrorCode::InvalidProfile, message)
+        })
+    }
+
+    /// Reads a profile. A mistake is reported with its line.
+    pub fn from_toml(text: &str) -> Result<Profile, Error> {
+        Self::parse(text).map_err(|mistake| {
+            let line = text.bytes().take(mistake.offset).filter(|&byte| byte == b'\n').count() + 1;
+            Error::new(ErrorCode::InvalidProfile, format!("line {line}: {}", mistake.message.trim_end()))
+        })
+    }
+
+    /// The name that results carry.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The form that it is for, in words.
+    pub fn title(&self) -> &str {
+        &self.0.title
+    }
+
+    fn parse(text: &str) -> Result<Profile, Mistake> {
+        let file: ProfileFile = toml::from_str(text)?;
+        Vocabulary::empty().extend(&file.vocabulary)?;
+        if file.sections.is_empty() {
+            return Err(Mistake::at(&file.name, "a profile needs at least one [[section]]".to_owned()));
+        }
+        let (mut sections, mut topics) = (Vec::<Section>::new(), Patterns::default());
+        for (index, written) in file.sections.into_iter().enumerate() {
+            if sections.iter().any(|earlier| earlier.name == *written.name.get_ref()) {
+                return Err(Mistake::at(&written.name, format!("there is already a section named `{}`", written.name.get_ref())));
+            }
+            if written.headings.is_empty() {
+                return Err(Mistake::at(&written.name, "a section needs at least one entry in `headings`".to_owned()));
+            }
+            add_all(&mut topics, &written.hints, Topic { section: index, strong: false })?;
+            add_all(&mut topics, &written.headings, Topic { section: index, strong: true })?;
+            let mut columns = Patterns::default();
+            add_each(&mut columns, &written.columns, |column| column)?;
+            let (name, number) = (written.name.into_inner(), written.number.map(|number| number.to_lowercase()));
+            sections.push(Section { name, number, types: written.types, relatives: written.relatives, holder: written.holder, columns });
+        }
+        let lines = file.lines.into_iter().map(|lines| Ok((patterns(&lines.after)?, lines.hold)));
+        Ok(Profile(Arc::new(Rules {
+            name: file.name.into_inner(),
+            title: file.title,
+            recognise: patterns(&file.recognise)?,
+            date_order: file.date_order,
+            dollar: file.dollar,
+            placement: file.placement,
+            ends_at: patterns(&file.ends_at)?,
+            notes_at: patterns(&file.notes_at)?,
+            sections,
+            topics,
+            lines: lines.collect::<Result<_, Mistake>>()?,
+            additions: file.vocabulary,
+            words: OnceLock::new(),
+        })))
+    }
+}

@@ -1,0 +1,208 @@
+//! The words that the reader knows: the built-in vocabulary, with a profile's additions.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::file::{Mistake, WordsFile};
+use crate::record::{Holder, InterestType};
+use crate::words::{Patterns, Token, WordSet};
+
+/// A table of `[words]`. The built-in vocabulary says what each is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Cue {
+    Nil,
+    Negation,
+    OtherNegation,
+    AnyInterest,
+    Likewise,
+    EverySection,
+    OtherSections,
+    Residual,
+    Exception,
+    MainJob,
+    Yes,
+    Deferred,
+    Refused,
+    NotRequired,
+    Redacted,
+    Affirms,
+    Unnamed,
+    Indefinite,
+    Past,
+    SameEntity,
+    Introduces,
+    ClauseStart,
+    RelativeClause,
+    NotEntity,
+    Intermediary,
+    OtherName,
+    NotHolder,
+    Dependent,
+    Adult,
+    Income,
+    NotAmount,
+    NotPercent,
+    Band,
+    Instruction,
+    Guidance,
+    Example,
+    Placeholder,
+    Remark,
+    RemarkLead,
+    Boilerplate,
+    Greeting,
+    SignOff,
+    Closing,
+    OfficeUse,
+    Preamble,
+    Quoted,
+    IncludesOwn,
+    FurtherSection,
+    Title,
+    NameMark,
+}
+
+/// A table of `[lists]`: single words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum List {
+    Grammar,
+    Ordinary,
+    LegalForms,
+    Bodies,
+    Funds,
+    Jobs,
+    NotNames,
+    NameLinks,
+    Abbreviations,
+    Honorifics,
+}
+
+/// What a column, or the label of a value, holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Column {
+    Number,
+    Section,
+    Entity,
+    /// "Name" alone: the entity, unless another column is.
+    Name,
+    Type,
+    Holder,
+    Amount,
+    Income,
+    Band,
+    Percent,
+    /// Free text.
+    Answer,
+    YesNo,
+    YesBox,
+    NilBox,
+    /// Kept in `details`, and read no further.
+    Other,
+}
+
+/// Something that a form says about itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Field {
+    Declarant,
+    GivenName,
+    FamilyName,
+    Sender,
+    Signature,
+    DeclaredOn,
+    Date,
+    Sent,
+    Reference,
+    Role,
+    Unit,
+    Period,
+    PeriodStart,
+    PeriodEnd,
+    /// Neither an answer nor a field that is kept.
+    Other,
+}
+
+/// What a word says of an interest's type.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct TypeWord {
+    pub(crate) interest_type: InterestType,
+    /// Whether it names the type, as "director" does, or only points to it, as "board" does.
+    pub(crate) strong: bool,
+}
+
+/// What a word says of an interest's holder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum HolderWord {
+    Is(Holder),
+    /// A son or daughter, whose age decides.
+    Child,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Vocabulary {
+    cues: Vec<Patterns>,
+    lists: Vec<WordSet>,
+    pub(crate) types: Patterns<TypeWord>,
+    pub(crate) holders: Patterns<HolderWord>,
+    pub(crate) columns: Patterns<Column>,
+    /// Labels of the form's own fields.
+    pub(crate) labels: Patterns<Field>,
+    /// Sentences that hold one of those fields.
+    pub(crate) phrases: Patterns<Field>,
+}
+
+pub(super) fn add_all<T: Copy>(patterns: &mut Patterns<T>, written: &[Spanned<String>], value: T) -> Result<(), Mistake> {
+    written.iter().try_for_each(|pattern| patterns.add(pattern.get_ref(), value).map_err(|message| Mistake::at(pattern, message)))
+}
+
+pub(super) fn add_each<K: Copy, T: Copy>(patterns: &mut Patterns<T>, written: &BTreeMap<K, Vec<Spanned<String>>>, value: impl Fn(K) -> T) -> Result<(), Mistake> {
+    written.iter().try_for_each(|(&name, list)| add_all(patterns, list, value(name)))
+}
+
+impl Vocabulary {
+    pub(super) fn empty() -> Self {
+        Self {
+            cues: vec![Patterns::default(); Cue::NameMark as usize + 1],
+            lists: vec![WordSet::default(); List::Honorifics as usize + 1],
+            types: Patterns::default(),
+            holders: Patterns::default(),
+            columns: Patterns::default(),
+            labels: Patterns::default(),
+            phrases: Patterns::default(),
+        }
+    }
+
+    pub(super) fn extend(&mut self, file: &WordsFile) -> Result<(), Mistake> {
+        for (&cue, patterns) in &file.words {
+            add_all(&mut self.cues[cue as usize], patterns, ())?;
+        }
+        for (&list, words) in &file.lists {
+            self.lists[list as usize].add(words);
+        }
+        add_each(&mut self.types, &file.type_hints, |interest_type| TypeWord { interest_type, strong: false })?;
+        add_each(&mut self.types, &file.types, |interest_type| TypeWord { interest_type, strong: true })?;
+        add_all(&mut self.holders, &file.children, HolderWord::Child)?;
+        add_each(&mut self.holders, &file.holders, HolderWord::Is)?;
+        add_each(&mut self.columns, &file.columns, |column| column)?;
+        add_each(&mut self.labels, &file.labels, |field| field)?;
+        add_each(&mut self.phrases, &file.phrases, |field| field)
+    }
+
+    pub(crate) fn lists(&self, list: List, token: &Token) -> bool {
+        self.lists[list as usize].has(token)
+    }
+}
+
+impl Index<Cue> for Vocabulary {
+    type Output = Patterns;
+
+    fn index(&self, cue: Cue) -> &Patterns {
+        &self.cues[cue as usize]
+    }
+}

@@ -1,0 +1,201 @@
+//! The pattern language of profiles. `docs/profiles.md` describes it.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::token::{Key, Token, key};
+use super::tokenize::keys;
+
+/// The most tokens that `...` passes over.
+const WIDEST_GAP: usize = 8;
+const ANY_NUMBER: Key = key("<number>");
+
+#[derive(Debug, Clone)]
+enum Element {
+    Start,
+    End,
+    Gap { captures: bool },
+    OneOf { words: Vec<Key>, phrases: Vec<Vec<Key>>, optional: bool },
+}
+
+/// A match: which tokens, what they mean, and what `{...}` took.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Hit<T> {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    pub(crate) value: T,
+    pub(crate) captured: Option<Range<usize>>,
+}
+
+/// Patterns, each with a meaning. Of those that match at one place the longest wins, then the last added.
+#[derive(Debug, Clone)]
+pub(crate) struct Patterns<T = ()> {
+    patterns: Vec<(Vec<Element>, T)>,
+    by_first: FxHashMap<Key, Vec<usize>>,
+}
+
+impl<T> Default for Patterns<T> {
+    fn default() -> Self {
+        Self { patterns: Vec::new(), by_first: FxHashMap::default() }
+    }
+}
+
+/// "share(s)" as "share" and "shares"; "compan(y/ies)" as "company" and "companies".
+fn spellings(written: &str) -> Vec<String> {
+    let Some((stem, (endings, rest))) = written.split_once('(').and_then(|(stem, rest)| Some((stem, rest.split_once(')')?))) else {
+        return vec![written.replace('_', " ")];
+    };
+    let endings = if endings.contains('/') { endings.split('/').collect() } else { vec!["", endings] };
+    endings.iter().flat_map(|ending| spellings(&format!("{stem}{ending}{rest}"))).collect()
+}
+
+fn element(written: &str) -> Result<Element, String> {
+    Ok(match written {
+        "^" => Element::Start,
+        "$" => Element::End,
+        "..." => Element::Gap { captures: false },
+        "{...}" => Element::Gap { captures: true },
+        _ => {
+            let choice = written.strip_suffix('?').filter(|rest| !rest.is_empty() && !rest.ends_with('|'));
+            let (mut words, mut phrases) = (Vec::new(), Vec::new());
+            for option in choice.unwrap_or(written).split('|') {
+                if option.bytes().all(|byte| byte.is_ascii_lowercase()) && option.len() > 6 {
+                    words.push(key(option));
+                    continue;
+                }
+                for spelling in spellings(option) {
+                    match keys(&spelling) {
+                        keys if keys.is_empty() => return Err(format!("`{written}` has an empty choice")),
+                        keys if keys.len() == 1 => words.push(keys[0]),
+                        keys => phrases.push(keys),
+                    }
+                }
+            }
+            phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
+            Element::OneOf { words, phrases, optional: choice.is_some() }
+        }
+    })
+}
+
+fn fits(wanted: Key, token: &Token) -> bool {
+    wanted == token.key || (wanted == ANY_NUMBER && token.is_number())
+}
+
+/// Where a match of `elements` from `at` ends.
+fn walk(elements: &[Element], tokens: &[Token], at: usize, captured: &mut Option<Range<usize>>) -> Option<usize> {
+    let Some((first, rest)) = elements.split_first() else { return Some(at) };
+    match first {
+        Element::Start => (!tokens[..at].iter().any(Token::is_content)).then(|| walk(rest, tokens, at, captured))?,
+        Element::End => (!tokens[at..].iter().any(Token::is_content)).then_some(at),
+        Element::Gap { captures } => (at + usize::from(*captures)..=tokens.len().min(at + WIDEST_GAP)).find_map(|next| {
+            let end = walk(rest, tokens, next, captured)?;
+            if *captures {
+                *captured = Some(at..next);
+            }
+            Some(end)
+        }),
+        Element::OneOf { words, phrases, optional } => {
+            let here = &tokens[at..];
+            let long = phrases.iter().filter(|phrase| phrase.len() <= here.len() && phrase.iter().zip(here).all(|(&key, token)| fits(key, token)));
+            let single = here.first().is_some_and(|token| words.iter().any(|&key| fits(key, token)));
+            let lengths = long.map(Vec::len).chain(single.then_some(1)).chain(optional.then_some(0));
+            lengths.into_iter().find_map(|length| walk(rest, tokens, at + length, captured))
+        }
+    }
+}
+
+impl<T: Copy> Patterns<T> {
+    pub(crate) fn add(&mut self, pattern: &str, value: T) -> Result<(), String> {
+        let elements = pattern.split_whitespace().map(element).collect::<Result<Vec<_>, _>>()?;
+        let mut firsts = Vec::new();
+        let mut opening = elements.iter().filter(|element| !matches!(element, Element::Start));
+        loop {
+            let Some(Element::OneOf { words, phrases, optional }) = opening.next() else {
+                return Err(format!("`{pattern}` must open with a word that is not optional"));
+            };
+            firsts.extend(words.iter().copied().chain(phrases.iter().map(|phrase| phrase[0])));
+            if !optional {
+                break;
+            }
+        }
+        for first in firsts {
+            let listed = self.by_first.entry(first).or_default();
+            if listed.last() != Some(&self.patterns.len()) {
+                listed.push(self.patterns.len());
+            }
+        }
+        self.patterns.push((elements, value));
+        Ok(())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
+    /// The best match that starts at a token.
+    pub(crate) fn at(&self, tokens: &[Token], start: usize) -> Option<Hit<T>> {
+        let token = tokens.get(start)?;
+        let numeric = if token.is_number() { self.by_first.get(&ANY_NUMBER) } else { None };
+        let listed = self.by_first.get(&token.key).into_iter().chain(numeric).flatten();
+        let hits = listed.filter_map(|&index| {
+            let ((elements, value), mut captured) = (&self.patterns[index], None);
+            let end = walk(elements, tokens, start, &mut captured).filter(|&end| end > start)?;
+            Some(Hit { start, end, value: *value, captured })
+        });
+        hits.max_by_key(|hit| hit.end)
+    }
+
+    /// Matches from left to right, without overlaps.
+    pub(crate) fn find<'p>(&'p self, tokens: &'p [Token<'p>]) -> impl Iterator<Item = Hit<T>> + 'p {
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let hit = (next..tokens.len()).find_map(|start| self.at(tokens, start))?;
+            next = hit.end;
+            Some(hit)
+        })
+    }
+
+    pub(crate) fn first(&self, tokens: &[Token]) -> Option<Hit<T>> {
+        (0..tokens.len()).find_map(|start| self.at(tokens, start))
+    }
+
+    pub(crate) fn any(&self, tokens: &[Token]) -> bool {
+        self.first(tokens).is_some()
+    }
+
+    /// The match that the tokens open with, punctuation aside.
+    pub(crate) fn opening(&self, tokens: &[Token]) -> Option<Hit<T>> {
+        self.at(tokens, tokens.iter().position(Token::is_content)?)
+    }
+
+    /// The meaning of a pattern that covers all the tokens, punctuation aside.
+    pub(crate) fn whole(&self, tokens: &[Token]) -> Option<T> {
+        self.opening(tokens).filter(|hit| !tokens[hit.end..].iter().any(Token::is_content)).map(|hit| hit.value)
+    }
+
+    /// Whether a match ends exactly at the end of the tokens.
+    pub(crate) fn closes(&self, tokens: &[Token]) -> bool {
+        (tokens.len().saturating_sub(WIDEST_GAP)..tokens.len()).any(|start| self.at(tokens, start).is_some_and(|hit| hit.end == tokens.len()))
+    }
+}
+
+/// Single words.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct WordSet(FxHashSet<Key>);
+
+impl WordSet {
+    /// Adds words that are separated by white space.
+    pub(crate) fn add(&mut self, words: &str) {
+        for written in words.split_whitespace() {
+            match written.contains('(') || !written.is_ascii() {
+                true => self.0.extend(spellings(written).iter().map(|word| key(&word.to_lowercase()))),
+                false => self.0.extend([key(written)]),
+            }
+        }
+    }
+
+    pub(crate) fn has(&self, token: &Token) -> bool {
+        self.0.contains(&token.key)
+    }
+}

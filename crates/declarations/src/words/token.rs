@@ -1,0 +1,144 @@
+//! One word, value or punctuation mark, and where it is written.
+
+use affiant_core::Span;
+use affiant_core::date::Written;
+use affiant_core::money::Money;
+use rust_decimal::Decimal;
+
+/// A word's identity, whatever its letter case.
+pub(crate) type Key = u64;
+
+/// The key of a word (FNV-1a). Points are skipped, so "S.A." and "SA" are one word.
+pub(crate) const fn key(word: &str) -> Key {
+    let bytes = word.as_bytes();
+    let (mut hash, mut at) = (0xcbf2_9ce4_8422_2325_u64, 0);
+    while at < bytes.len() {
+        if bytes[at] != b'.' || bytes.len() == 1 {
+            hash = (hash ^ bytes[at].to_ascii_lowercase() as u64).wrapping_mul(0x0100_0000_01b3);
+        }
+        at += 1;
+    }
+    hash
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum TokenKind<'a> {
+    Word,
+    Number,
+    Money(&'a Money),
+    Percent(&'a Decimal),
+    Date(Written),
+    /// An e-mail or web address.
+    Address,
+    Tick(bool),
+    Punct,
+    /// The edge of a cell, or a dotted line.
+    Break,
+    /// The part of the value before it that wrapped onto another line.
+    Tail,
+    /// A proper name, standing for its words so that none of them is read as vocabulary.
+    Name(&'a [Token<'a>]),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Case {
+    Lower,
+    /// It has a capital, as "Tarn" and "eTarn" do.
+    Title,
+    /// Two or more letters, all capitals.
+    Upper,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Token<'a> {
+    pub(crate) key: Key,
+    pub(crate) text: &'a str,
+    /// Where it is in the document, with any quotation marks against it.
+    pub(crate) span: Span,
+    pub(crate) kind: TokenKind<'a>,
+    pub(crate) case: Case,
+    /// No space stands before it, as in the second half of "part-time".
+    pub(crate) glued: bool,
+    /// A line break or a wide gap stands before it.
+    pub(crate) apart: bool,
+}
+
+impl<'a> Token<'a> {
+    /// The edge of a cell, at a byte offset.
+    pub(crate) fn edge(at: usize) -> Self {
+        let span = Span::new(at, at);
+        Token { key: key("<break>"), text: "", span, kind: TokenKind::Break, case: Case::Lower, glued: false, apart: false }
+    }
+
+    /// One token for a name's words.
+    pub(crate) fn name(words: &'a [Token<'a>]) -> Self {
+        let span = Span::new(words[0].span.start, words[words.len() - 1].span.end);
+        Token { key: key("<name>"), span, kind: TokenKind::Name(words), ..words[0] }
+    }
+
+    pub(crate) fn is(&self, word: &str) -> bool {
+        self.key == key(word)
+    }
+
+    pub(crate) fn is_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.is(word))
+    }
+
+    pub(crate) fn is_word(&self) -> bool {
+        matches!(self.kind, TokenKind::Word)
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self.kind, TokenKind::Number)
+    }
+
+    pub(crate) fn is_break(&self) -> bool {
+        matches!(self.kind, TokenKind::Break)
+    }
+
+    pub(crate) fn is_tick(&self) -> bool {
+        matches!(self.kind, TokenKind::Tick(_))
+    }
+
+    /// Whether it says something, unlike punctuation.
+    pub(crate) fn is_content(&self) -> bool {
+        !matches!(self.kind, TokenKind::Punct | TokenKind::Break)
+    }
+
+    /// Whether it is a sum of money or a percentage.
+    pub(crate) fn is_figure(&self) -> bool {
+        matches!(self.kind, TokenKind::Money(_) | TokenKind::Percent(_))
+    }
+
+    pub(crate) fn is_capitalised(&self) -> bool {
+        self.is_word() && self.case != Case::Lower
+    }
+
+    pub(crate) fn name_words(&self) -> Option<&'a [Token<'a>]> {
+        match self.kind {
+            TokenKind::Name(words) => Some(words),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn money(&self) -> Option<&'a Money> {
+        match self.kind {
+            TokenKind::Money(money) => Some(money),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn percent(&self) -> Option<Decimal> {
+        match self.kind {
+            TokenKind::Percent(percent) => Some(*percent),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn date(&self) -> Option<Written> {
+        match self.kind {
+            TokenKind::Date(date) => Some(date),
+            _ => None,
+        }
+    }
+}
