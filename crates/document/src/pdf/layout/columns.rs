@@ -1,0 +1,134 @@
+//! Puts columns of prose into reading order.
+
+use std::collections::BTreeMap;
+
+use super::line::{self, Line, extent};
+use super::rules::Rules;
+use super::{Rect, Word};
+
+/// A phrase with this many words may be a line of prose.
+const PROSE_WORDS: usize = 4;
+/// How often a part of a page is split again.
+const DEEPEST: u8 = 4;
+
+/// Regions in reading order, each read from the top down, with the margins of their lines set.
+pub(super) fn split<'a>(lines: Vec<Line<'a>>, rules: &Rules, width: f32) -> Vec<Vec<Line<'a>>> {
+    let mut regions = Vec::new();
+    let margins = margins(&lines, Some(width));
+    divide(lines, margins, rules, 0, &mut regions);
+    regions
+}
+
+fn divide<'a>(
+    mut lines: Vec<Line<'a>>,
+    edges: (f32, f32),
+    rules: &Rules,
+    depth: u8,
+    regions: &mut Vec<Vec<Line<'a>>>,
+) {
+    let found = starts(&lines).into_iter().filter(|_| depth < DEEPEST).find_map(|x| {
+        let mut end = 0;
+        lines.chunk_by(|a, b| !crosses(a, x) && !crosses(b, x)).find_map(|run| {
+            end += run.len();
+            Some((x, end - run.len() + prose(run, x, rules)?, end))
+        })
+    });
+    let Some((x, start, end)) = found else {
+        let mut above = f32::MAX;
+        for line in &mut lines {
+            line.margins = edges;
+            let reach = (line.rect.left - line.size, line.rect.right + line.size);
+            line.is_ruled_off =
+                rules.between(above, line.rect.middle(), reach).any(|rule| rule.at > above + 3.0);
+            above = line.baseline;
+        }
+        regions.extend((!lines.is_empty()).then_some(lines));
+        return;
+    };
+    let below = lines.split_off(end);
+    let both = lines.split_off(start);
+    divide(lines, edges, rules, depth + 1, regions);
+    for is_left in [true, false] {
+        let words = both.iter().flat_map(|line| &line.words).filter(|word| (word.rect.left < x) == is_left);
+        let mut side = line::group(words.copied().collect());
+        side.extend(
+            both.iter().filter(|line| line.grid.is_some() && (line.rect.left < x) == is_left).cloned(),
+        );
+        side.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+        let edges = margins(&side, None);
+        divide(side, edges, rules, depth + 1, regions);
+    }
+    divide(below, edges, rules, depth + 1, regions);
+}
+
+/// Where lines start and wrap. If too few are long to show where, the page's margins are taken to be equal.
+fn margins(lines: &[Line<'_>], width: Option<f32>) -> (f32, f32) {
+    let all = lines.iter().map(|line| line.rect).reduce(Rect::union).unwrap_or_default();
+    let wraps = lines.windows(2).filter(|pair| {
+        let is_long = pair[0].words.len() >= 2 * PROSE_WORDS && pair[0].phrases().count() <= 2;
+        is_long && all.right - pair[0].rect.right < 5.0 * pair[0].size
+    });
+    match width {
+        Some(width) if wraps.count() < 2 => (all.left, all.right.max(width - all.left.max(0.1 * width))),
+        _ => (all.left, all.right),
+    }
+}
+
+/// Just left of the places, away from the left margin, where lines of prose most often start.
+fn starts(lines: &[Line<'_>]) -> Vec<f32> {
+    let left = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
+    let mut counts: BTreeMap<i32, usize> = BTreeMap::new();
+    for phrase in lines.iter().flat_map(Line::phrases) {
+        let is_marker =
+            phrase.len() == 1 && (line::is_number(&phrase[0].text) || line::is_bullet(&phrase[0].text));
+        if (is_marker || phrase.len() >= PROSE_WORDS) && phrase[0].rect.left > left + 10.0 * phrase[0].size {
+            *counts.entry(phrase[0].rect.left as i32).or_default() += 1;
+        }
+    }
+    let mut starts: Vec<(i32, usize)> = counts.into_iter().filter(|&(_, count)| count >= 2).collect();
+    starts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    starts.truncate(5);
+    starts.sort_unstable();
+    starts.into_iter().map(|(x, _)| x as f32 - 2.0).collect()
+}
+
+fn crosses(line: &Line<'_>, x: f32) -> bool {
+    let spans = |(left, right): (f32, f32)| left < x && x < right;
+    spans((line.rect.left, line.rect.right)) && (line.grid.is_some() || line.phrases().map(extent).any(spans))
+}
+
+/// The line from which a run has prose on both sides of `x`, if it has.
+fn prose(run: &[Line<'_>], x: f32, rules: &Rules) -> Option<usize> {
+    if run.len() < 4 || run.iter().any(|line| crosses(line, x)) {
+        return None;
+    }
+    let sides = |is_left: bool| -> Vec<&[&Word]> {
+        let side = run.iter().map(|line| {
+            let (left, right) = line.words.split_at(line.words.partition_point(|word| word.rect.left < x));
+            if is_left { left } else { right }
+        });
+        side.filter(|words| !words.is_empty()).collect()
+    };
+    let (left, right) = (sides(true), sides(false));
+    let width = x - left.iter().map(|words| words[0].rect.left).fold(x, f32::min);
+    // Prose fills its lines, and its sentences run on from one line to the next.
+    let is_prose = |side: &[&[&Word]], fewest: usize| {
+        let full = side.iter().filter(|words| {
+            let phrases = words.chunk_by(|a, b| b.rect.left - a.rect.right < 1.2 * a.size);
+            let mut long = phrases.take(2).filter(|phrase| phrase.len() >= PROSE_WORDS).map(extent);
+            long.any(|(left, right)| right - left > 0.65 * width && right - left < 1.7 * width)
+        });
+        let (full, running) =
+            (full.count(), side.iter().filter(|w| w[0].text.starts_with(char::is_lowercase)));
+        full >= fewest && 5 * full >= 2 * side.len() && 5 * running.count() >= full
+    };
+    let (top, bottom) = (run[0].baseline, run[run.len() - 1].rect.top);
+    let ruled = rules.between(top, bottom, (x - width / 2.0, x + width / 2.0)).count();
+    if !is_prose(&left, 3) || !is_prose(&right, 2) || ruled >= 2 {
+        return None;
+    }
+    // What stands clear above the right column, such as a title, is read before both.
+    let first = run.iter().position(|line| line.rect.right > x)?;
+    let stands_clear = first > 0 && run[first].rect.top - run[first - 1].rect.bottom > run[first].size;
+    Some(if stands_clear { first } else { 0 })
+}

@@ -1,0 +1,103 @@
+//! Finds paragraphs and tables from the places of words, ruled lines and shading. It knows nothing of PDF.
+//!
+//! On each sheet, ruled grids take their words first, and the other words form lines. Running headers are
+//! peeled off, columns of prose are put in order, and lines that align in columns become tables. What a
+//! page break cut is then joined. Lines are grouped into paragraphs last, as they are written.
+
+mod aligned;
+mod columns;
+mod grid;
+mod gutters;
+mod line;
+mod paragraph;
+mod rows;
+mod rules;
+mod running;
+mod sheet;
+mod table;
+mod write;
+
+use crate::builder::Builder;
+use line::{Line, Type};
+use rules::Rules;
+pub(crate) use sheet::{Rect, Sheet, Word};
+use table::Table;
+
+enum Block<'a> {
+    Text(Vec<Line<'a>>),
+    Table(Table<'a>),
+}
+
+/// A sheet part of the way through layout.
+struct Draft<'a> {
+    sheet: &'a Sheet,
+    rules: Rules,
+    /// From the top down. A grid stands here as a line without words.
+    lines: Vec<Line<'a>>,
+    grids: Vec<Option<Table<'a>>>,
+    running: Vec<Line<'a>>,
+}
+
+/// Writes the sheets of one document, which are in page order.
+pub(crate) fn write(sheets: &[Sheet], builder: &mut Builder) {
+    let mut drafts: Vec<Draft<'_>> = sheets.iter().map(draft).collect();
+    running::peel(&mut drafts, Type::usual(sheets.iter().flat_map(|sheet| &sheet.words)));
+
+    // Each block is kept with the sheet that it starts on.
+    let mut blocks: Vec<(usize, Block<'_>)> = Vec::new();
+    let mut asides = Vec::new();
+    for (index, draft) in drafts.iter_mut().enumerate() {
+        let mut found = blocks_of(draft).into_iter();
+        if draft.sheet.is_aside {
+            asides.extend(found.map(|block| (index, block)));
+            continue;
+        }
+        let first = match (blocks.last_mut(), found.next()) {
+            (Some((_, Block::Table(open))), Some(Block::Table(next))) => open.absorb(next).map(Block::Table),
+            (Some((_, Block::Text(open))), Some(Block::Text(mut next))) => {
+                open.extend(paragraph::take_continuation(open, &mut next));
+                Some(Block::Text(next))
+            }
+            (_, first) => first,
+        };
+        blocks.extend(first.into_iter().chain(found).map(|block| (index, block)));
+    }
+    blocks.extend(asides);
+    blocks.sort_by_key(|(sheet, _)| *sheet);
+    write::document(&drafts, &blocks, builder);
+}
+
+fn draft(sheet: &Sheet) -> Draft<'_> {
+    let rules = Rules::new(sheet);
+    let (grids, loose) = grid::find(&rules, &sheet.words);
+    let mut lines = line::group(loose);
+    lines.extend(grids.iter().enumerate().map(|(index, grid)| Line::for_grid(index, grid.rect)));
+    lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    Draft { sheet, rules, lines, grids: grids.into_iter().map(Some).collect(), running: Vec::new() }
+}
+
+fn blocks_of<'a>(draft: &mut Draft<'a>) -> Vec<Block<'a>> {
+    let mut blocks = Vec::new();
+    for mut lines in columns::split(std::mem::take(&mut draft.lines), &draft.rules, draft.sheet.width) {
+        let mut tables = aligned::find(&lines, &draft.rules).into_iter().peekable();
+        let mut text = Vec::new();
+        let mut taken = 0;
+        for (index, line) in lines.drain(..).enumerate() {
+            let table = match tables.next_if(|(range, _)| range.start == index) {
+                Some((range, table)) => {
+                    taken = range.end;
+                    Some(table)
+                }
+                None => line.grid.and_then(|grid| draft.grids[grid].take()),
+            };
+            if let Some(table) = table {
+                blocks.extend((!text.is_empty()).then(|| Block::Text(std::mem::take(&mut text))));
+                blocks.push(Block::Table(table));
+            } else if index >= taken && line.grid.is_none() {
+                text.push(line);
+            }
+        }
+        blocks.extend((!text.is_empty()).then_some(Block::Text(text)));
+    }
+    blocks
+}

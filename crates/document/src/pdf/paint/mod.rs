@@ -1,0 +1,122 @@
+//! Records what pages draw, in points on the page as displayed, with y running down.
+
+mod device;
+mod face;
+mod fonts;
+mod recover;
+mod symbols;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hayro::hayro_interpret::{
+    Context, InterpreterCache, InterpreterSettings, InterpreterWarning, TransformExt, interpret_page,
+};
+use hayro::hayro_syntax::Pdf;
+use hayro::kurbo;
+
+use super::layout::Rect;
+pub(super) use fonts::Fonts;
+
+/// One drawn character.
+#[derive(Clone, Copy)]
+pub(super) struct Glyph {
+    /// Its entry in [`Fonts`].
+    pub(super) letter: u32,
+    /// The start of its baseline.
+    pub(super) origin: (f32, f32),
+    /// The unit vector along its baseline.
+    pub(super) along: (f32, f32),
+    pub(super) advance: f32,
+    pub(super) size: f32,
+    pub(super) ink: Ink,
+    /// How many areas were painted before it.
+    pub(super) order: u32,
+    /// Made bold by stroking or overprinting.
+    pub(super) thickened: bool,
+    pub(super) slanted: bool,
+    pub(super) clipped: bool,
+}
+
+pub(super) type Rgb = [u8; 3];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ink {
+    Solid(Rgb),
+    Pattern,
+    Invisible,
+}
+
+/// Something painted that text may lie on or under.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    pub(super) rect: Rect,
+    pub(super) kind: AreaKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum AreaKind {
+    /// An opaque rectangle of one colour.
+    Box(Rgb),
+    /// Paint that may not fill its bounds or may let things show through, with its colour if it has one.
+    Shape(Option<Rgb>),
+    Picture,
+}
+
+/// What one page draws.
+#[derive(Default)]
+pub(super) struct Canvas {
+    pub(super) width: f32,
+    pub(super) height: f32,
+    pub(super) glyphs: Vec<Glyph>,
+    pub(super) rules: Vec<Rect>,
+    /// In painting order.
+    pub(super) areas: Vec<Area>,
+    /// How many curve segments were filled.
+    curves: usize,
+    /// Whether a font could not be loaded.
+    pub(super) lost_font: bool,
+}
+
+impl Canvas {
+    /// The share of the page that pictures cover, counting overlaps twice.
+    pub(super) fn pictured(&self) -> f32 {
+        let pictures = self.areas.iter().filter(|area| area.kind == AreaKind::Picture);
+        pictures.map(|area| area.rect.width() * area.rect.height()).sum::<f32>() / (self.width * self.height)
+    }
+
+    pub(super) fn is_scan(&self) -> bool {
+        self.pictured() > 0.8
+    }
+
+    /// Whether there are so many curves that they are probably letters converted to outlines.
+    pub(super) fn has_outlined_text(&self) -> bool {
+        self.curves > 1000
+    }
+}
+
+pub(super) fn pages(pdf: &Pdf) -> (Vec<Canvas>, Fonts) {
+    let cache = InterpreterCache::new();
+    let lost_font = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&lost_font);
+    let settings = InterpreterSettings {
+        warning_sink: Arc::new(move |warning| {
+            flag.fetch_or(matches!(warning, InterpreterWarning::UnsupportedFont), Ordering::Relaxed);
+        }),
+        ..InterpreterSettings::default()
+    };
+    let mut fonts = Fonts::default();
+    let mut canvases = Vec::new();
+    for page in pdf.pages().iter() {
+        let (width, height) = page.render_dimensions();
+        let bounds = kurbo::Rect::new(0.0, 0.0, width.into(), height.into());
+        let transform = page.initial_transform(true).to_kurbo();
+        let mut context = Context::new(transform, bounds, &cache, pdf.xref(), settings.clone());
+        let mut canvas = Canvas { width, height, ..Canvas::default() };
+        interpret_page(page, &mut context, &mut device::Recorder::new(&mut canvas, &mut fonts));
+        canvas.lost_font = lost_font.swap(false, Ordering::Relaxed);
+        canvases.push(canvas);
+    }
+    fonts.recover();
+    (canvases, fonts)
+}
