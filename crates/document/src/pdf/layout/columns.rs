@@ -36,7 +36,7 @@ fn divide<'a>(
     let Some((x, start, end)) = found else {
         let mut above = f32::MAX;
         for line in &mut lines {
-            line.margins = edges;
+            line.margins = (edges.0, rules.boxed_margin(line.rect).map_or(edges.1, |right| right.min(edges.1)));
             let reach = (line.rect.left - line.size, line.rect.right + line.size);
             line.is_ruled_off =
                 rules.between(above, line.rect.middle(), reach).any(|rule| rule.at > above + 3.0);

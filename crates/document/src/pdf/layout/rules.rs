@@ -70,6 +70,14 @@ impl Rules {
         found[..found.len().min(MOST)].iter().filter(spans)
     }
 
+    /// The right side of the box drawn round some text, less the padding that it has on the left.
+    pub(super) fn boxed_margin(&self, text: Rect) -> Option<f32> {
+        let is_beside = |rule: &&Rule| rule.start < text.middle() && text.middle() < rule.end;
+        let left = within(&self.down, f32::MIN, text.left).iter().rev().take(MOST).find(is_beside)?;
+        let right = within(&self.down, text.right, f32::MAX).iter().take(MOST).find(is_beside)?;
+        Some(right.at - (text.left - left.at).min(text.height()))
+    }
+
     pub(super) fn is_shaded(&self, text: Rect) -> bool {
         let above = &self.fills[..self.fills.partition_point(|fill| fill.top <= text.middle())];
         above.iter().rev().take(MOST).any(|fill| fill.contains(text.centre(), text.middle()))

@@ -59,6 +59,7 @@ fn has_letters(line: &Line<'_>) -> bool {
 /// Whether a line is a number, amount or numeric date and nothing else.
 pub(super) fn is_figure(line: &Line<'_>) -> bool {
     line.last().contains(|c: char| c.is_ascii_digit())
+        && !line.last().ends_with(['.', ',', '-', '/'])
         && !line.words.iter().any(|word| word.text.contains(char::is_alphabetic))
 }
 
