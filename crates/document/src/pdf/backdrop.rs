@@ -57,7 +57,9 @@ impl<'a> Backdrop<'a> {
                     paper = colour;
                     break;
                 }
-                (AreaKind::Shape(Some(colour)), Ink::Solid(ink)) => best = best.max(difference(ink, colour)),
+                (AreaKind::Shape(Some(colour)) | AreaKind::Tint(colour), Ink::Solid(ink)) => {
+                    best = best.max(difference(ink, colour))
+                }
                 _ => best = 1.0,
             }
         }

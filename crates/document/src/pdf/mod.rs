@@ -34,7 +34,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
         let words = || found.iter().flat_map(Sheet::all_words);
         let (count, pictured) = (words().count(), canvas.pictured());
         let unread = (count == 0 && (pictured >= LARGE_PICTURES || canvas.has_outlined_text()))
-            || (count <= STAMP_WORDS && canvas.is_scan());
+            || (count <= STAMP_WORDS && canvas.is_scan() && !canvas.has_text_layer());
         if unread {
             let message = format!(
                 "page {page} is a picture whose text was not read; look at the page, or run OCR on the file"

@@ -62,7 +62,7 @@ pub(super) fn sheets(canvas: &Canvas, fonts: &Fonts, page: u32) -> Vec<Sheet> {
     for (turn, pieces) in turns {
         if sheets.is_empty() {
             let shaded = canvas.areas.iter().filter(|area| match area.kind {
-                AreaKind::Box(colour) => colour.iter().any(|&part| part < 252),
+                AreaKind::Box(colour) | AreaKind::Tint(colour) => colour.iter().any(|&part| part < 252),
                 _ => false,
             });
             let paper = turned(Rect::new(0.0, 0.0, canvas.width, canvas.height), turn, canvas);
@@ -101,8 +101,10 @@ fn continues(glyphs: &[Glyph], at: usize, fonts: &Fonts) -> bool {
     let (before, glyph) = (&glyphs[at - 1], &glyphs[at]);
     let (gap, shift) = step(before, glyph);
     let (last, text) = (fonts.text(before.letter), fonts.text(glyph.letter));
-    // A footnote mark must not become one more digit of a number.
-    let is_raised_digit = || shift > 0.15 && (last.parse::<u8>().is_ok() && text.parse::<u8>().is_ok());
+    // A footnote mark must not become part of a name, or one more digit of a number.
+    let smaller = if glyph.size < before.size { text } else { last };
+    let is_raised_digit =
+        || shift > 0.15 && smaller.parse::<u8>().is_ok() && text.starts_with(char::is_alphanumeric);
     let is_box = |text: &str| !text.is_ascii() && (ticks::starts(text) || text == "•");
     if shift > 0.5
         || gap < -0.1 - before.advance / before.size

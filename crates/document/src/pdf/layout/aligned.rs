@@ -277,8 +277,15 @@ impl<'c, 'l, 'a> Run<'c, 'l, 'a> {
             let (cut, below) = (&self.cuts[self.range.start - 1], self.cuts[self.range.start].line);
             let line = cut.line;
             let gap = (below.rect.top - line.rect.bottom) / self.size;
-            let is_inside = self.under((line.rect.left, line.rect.right)).len() == 1;
-            let is_cell = line.rect.left > self.columns[0].1 && gap < 0.45 || gap < -0.1;
+            let is_inside = match self.under((line.rect.left, line.rect.right)).len() {
+                1 => true,
+                _ => {
+                    self.columns.len() > 2
+                        && line.rect.left > self.columns[0].1
+                        && line.rect.right < self.reach().1 + self.size
+                }
+            };
+            let is_cell = line.rect.left > self.columns[0].1 && gap < 0.7 || gap < -0.1;
             if self.is_heading(line)
                 || !is_inside
                 || !is_cell

@@ -1,15 +1,17 @@
-//! Puts columns of prose into reading order.
+//! Puts columns of prose, and tables set side by side, into reading order.
 
 use std::collections::BTreeMap;
 
 use super::line::{self, Line, extent};
-use super::rules::Rules;
+use super::rules::{Rule, Rules, within};
 use super::{Rect, Word};
 
 /// A phrase with this many words may be a line of prose.
 const PROSE_WORDS: usize = 4;
 /// How often a part of a page is split again.
 const DEEPEST: u8 = 4;
+/// In points. Shorter rules underline single columns.
+const NARROWEST_TABLE: f32 = 140.0;
 
 /// Regions in reading order, each read from the top down, with the margins of their lines set.
 pub(super) fn split<'a>(lines: Vec<Line<'a>>, rules: &Rules, width: f32) -> Vec<Vec<Line<'a>>> {
@@ -26,21 +28,43 @@ fn divide<'a>(
     depth: u8,
     regions: &mut Vec<Vec<Line<'a>>>,
 ) {
-    let found = starts(&lines).into_iter().filter(|_| depth < DEEPEST).find_map(|x| {
-        let mut end = 0;
-        lines.chunk_by(|a, b| !crosses(a, x) && !crosses(b, x)).find_map(|run| {
-            end += run.len();
-            Some((x, end - run.len() + prose(run, x, rules)?, end))
-        })
-    });
+    let found = starts(&lines, rules)
+        .into_iter()
+        .filter(|_| depth < DEEPEST)
+        .flat_map(|x| [(x, false), (x, true)])
+        .find_map(|(x, tables_only)| {
+            let mut end = 0;
+            // A larger heading below a space that spans both columns starts a new part of the page.
+            let is_new_part = |a: &Line<'_>, b: &Line<'_>| {
+                b.size > 1.15 * a.size && b.rect.top - a.rect.bottom > a.size && b.rect.right < x
+            };
+            // So does a rule across both, unless the two sides may be the cells of one row.
+            let is_ruled = |a: &Line<'_>, b: &Line<'_>| {
+                tables_only
+                    && rules.between(a.baseline, b.rect.middle(), (x - 30.0, x + 30.0)).next().is_some()
+            };
+            lines
+                .chunk_by(|a, b| !crosses(a, x) && !crosses(b, x) && !is_new_part(a, b) && !is_ruled(a, b))
+                .find_map(|run| {
+                    end += run.len();
+                    Some((x, end - run.len() + two_sided(run, x, rules, tables_only)?, end))
+                })
+        });
     let Some((x, start, end)) = found else {
-        let mut above = f32::MAX;
+        let (mut above, mut was_shaded) = (f32::MAX, false);
         for line in &mut lines {
-            line.margins = (edges.0, rules.boxed_margin(line.rect).map_or(edges.1, |right| right.min(edges.1)));
-            let reach = (line.rect.left - line.size, line.rect.right + line.size);
+            line.margins =
+                (edges.0, rules.boxed_margin(line.rect).map_or(edges.1, |right| right.min(edges.1)));
+
+            let is_shaded = rules.is_shaded(line.rect);
+            // A rule close under the line above is its underline.
+            let is_ruled = within(&rules.across, above + 3.0, line.rect.middle())
+                .iter()
+                .take(8)
+                .any(|rule| rule.covers(line.rect.left) && rule.covers(line.rect.right));
             line.is_ruled_off =
-                rules.between(above, line.rect.middle(), reach).any(|rule| rule.at > above + 3.0);
-            above = line.baseline;
+                is_ruled || (is_shaded != was_shaded && line.rect.top > above + 0.5 * line.size);
+            (above, was_shaded) = (line.baseline, is_shaded);
         }
         regions.extend((!lines.is_empty()).then_some(lines));
         return;
@@ -74,8 +98,8 @@ fn margins(lines: &[Line<'_>], width: Option<f32>) -> (f32, f32) {
     }
 }
 
-/// Just left of the places, away from the left margin, where lines of prose most often start.
-fn starts(lines: &[Line<'_>]) -> Vec<f32> {
+/// Just left of the places, away from the left margin, where lines of prose or wide rules most often start.
+fn starts(lines: &[Line<'_>], rules: &Rules) -> Vec<f32> {
     let left = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
     let mut counts: BTreeMap<i32, usize> = BTreeMap::new();
     for phrase in lines.iter().flat_map(Line::phrases) {
@@ -85,6 +109,9 @@ fn starts(lines: &[Line<'_>]) -> Vec<f32> {
             *counts.entry(phrase[0].rect.left as i32).or_default() += 1;
         }
     }
+    for rule in rules.dividers.iter().filter(|rule| is_wide(rule) && rule.start > left + NARROWEST_TABLE) {
+        *counts.entry(rule.start as i32).or_default() += 1;
+    }
     let mut starts: Vec<(i32, usize)> = counts.into_iter().filter(|&(_, count)| count >= 2).collect();
     starts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     starts.truncate(5);
@@ -92,13 +119,17 @@ fn starts(lines: &[Line<'_>]) -> Vec<f32> {
     starts.into_iter().map(|(x, _)| x as f32 - 2.0).collect()
 }
 
+fn is_wide(rule: &Rule) -> bool {
+    rule.end - rule.start > NARROWEST_TABLE
+}
+
 fn crosses(line: &Line<'_>, x: f32) -> bool {
     let spans = |(left, right): (f32, f32)| left < x && x < right;
     spans((line.rect.left, line.rect.right)) && (line.grid.is_some() || line.phrases().map(extent).any(spans))
 }
 
-/// The line from which a run has prose on both sides of `x`, if it has.
-fn prose(run: &[Line<'_>], x: f32, rules: &Rules) -> Option<usize> {
+/// The line from which a run has prose or a table on both sides of `x`, if it has.
+fn two_sided(run: &[Line<'_>], x: f32, rules: &Rules, tables_only: bool) -> Option<usize> {
     if run.len() < 4 || run.iter().any(|line| crosses(line, x)) {
         return None;
     }
@@ -120,11 +151,23 @@ fn prose(run: &[Line<'_>], x: f32, rules: &Rules) -> Option<usize> {
         });
         let (full, running) =
             (full.count(), side.iter().filter(|w| w[0].text.starts_with(char::is_lowercase)));
-        full >= fewest && 5 * full >= 2 * side.len() && 5 * running.count() >= full
+        !tables_only && full >= fewest && 5 * full >= 2 * side.len() && 5 * running.count() >= full
     };
     let (top, bottom) = (run[0].baseline, run[run.len() - 1].rect.top);
     let ruled = rules.between(top, bottom, (x - width / 2.0, x + width / 2.0)).count();
-    if !is_prose(&left, 3) || !is_prose(&right, 2) || ruled >= 2 {
+    // A table has rules of its own, and gaps between its cells.
+    let level = within(&rules.dividers, top - 2.0 * run[0].size, bottom);
+    let is_table = |side: &[&[&Word]], is_left: bool| {
+        let is_own = |rule: &&Rule| is_wide(rule) && if is_left { rule.end < x } else { rule.start > x };
+        let is_row = |words: &&&[&Word]| {
+            words.windows(2).any(|pair| pair[1].rect.left - pair[0].rect.right > pair[0].size)
+        };
+        level.iter().filter(is_own).count() >= 2 && 2 * side.iter().filter(is_row).count() > side.len()
+    };
+    if !(is_prose(&left, 3) || is_table(&left, true))
+        || !(is_prose(&right, 2) || is_table(&right, false))
+        || ruled >= 2
+    {
         return None;
     }
     // What stands clear above the right column, such as a title, is read before both.

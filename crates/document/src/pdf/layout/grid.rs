@@ -75,18 +75,20 @@ impl Lattice {
         let boxes = boxes.chain(down.iter().map(|rule| Rect::new(rule.at, rule.start, rule.at, rule.end)));
         let mut rect = boxes.reduce(Rect::union)?;
         // A header is often a shaded band on top of the rules, with no border of its own.
-        let band = within(&rules.dividers, rect.top - TALLEST_HEADER, rect.top - NARROWEST).iter().rfind(|rule| {
-            let inside = |y: f32| rules.is_shaded(Rect { top: y, bottom: y, ..rect });
-            let is_flush = (rule.start - rect.left).abs().max((rule.end - rect.right).abs()) < NARROWEST;
-            is_flush && !rule.joints.is_empty() && inside(rule.at + 1.5 * SNAP) && inside(rect.top - SNAP)
-        });
+        let band =
+            within(&rules.dividers, rect.top - TALLEST_HEADER, rect.top - NARROWEST).iter().rfind(|rule| {
+                let inside = |y: f32| rules.is_shaded(Rect { top: y, bottom: y, ..rect });
+                let is_flush = (rule.start - rect.left).abs().max((rule.end - rect.right).abs()) < NARROWEST;
+                is_flush && inside(rule.at + 1.5 * SNAP) && inside(rect.top - SNAP)
+            });
         let ruled_top = rect.top;
         rect.top = band.map_or(rect.top, |rule| rule.at);
         let xs = distinct(down.iter().map(|rule| rule.at).chain([rect.left, rect.right]));
         // An underline that happens to touch a side ends nowhere in particular.
         let on_edge = |x: f32| {
- let reach = NARROWEST + SNAP;
- xs.get(xs.partition_point(|&edge| edge <= x - reach)).is_some_and(|&edge| edge < x + reach) };
+            let reach = NARROWEST + SNAP;
+            xs.get(xs.partition_point(|&edge| edge <= x - reach)).is_some_and(|&edge| edge < x + reach)
+        };
         let ruled = across.iter().filter(|rule| on_edge(rule.start) && on_edge(rule.end)).map(|rule| rule.at);
         let is_whole = |rule: &&Rule| rule.covers(rect.left + SNAP) && rule.covers(rect.right - SNAP);
         let shaded = within(&rules.dividers, rect.top, rect.bottom).iter().filter(is_whole);
@@ -117,7 +119,9 @@ impl Lattice {
         words.iter().for_each(|&word| bands[index(ys, word.rect.middle())].push(word));
         for (row, band) in bands.into_iter().enumerate() {
             let lines = line::group(band);
-            let runs = lines.iter().flat_map(|line| line.words.chunk_by(|a, b| b.rect.left - a.rect.right < 0.45 * a.size));
+            let runs = lines
+                .iter()
+                .flat_map(|line| line.words.chunk_by(|a, b| b.rect.left - a.rect.right < 0.45 * a.size));
             for (left, right) in runs.map(line::extent) {
                 for column in index(xs, left + 1.0)..index(xs, right - 1.0) {
                     is_crossed[row * columns + column + 1] = true;
@@ -139,7 +143,7 @@ impl Lattice {
             }
             rights[owners[slot]] = xs[column + 1];
         }
-        
+
         let mut slots: Vec<Vec<&Word>> = vec![Vec::new(); rows * columns];
         for word in words {
             let x = word.rect.left + word.rect.width().min(2.0 * word.size) / 2.0;
@@ -157,7 +161,8 @@ impl Lattice {
                 || sides.any(|y| is_ruled(&rules.down, xs[column], y))
         };
         let kept: Vec<bool> = (0..columns).map(is_real).collect();
-        let edges: Vec<f32> = (0..=columns).filter(|&at| kept.get(at) != Some(&false)).map(|at| xs[at]).collect();
+        let edges: Vec<f32> =
+            (0..=columns).filter(|&at| kept.get(at) != Some(&false)).map(|at| xs[at]).collect();
         let columns = edges.len() - 1;
         let mut cells = cells.into_iter().zip(kept.iter().cycle()).filter(|pair| *pair.1).map(|pair| pair.0);
         let mut found: Vec<Row<'a>> =

@@ -83,7 +83,15 @@ fn gaps(cuts: &[Cut<'_, '_>]) -> Vec<(f32, f32)> {
         .iter()
         .enumerate()
         .filter(|&(index, gap)| gap.2 == 0 || starts_between(gap.1, next_start(index)) >= 2);
-    kept.map(|(_, gap)| (gap.0, gap.1)).collect()
+    let mut kept: Vec<(f32, f32)> = kept.map(|(_, gap)| (gap.0, gap.1)).collect();
+    // A line of one tall cell can't show a gap, but it can show that its column starts sooner.
+    for rect in cuts.iter().filter(|cut| cut.pieces.len() == 1).map(|cut| cut.line.rect) {
+        let at = kept.partition_point(|gap| gap.1 <= rect.left);
+        if let Some(gap) = kept.get_mut(at).filter(|gap| gap.0 + 2.0 < rect.left && gap.1 < rect.right) {
+            gap.1 = rect.left;
+        }
+    }
+    kept
 }
 
 /// A heading that is centred over left- or right-aligned cells may miss them. It is still their column.

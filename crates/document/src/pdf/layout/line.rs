@@ -20,6 +20,8 @@ pub(super) struct Line<'a> {
     pub(super) margins: (f32, f32),
     /// Whether a rule or the edge of a shaded band lies between it and the line above.
     pub(super) is_ruled_off: bool,
+    /// Whether its margins are those of a table cell, and so known closely.
+    pub(super) is_in_cell: bool,
     /// The ruled grid that it stands for, if it has no words.
     pub(super) grid: Option<usize>,
 }

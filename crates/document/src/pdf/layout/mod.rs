@@ -97,6 +97,9 @@ fn blocks_of<'a>(draft: &mut Draft<'a>) -> Vec<Block<'a>> {
                 text.push(line);
             }
         }
+        if let Some(Block::Text(before)) = blocks.last_mut() {
+            before.extend(paragraph::take_continuation(before, &mut text));
+        }
         blocks.extend((!text.is_empty()).then_some(Block::Text(text)));
     }
     blocks

@@ -28,7 +28,7 @@ pub(super) fn split<'l, 'a>(lines: &'l [Line<'a>]) -> Vec<&'l [Line<'a>]> {
     paragraphs
 }
 
-/// Takes from the top of a page the lines that finish the last paragraph of the page before.
+/// Takes from the top of a page or column the lines that finish the last paragraph before it.
 pub(super) fn take_continuation<'a>(before: &[Line<'a>], lines: &mut Vec<Line<'a>>) -> Vec<Line<'a>> {
     match before.last().zip(lines.first()) {
         Some((last, first)) if runs_on(last, first) && last.is_full(first) => {
@@ -39,9 +39,10 @@ pub(super) fn take_continuation<'a>(before: &[Line<'a>], lines: &mut Vec<Line<'a
     }
 }
 
-/// The distance between baselines in ems; `None` across a page break.
+/// The distance between baselines in ems; `None` across a page or column break.
 pub(super) fn pitch(above: &Line<'_>, line: &Line<'_>) -> Option<f32> {
-    (above.page() == line.page()).then(|| (line.baseline - above.baseline) / above.size.max(line.size))
+    (above.page() == line.page() && line.baseline > above.baseline)
+        .then(|| (line.baseline - above.baseline) / above.size.max(line.size))
 }
 
 fn runs_on(above: &Line<'_>, line: &Line<'_>) -> bool {
@@ -82,7 +83,8 @@ fn continues(paragraph: &[Line<'_>], line: &Line<'_>, loosest: f32) -> bool {
     let is_full =
         if is_centred { above.rect.width() + start.rect.width() + em > width } else { above.is_full(line) };
     // Text in a box or an indented block wraps short of the margin.
-    let is_long = above.words.len() >= 6 && above.rect.width() > 0.45 * width;
+    let is_long =
+        above.words.len() >= 6 && above.rect.width() > if above.is_in_cell { 0.85 } else { 0.45 } * width;
     let is_unfinished = end.text.ends_with(['-', '–', '/', '&']) || (end.text.ends_with(',') && is_long);
     let are_figures = super::table::is_figure(above) && super::table::is_figure(line);
     is_aligned && !are_figures && (is_full || (runs_on && is_long) || is_unfinished)

@@ -48,12 +48,14 @@ pub(super) fn table<'a>(cuts: &[Cut<'_, 'a>], columns: &Columns, rules: &Rules) 
     let is_ruled_above =
         rules.between(rect.top - 1.5 * cuts[0].line.size, rect.top + 1.0, (rect.left, rect.right));
     let is_open_above = is_ruled_above.count() == 0;
-    let mut rows = Vec::new();
+    let mut rows: Vec<Row<'a>> = Vec::new();
     let mut is_set_off = false;
     for (index, band) in bands.into_iter().enumerate() {
         let is_head = index == 0 && band.len() <= 4 && !band.iter().any(|tier| tier.row.has_figure());
         let has_rows = (1..band.len()).any(|at| is_plainly_new(&band[0], &band[at - 1], &band[at]));
-        if band_count > 1 && (is_head || !has_rows) {
+        if let Some(row) = rows.last_mut().filter(|row| is_note(&band, row)) {
+            band.into_iter().for_each(|tier| row.append(tier.row));
+        } else if band_count > 1 && (is_head || !has_rows) {
             is_set_off |= is_head && is_open_above && columns.edges.len() > 3;
             rows.extend(merge(band, |_| false));
         } else {
@@ -63,6 +65,15 @@ pub(super) fn table<'a>(cuts: &[Cut<'_, 'a>], columns: &Columns, rules: &Rules) 
         }
     }
     Table::new(rows, columns.edges.clone(), rect, rules, is_set_off)
+}
+
+/// Whether a band is only small print under the first cell of a row.
+fn is_note(band: &[Tier<'_>], row: &Row<'_>) -> bool {
+    let is_under = |name: &Line<'_>| {
+        band.iter()
+            .all(|tier| tier.row.filled().eq([0]) && tier.size < 0.96 * name.size && !tier.row.is_bold())
+    };
+    !row.is_bold() && row.cells[0].first().is_some_and(is_under)
 }
 
 /// Splits a ruled row that is really several, each with figures on a line of its own.
@@ -163,7 +174,10 @@ fn starts(tiers: &[Tier<'_>], has_header: bool) -> Vec<bool> {
         starts[at] = if pitch(at) < 0.9 {
             false
         } else if is_loose(at) {
-            opening.is_some() || tier.row.filled().count() > 1 || pitch(at) > 1.6
+            // Cells centred on their row start below its first line.
+            let mut rest = (at + 1..tiers.len()).take(8).take_while(|&next| !is_loose(next));
+            let opens_later = rest.any(|next| !tiers[next].row.cells[0].is_empty());
+            opening.is_some() || opens_later || tier.row.filled().count() > 1 || pitch(at) > 1.6
         } else if in_header && !tier.row.has_figure() && !tier.row.filled().eq([0]) {
             false
         } else if let Some(opening) = opening {

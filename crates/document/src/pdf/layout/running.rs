@@ -74,7 +74,8 @@ fn candidates(sheet: usize, draft: &Draft<'_>, from_top: bool, body: Type) -> Ve
         }
         let next = inwards(step + 1);
         let gap = next.map_or(f32::MAX, |next| -next.rect.intersection(line.rect).height()) / line.size;
-        let is_tabular = gap < 3.0 && next.is_some_and(|next| share_columns(line, next));
+        let is_tabular =
+            gap < 3.0 && depth > 0.025 * height && next.is_some_and(|next| share_columns(line, next));
         let is_small = line.words.iter().all(|word| body.dwarfs(word));
         let has_digits = line.words.iter().any(|word| word.text.contains(|c: char| c.is_ascii_digit()));
         // A short answer sits where body text may, in the body's type.
@@ -101,7 +102,7 @@ fn candidates(sheet: usize, draft: &Draft<'_>, from_top: bool, body: Type) -> Ve
             key,
             is_page_number: !is_tabular && is_page_number(line, from_top, is_small),
             is_plausible: !is_tabular && !is_answer,
-            stands_clear: gap > 0.7,
+            stands_clear: gap > 0.7 || (is_small && depth < 0.04 * height),
         });
     }
     found

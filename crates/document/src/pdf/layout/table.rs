@@ -70,6 +70,7 @@ pub(super) fn set_margins(cell: &mut [Line<'_>], left: f32, right: f32) {
         // Room before centred or right-aligned text is room all the same.
         let padding = (start - left).clamp(0.0, line.size);
         line.margins = (start, right - padding);
+        line.is_in_cell = true;
     }
 }
 

@@ -93,13 +93,18 @@ fn text(lines: &[Line<'_>], kind: Kind, after_gap: bool, around: Type, builder: 
     let indent = ((first.rect.left - first.margins.0) / (0.5 * around.size)).round() as u16;
     builder.paragraph(if is_item { Kind::Item } else { kind }, indent, after_gap);
     for (index, line) in lines.iter().enumerate() {
-        for word in &line.words[usize::from(is_item && index == 0)..] {
+        for (at, word) in line.words[usize::from(is_item && index == 0)..].iter().enumerate() {
+            if at > 0 {
+                builder.space();
+            }
             let mut style = word.style;
             style.set(Style::SMALL, kind == Kind::Body && around.dwarfs(word));
             builder.word(&word.text, style, place(word));
-            builder.space();
         }
-        builder.wrap();
+        // A word broken after its hyphen or slash is still one word.
+        if !line.last().strip_suffix(['-', '/']).is_some_and(|stem| stem.ends_with(char::is_alphabetic)) {
+            builder.wrap();
+        }
     }
     builder.end_paragraph();
 }
@@ -115,10 +120,18 @@ fn table(table: &Table<'_>, builder: &mut Builder) {
             let words = cell.iter().flat_map(|line| &line.words);
             let contrast = words.map(|word| word.contrast).fold(0.0, f32::max);
             let largest = cell.iter().map(|line| line.size).fold(0.0, f32::max);
-            let around =
-                Type { size: if row.is_header { largest } else { largest.max(usual.size) }, contrast };
+            // Right under larger text, a slight drop in size is plain to see.
+            let size = if row.is_header { largest } else { usual.size.max(1.06 * largest) };
+            let around = Type { size, contrast };
             let mut above = None;
-            for lines in paragraph::split(cell) {
+            // A column heading is one phrase, wherever its author broke it.
+            let paragraphs = match row.is_header {
+                true => cell
+                    .chunk_by(|a, b| (a.size - b.size).abs() < 0.5 && a.is_bold() == b.is_bold())
+                    .collect(),
+                false => paragraph::split(cell),
+            };
+            for lines in paragraphs {
                 text(
                     lines,
                     Kind::Body,

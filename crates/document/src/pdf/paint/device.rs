@@ -135,8 +135,12 @@ impl<'r> Recorder<'r> {
         for (bounds, is_rect, is_straight) in boxes {
             let shown = bounds.intersection(self.clip.bounds);
             if shown.width().min(shown.height()) > THICKEST_RULE {
-                let solid = colour.filter(|_| is_rect && is_opaque);
-                self.area(bounds, solid.map_or(AreaKind::Shape(colour), AreaKind::Box));
+                let kind = match colour {
+                    Some(colour) if is_rect && is_opaque => AreaKind::Box(colour),
+                    Some(colour) if is_rect => AreaKind::Tint(colour),
+                    _ => AreaKind::Shape(colour),
+                };
+                self.area(bounds, kind);
             } else if is_straight && !colour.is_some_and(is_white) {
                 self.rule(shown);
             }
@@ -227,7 +231,8 @@ impl<'a> Device<'a> for Recorder<'_> {
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        self.clip_to(clip.path.bounding_box(), false);
+        let bounds = clip.path.bounding_box();
+        self.clip_to(bounds, (clip.path.area().abs() - bounds.area()).abs() < 0.001 * bounds.area());
     }
 
     fn push_clip_rect(&mut self, rect: &kurbo::Rect) {

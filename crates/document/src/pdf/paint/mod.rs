@@ -58,6 +58,8 @@ pub(super) struct Area {
 pub(super) enum AreaKind {
     /// An opaque rectangle of one colour.
     Box(Rgb),
+    /// A rectangle that may let things show through, with its colour on white paper.
+    Tint(Rgb),
     /// Paint that may not fill its bounds or may let things show through, with its colour if it has one.
     Shape(Option<Rgb>),
     Picture,
@@ -87,6 +89,10 @@ impl Canvas {
 
     pub(super) fn is_scan(&self) -> bool {
         self.pictured() > 0.8
+    }
+
+    pub(super) fn has_text_layer(&self) -> bool {
+        self.glyphs.iter().any(|glyph| glyph.ink == Ink::Invisible)
     }
 
     /// Whether there are so many curves that they are probably letters converted to outlines.

@@ -71,3 +71,28 @@ fn read_cmap(font: &[u8], map: &mut FxHashMap<u32, char>) -> Option<()> {
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_capitals_are_placed_by_letter_frequency() {
+        let uses = |text: &str| -> Vec<(u32, u32)> {
+            let counts = ('b'..='y').map(|c| (500 + c as u32, text.matches(c).count() as u32));
+            counts.filter(|&(_, count)| count > 0).collect()
+        };
+        let found = alphabet(&uses("interests held in other countries")).unwrap();
+        assert_eq!(found.get(500 + 'e' as u32), Some('e'));
+        assert!(alphabet(&uses("note")).is_none());
+    }
+
+    #[test]
+    fn a_fonts_own_map_names_its_glyphs() {
+        let directory = [1, 0, 1, 0, 0, 0, 0x636d, 0x6170, 0, 0, 0, 28, 0, 0];
+        let cmap = [0, 1, 3, 1, 0, 12, 4, 0, 0, 2, 0, 0, 0, 0x42, 0, 0x41, 10, 0];
+        let font: Vec<u8> = directory.into_iter().chain(cmap).flat_map(u16::to_be_bytes).collect();
+        assert_eq!(own_map(&font), FxHashMap::from_iter([(0x4b, 'A'), (0x4c, 'B')]));
+        assert!(own_map(&font[..40]).is_empty());
+    }
+}
