@@ -203,6 +203,16 @@ impl<'c, 'l, 'a> Run<'c, 'l, 'a> {
         if line.grid.is_some() || (self.is_heading(line) && (!cut.is_split() || gap > 1.5)) {
             return None;
         }
+        // Between lists of labels and values, a shaded title heads the next list.
+        if self.columns.len() == 2
+            && !cut.is_split()
+            && line.is_bold()
+            && gap > 0.8
+            && self.rules.is_shaded(line.rect)
+            && !self.rules.is_shaded(above.rect)
+        {
+            return None;
+        }
         // One table's bottom border, a space, and the next one's top border.
         let is_new_header =
             line.is_bold() && !above.is_bold() && !line.words.iter().any(|word| is_amount(word));
