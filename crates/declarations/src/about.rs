@@ -77,7 +77,11 @@ impl<'a> Particulars<'a> {
             let is_full = |name: &&Phrase| name.size() > 1 && name[0].text.len() > 1;
             names.iter().find(is_full).or(names.first()).copied()
         };
-        name(Field::Declarant).or_else(split).or_else(others)
+        let said = self.best(&[(Field::Declarant, Rank::Labelled), (Field::Declarant, Rank::Mentioned)]).find_map(|value| person(cx, value));
+        // A guess gives way to a signature, unless the two share a surname.
+        let signed = others();
+        let guessed = self.best(&[(Field::Declarant, Rank::Implied)]).find(|guess| signed.is_none_or(|signed| signed.iter().any(|word| word.text.len() > 2 && guess.iter().any(|it| it.key == word.key))));
+        said.or_else(split).or(guessed.map(PhraseExt::trimmed)).or(signed)
     }
 
     pub(crate) fn finish(&self, cx: &Cx<'a>, flag: Option<DateOrder>, warnings: &mut Vec<Warning>) -> About {
@@ -93,6 +97,7 @@ impl<'a> Particulars<'a> {
             (Field::Signature, Rank::Labelled),
             (Field::DeclaredOn, Rank::Mentioned),
             (Field::Date, Rank::Labelled),
+            (Field::Date, Rank::Mentioned),
             (Field::Sent, Rank::Labelled),
             (Field::Signature, Rank::Implied),
             (Field::Date, Rank::Implied),

@@ -141,7 +141,9 @@ impl<'a, 'c> Finder<'a, 'c> {
             let after_link = at > 0 && self.words[at - 1].is_any(&["in", "of", "at"]);
             let end = self.is_capital(at + 1).then(|| self.run(at + 1, false));
             let counts = end.is_some_and(|end| self.role.get(end) == Some(&true) || self.role[end - 1]);
-            return after_link && word.text.len() <= 3 && end.is_some() && !counts;
+            // A company may be known only by its number.
+            let is_registered = word.text.len() >= 6 && !word.text.contains([',', '.']) && end.is_some_and(|end| self.is_legal(end - 1));
+            return ((after_link && word.text.len() <= 3) || is_registered) && end.is_some() && !counts;
         }
         if !self.capital[at] {
             return word.is("the") && word.case != Case::Lower && self.starts_clause(at) && self.is_capital(at + 1);
@@ -192,7 +194,7 @@ impl<'a, 'c> Finder<'a, 'c> {
     /// The number of small words at `at`, if they join the name before them to more of it.
     fn link(&self, start: usize, at: usize) -> Option<usize> {
         let (cx, words) = (self.cx, self.words);
-        let length = words[at..].iter().take(2).take_while(|word| cx.is(List::NameLinks, word) || word.is("in")).count();
+        let length = words[at..].iter().take(2).take_while(|word| cx.is(List::NameLinks, word) || word.is_any(&["in", "to"])).count();
         if length == 0 || !self.is_capital(at + length) {
             return None;
         }
@@ -215,7 +217,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             () if is_role && !(after_link && right_is_strong) => false,
             () if link.is("of") => !(is_opening_word && self.is_known(start) && !words[start].is("friends")) && !(left.len() == 1 && cx.is(List::NotNames, &left[0])) && !(left.len() > 1 && !ends_as_body && right_is_strong && self.starts_clause(start)),
             () if link.is("for") => (ends_as_body || (left.len() == 1 && after_link) || (after_link && right_is_strong)) && !right.iter().all(|word| cx.is(List::NotNames, word)),
-            () if link.is_any(&["in", "on", "an", "the"]) => left.len() == 1 && after_link && right_is_strong && !self.is_known(start),
+            () if link.is_any(&["in", "on", "an", "the", "to"]) => left.len() == 1 && start > 0 && !self.words[start - 1].is_any(&[".", ":"]) && !cx.is(List::NotNames, &left[0]) && (right_is_strong && after_link || self.is_known(start) && !ends_as_body),
             () => true,
         };
         joins.then_some(length)
@@ -263,7 +265,8 @@ impl<'a, 'c> Finder<'a, 'c> {
         let has_own_word = (start..end).any(|at| self.words[at].is_word() && !self.is_known(at) && self.words[at].text.len() > 1);
         if has_own_word {
             let is_plain_word = name.len() == 1 && self.starts_clause(start) && (["ly", "ing", "ed"].iter().any(|ending| name[0].text.to_lowercase().ends_with(ending)) || self.words.get(end).is_some_and(|next| next.is_word() && !self.role[end] && !next.is("and")));
-            return !is_plain_word && !(is_described && name.len() == 1);
+            let is_english = self.starts_clause(start) && !is_strong(cx, name) && name.iter().all(|word| cx.words.used.has(word) || cx.is_everyday(word) || crate::legend::is_code(word));
+            return !(is_plain_word || is_english || (is_described && name.len() == 1));
         }
         // All everyday words: "First Capital Bank" is a name, and "Family Business" or "No Holdings" is not.
         let roles = (start..end).filter(|&at| self.role[at]).count();

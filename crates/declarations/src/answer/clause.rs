@@ -11,6 +11,9 @@ use crate::outline::subject;
 use crate::profile::Cue;
 use crate::words::{Phrase, PhraseExt};
 
+/// The words that stand in for an answer, in the order in which they are looked for.
+pub(super) const ABSENCES: [(Cue, Absence); 5] = [(Cue::Redacted, Absence::Redacted), (Cue::Unreadable, Absence::Unreadable), (Cue::NotRequired, Absence::NotRequired), (Cue::Refused, Absence::Refused), (Cue::Deferred, Absence::Deferred)];
+
 /// What the clauses of one sentence pass on to each other.
 pub(super) struct Sentence<'a> {
     pub(super) words: Phrase<'a>,
@@ -121,9 +124,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn absence(&self, words: Phrase<'a>) -> Option<Absence> {
-        let kinds = [(Cue::Redacted, Absence::Redacted), (Cue::NotRequired, Absence::NotRequired), (Cue::Refused, Absence::Refused), (Cue::Deferred, Absence::Deferred)];
-        let is_nil_too = self.negation(words, None).is_some() && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| words[hit.start].is_any(&["none", "nil"])) || self.cx.rules.topics.any(words) && words.has("no"));
-        kinds.into_iter().find(|&(cue, _)| self.cx.words[cue].any(words) && !(cue == Cue::Deferred && is_nil_too)).map(|(_, absence)| absence)
+        let is_nil_too = self.negation(words, None).is_some() && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| words[hit.start].is_any(&["none", "nil", "nothing"]) && !words.has("yet")) || self.cx.rules.topics.any(words) && words.has("no"));
+        ABSENCES.into_iter().find(|&(cue, _)| self.cx.words[cue].any(words) && !(cue == Cue::Deferred && is_nil_too)).map(|(_, absence)| absence)
     }
 
     fn absent(&mut self, absence: Absence, words: Phrase<'a>, sentence: &Sentence<'a>) -> bool {

@@ -63,6 +63,11 @@ impl<'a> Reader<'a, '_> {
         if !(is_short || has_object || (is_elliptic && (self.out.claims.len() == self.first_claim || sentence.understood))) || self.is_about_item(words, &hits) {
             return false;
         }
+        // A nil is about the declarant, a relative or the subject itself. "The clerk found none" is not one.
+        let is_subject = |it: usize| cx.is_everyday(&words[it]) && !words[it].is_any(&["confirmed", "confirms", "asked", "checked"]) || words[it].is_number() || words[it].date().is_some() || hits.iter().any(|hit| (hit.start..hit.end).contains(&it)) || words[it].is_any(&SECTION_WORDS) || cx.words.holders.any(&words[it..=it]) || cx.words.types.any(&words[it..=it]);
+        if !is_first_person(&words[..at]) && !is_first_person(&words[at..]) && !words.has("we") && !(0..at).all(is_subject) && sentence.held.is_none() {
+            return false;
+        }
         if let Some(question) = self.side_question.take().filter(|_| is_short) {
             if !self.own_claims().iter().any(|claim| claim.item().is_some()) {
                 self.warn("other_question", "this answers another question than the section's, and was not taken as a nil", cx.join([question, words]));
@@ -140,7 +145,7 @@ impl<'a> Reader<'a, '_> {
             let is_open = |section: &usize| !self.out.claims.iter().any(|claim| claim.sections.contains(section));
             return all.filter(is_open).collect();
         }
-        let declares = words.iter().any(|word| word.is_any(&["declare", "disclose", "interests", "return", "report", "register"])) && (is_first_person(words) || words.size() <= 5);
+        let declares = words.iter().any(|word| word.is_any(&["declare", "disclose", "interests", "return", "report", "register"])) && (is_first_person(words) || words.size() <= 5 && (self.ticked || self.outline.parts.iter().all(|part| part.heading.is_none()) && cx.document.ticks.is_empty()));
         if declares && residual {
             self.warn("general_statement", "this does not say which sections it covers, and was not taken as a nil", words);
         }

@@ -182,7 +182,7 @@ impl<'a> Reader<'a, '_> {
         let new: Vec<Typed> = types.iter().copied().filter(is_new).collect();
         let held = self.holder_of(words);
         let other_holder = held.as_ref().filter(|held| last.held.as_ref().map_or(!held.holder.is_direct(), |said| said.holder != held.holder) && says(Cue::Affirms) && !types.is_empty());
-        let points_back = says(Cue::SameEntity) && !says(Cue::Indefinite) || words.iter().rfind(|word| word.is_content()).is_some_and(|word| cx.words.types.closes(words.trimmed()) && !is_security_word(self, word) && words.has("also"));
+        let points_back = cx.words[Cue::SameEntity].find(words).any(|hit| hit.end - hit.start > 1 || !says(Cue::Indefinite)) || words.iter().rfind(|word| word.is_content()).is_some_and(|word| cx.words.types.closes(words.trimmed()) && !is_security_word(self, word) && words.has("also"));
         let is_another = says(Cue::Indefinite) && (words.iter().any(|word| word.is_any(&["also", "another", "other"])) || !types.is_empty() && says(Cue::Affirms) && !words.trimmed()[0].is_any(&["it", "this", "they"]));
         if last.name.is_some() && points_back && (!new.is_empty() || other_holder.is_some()) && !words.trimmed()[0].is_any(&["it", "this"]) {
             let item = Item { name: last.name, held: held.or(last.held), ..Item::default() };

@@ -67,7 +67,7 @@ pub(super) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
             if !found.iter().any(|it| it.interest_type == other) {
                 found.push(this);
             }
-        } else if gap.size() == 0 && !has_pause && !gap.has("(") && is_security(other) && !is_security(one) && one != PartnershipInterest
+        } else if (this.strong && !last.strong) || gap.size() == 0 && !has_pause && !gap.has("(") && is_security(other) && !is_security(one) && one != PartnershipInterest
             || (one == OutsideEmployment && other == Directorship && !gap.has("as"))
             || rank(other) < rank(one) && !(one == OutsideEmployment && other == Directorship) && (any_strong || one == OutsideEmployment || is_security(one)) && !(is_security(one) && last.strong && gap.size() > 2)
         {

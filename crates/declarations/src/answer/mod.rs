@@ -62,6 +62,8 @@ struct Reader<'a, 'c> {
     asked: Option<Holder>,
     /// The question that a bare "No" would answer, if it is not the section's own.
     side_question: Option<Phrase<'a>>,
+    /// Whether the words being read are a ticked option.
+    ticked: bool,
     /// The first claim of this part.
     first_claim: usize,
     /// Labelled values that are still being gathered into a record.
@@ -91,6 +93,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
             relative,
             asked: None,
             side_question: None,
+            ticked: false,
             block: Vec::new(),
         };
         if part.foreign { reader.remarks_only(&part.entries) } else { reader.entries(&part.entries) }
@@ -160,7 +163,7 @@ impl<'a> Reader<'a, '_> {
             _ => {
                 self.end_block();
                 // "J. Tarn & Sons" opens with an initial, not a number.
-                let is_initial = line.marker.as_ref().is_some_and(|it| it.closer == '.' && it.word.is_empty() && line.whole[0].is_capitalised() && !line.whole[0].is_any(&["a", "b", "c", "d", "i"]));
+                let is_initial = line.marker.as_ref().is_some_and(|it| it.closer == '.' && it.word.is_empty() && it.number.len() == 1 && line.whole[0].is_capitalised() && !line.whole[0].is_any(&["a", "b", "c", "d", "i"]));
                 self.passage(if is_initial { line.whole } else { line.text });
             }
         }

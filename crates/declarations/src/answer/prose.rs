@@ -49,7 +49,9 @@ impl<'a> Reader<'a, '_> {
                 self.claim_here(Says::Nil { residual: false }, cx.join([choice.before, option]));
                 continue;
             }
+            self.ticked = true;
             self.passage(text);
+            self.ticked = false;
             // The evidence for a ticked option shows its box.
             for claim in self.out.claims[first..].iter_mut().filter(|claim| claim.item().is_none()) {
                 claim.words = option.trimmed();
@@ -169,7 +171,7 @@ impl<'a> Reader<'a, '_> {
     fn is_printed_note(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
         let has_entity = || super::entities(cx, words).iter().any(|&at| words[at].name_words().is_some_and(|name| !self.is_own_body(name) && (names::is_strong(cx, name) || cx.words.types.any(words))));
-        let replies = [Cue::Deferred, Cue::Refused, Cue::NotRequired, Cue::Redacted].iter().any(|&cue| cx.words[cue].any(words)) || cx.words[Cue::Nil].opening(words).is_some() || cx.words[Cue::Negation].opening(words).is_some() || cx.words[Cue::Yes].whole(words).is_some();
+        let replies = [Cue::Deferred, Cue::Refused, Cue::NotRequired, Cue::Redacted, Cue::Unreadable].iter().any(|&cue| cx.words[cue].any(words)) || cx.words[Cue::Nil].opening(words).is_some() || cx.words[Cue::Negation].opening(words).is_some() || cx.words[Cue::Yes].whole(words).is_some();
         let style = cx.style(words);
         if self.sections.is_empty() || is_first_person(words) || replies || style.contains(Style::ENTERED) || has_entity() {
             return false;

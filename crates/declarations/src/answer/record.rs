@@ -3,6 +3,7 @@
 use affiant_core::Absence;
 use affiant_document::Style;
 
+use super::clause::ABSENCES;
 use super::kinds::{self, Typed};
 use super::role::{is_first_person, is_guidance, is_remark};
 use super::{Item, Lead, Reader, Says, entities, holder};
@@ -100,7 +101,7 @@ impl<'a> Reader<'a, '_> {
         let says = |cue: Cue| cx.words[cue].any(named);
         let is_verbatim = !cx.rules.moves_items() && !is_alone;
         let is_short_nil = cx.words[Cue::Nil].whole(named).is_some() && named.iter().all(|word| cx.is_everyday(word) || word.text.len() <= 2 || cx.rules.topics.any(std::slice::from_ref(word))) && !says(Cue::Exception) && !says(Cue::OtherNegation);
-        let absence = [(Cue::Redacted, Absence::Redacted), (Cue::NotRequired, Absence::NotRequired), (Cue::Refused, Absence::Refused), (Cue::Deferred, Absence::Deferred)].into_iter().find(|&(cue, _)| says(cue) && (!is_verbatim || cx.words[cue].whole(named).is_some()));
+        let absence = ABSENCES.into_iter().find(|&(cue, _)| says(cue) && (!is_verbatim || cx.words[cue].whole(named).is_some()));
         match absence {
             Some((_, absence)) if !has_name && !says(Cue::Indefinite) && !is_first_person(named) => return Cell::Absent(absence),
             _ if is_short_nil => return Cell::Nil,

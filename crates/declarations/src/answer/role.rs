@@ -22,7 +22,7 @@ pub(crate) fn is_guidance(cx: &Cx, words: Phrase) -> bool {
     if cx.words[Cue::Example].opening(words).is_some() || cx.words[Cue::Placeholder].whole(words).is_some() {
         return true;
     }
-    let is_reply = cx.words[Cue::Refused].any(words) || cx.words[Cue::Deferred].first(words).is_some_and(|hit| hit.start <= 2 && !is_second_person(&words[..hit.end])) && !words.has("if");
+    let is_reply = [Cue::Refused, Cue::Redacted, Cue::Unreadable].iter().any(|&cue| cx.words[cue].any(words)) || cx.words[Cue::Deferred].first(words).is_some_and(|hit| hit.start <= 2 && !is_second_person(&words[..hit.end])) && !words.has("if");
     let instructs = cx.words[Cue::Instruction].opening(words);
     if is_first_person(words) {
         // 'If none, write "I have nothing to declare".'
@@ -38,7 +38,7 @@ pub(super) fn is_remark(cx: &Cx, words: Phrase) -> bool {
     let advises = words[..hit.end - 1].iter().any(|word| word.is_any(&["not", "never"])) && !words[hit.start].is_any(&["do", "no"]) && !words.iter().any(|word| word.is_any(&["confirmed", "understood"]));
     let is_own_order = words.has("if") && is_second_person(words);
     // "Please record me as having no shares" is the declarant's own answer.
-    let is_own_answer = words[hit.start..hit.end].has("me") || (words[..hit.start].has("i") && words[hit.start].is_any(&["said", "told", "mentioned", "advised", "confirmed", "stated"]));
+    let is_own_answer = words[hit.start..hit.end].has("me") || (words[..hit.start].has("i") && words[hit.start].is_any(&["said", "told", "mentioned", "advised", "confirmed", "stated", "verified"]));
     !(advises || is_own_order || is_own_answer)
 }
 

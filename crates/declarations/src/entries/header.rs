@@ -79,7 +79,7 @@ impl<'a> Header<'a> {
             return None;
         }
         let has_value = |at: usize| cells.first(at).is_some_and(|line| line.label.is_some() && !line.is_question() && !line.value.is_blank() && line.value.size() <= 6);
-        if filled.iter().any(|label| is_data(cx, label) || is_answer(cx, label)) || (!marked && (0..cells.len()).any(has_value)) {
+        if filled.iter().any(|label| is_data(cx, label)) || (!marked && (0..cells.len()).any(has_value)) {
             return None;
         }
         let fields: Vec<Option<Field>> = labels.iter().map(|label| field_of(cx, label)).collect();
@@ -91,6 +91,8 @@ impl<'a> Header<'a> {
         let opens_with_section = columns[0].is_none() && subject(cx, labels[0]).is_some_and(|it| it.strong);
         let is_header = match filled.len() {
             _ if layout == Layout::Wide => true,
+            _ if filled.iter().any(|label| is_answer(cx, label)) => false,
+            _ if !replaces && heads_boxes(cx, &labels, below) => true,
             _ if replaces && !marked => strict >= 2 && strict + 1 >= filled.len() && !opens_with_section,
             2 => strict == 2 || (marked && !opens_with_answer && !opens_with_section),
             count => !(opens_with_answer && count % 2 == 0 && !marked) && (marked || (strict >= 1 && known >= 2 && known * 2 >= count && !(opens_with_section && strict < 2)) || is_label_row(cx, &filled, below)),
@@ -134,6 +136,13 @@ impl<'a> Header<'a> {
             Some(_) => false,
         };
         self.holds = (0..labels.len()).map(|at| particular(at).filter(|_| is_about(at) && Some(at) != section).unwrap_or(Holds::Item(columns[at].unwrap_or(Column::Other)))).collect();
+        // A column that says the same on every row, blank ones too, is about the form.
+        for at in (0..labels.len()).filter(|_| section.is_some() && rows.len() > 2) {
+            let cells = values(at);
+            if self.holds[at] == Holds::Item(Column::Other) && cells.len() == rows.len() && cells.windows(2).all(|pair| pair[0].same_words(pair[1])) {
+                self.holds[at] = Holds::Particular(Field::Other);
+            }
+        }
         let only_asks = self.holds.iter().all(|holds| matches!(holds, Holds::Item(Column::Number | Column::Section | Column::Answer | Column::YesNo | Column::Other)));
         if section.is_some() && (only_asks || labels.len() == 2) {
             self.layout = Layout::Questions;
@@ -145,6 +154,12 @@ impl<'a> Header<'a> {
 fn is_label_row<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], below: &[Cells<'a>]) -> bool {
     let is_label = |label: &Phrase<'a>| label.size() <= 4 && cx.words.holders.whole(label).is_none() && !names::is_strong(cx, label);
     labels.iter().all(is_label) && labels.iter().any(|label| column(cx, label).is_some()) && below.first().is_some_and(|row| row.len() >= labels.len())
+}
+
+/// Whether a row says what the columns of tick boxes under it mean.
+fn heads_boxes<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], below: &[Cells<'a>]) -> bool {
+    let is_box = |at: usize| below.first().is_some_and(|row| matches!(row.words(cx, at), [only] if only.is_tick()));
+    (0..labels.len()).any(|at| is_box(at) && matches!(column(cx, labels[at]), Some(Column::NilBox | Column::YesBox)))
 }
 
 fn is_wide<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], fields: &[Option<Field>]) -> bool {
@@ -168,7 +183,7 @@ fn section_column<'a>(cx: &Cx<'a>, columns: &[Option<Column>], fields: &[Option<
         sections.sort_unstable();
         sections.dedup();
         match columns[at] {
-            Some(Column::Section) => cells.is_empty() || fitting > 0 || !cx.rules.moves_items() && at == 0 || cells.iter().all(|words| words.size() == 1) && columns[at + 1..].iter().all(|&it| it != Some(Column::Section)) && !cells.iter().any(|words| cx.words.holders.any(words)),
+            Some(Column::Section) => cells.is_empty() || fitting > 0 || !cx.rules.moves_items() && at == 0 || at == 0 && cells.iter().all(|words| words.size() == 1) && columns[at + 1..].iter().all(|&it| it != Some(Column::Section)) && !cells.iter().any(|words| cx.words.holders.any(words)),
             None | Some(Column::Type | Column::Name | Column::Number | Column::Answer | Column::Other) if fields[at].is_none() || at == 0 => {
                 let is_absent = |row: &Cells<'a>| (at + 1..row.len()).map(|it| row.words(cx, it)).all(|words| words.is_blank() || cx.words[Cue::Nil].whole(words).is_some());
                 let has_family = cx.rules.family().is_some_and(|family| sections.contains(&family));
@@ -188,7 +203,9 @@ fn by_content<'a>(cx: &Cx<'a>, named: Option<Column>, values: &[Phrase<'a>]) -> 
     let is_type = |words: Phrase<'a>| cx.words.types.any(names::collapse(cx, words)) && !names::has_legal_form(cx, words);
     match named {
         Some(Column::Percent | Column::Band) if most(&is_sum) => Some(Column::Amount),
+        None | Some(Column::Answer | Column::Other) if most(&|words| words.size() == 1 && words.iter().any(Token::is_tick)) => Some(Column::YesBox),
         _ if !is_open => named,
+        Some(Column::Type | Column::Section) if most(&|words| words.size() == 1 && words.iter().any(crate::legend::is_code)) => Some(Column::Band),
         _ if most(&is_sum) => Some(Column::Amount),
         _ if most(&|words| words.size() == 1 && words.iter().any(|word| word.percent().is_some())) => Some(Column::Percent),
         _ if most(&|words| words.size() <= 5 && !names::is_strong(cx, words) && cx.words.holders.any(words)) => Some(Column::Holder),

@@ -152,6 +152,6 @@ impl<'a> Line<'a> {
     }
 
     pub(crate) fn column(&self, cx: &Cx<'a>) -> Option<Column> {
-        column_of(cx, self.label?)
+        column_of(cx, self.label?).filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
     }
 }

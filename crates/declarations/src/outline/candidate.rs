@@ -3,11 +3,11 @@
 use affiant_document::{Kind, Numbering, Style};
 
 use super::subject::{Subject, subject};
-use crate::answer::{entities, is_guidance};
+use crate::answer::entities;
 use crate::context::Cx;
 use crate::entries::{Line, Origin};
 use crate::names;
-use crate::profile::{Column, Cue, Field};
+use crate::profile::{Column, Cue, Field, List};
 use crate::words::{Phrase, PhraseExt, Token, depths};
 
 /// How a heading is set. A form sets all the headings of one level alike.
@@ -91,7 +91,7 @@ fn is_statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
         let follows_role = at > 0 && (named[at - 1].is_any(&["in", "of", "at", "for", "with"]) || !named[at - 1].is_content()) && cx.words.types.any(&named[..at]);
         names::has_legal_form(cx, name) || (follows_role && subject(cx, name).is_none() && (has_lower_words || names::is_strong(cx, name) || !plain.is_capitals() && name.len() > 1))
     };
-    let speaks = cx.words[Cue::Affirms].find(named).any(|hit| named[..hit.start].iter().all(|word| cx.is_everyday(word) && !word.is_any(&["where", "which", "interests", "companies", "positions", "roles", "work"])) || cx.words.holders.closes(&named[..hit.start]));
+    let speaks = cx.words[Cue::Affirms].find(named).any(|hit| named[..hit.start].iter().all(|word| !word.is_content() || word.is_any(&["additionally", "personally", "finally", "lastly"]) || cx.is(List::Grammar, word) && !word.is_any(&["what", "where", "which", "who", "whom", "those"])) || cx.words.holders.closes(&named[..hit.start]));
     let denies = cx.words[Cue::Negation].find(named).any(|hit| hit.start < 4 || hit.end == named.trimmed().len()) && !cx.words[Cue::OtherNegation].any(named);
     let has_sum = plain.iter().any(|word| word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))) && plain.size() < 8;
     (speaks && !cx.words[Cue::Introduces].any(named)) || denies || has_sum || entities(cx, named).iter().any(is_entity) || cx.words[Cue::Deferred].any(named) || cx.words[Cue::Refused].any(named)
@@ -140,7 +140,7 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
     let is_sentence = !shape.is_marked() && !shape.is_labelled() && line.text.last().is_some_and(|word| word.is_any(&[".", ",", "!", ";"]));
     let is_field = line.field(cx).is_some_and(|(field, value)| field != Field::Other || !is_set_as_heading && !value.is_empty()) && (line.label.is_some() && !rest.is_blank() && crate::about::person(cx, rest).is_some_and(|name| !names::is_strong(cx, name)) || subject(cx, label).is_none_or(|it| !it.strong));
     let is_value = (line.column(cx).is_some() && !is_set_as_heading && !(rest.is_empty() && shape.is_marked())) || rest.trimmed().iter().all(|word| word.is_number() || word.is_figure()) && !rest.is_blank();
-    let is_aside = !is_set_as_heading && !asks && (label.is_bracketed() && !shape.bracketed || cx.words[Cue::Example].opening(label).is_some() || (!shape.is_marked() && !shape.labelled && is_guidance(cx, main) && main.size() > 5));
+    let is_aside = !is_set_as_heading && !asks && (label.is_bracketed() && !shape.bracketed || cx.words[Cue::Example].opening(label).is_some() || (!shape.is_marked() && !shape.labelled && (cx.words[Cue::Instruction].opening(main).is_some() || cx.words[Cue::Guidance].any(main)) && main.size() > 5));
     let is_remark = cx.words[Cue::RemarkLead].opening(line.text).is_some() || cx.words[Cue::Remark].any(main);
     if main.size() > longest || is_sentence || is_field || is_value || is_aside || is_remark || is_statement(cx, label) || main.iter().any(|word: &Token| word.date().is_some()) && !is_set_as_heading && !asks {
         return None;

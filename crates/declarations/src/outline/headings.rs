@@ -48,7 +48,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>]) -> Vec<Found<'a>> {
         let stands_out = is_usual(&candidate) || candidate.shape.is_marked() || (candidate.rest.is_empty() && line.after_gap);
         let is_further = cx.words[Cue::FurtherSection].any(main);
         let opens = match &candidate.subject {
-            _ if cx.words[Cue::Closing].whole(main).is_some() && stands_out && !(line.label.is_some() && current.is_some() && !candidate.shape.is_marked()) => Opens::Closing,
+            _ if cx.words[Cue::Closing].whole(main).is_some() && stands_out => Opens::Closing,
             _ if cx.words[Cue::Preamble].whole(main).is_some() => Opens::Particulars,
             Some(subject) if subject.strong || (is_usual(&candidate) && !is_further) => {
                 let section = subject.sections[0];
@@ -200,6 +200,13 @@ fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Fou
     }
     // What is left is a heading only if it is set as one, and comes after the form has begun.
     let first = found.iter().position(|it| matches!(it.opens, Opens::Known { .. })).map_or(usize::MAX, |at| found[at].at);
+    let last = found.iter().rposition(|it| matches!(it.opens, Opens::Known { .. })).unwrap_or(found.len());
+    // An unfamiliar row or column after the last section is no part of that section's answer.
+    for it in found.iter_mut().skip(last).filter(|it| it.opens == Opens::Further { familiar: false }) {
+        if entries[it.at].line().is_some_and(|line| line.origin == Origin::Row) && !it.candidate.label.has("?") {
+            it.opens = Opens::Closing;
+        }
+    }
     found.retain(|it| it.opens != Opens::Further { familiar: false } || (it.at > first && (it.candidate.shape.is_marked() || it.candidate.shape.is_labelled() && it.candidate.label.has("?"))));
 }
 

@@ -11,7 +11,7 @@ pub(crate) use self::subject::{listed, subject};
 use crate::about::{Particulars, Rank, person};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin, Record};
-use crate::profile::{Column, Cue, Field};
+use crate::profile::{Column, Cue, Field, List};
 use crate::words::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone)]
@@ -242,10 +242,15 @@ impl<'a> Walker<'a, '_> {
             particulars.add(field, Rank::Mentioned, next.map_or(&[], |next| next.text));
             return true;
         }
+        // An unfamiliar label over a person's name, at the top of a form, is most likely the declarant's.
+        let is_person = |name: Phrase<'a>| (2..=4).contains(&name.size()) && name.size() == line.value.size() && name.iter().all(|word| !word.is_word() || word.is_capitalised() && !cx.is_everyday(word) && !cx.is(List::Jobs, word) && !cx.is(List::Bodies, word) && !cx.is(List::LegalForms, word));
+        if self.stage == Stage::Opening && line.label.is_some() && person(cx, line.value).is_some_and(is_person) {
+            particulars.add(Field::Declarant, Rank::Implied, line.value);
+        }
         if self.stage == Stage::SignedOff && !particulars.has(Field::Signature) && text.size() <= 8 {
             particulars.add(Field::Signature, Rank::Implied, text);
         }
-        let is_dateline = text.iter().any(|word| word.date().is_some()) && text.size() <= 7 && text.iter().all(|word| !word.is_word() || word.is_capitalised() && !cx.words.types.any(std::slice::from_ref(word)) && !crate::names::has_legal_form(cx, text)) && line.label.is_none();
+        let is_dateline = text.iter().any(|word| word.date().is_some()) && text.size() <= 7 && text.iter().all(|word| !word.is_word() || word.is_any(&["at", "on", "in", "this", "the"]) || word.is_capitalised() && !cx.words.types.any(std::slice::from_ref(word)) && !word.is_any(&["none", "nil"]) && !crate::names::has_legal_form(cx, text)) && line.label.is_none();
         let is_apart = self.stage != Stage::Section || (self.headings_left == 0 && (line.after_gap || text.size() == 1));
         if is_dateline && is_apart {
             particulars.add(Field::Date, Rank::Implied, text);
@@ -265,7 +270,7 @@ impl<'a> Walker<'a, '_> {
         if is_own_name && self.stage == Stage::Section || certifies {
             self.enter(Stage::Closed);
         }
-        let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && !text.last().is_some_and(|word| word.is("."));
+        let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && line.kind != Kind::Item && !text.iter().any(|word| word.is_figure()) && !text.last().is_some_and(|word| word.is("."));
         if is_letterhead {
             self.outline.letterhead.push(text);
         }

@@ -30,7 +30,7 @@ static BASE: LazyLock<Vocabulary> = LazyLock::new(|| {
         let file: WordsFile = toml::from_str(text).expect("the built-in vocabulary is valid");
         words.extend(&file).expect("the built-in vocabulary is valid");
     }
-    words
+    words.finish()
 });
 static PROFILES: LazyLock<Vec<Profile>> =
     LazyLock::new(|| BUILT_IN.iter().map(|text| Profile::parse(text).expect("built-in profiles are valid")).collect());

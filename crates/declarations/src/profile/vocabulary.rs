@@ -29,6 +29,7 @@ pub(crate) enum Cue {
     Refused,
     NotRequired,
     Redacted,
+    Unreadable,
     Affirms,
     Unnamed,
     Indefinite,
@@ -148,6 +149,8 @@ pub(crate) enum HolderWord {
 pub(crate) struct Vocabulary {
     cues: Vec<Patterns>,
     lists: Vec<WordSet>,
+    /// Every word of every pattern: plain English, and so no name when it opens a sentence.
+    pub(crate) used: WordSet,
     pub(crate) types: Patterns<TypeWord>,
     pub(crate) holders: Patterns<HolderWord>,
     pub(crate) columns: Patterns<Column>,
@@ -170,6 +173,7 @@ impl Vocabulary {
         Self {
             cues: vec![Patterns::default(); Cue::NameMark as usize + 1],
             lists: vec![WordSet::default(); List::Honorifics as usize + 1],
+            used: WordSet::default(),
             types: Patterns::default(),
             holders: Patterns::default(),
             columns: Patterns::default(),
@@ -192,6 +196,13 @@ impl Vocabulary {
         add_each(&mut self.columns, &file.columns, |column| column)?;
         add_each(&mut self.labels, &file.labels, |field| field)?;
         add_each(&mut self.phrases, &file.phrases, |field| field)
+    }
+
+    /// Completes the vocabulary once all its files are in.
+    pub(super) fn finish(mut self) -> Self {
+        let cues = self.cues.iter().flat_map(Patterns::words);
+        self.used.extend(cues.chain(self.columns.words()).chain(self.labels.words()).chain(self.types.words()));
+        self
     }
 
     pub(crate) fn lists(&self, list: List, token: &Token) -> bool {

@@ -129,6 +129,14 @@ impl<T: Copy> Patterns<T> {
         Ok(())
     }
 
+    /// Every word that the patterns use.
+    pub(crate) fn words(&self) -> impl Iterator<Item = Key> + '_ {
+        self.patterns.iter().flat_map(|(elements, _)| elements).flat_map(|element| match element {
+            Element::OneOf { words, phrases, .. } => Some(words.iter().chain(phrases.iter().flatten()).copied()),
+            _ => None,
+        }).flatten()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.patterns.is_empty()
     }
@@ -193,6 +201,10 @@ impl WordSet {
                 false => self.0.extend([key(written)]),
             }
         }
+    }
+
+    pub(crate) fn extend(&mut self, keys: impl Iterator<Item = Key>) {
+        self.0.extend(keys);
     }
 
     pub(crate) fn has(&self, token: &Token) -> bool {

@@ -61,7 +61,8 @@ fn opening(text: &str, line: &Line) -> Option<Vec<Segment>> {
         }
         ends_sentence || in_box
     });
-    (found.len() > 1).then_some(found)
+    // Colons lined up under each other end labels; they start no column.
+    (found.len() > 1 && !text[found[1].span.range()].starts_with([':', '='])).then_some(found)
 }
 
 /// The column of each segment, if they all line up with `columns`.
@@ -127,6 +128,12 @@ pub(super) fn table(text: &str, lines: &[Line]) -> Option<(Table, usize)> {
         if let Some(cells) = cells(text, &lines[0], &ruled, false).filter(|_| ruled.len() >= columns.len()) {
             (head, columns) = (cells, ruled);
         }
+    }
+    // The column of row labels often has no heading.
+    let labels = lines.iter().skip(1).take(3).filter(|line| line.shape == Shape::Words).find_map(|line| opening(text, line)?.first().copied().filter(|first| first.right < columns[0].left));
+    if let Some(labels) = labels {
+        columns.insert(0, labels);
+        head.insert(0, Span::default());
     }
     let mut grid = vec![GridLine { cells: head, ruled: false, spaced: false }];
     let (mut taken, mut ruled, mut spaced) = (1, false, false);

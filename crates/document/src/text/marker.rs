@@ -33,7 +33,8 @@ pub struct Marker {
     pub closer: char,
 }
 
-const WORDS: [&str; 15] = [
+const WORDS: [&str; 19] = [
+    "article", "clause", "paragraph", "point",
     "section", "part", "schedule", "question", "item", "category", "box", "block", "step", "table", "annex",
     "heading", "sec.", "q", "§",
 ];

@@ -69,7 +69,9 @@ fn paragraph(text: &str, lines: &[Line], after_gap: bool) -> (Block, usize) {
     let (mut spans, mut taken) = (vec![first.span], 1);
     while let Some(next) = lines.get(taken) {
         let before = &lines[taken - 1];
-        let (words, after) = (&text[before.span.range()], &text[next.span.range()]);
+        // The line before, with the one before that where they already read as one.
+        let from = if taken > 1 && spans.len() == 1 { lines[taken - 2].span.start } else { before.span.start };
+        let (words, after) = (&text[from..before.span.end], &text[next.span.range()]);
         let same_kind =
             if first.kind == Kind::Quote { next.kind == Kind::Quote } else { next.kind == Kind::Body };
         if next.shape != Shape::Words

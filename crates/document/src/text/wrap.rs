@@ -78,7 +78,7 @@ fn is_short_answer(line: &str) -> bool {
 }
 
 fn has_label(line: &str) -> bool {
-    line.split_once(':').is_some_and(|(label, rest)| {
+    line.find("....").is_some_and(|at| at > 0) || line.split_once(':').is_some_and(|(label, rest)| {
         label.split_whitespace().nth(5).is_none()
             && !label.contains(['.', ','])
             && !rest.starts_with(|c: char| c.is_ascii_digit() || c == '/')
@@ -152,8 +152,10 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     let in_capitals = !before.contains(char::is_lowercase);
     let is_complete = ends_name || last.ends_with([')', '%']) || last.ends_with(|c: char| c.is_ascii_digit());
     let next_ends_sentence = next.ends_with('.') || next.contains(". ");
+    let finishes_name = next.split_whitespace().take_while(|word| !word.starts_with(char::is_lowercase) || among(word, &LEGAL_FORMS)).any(|word| among(word, &LEGAL_FORMS));
     match () {
         () if is_complete => false,
+        () if (is_sentence || (room.full && !is_title && words > 4)) && finishes_name && !in_capitals => true,
         () if in_capitals => room.full && (is_sentence || next_ends_sentence),
         () if !next.contains(char::is_lowercase) && !next_ends_sentence => false,
         () => {
@@ -184,7 +186,7 @@ pub(super) fn continues_cell(before: &str, next: &str) -> Option<bool> {
     };
     let is_complete = among(last_word(before), &LEGAL_FORMS)
         || is_short_answer(before)
-        || (is_figure(before) && is_figure(next));
+        || (is_figure(before) && is_figure(next)) || (before.contains(' ') && is_figure(last_word(before)) && last_word(before).contains(['£', '$', '€', '%']));
     (is_complete && !first.starts_with(char::is_lowercase)).then_some(false)
 }
 
