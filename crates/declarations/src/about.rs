@@ -30,7 +30,7 @@ pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
     let value = &value[start..];
     let commas = value.iter().filter(|word| word.is(",")).count();
     let goes_on = |(at, word): (usize, &Token)| match word.kind {
-        TokenKind::Word => !(at > 0 && word.is_any(&["on", "at", "date", "dated", "of", "from"]) && (!word.is_capitalised() || word.is("date"))),
+        TokenKind::Word => !(word.is_any(&["on", "at", "in", "this", "date", "dated", "of", "from"]) && (!word.is_capitalised() || word.is("date"))),
         // "Quill, Ada" is one name; "Ada Quill, Clerk" is a name and a post.
         TokenKind::Punct if word.is(",") => at == 1 && commas <= 2 && value.get(at + 1).is_some_and(Token::is_capitalised),
         TokenKind::Punct => word.is(".") && at > 0 && (value[at - 1].text.len() <= 4 || value[at - 1].text.contains('.')),
@@ -39,6 +39,15 @@ pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
     let name = value[..value.iter().enumerate().take_while(|&it| goes_on(it)).count()].trimmed();
     let is_name = (1..=8).contains(&name.size()) && name.iter().any(|word| !cx.is_everyday(word)) && cx.words[Cue::Nil].whole(name).is_none() && !cx.words[Cue::Placeholder].any(name) && cx.words[Cue::Instruction].opening(name).is_none();
     is_name.then_some(name)
+}
+
+/// Whether the words look like a person's name and nothing else.
+pub(crate) fn is_name_alone<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+    let is_part = |word: &Token| {
+        let is_known = [List::Jobs, List::Bodies, List::LegalForms].iter().any(|&list| cx.is(list, word)) || cx.is_everyday(word) && word.text.len() > 1;
+        !word.is_word() || (word.is_capitalised() && !is_known) || cx.is(List::NameLinks, word) && !cx.is(List::Grammar, word)
+    };
+    person(cx, words).is_some_and(|name| (2..=5).contains(&name.size()) && name.size() == words.size() && name.iter().all(is_part))
 }
 
 impl<'a> Particulars<'a> {
@@ -100,6 +109,7 @@ impl<'a> Particulars<'a> {
             (Field::Date, Rank::Mentioned),
             (Field::Sent, Rank::Labelled),
             (Field::Signature, Rank::Implied),
+            (Field::Declarant, Rank::Labelled),
             (Field::Date, Rank::Implied),
         ];
         let declared_on = self.best(&signed).find_map(|value| dated(value).next()).and_then(|date| dates.resolve(date, "the date of the declaration"));

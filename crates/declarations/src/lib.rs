@@ -8,6 +8,7 @@
 
 mod about;
 mod answer;
+mod audit;
 mod context;
 mod entries;
 mod json;

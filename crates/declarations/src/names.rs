@@ -211,7 +211,7 @@ impl<'a, 'c> Finder<'a, 'c> {
                 let is_listed = start >= 2 && words[start - 1].is(",") && (self.capital[start - 2] && !self.role[start - 2] || self.is_legal(start - 2));
                 let is_distributed = words[at..].iter().any(|word| word.is_any(&["each", "both", "respectively"]));
                 let is_whole = (ends_as_body && left.len() > 1) || (is_role && !after_link) || left.iter().any(|word| word.is("&") || word.is("and"));
-                let sizes_fit = if right_is_strong { left.len() == 1 || right.len() <= 3 && left.len() <= 3 } else { left.len() == 1 && right.len() == 1 };
+                let sizes_fit = if right_is_strong { left.len() == 1 || right.len() == 2 && has_legal_form(cx, right) || right.len() <= 3 && left.len() <= 3 } else { left.len() == 1 && right.len() == 1 };
                 length == 1 && (right_is_generic && !is_role || !is_whole && !is_listed && !is_distributed && sizes_fit)
             }
             () if is_role && !(after_link && right_is_strong) => false,

@@ -13,7 +13,7 @@ use crate::legend::Legend;
 use crate::outline::{self, Outline};
 use crate::profile::{Cue, Profile};
 use crate::record::Declaration;
-use crate::settle;
+use crate::{audit, settle};
 use crate::words::{Phrase, PhraseExt};
 
 /// A form says what it is within this many bytes of its start.
@@ -37,8 +37,12 @@ pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Ve
     let cx = context(document, profile, settings.dollar, &arena);
     let mut legend = Legend::default();
     let mut declarations = Vec::new();
-    for (part, entries) in entries::read(&cx, &mut legend).by_declarant() {
-        declarations.push(Declaration { part, sha256: sha256.to_owned(), ..read_one(&cx, entries, &legend, settings)? });
+    let mut entries = entries::read(&cx, &mut legend);
+    let printed = std::mem::take(&mut entries.printed);
+    for (part, entries) in entries.by_declarant() {
+        // Another declarant's rows would all look left over.
+        let printed = if part.is_none() && cx.rules.moves_items() { &printed[..] } else { &[] };
+        declarations.push(Declaration { part, sha256: sha256.to_owned(), ..read_one(&cx, entries, printed, &legend, settings)? });
     }
     Ok(declarations)
 }
@@ -59,13 +63,14 @@ fn recognise(document: &Document, arena: &Bump) -> &'static Profile {
     named.iter().find(|profile| profile.0.recognise.any(head)).unwrap_or(standard)
 }
 
-fn read_one<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>, legend: &Legend<'a>, settings: &Settings) -> Result<Declaration, Error> {
+fn read_one<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>, printed: &[Phrase<'a>], legend: &Legend<'a>, settings: &Settings) -> Result<Declaration, Error> {
     let outline = outline::read(cx, entries);
     let reading = answer::read(cx, &outline, legend);
     check_is_declaration(cx, &outline, &reading)?;
     let mut warnings = document_warnings(cx);
     let about = outline.particulars.finish(cx, settings.date_order, &mut warnings);
-    let rows = settle::rows(cx, &outline, reading, &mut warnings);
+    let leftovers = audit::leftovers(cx, printed, &outline, &reading);
+    let rows = settle::rows(cx, &outline, reading, &leftovers, &mut warnings);
     let source = cx.document.source.file().to_owned();
     Ok(Declaration { source, part: None, sha256: String::new(), profile: cx.rules.name.clone(), about, warnings, rows })
 }

@@ -3,10 +3,14 @@
 use affiant_core::{Absence, Finding, Warning, money};
 
 use crate::answer::{Claim, Item, Reading, Says};
+use crate::audit::Leftover;
 use crate::context::Cx;
 use crate::outline::{Heading, Outline};
 use crate::record::{Entity, Holder, Interest, InterestType, Row};
 use crate::words::{Phrase, PhraseExt};
+
+/// More reasons than this tell a reviewer nothing new.
+const MOST_DOUBTS: usize = 4;
 
 /// The holder of an item printed in `sections`.
 fn holder_of(cx: &Cx, item: &Item, sections: &[usize]) -> Holder {
@@ -40,8 +44,8 @@ struct Settler<'a, 'c> {
     warnings: &'c mut Vec<Warning>,
 }
 
-pub(crate) fn rows<'a>(cx: &Cx<'a>, outline: &Outline<'a>, reading: Reading<'a>, warnings: &mut Vec<Warning>) -> Vec<Row> {
-    let Reading { claims, warnings: met } = reading;
+pub(crate) fn rows<'a>(cx: &Cx<'a>, outline: &Outline<'a>, reading: Reading<'a>, leftovers: &[Leftover<'a>], warnings: &mut Vec<Warning>) -> Vec<Row> {
+    let Reading { claims, warnings: met, mentioned, .. } = reading;
     warnings.extend(met);
     let known = cx.rules.sections.len();
     let home = |claim: &Claim| {
@@ -56,7 +60,31 @@ pub(crate) fn rows<'a>(cx: &Cx<'a>, outline: &Outline<'a>, reading: Reading<'a>,
             settler.warn("unplaced", "this could not be given to any section", claim.words);
         }
     }
-    (0..known + outline.further.len()).flat_map(|section| settler.section(section)).collect()
+    let mut sections: Vec<Vec<Row>> = (0..known + outline.further.len()).map(|section| settler.section(section)).collect();
+    let is_silent = |rows: &[Row]| rows.iter().any(|row| matches!(row.absence(), Some(Absence::Blank | Absence::Missing)));
+    for leftover in leftovers {
+        // Under no heading, the words may be the answer to any section that has none.
+        let silent: Vec<usize> = (0..sections.len()).filter(|&at| is_silent(&sections[at])).collect();
+        let near = [leftover.sections.clone(), silent, vec![0]].into_iter().find(|it| !it.is_empty()).unwrap_or_default();
+        near.into_iter().for_each(|at| doubt(&mut sections[at], format!("words left over: {}", cx.quoted(leftover.words))));
+    }
+    for (section, words) in mentioned {
+        if sections[section].iter().any(|row| row.absence() == Some(Absence::Missing) && row.doubts.is_empty()) {
+            doubt(&mut sections[section], format!("no answer was made out, though the subject comes up: {}", cx.quoted(words)));
+        }
+    }
+    let headed = (0..known).filter(|&section| settler.headings(section).next().is_some()).count();
+    let has_unknown = outline.further.iter().any(|it| !it.familiar);
+    for rows in sections.iter_mut().filter(|rows| (has_unknown || headed + 1 == known) && rows.iter().any(|row| row.absence() == Some(Absence::Missing) && row.doubts.is_empty())) {
+        doubt(rows, "no heading was found for this section, though the form has the others".to_owned());
+    }
+    sections.concat()
+}
+
+fn doubt(rows: &mut [Row], reason: String) {
+    if let Some(row) = rows.last_mut().filter(|row| !row.doubts.contains(&reason) && row.doubts.len() < MOST_DOUBTS) {
+        row.doubts.push(reason);
+    }
 }
 
 impl<'a, 'c> Settler<'a, 'c> {

@@ -21,6 +21,7 @@ pub(super) struct Sentence<'a> {
     pub(super) types: Vec<Typed<'a>>,
     /// Whether the last clause was a nil.
     pub(super) denied: bool,
+    pub(super) has_item: bool,
     /// Whether any clause made a claim or added to one.
     pub(super) understood: bool,
     /// Clauses that did not.
@@ -29,7 +30,7 @@ pub(super) struct Sentence<'a> {
 
 impl<'a> Sentence<'a> {
     pub(super) fn new(words: Phrase<'a>) -> Self {
-        Self { words, held: None, types: Vec::new(), denied: false, understood: false, unread: Vec::new() }
+        Self { words, held: None, types: Vec::new(), denied: false, has_item: false, understood: false, unread: Vec::new() }
     }
 }
 
@@ -43,8 +44,13 @@ impl<'a> Reader<'a, '_> {
             self.relative = Some(held);
         }
         let was_denied = std::mem::take(&mut sentence.denied);
+        let before = self.out.claims.len();
         if self.read_clause(words, sentence, was_denied) {
             sentence.understood = true;
+            if self.out.claims.len() > before && self.out.claims.last().is_some_and(|claim| claim.item().is_some()) {
+                sentence.has_item = true;
+                self.focus.retain(|_| !self.sections.is_empty() || self.out.claims.last().is_some_and(|claim| claim.item().is_some_and(|item| item.introduces)) || !is_first_person(words));
+            }
         } else {
             sentence.unread.push(words);
         }
@@ -136,7 +142,9 @@ impl<'a> Reader<'a, '_> {
         }
         let is_elsewhere = !topics.is_empty() && self.sections.is_empty();
         // After an item, "details to follow" is about that item.
-        let follows = self.own_claims().last_mut().filter(|_| !is_elsewhere || sentence.understood && words.iter().any(|word| word.is_any(&["name", "names", "details", "it", "them"])));
+        let is_about_it = words.iter().any(|word| word.is_any(&["name", "names", "details", "it", "them", "value", "figure", "valuation"]));
+        let is_new_subject = self.sections.is_empty() && (is_elsewhere || !self.focus.is_empty()) && !(is_about_it && sentence.has_item);
+        let follows = self.own_claims().last_mut().filter(|_| !is_new_subject);
         if let Some(item) = follows.and_then(|claim| claim.item_mut()) {
             item.introduces &= words.has("below");
             return true;

@@ -116,7 +116,8 @@ impl<'a> Reader<'a, '_> {
         let opens_on_it = words.trimmed().iter().find(|word| !word.is_any(&["and", "but", "although", "though", "("])).is_some_and(|word| word.is_any(&["it", "this", "they", "the", "which", "these"]));
         let points_back = words.iter().any(|word| word.is_any(&["it", "its", "there"])) && !words.trimmed()[0].is("there") && !words.has("is");
         let follows_item = self.own_claims().last().is_some_and(|claim| claim.item().is_some());
-        follows_item && (opens_on_it || points_back || hits.iter().all(|hit| !hit.value.strong) && !cx.words[Cue::Residual].any(words) && cx.words[Cue::Nil].whole(words).is_none() && cx.words.holders.first(words).is_none() && !words.has("declare"))
+        let has_turned = self.sections.is_empty() && !self.focus.is_empty() || words.iter().any(|word| word.is_any(&["none", "nothing", "nil"]));
+        follows_item && !has_turned && (opens_on_it || points_back || hits.iter().all(|hit| !hit.value.strong) && !cx.words[Cue::Residual].any(words) && cx.words[Cue::Nil].whole(words).is_none() && cx.words.holders.first(words).is_none() && !words.has("declare"))
     }
 
     /// The declarant's own sections that a denial names.

@@ -63,6 +63,9 @@ impl<'a> Reader<'a, '_> {
     /// The holder that a clause speaks of, by name or by pronoun.
     pub(super) fn holder_of(&self, words: Phrase<'a>) -> Option<Held<'a>> {
         let cx = self.cx;
+        if let Some(hit) = cx.words[Cue::Received].first(words) {
+            return Some(Held { holder: Holder::Declarant, words: &words[hit.start..hit.end], doubt: None });
+        }
         let named = named_in(cx, words);
         let before = named.as_ref().map_or(words, |held| &words[..words.iter().position(|word| word.span == held.words[0].span).unwrap_or(0)]);
         let subject = before.iter().position(|word| word.is_any(&["i", "he", "she", "we", "they", "his", "her"]));

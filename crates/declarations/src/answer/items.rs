@@ -47,7 +47,8 @@ impl<'a> Reader<'a, '_> {
                 types = [if continues { sentence.types.clone() } else { Vec::new() }, denied(), self.lead.types.clone()].into_iter().find(|it| !it.is_empty()).unwrap_or_default();
                 types.truncate(1);
             }
-            let is_declared = !types.is_empty() && (types[0].strong || cx.words[Cue::Affirms].any(words) || names::is_strong(cx, name));
+            let is_fund = kinds::of_name(cx, name).is_some() && cx.words[Cue::Affirms].any(sentence.words);
+            let is_declared = is_fund || !types.is_empty() && (types[0].strong || cx.words[Cue::Affirms].any(words) || names::is_strong(cx, name));
             if self.sections.is_empty() && !(is_declared && !cx.words[Cue::Title].any(&words[..at]) || !self.focus.is_empty() && names::is_strong(cx, name)) {
                 continue;
             }

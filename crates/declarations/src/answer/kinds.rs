@@ -37,7 +37,7 @@ pub(super) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
     let hits: Vec<_> = cx.words.types.find(words).filter(|hit| {
         let (before, next) = (&words[..hit.start], words.get(hit.end));
         let is_holder = holders.iter().any(|it| it.start < hit.end && hit.start < it.end && hit.end - hit.start <= it.end - it.start);
-        let is_denied = before.iter().rev().take(2).any(|word| word.is_any(&["no", "not", "non"])) && !words[hit.start].is("non") && !before.last().is_some_and(|word| word.is_any(&["exec", "executive"]));
+        let is_denied = before.iter().rev().take(2).any(|word| word.is_any(&["no", "not"]));
         // "a fund manager" and "a consultancy firm" say what someone or something else is.
         let describes = next.is_some_and(|next| next.is_any(&["firm", "agency", "business", "company", "house", "group", "platform"]) && before.iter().rev().take(3).any(|word| word.is_any(&["a", "an"])) || is_security(hit.value.interest_type) && cx.is(List::Jobs, next) && cx.words.types.at(words, hit.end).is_none());
         let is_own_name = words[hit.start].is("own") && before.last().is_some_and(|word| word.is_any(&["my", "his", "her", "their", "our"]));

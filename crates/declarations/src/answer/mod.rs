@@ -33,6 +33,10 @@ use crate::words::{Phrase, PhraseExt};
 pub(crate) struct Reading<'a> {
     pub(crate) claims: Vec<Claim<'a>>,
     pub(crate) warnings: Vec<Warning>,
+    /// Words that are plainly no answer: instructions, examples, remarks, options left unticked.
+    pub(crate) set_aside: Vec<Phrase<'a>>,
+    /// Sections that running text speaks of, and where.
+    pub(crate) mentioned: Vec<(usize, Phrase<'a>)>,
 }
 
 /// What earlier words lend to later ones that leave it out.
@@ -108,7 +112,7 @@ impl<'a> Reader<'a, '_> {
         for entry in entries {
             match entry {
                 // What follows "Example:" is the example, up to the next gap.
-                Entry::Line(line) if is_example && !line.after_gap && !line.text.has("i") && line.column(self.cx) != Some(Column::Answer) && self.cx.words[Cue::Nil].whole(line.text).is_none() => {}
+                Entry::Line(line) if is_example && !line.after_gap && !line.text.has("i") && line.column(self.cx) != Some(Column::Answer) && self.cx.words[Cue::Nil].whole(line.text).is_none() => self.out.set_aside.push(line.whole),
                 Entry::Line(line) => {
                     is_example = self.cx.words[Cue::Example].whole(line.text).is_some();
                     self.line(line);
@@ -125,6 +129,7 @@ impl<'a> Reader<'a, '_> {
     fn remarks_only(&mut self, entries: &[Entry<'a>]) {
         let words = self.cx.words;
         for line in entries.iter().filter_map(Entry::line) {
+            self.out.set_aside.push(line.whole);
             if words[Cue::Remark].any(line.text) || words[Cue::RemarkLead].opening(line.text).is_some() || line.text.iter().any(|word| word.is_any(&["nil", "none"])) {
                 self.remark(line.text);
             }
@@ -152,7 +157,7 @@ impl<'a> Reader<'a, '_> {
                 }
                 self.block.push(Value { column, label, paragraphs: vec![line.value] });
             }
-            (Some(label), _) if self.block.iter().any(|value| matches!(value.column, Column::Entity | Column::Name)) && !line.after_gap && label.size() <= 6 && cx.words.holders.whole(label).is_none() => {
+            (Some(label), _) if self.block.iter().any(|value| !matches!(value.column, Column::Answer | Column::Other)) && !line.after_gap && label.size() <= 6 && !is_guidance(cx, label) && cx.words.holders.whole(label).is_none() => {
                 let column = crate::entries::guess_column(cx, label, line.value);
                 self.block.push(Value { column, label, paragraphs: vec![line.value] });
             }
@@ -212,6 +217,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn warn(&mut self, code: &str, message: &str, words: Phrase<'a>) {
+        self.out.set_aside.push(words);
         self.out.warnings.push(self.cx.warning(code, message, words));
     }
 

@@ -38,6 +38,7 @@ impl<'a> Reader<'a, '_> {
     fn ticks(&mut self, words: Phrase<'a>) {
         let cx = self.cx;
         let choice = ticks::choice(cx, words);
+        self.out.set_aside.extend(choice.unticked);
         if !choice.before.is_blank() {
             self.label(names::collapse(cx, choice.before));
         }
@@ -78,8 +79,9 @@ impl<'a> Reader<'a, '_> {
     fn sentence(&mut self, words: Phrase<'a>) {
         let cx = self.cx;
         if cx.words[Cue::Example].opening(words).is_some() || cx.words[Cue::Placeholder].whole(words).is_some() {
-            return;
+            return self.out.set_aside.push(words);
         }
+        self.out.set_aside.extend(cx.words[Cue::Example].first(words).map(|hit| &words[hit.start..]));
         let colon = words.iter().zip(depths(words)).position(|(word, depth)| depth == 0 && (word.is(":") || word.is_break()));
         if let Some((label, rest)) = colon.map(|at| (&words[..at], &words[at + 1..])).filter(|(label, _)| !label.is_blank())
             && self.labelled(label, rest, words[label.len()].is(":"))
@@ -90,18 +92,25 @@ impl<'a> Reader<'a, '_> {
         if words.is_blank() {
             return;
         }
-        if is_question(words) && !(is_first_person(words) && cx.words[Cue::Affirms].any(words)) {
+        if is_question(words) && !(is_first_person(words) && cx.words[Cue::Affirms].any(words) || cx.words[Cue::Negation].opening(words).is_some() && words.has(",")) {
             return self.label(words);
         }
         let plain = if words.is_bracketed() { words } else { cx.unbracketed(words) };
         let greeted = cx.words[Cue::Greeting].opening(words).map(|hit| hit.end + words[hit.end..].iter().take_while(|word| !word.is_any(&[",", "-", ":"])).count());
         if is_guidance(cx, plain) && !self.is_plain_answer(words) || self.is_printed_note(words) {
+            if cx.words[Cue::Instruction].any(words) || words.is_bracketed() {
+                self.out.set_aside.push(words);
+            }
             if self.sections.is_empty() {
                 self.focus = subject(cx, words).filter(|it| it.strong && it.sections.len() == 1).map_or(std::mem::take(&mut self.focus), |it| it.sections);
             }
             return;
         }
         let words = &words[greeted.unwrap_or(0)..];
+        if self.sections.is_empty() && is_first_person(words) && (holder::named_in(cx, words).is_none() || words.iter().all(|word| word.name_words().is_none())) {
+            let topics = cx.rules.topics.find(words).filter(|hit| hit.value.strong);
+            self.out.mentioned.extend(topics.map(|hit| (hit.value.section, words)));
+        }
         let mut sentence = Sentence::new(words);
         for clause in clauses(cx, words) {
             self.clause(clause, &mut sentence);

@@ -50,7 +50,7 @@ impl<'a> Reader<'a, '_> {
         }
         let is_example = |value: &Value<'a>| value.paragraphs.first().is_some_and(|words| cx.words[Cue::Example].opening(words).is_some() || cx.words[Cue::Example].closes(words) || (words.size() == 1 && words.iter().any(|word| word.is_any(&["example", "sample", "ex"]))));
         if values.iter().any(is_example) {
-            return;
+            return self.out.set_aside.extend(values.iter().map(|value| value.words(cx)));
         }
         // A name column is the entity's unless another is.
         let entity = [Column::Entity, Column::Name].into_iter().find_map(|column| {
@@ -145,7 +145,10 @@ impl<'a> Reader<'a, '_> {
             Cell::Absent(Absence::Deferred | Absence::Refused | Absence::Redacted) if is_stated => self.item(values, entity, None, types, whole),
             Cell::Nil if has_figures => self.item(values, entity, None, types, whole),
             Cell::Absent(absence) => _ = self.claim_here(Says::Absent(absence), name_words),
-            Cell::Nil => self.nil_in_cell(name_words, type_words, answer),
+            Cell::Nil => {
+                self.out.set_aside.push(whole);
+                self.nil_in_cell(name_words, type_words, answer);
+            }
             Cell::Prose => self.passage(name_words),
             Cell::Empty => self.without_entity(values, entity, types, whole, is_stated),
         }

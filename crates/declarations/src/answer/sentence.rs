@@ -54,7 +54,7 @@ pub(super) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
             let rest = &words[hit.end..];
             let has_verb = cx.words[Cue::Affirms].any(&words[at..]) || cx.words[Cue::Negation].any(&words[at..]);
             let is_possessive = words[hit.end - 1].is_any(&["my", "our", "his", "her"]);
-            let shares_subject = so_far.iter().all(|word| word.name_words().is_none()) && !cx.words[Cue::Affirms].any(so_far) && !cx.words.types.any(so_far) && (so_far.has("neither") || cx.words.holders.any(so_far)) && !words[at].is(";") && !cx.words[Cue::Nil].any(so_far);
+            let shares_subject = so_far.iter().all(|word| word.name_words().is_none_or(|name| !crate::names::is_strong(cx, name))) && !cx.words[Cue::Affirms].any(so_far) && !cx.words.types.any(so_far) && (so_far.has("neither") || cx.words.holders.any(so_far)) && !words[at].is(";") && !cx.words[Cue::Nil].any(so_far);
             !shares_subject && (!is_possessive || has_verb && cx.words[Cue::Affirms].first(rest).or_else(|| cx.words[Cue::Negation].first(rest)).is_some_and(|verb| verb.start <= 9))
         });
         let is_pause = depth[at] == 0 && (words[at].is_any(&["-", ",", ":"]) || words[at].is_break()) || words[at].is("(") && depth[at] == 1;

@@ -10,6 +10,7 @@ pub(super) struct Choice<'a> {
     pub(super) before: Phrase<'a>,
     /// The ticked options, each with its box.
     pub(super) ticked: Vec<Phrase<'a>>,
+    pub(super) unticked: Vec<Phrase<'a>>,
     /// Writing that stands after an option and is not part of it.
     pub(super) written: Vec<Phrase<'a>>,
 }
@@ -32,12 +33,13 @@ pub(super) fn choice<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Choice<'a> {
     let lead = words[..first].trimmed();
     let lead_is_option = lead.last().is_some_and(|word| word.is_any(&["yes", "no", "none", "nil"])) && !words[first - 1].is_any(&["?", ":"]);
     let trails = !lead.is_blank() && (words[last + 1..].is_blank() || lead_is_option);
-    let mut choice = Choice { before: &words[..first], ticked: Vec::new(), written: Vec::new() };
+    let mut choice = Choice { before: &words[..first], ticked: Vec::new(), unticked: Vec::new(), written: Vec::new() };
     if trails {
         let start = option_start(cx, &words[..first]);
         choice.before = &words[..start];
         let starts = std::iter::once(start).chain(boxes.iter().map(|at| at + 1));
-        choice.ticked = starts.zip(&boxes).filter(|&(_, &at)| is_ticked(&words[at])).map(|(from, &at)| &words[from..=at]).collect();
+        let options = starts.zip(&boxes).map(|(from, &at)| &words[from..=at]);
+        (choice.ticked, choice.unticked) = options.partition(|option| option.last().is_some_and(is_ticked));
         choice.written.push(&words[last + 1..]);
         return choice;
     }
@@ -52,7 +54,8 @@ pub(super) fn choice<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Choice<'a> {
                 choice.ticked.extend(is_ticked(&option[0]).then(|| &option[..option.len() - rest.len()]));
                 choice.written.push(rest);
             }
-            None => choice.ticked.extend(is_ticked(&option[0]).then_some(option)),
+            None if is_ticked(&option[0]) => choice.ticked.push(option),
+            None => choice.unticked.push(option),
         }
     }
     choice

@@ -34,6 +34,11 @@ pub(super) struct Header<'a> {
     pub(super) layout: Layout,
 }
 
+/// "Sl. No." as "Sl No".
+pub(super) fn without_points<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Phrase<'a> {
+    if label.has(".") { cx.keep(label.iter().filter(|word| !word.is(".")).copied()) } else { label }
+}
+
 /// The column that a heading names.
 pub(super) fn column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
     let of = |words: Phrase<'a>| {
@@ -45,7 +50,7 @@ pub(super) fn column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
         let longest = hits.iter().rev().max_by_key(|hit| (hit.value != Column::Other || hit.end - hit.start > 1, hit.end - hit.start));
         figure.or(band).or(last_is_head).or(longest).map(|hit| hit.value)
     };
-    let plain = of(cx.unbracketed(label));
+    let plain = of(without_points(cx, cx.unbracketed(label)));
     match plain {
         Some(Column::Type | Column::Name | Column::Amount | Column::Other) | None if label.has("%") && !label.iter().any(|word| word.is_any(&["£", "$", "€"])) => Some(Column::Percent),
         None => of(label),
@@ -65,9 +70,9 @@ fn is_data<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
 
 /// Whether a cell reads as an answer although it has a column's name in it, as "Company secretary" does.
 fn is_answer<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
-    cx.words.types.whole(words).is_some_and(|word| word.strong) && cx.words.columns.whole(words).is_none()
-        || cx.words[Cue::Affirms].opening(words).is_some_and(|_| !words.has("?") && words.size() > 2)
-        || (cx.words[Cue::Nil].whole(words).is_some() && cx.words.columns.whole(words).is_none())
+    let speaks = cx.words[Cue::Affirms].opening(words).is_some_and(|_| !words.has("?") && words.size() > 2 && !words.has("who"));
+    let is_type = cx.words.types.whole(words).is_some_and(|word| word.strong) && field_of(cx, words).is_none() && !words.has("shares") && !words.has("shareholding");
+    (speaks || is_type || cx.words[Cue::Nil].whole(words).is_some()) && cx.words.columns.whole(words).is_none()
 }
 
 impl<'a> Header<'a> {
@@ -91,7 +96,7 @@ impl<'a> Header<'a> {
         let opens_with_section = columns[0].is_none() && subject(cx, labels[0]).is_some_and(|it| it.strong);
         let is_header = match filled.len() {
             _ if layout == Layout::Wide => true,
-            _ if filled.iter().any(|label| is_answer(cx, label)) => false,
+            _ if filled.iter().any(|label| is_answer(cx, label)) || filled.iter().filter(|label| cx.words[Cue::Nil].whole(label).is_some()).count() > 1 + usize::from(labels.iter().any(|it| it.has("yes"))) => false,
             _ if !replaces && heads_boxes(cx, &labels, below) => true,
             _ if replaces && !marked => strict >= 2 && strict + 1 >= filled.len() && !opens_with_section,
             2 => strict == 2 || (marked && !opens_with_answer && !opens_with_section),
@@ -205,6 +210,7 @@ fn by_content<'a>(cx: &Cx<'a>, named: Option<Column>, values: &[Phrase<'a>]) -> 
         Some(Column::Percent | Column::Band) if most(&is_sum) => Some(Column::Amount),
         None | Some(Column::Answer | Column::Other) if most(&|words| words.size() == 1 && words.iter().any(Token::is_tick)) => Some(Column::YesBox),
         _ if !is_open => named,
+        None if !values.is_empty() && values.iter().enumerate().all(|(at, words)| words.size() == 1 && words[0].text == (at + 1).to_string()) => Some(Column::Number),
         Some(Column::Type | Column::Section) if most(&|words| words.size() == 1 && words.iter().any(crate::legend::is_code)) => Some(Column::Band),
         _ if most(&is_sum) => Some(Column::Amount),
         _ if most(&|words| words.size() == 1 && words.iter().any(|word| word.percent().is_some())) => Some(Column::Percent),

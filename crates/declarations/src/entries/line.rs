@@ -4,7 +4,7 @@ use affiant_core::Span;
 use affiant_document::{Kind, Marker, Paragraph, marker};
 
 use crate::context::Cx;
-use crate::profile::{Column, Field};
+use crate::profile::{Column, Cue, Field};
 use crate::words::{Phrase, PhraseExt, Token, depths};
 
 /// Where a line came from.
@@ -41,12 +41,14 @@ pub(crate) struct Line<'a> {
 pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     let label = cx.unbracketed(label);
     let after_please = label.iter().take_while(|word| word.is_any(&["please", "enter", "print", "type"])).count();
-    cx.words.labels.whole(label).or_else(|| cx.words.labels.whole(&label[after_please..]))
+    // A label may stand in two languages, on either side of a stroke.
+    let half = || label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(|_| label.has("/") && label.size() <= 6 && cx.words.columns.first(label).is_none_or(|hit| hit.value == Column::Other || hit.value == Column::Name));
+    cx.words.labels.whole(label).or_else(|| cx.words.labels.whole(&label[after_please..])).or_else(half)
 }
 
 /// The column that a label names, if it says little else.
 pub(crate) fn column_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
-    let short = cx.unbracketed(label);
+    let short = super::header::without_points(cx, cx.unbracketed(label));
     let hits: Vec<_> = cx.words.columns.find(short).collect();
     let covered = |at: usize| hits.iter().any(|hit| (hit.start..hit.end).contains(&at));
     let is_filler = |word: &Token| !word.is_content() || word.is_number() || word.is_any(&["of", "the", "your", "or", "and", "approx", "approximate", "estimated", "est", "annual", "current", "market", "total", "held", "if", "any", "known", "name", "'s", "per", "year", "in", "full", "gross", "received", "owned"]);
@@ -146,12 +148,21 @@ impl<'a> Line<'a> {
         let is_set_off = match hit.value {
             Field::Date | Field::DeclaredOn | Field::Sent | Field::PeriodStart | Field::PeriodEnd => first.date().is_some(),
             Field::Signature => first.is_capitalised() || first.date().is_some(),
+            Field::Declarant if label.has("by") && self.label.is_none() => first.is_capitalised(),
             _ => self.label.is_none() && (value[0].apart || (label.is_capitals() && (!value.is_capitals() || hit.value == Field::Reference || hit.value == Field::Period) && !first.is_any(&["of", "and"]))),
         };
         is_set_off.then_some((hit.value, value))
     }
 
     pub(crate) fn column(&self, cx: &Cx<'a>) -> Option<Column> {
-        column_of(cx, self.label?).filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
+        let label = self.label?;
+        // In "Legal entity" or "Gross yearly pay" the last word says what the value is.
+        let by_last_word = || {
+            let short = cx.unbracketed(label).trimmed();
+            let hit = cx.words.columns.find(short).last().filter(|hit| hit.end == short.len() && short.size() <= 4)?;
+            let is_plain = !cx.rules.topics.find(short).any(|topic| topic.value.strong && topic.end == short.len()) && !cx.words[Cue::Negation].any(short) && !short.iter().any(|word| word.is_any(&["i", "my", "family", "outside", "other"])) && short[1..].iter().all(|word| !word.is_capitalised() || short.is_capitals() || cx.words.used.has(word));
+            Some(hit.value).filter(|column| is_plain && matches!(column, Column::Entity | Column::Amount | Column::Holder | Column::Percent | Column::Band))
+        };
+        column_of(cx, label).or_else(by_last_word).filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
     }
 }

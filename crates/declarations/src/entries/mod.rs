@@ -62,6 +62,8 @@ pub(crate) struct Entries<'a> {
     /// What tells each declarant's part from the others.
     parts: Vec<String>,
     owner: Option<usize>,
+    /// Every paragraph and cell, whatever became of it.
+    pub(crate) printed: Vec<Phrase<'a>>,
 }
 
 impl<'a> Entries<'a> {
@@ -107,6 +109,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
                 if cx.rules.ends_at.any(line.text) {
                     break;
                 }
+                entries.printed.push(line.whole);
                 if !line.whole.is_blank() {
                     entries.push_lines(line.split_pairs(cx));
                 }

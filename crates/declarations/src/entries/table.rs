@@ -66,6 +66,8 @@ impl<'a> Cells<'a> {
 #[derive(Default)]
 pub(super) struct Tables<'a> {
     header: Option<Header<'a>>,
+    /// Whether the header is the open table's own.
+    is_own: bool,
     declarants: FxHashMap<String, usize>,
 }
 
@@ -73,8 +75,9 @@ impl<'a> Tables<'a> {
     pub(super) fn read(&mut self, cx: &Cx<'a>, table: &Table, legend: &mut Legend<'a>, entries: &mut Entries<'a>) {
         let rows: Vec<Cells> = table.rows.iter().map(|row| Cells::of(cx, row)).collect();
         // A header holds for a later table of the same width, as when headings or blank lines part its rows.
-        let carried = self.header.take().filter(|header| header.cells.len() > 2 && rows.first().is_some_and(|row| row.len() == header.cells.len()));
-        let (mut header, mut is_own, mut skip) = (carried, false, false);
+        self.header = self.header.take().filter(|header| header.cells.len() > 2 && rows.first().is_some_and(|row| row.len() == header.cells.len()));
+        self.is_own = false;
+        let mut skip = false;
         for (at, row) in rows.iter().enumerate() {
             let words = row.all_words(cx);
             if std::mem::take(&mut skip) || words.iter().all(|cell| cell.is_empty()) {
@@ -84,17 +87,27 @@ impl<'a> Tables<'a> {
                 skip = true;
             } else if words.iter().any(|cell| cell.iter().any(|word| word.money().is_some())) && legend.take(cx, cx.join(words)).is_some_and(|rest| rest.is_blank()) {
                 continue;
-            } else if let Some(found) = Header::read(cx, row, table.rows[at].is_header, &rows[at + 1..], is_own).filter(|_| !header.as_ref().is_some_and(|it| is_own && it.layout == Layout::Wide && it.cells.len() == row.len() && row.filled() * 2 > row.len())) {
-                (header, is_own) = (Some(found), true);
             } else {
-                match &header {
-                    Some(header) if !is_particulars(cx, row, header) => self.headed_row(cx, header, row, at, entries),
-                    _ => plain_row(cx, row, entries),
-                }
+                self.row(cx, &rows[at..], table.rows[at].is_header, at, entries);
             }
         }
         entries.owner = None;
-        self.header = header.filter(|header| header.layout != Layout::Wide);
+        self.header = self.header.take().filter(|header| header.layout != Layout::Wide);
+    }
+
+    /// Reads the first of `rows`.
+    fn row(&mut self, cx: &Cx<'a>, rows: &[Cells<'a>], marked: bool, index: usize, entries: &mut Entries<'a>) {
+        let row = &rows[0];
+        entries.printed.extend(row.0.iter().flatten().map(|line| line.whole));
+        let is_answers = |header: &Header| header.layout == Layout::Wide && header.cells.len() == row.len() && row.filled() * 2 > row.len();
+        let found = if self.is_own && self.header.as_ref().is_some_and(is_answers) { None } else { Header::read(cx, row, marked, &rows[1..], self.is_own) };
+        let header = self.header.take();
+        match &header {
+            _ if found.is_some() => self.is_own = true,
+            Some(header) if !is_particulars(cx, row, header) => self.headed_row(cx, header, row, index, entries),
+            _ => plain_row(cx, row, entries),
+        }
+        self.header = found.or(header);
     }
 
     fn headed_row(&mut self, cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, index: usize, entries: &mut Entries<'a>) {

@@ -60,7 +60,7 @@ fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
     let after = |at: usize| if line.label.is_some() { cx.join([&text[at..], line.value]) } else { &text[at..] };
     let is_question = text.has("?");
     let stop = text.iter().zip(depths(text)).position(|(word, depth)| depth == 0 && (word.is_tick() || word.is_break() || (word.is("-") && !word.glued) || word.is_any(&[".", ">", "="])));
-    if let Some(at) = stop.filter(|&at| at > 0 && is_topical(&text[..at]) && line.origin == Origin::Paragraph && (!is_question || text[at].is("."))) {
+    if let Some(at) = stop.filter(|&at| at > 0 && is_topical(&text[..at]) && line.origin == Origin::Paragraph && (!text[at].is(".") || at <= 7 || line.marker.is_some()) && (!is_question || text[at].is("."))) {
         let rest = after(at + usize::from(!text[at].is_tick()));
         // In "Shares - family" the second half is still the heading.
         let narrows = rest.size() <= 4 && subject(cx, rest).is_some_and(|it| Some(it.sections[0]) == cx.rules.family()) && !cx.words[Cue::Negation].any(rest);
@@ -94,6 +94,7 @@ fn is_statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
     let speaks = cx.words[Cue::Affirms].find(named).any(|hit| named[..hit.start].iter().all(|word| !word.is_content() || word.is_any(&["additionally", "personally", "finally", "lastly"]) || cx.is(List::Grammar, word) && !word.is_any(&["what", "where", "which", "who", "whom", "those"])) || cx.words.holders.closes(&named[..hit.start]));
     let denies = cx.words[Cue::Negation].find(named).any(|hit| hit.start < 4 || hit.end == named.trimmed().len()) && !cx.words[Cue::OtherNegation].any(named);
     let has_sum = plain.iter().any(|word| word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))) && plain.size() < 8;
+    let speaks = speaks || named.trimmed().first().is_some_and(|word| word.is("i")) && named.size() > 2;
     (speaks && !cx.words[Cue::Introduces].any(named)) || denies || has_sum || entities(cx, named).iter().any(is_entity) || cx.words[Cue::Deferred].any(named) || cx.words[Cue::Refused].any(named)
 }
 

@@ -27,8 +27,9 @@ pub(super) struct Found<'a> {
     pub(super) opens: Opens,
 }
 
-pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>]) -> Vec<Found<'a>> {
-    let candidates: Vec<(usize, Candidate)> = entries.iter().enumerate().filter_map(|(at, entry)| Some((at, candidate(cx, entry.line()?)?))).collect();
+/// No entry before `first` is a heading.
+pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<Found<'a>> {
+    let candidates: Vec<(usize, Candidate)> = entries.iter().enumerate().skip(first).filter_map(|(at, entry)| Some((at, candidate(cx, entry.line()?)?))).collect();
     if !cx.rules.moves_items() {
         return named(cx, entries, candidates);
     }

@@ -8,10 +8,10 @@ use affiant_document::{Format, Kind};
 
 use self::headings::{Found, Opens};
 pub(crate) use self::subject::{listed, subject};
-use crate::about::{Particulars, Rank, person};
+use crate::about::{Particulars, Rank, is_name_alone, person};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin, Record};
-use crate::profile::{Column, Cue, Field, List};
+use crate::profile::{Column, Cue, Field};
 use crate::words::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone)]
@@ -49,6 +49,8 @@ pub(crate) struct Outline<'a> {
     pub(crate) particulars: Particulars<'a>,
     /// The form's title and letterhead, which name the declarant's own organisation.
     pub(crate) letterhead: Vec<Phrase<'a>>,
+    /// Lines that were taken as particulars, or as no one's answer.
+    pub(crate) set_aside: Vec<Phrase<'a>>,
     /// Rows of a table of endnotes.
     pub(crate) notes: Vec<Record<'a>>,
 }
@@ -84,18 +86,26 @@ struct Walker<'a, 'c> {
     /// Fields that the next lines hold, unlabelled.
     expected: &'c [Field],
     headings_left: usize,
+    /// Where a letter says "Dear"; the lines above are its addresses.
+    greeting: Option<usize>,
+    /// Whether `>` marks an earlier message, as it does in an e-mail, and not the answers.
+    is_reply: bool,
 }
 
 pub(crate) fn read<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>) -> Outline<'a> {
-    let found = headings::find(cx, &entries);
+    let lines = || entries.iter().map(|entry| entry.line());
+    let greets = |line: Option<&Line>| line.is_some_and(|line| cx.words[Cue::Greeting].opening(line.text).is_some() && line.text.size() <= 6 && line.origin == Origin::Paragraph);
+    let greeting = lines().take(20).take_while(|line| line.is_none_or(|line| line.marker.is_none() || line.text.size() < 4 || line.kind == Kind::Body && !line.after_gap)).position(greets);
+    let found = headings::find(cx, &entries, greeting.unwrap_or(0));
     let headings_left = found.iter().filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. })).count();
     let outline = Outline { parts: vec![Part::default()], ..Outline::default() };
-    let mut walker = Walker { cx, outline, stage: Stage::Opening, expected: &[], headings_left };
+    let is_reply = cx.document.format == Format::Text && lines().flatten().any(|line| line.kind == Kind::Quote) && (greeting.is_some() || lines().flatten().any(|line| cx.words[Cue::Quoted].any(line.text) || matches!(line.field(cx), Some((Field::Sender, _)))));
+    let mut walker = Walker { cx, outline, stage: Stage::Opening, expected: &[], headings_left, greeting, is_reply };
     let mut found = found.into_iter().peekable();
     for (at, entry) in entries.iter().enumerate() {
         match (found.next_if(|it| it.at == at), entry.line()) {
             (Some(heading), Some(line)) if walker.stage != Stage::Notes => walker.heading(heading, line),
-            (_, Some(line)) if walker.takes(line, &entries, at) => {}
+            (_, Some(line)) if walker.takes(line, &entries, at) => walker.outline.set_aside.push(line.whole),
             _ => walker.keep(entry.clone()),
         }
     }
@@ -189,7 +199,7 @@ impl<'a> Walker<'a, '_> {
         if matches!(self.stage, Stage::Foreign | Stage::Notes) {
             return false;
         }
-        if is_quoted || (is_office && !words[Cue::Remark].any(line.text)) || (line.kind == Kind::Quote && cx.document.format == Format::Text) {
+        if is_quoted || (is_office && !words[Cue::Remark].any(line.text)) || (line.kind == Kind::Quote && self.is_reply) {
             return true;
         }
         if let Some((field, value)) = line.field(cx).filter(|&(field, _)| self.is_particular(field, line, entries, at)) {
@@ -243,8 +253,7 @@ impl<'a> Walker<'a, '_> {
             return true;
         }
         // An unfamiliar label over a person's name, at the top of a form, is most likely the declarant's.
-        let is_person = |name: Phrase<'a>| (2..=4).contains(&name.size()) && name.size() == line.value.size() && name.iter().all(|word| !word.is_word() || word.is_capitalised() && !cx.is_everyday(word) && !cx.is(List::Jobs, word) && !cx.is(List::Bodies, word) && !cx.is(List::LegalForms, word));
-        if self.stage == Stage::Opening && line.label.is_some() && person(cx, line.value).is_some_and(is_person) {
+                if self.stage == Stage::Opening && line.label.is_some() && is_name_alone(cx, line.value) {
             particulars.add(Field::Declarant, Rank::Implied, line.value);
         }
         if self.stage == Stage::SignedOff && !particulars.has(Field::Signature) && text.size() <= 8 {
@@ -257,6 +266,17 @@ impl<'a> Walker<'a, '_> {
             if text.size() > 2 && at > 2 {
                 particulars.add(Field::Signature, Rank::Implied, text);
             }
+            return true;
+        }
+        let next_is_last_name = entries.len() <= at + 4 && entries.get(at + 1).and_then(Entry::line).is_some_and(|next| is_name_alone(cx, next.whole));
+        if self.greeting.is_some_and(|greeting| at > greeting) && self.stage != Stage::SignedOff && next_is_last_name && text.size() <= 5 && text.last().is_some_and(|word| word.is(",")) {
+            self.enter(Stage::SignedOff);
+            return true;
+        }
+        let particulars = &mut self.outline.particulars;
+        if entries.len() <= at + 3 && at > 2 && self.stage != Stage::Section && line.after_gap && is_name_alone(cx, text) {
+            particulars.add(Field::Signature, Rank::Implied, text);
+            self.enter(Stage::SignedOff);
             return true;
         }
         let sign_off = words[Cue::SignOff].opening(text).filter(|hit| text[hit.end..].is_blank() || (text.size() <= 6 && !text[hit.end].is_content() && text[hit.end..].iter().all(|word| !word.is_word() || word.is_capitalised())));
@@ -272,8 +292,17 @@ impl<'a> Walker<'a, '_> {
         }
         let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && line.kind != Kind::Item && !text.iter().any(|word| word.is_figure()) && !text.last().is_some_and(|word| word.is("."));
         if is_letterhead {
+            // "Declaration of interests - Ada Quill - 1 May 2024"
+            for piece in text.split(|word| word.is_any(&["-", ":", ","]) && (!word.glued || word.is(":")) || word.is_break()).skip(1).filter(|_| words[Cue::Title].any(text)) {
+                let field = if piece.size() == 1 && piece.iter().any(|word| word.date().is_some()) { Field::Date } else { Field::Sender };
+                if field == Field::Date || is_name_alone(cx, piece) {
+                    self.outline.particulars.add(field, Rank::Implied, piece);
+                }
+            }
             self.outline.letterhead.push(text);
         }
-        false
+        // Addresses and signature blocks give people's posts, which are no interests.
+        let is_block = self.greeting.is_some_and(|greeting| at <= greeting) || self.stage == Stage::SignedOff;
+        is_block && text.size() <= 14 && !text.iter().any(|word| word.is_any(&["i", "my", "ps", "nil", "none"]))
     }
 }

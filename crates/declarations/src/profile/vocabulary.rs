@@ -42,6 +42,7 @@ pub(crate) enum Cue {
     Intermediary,
     OtherName,
     NotHolder,
+    Received,
     Dependent,
     Adult,
     Income,

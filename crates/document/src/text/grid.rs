@@ -89,10 +89,9 @@ fn wraps(text: &str, above: &GridLine, line: &GridLine, row: &Row, widths: &[usi
             }
         }
     }
-    filled > 0
-        && against == 0
-        && (boxed
-            || (sure == filled && sure > 1)
-            || (filled < filled_above && (sure + full == filled || (sure > 0 && filled > 1)))
-            || (sure == 1 && filled == 1))
+    let has_lower = |line: &GridLine| line.cells.iter().any(|cell| text[cell.range()].contains(char::is_lowercase));
+    let under_capitals = !has_lower(above) && has_lower(line);
+    let is_sparse = filled * 2 <= filled_above + 1;
+    let fits = (sure == filled && (filled > 1 || filled < filled_above)) || (is_sparse && (sure + full == filled || sure > 0));
+    filled > 0 && against == 0 && (boxed || (fits && !under_capitals))
 }

@@ -80,7 +80,7 @@ fn is_short_answer(line: &str) -> bool {
 fn has_label(line: &str) -> bool {
     line.find("....").is_some_and(|at| at > 0) || line.split_once(':').is_some_and(|(label, rest)| {
         label.split_whitespace().nth(5).is_none()
-            && !label.contains(['.', ','])
+            && !label.trim_end_matches(['.', ' ']).contains(". ") && !label.contains(',')
             && !rest.starts_with(|c: char| c.is_ascii_digit() || c == '/')
     })
 }
@@ -104,11 +104,15 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     {
         return false;
     }
-    if ends_open(before)
-        && !(has_label(next) && first.starts_with(char::is_uppercase))
+    // A heading may end in a preposition: "Boards I sit on".
+    let is_stranded = among(last, &["on", "for", "with", "in", "to", "from", "at", "any", "have", "by", "about", "is", "are"]) && !has_open_bracket(before) && first.starts_with(char::is_uppercase) && (!room.full && !room.hanging || among(first, &OPENERS) || last == "any" || marker(before).is_some() && words < 9 && !before.split_whitespace().nth(1).is_some_and(|word| among(word, &OPENERS)));
+    if ends_open(before) && !is_stranded && !(has_label(next) && first.starts_with(char::is_uppercase))
         && !(words < 7 && is_short_answer(next) && first.starts_with(char::is_uppercase))
     {
         return true;
+    }
+    if is_stranded {
+        return false;
     }
     let lower = first.starts_with(char::is_lowercase);
     if has_label(next) && !(lower && room.full) {
@@ -156,7 +160,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     match () {
         () if is_complete => false,
         () if (is_sentence || (room.full && !is_title && words > 4)) && finishes_name && !in_capitals => true,
-        () if in_capitals => room.full && (is_sentence || next_ends_sentence),
+        () if in_capitals => room.full && !is_title && !next.contains(char::is_lowercase) && (is_sentence || next_ends_sentence),
         () if !next.contains(char::is_lowercase) && !next_ends_sentence => false,
         () => {
             (is_sentence && (room.full || room.hanging || next_ends_sentence))
@@ -168,8 +172,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
 /// Whether `next` carries on `before` in one cell of a typed table: `Some` where the words settle it.
 pub(super) fn continues_cell(before: &str, next: &str) -> Option<bool> {
     let first = first_word(next);
-    if ends_open(before)
-        || before.ends_with([',', '/', '-', '–']) && before.len() > 1
+    if (ends_open(before) && !among(last_word(before), &["by", "to", "from", "as"])) || before.ends_with([',', '/', '-', '–']) && before.len() > 1
         || first.starts_with(['(', '&'])
         || among(first, &LEGAL_FORMS)
     {
