@@ -61,11 +61,13 @@ impl<'a> Particulars<'a> {
         self.found.iter().any(|it| it.0 == field)
     }
 
-    /// Notes the fields that a sentence holds, as "I, Ada Quill, declare" does.
-    pub(crate) fn add_mentions(&mut self, cx: &Cx<'a>, words: Phrase<'a>) {
-        for hit in cx.words.phrases.find(words) {
+    /// Notes the fields that a sentence holds, as "I, Ada Quill, declare" does. Returns whether it dates the form.
+    pub(crate) fn add_mentions(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+        let before = self.found.len();
+        for hit in (0..words.len()).filter_map(|at| cx.words.phrases.at(words, at)) {
             self.add(hit.value, Rank::Mentioned, &words[hit.captured.unwrap_or(hit.start..hit.end)]);
         }
+        self.found[before..].iter().any(|it| it.0 == Field::DeclaredOn)
     }
 
     /// The values given for each field at each rank, in that order.

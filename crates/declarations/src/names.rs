@@ -194,7 +194,7 @@ impl<'a, 'c> Finder<'a, 'c> {
     /// The number of small words at `at`, if they join the name before them to more of it.
     fn link(&self, start: usize, at: usize) -> Option<usize> {
         let (cx, words) = (self.cx, self.words);
-        let length = words[at..].iter().take(2).take_while(|word| cx.is(List::NameLinks, word) || word.is_any(&["in", "to"])).count();
+        let length = words[at..].iter().take(2).take_while(|word| cx.is(List::NameLinks, word) || word.is_any(&["in", "to"]) || (word.is_word() && word.text.len() <= 3 && !word.is_capitalised() && !self.caseless && !cx.is_everyday(word) && !cx.words.used.has(word))).count();
         if length == 0 || !self.is_capital(at + length) {
             return None;
         }
@@ -211,10 +211,11 @@ impl<'a, 'c> Finder<'a, 'c> {
                 let is_listed = start >= 2 && words[start - 1].is(",") && (self.capital[start - 2] && !self.role[start - 2] || self.is_legal(start - 2));
                 let is_distributed = words[at..].iter().any(|word| word.is_any(&["each", "both", "respectively"]));
                 let is_whole = (ends_as_body && left.len() > 1) || (is_role && !after_link) || left.iter().any(|word| word.is("&") || word.is("and"));
-                let sizes_fit = if right_is_strong { left.len() == 1 || right.len() == 2 && has_legal_form(cx, right) || right.len() <= 3 && left.len() <= 3 } else { left.len() == 1 && right.len() == 1 };
+                let sizes_fit = if right_is_strong { left.len() == 1 || right.len() == 2 || right.len() <= 3 && left.len() <= 3 } else { left.len() == 1 && right.len() == 1 };
                 length == 1 && (right_is_generic && !is_role || !is_whole && !is_listed && !is_distributed && sizes_fit)
             }
-            () if is_role && !(after_link && right_is_strong) => false,
+            () if is_role && (self.is_office(at - 1) || !(after_link && right_is_strong)) => false,
+            () if link.is_any(&["in", "on", "to", "for"]) && !ends_as_body && after_link && right.len() == 1 && cx.is(List::Ordinary, &right[0]) => true,
             () if link.is("of") => !(is_opening_word && self.is_known(start) && !words[start].is("friends")) && !(left.len() == 1 && cx.is(List::NotNames, &left[0])) && !(left.len() > 1 && !ends_as_body && right_is_strong && self.starts_clause(start)),
             () if link.is("for") => (ends_as_body || (left.len() == 1 && after_link) || (after_link && right_is_strong)) && !right.iter().all(|word| cx.is(List::NotNames, word)),
             () if link.is_any(&["in", "on", "an", "the", "to"]) => left.len() == 1 && start > 0 && !self.words[start - 1].is_any(&[".", ":"]) && !cx.is(List::NotNames, &left[0]) && (right_is_strong && after_link || self.is_known(start) && !ends_as_body),
@@ -265,7 +266,8 @@ impl<'a, 'c> Finder<'a, 'c> {
         let has_own_word = (start..end).any(|at| self.words[at].is_word() && !self.is_known(at) && self.words[at].text.len() > 1);
         if has_own_word {
             let is_plain_word = name.len() == 1 && self.starts_clause(start) && (["ly", "ing", "ed"].iter().any(|ending| name[0].text.to_lowercase().ends_with(ending)) || self.words.get(end).is_some_and(|next| next.is_word() && !self.role[end] && !next.is("and")));
-            let is_english = self.starts_clause(start) && !is_strong(cx, name) && name.iter().all(|word| cx.words.used.has(word) || cx.is_everyday(word) || crate::legend::is_code(word));
+            let follows_type = after_link && start > 1 && self.role[start - 2];
+            let is_english = !follows_type && !is_strong(cx, name) && name.iter().all(|word| cx.words.used.has(word) || cx.is_everyday(word) || crate::legend::is_code(word));
             return !(is_plain_word || is_english || (is_described && name.len() == 1));
         }
         // All everyday words: "First Capital Bank" is a name, and "Family Business" or "No Holdings" is not.

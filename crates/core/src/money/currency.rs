@@ -92,7 +92,8 @@ const fn known(code: &[u8; 3]) -> Sign {
     Sign::Known(Currency(*code))
 }
 
-const CODES: [&[u8; 3]; 45] = [
+const CODES: [&[u8; 3]; 60] = [
+    b"PHP", b"TZS", b"UGX", b"ZMW", b"BWP", b"NAD", b"MUR", b"TTD", b"BBD", b"FJD", b"PGK", b"NPR", b"ARS", b"BHD", b"OMR",
     b"USD", b"GBP", b"EUR", b"AUD", b"CAD", b"NZD", b"CHF", b"JPY", b"CNY", b"INR", b"ZAR", b"SEK", b"NOK",
     b"DKK", b"PLN", b"CZK", b"HUF", b"RON", b"BGN", b"SGD", b"HKD", b"MXN", b"BRL", b"AED", b"SAR", b"QAR",
     b"ILS", b"KRW", b"ISK", b"KES", b"NGN", b"GHS", b"MYR", b"THB", b"IDR", b"PKR", b"LKR", b"BDT", b"EGP",
@@ -100,7 +101,8 @@ const CODES: [&[u8; 3]; 45] = [
 ];
 
 #[rustfmt::skip]
-const SYMBOLS: [(&str, Sign); 33] = [
+const SYMBOLS: [(&str, Sign); 39] = [
+    ("₱", known(b"PHP")), ("RM", known(b"MYR")), ("GH₵", known(b"GHS")), ("J$", known(b"JMD")), ("TT$", known(b"TTD")), ("₺", known(b"TRY")),
     ("£", known(b"GBP")), ("€", known(b"EUR")), ("¥", known(b"JPY")), ("₹", known(b"INR")), ("₦", known(b"NGN")),
     ("₩", known(b"KRW")), ("₪", known(b"ILS")), ("zł", known(b"PLN")), ("Kč", known(b"CZK")),
     ("US $", known(b"USD")), ("U.S. $", known(b"USD")), ("A$", known(b"AUD")), ("AU $", known(b"AUD")),

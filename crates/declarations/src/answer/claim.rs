@@ -20,6 +20,8 @@ pub(crate) struct Item<'a> {
     /// A band's entry in the legend.
     pub(crate) legend: Phrase<'a>,
     pub(crate) details: Vec<(String, String)>,
+    /// Nothing but its capitals suggests that the name is an entity's.
+    pub(crate) flimsy: bool,
     /// It has no name and may only introduce the items after it, as "I have two directorships" does.
     pub(crate) introduces: bool,
 }

@@ -68,6 +68,8 @@ impl<'a> Reader<'a, '_> {
             return self.main_job(words, is_exception);
         }
         let negation = self.negation(words, named.first().copied());
+        // In a denial, a word with a capital is more likely a place than an entity.
+        named.retain(|&at| negation.is_none() || names::is_strong(cx, words[at].name_words().unwrap_or_default()) || words[..at].last().is_some_and(|word| word.is("in")) && !words.has("any"));
         let has_strong_name = named.iter().any(|&at| names::is_strong(cx, words[at].name_words().unwrap_or_default()));
         let is_declared = (says(Cue::Affirms) && negation.is_none() && cx.words[Cue::Negation].first(words).is_none_or(|hit| cx.words.types.any(&words[..hit.start]))) || says(Cue::Indefinite) && negation.is_none();
         if !has_strong_name && !(is_declared && !types.is_empty() && !self.only_mentions(words)) && let Some(absence) = self.absence(words) {
@@ -130,7 +132,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn absence(&self, words: Phrase<'a>) -> Option<Absence> {
-        let is_nil_too = self.negation(words, None).is_some() && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| words[hit.start].is_any(&["none", "nil", "nothing"]) && !words.has("yet")) || self.cx.rules.topics.any(words) && words.has("no"));
+        let denies_first = self.negation(words, None).zip(self.cx.words[Cue::Deferred].first(words)).is_some_and(|(at, hit)| at < hit.start && words[at].is_any(&["no", "none", "nothing"]) && words[hit.start].is("to"));
+        let is_nil_too = denies_first || self.negation(words, None).is_some() && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| words[hit.start].is_any(&["none", "nil", "nothing"]) && !words.has("yet")) || self.cx.rules.topics.any(words) && words.has("no"));
         ABSENCES.into_iter().find(|&(cue, _)| self.cx.words[cue].any(words) && !(cue == Cue::Deferred && is_nil_too)).map(|(_, absence)| absence)
     }
 

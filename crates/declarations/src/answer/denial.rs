@@ -87,7 +87,7 @@ impl<'a> Reader<'a, '_> {
             Some(sections) => sections,
             None if self.in_family() && (own.is_empty() || !words.has("i") || relative.is_some()) => self.here(),
             // A relative's lack of one kind of interest is no nil for the whole family section.
-            None if is_about_family && cx.rules.moves_items() => family.filter(|_| own.len() != 1 && (says(Cue::AnyInterest) || own.len() > 1 || is_short || hits.iter().any(|hit| words[hit.start].is_any(&["family", "relatives"])) && self.sections.is_empty())).into_iter().collect(),
+            None if is_about_family && cx.rules.moves_items() => family.filter(|_| (own.len() != 1 || !cx.words.types.find(words).any(|hit| hit.value.strong)) && (says(Cue::AnyInterest) || own.len() > 1 || is_short || hits.iter().any(|hit| words[hit.start].is_any(&["family", "relatives"])) && self.sections.is_empty())).into_iter().collect(),
             None if !cx.rules.moves_items() => self.here(),
             None if own.is_empty() && !self.here().is_empty() && !says(Cue::OtherSections) => self.here(),
             None if own.is_empty() => {

@@ -24,7 +24,8 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let names_first = !cx.words.types.any(&words[..named[0]]);
         let cuts: Vec<usize> = named.windows(2).map(|pair| pair[0] + 1 + divide(self, &words[pair[0] + 1..pair[1]], names_first)).collect();
-        let segment = |index: usize| &words[index.checked_sub(1).map_or(0, |it| cuts[it])..cuts.get(index).copied().unwrap_or(words.len())];
+        let unnamed_from = self.unnamed_tail(words, named[named.len() - 1]);
+        let segment = |index: usize| &words[index.checked_sub(1).map_or(0, |it| cuts[it])..cuts.get(index).copied().or(unnamed_from).unwrap_or(words.len())];
         let own: Vec<Vec<Typed>> = (0..named.len()).map(|index| kinds::types(cx, segment(index))).collect();
         let first_claim = self.out.claims.len();
         let mut declared = false;
@@ -52,13 +53,18 @@ impl<'a> Reader<'a, '_> {
             if self.sections.is_empty() && !(is_declared && !cx.words[Cue::Title].any(&words[..at]) || !self.focus.is_empty() && names::is_strong(cx, name)) {
                 continue;
             }
+            let flimsy = types.is_empty() && !self.is_listed && sentence.held.is_none() && !words.iter().any(|word| word.is_figure()) && !cx.words[Cue::Affirms].any(words) && !is_exception && named.iter().all(|&it| !names::is_strong(cx, words[it].name_words().unwrap_or_default()));
             let held = if named.len() > 1 { holder::named_in(cx, part) } else { None };
-            let item = Item { name: Some(self.with_other_name(words, at)), held: held.or(sentence.held.clone()).or(self.lead.held.clone()), ..Item::default() };
+            let item = Item { name: Some(self.with_other_name(words, at)), held: held.or(sentence.held.clone()).or(self.lead.held.clone()), flimsy, ..Item::default() };
             let from = self.out.claims.len();
             self.push_items(item, &types, part, words);
             let doubt = self.name_doubt(words, at, !own[index].is_empty() || lent.is_some());
             self.out.claims[from..].iter_mut().for_each(|claim| claim.doubts.extend(doubt.clone()));
             (sentence.types, declared) = (types, true);
+        }
+        if let Some(tail) = unnamed_from.filter(|_| declared).map(|from| &words[from..]) {
+            let types = Some(kinds::types(cx, tail)).filter(|it| !it.is_empty()).unwrap_or_else(|| sentence.types.clone());
+            self.push_items(Item { held: sentence.held.clone(), ..Item::default() }, &types, tail, tail);
         }
         self.share_figures(first_claim, words);
         let left_over = words.iter().enumerate().find(|(at, word)| !named.contains(at) && depths(words).nth(*at) == Some(0) && word.name_words().is_some_and(|name| names::has_legal_form(cx, name) && !self.is_own_body(name)) && !cx.words[Cue::OtherName].closes(&words[..*at]));
@@ -66,6 +72,19 @@ impl<'a> Reader<'a, '_> {
             claim.doubts.push(format!("the answer also names {}, which was not taken as an interest", cx.quoted(&words[at..=at])));
         }
         declared
+    }
+
+    /// Where a clause goes on from its last name to an entity that it does not name: "and for another firm".
+    fn unnamed_tail(&self, words: Phrase<'a>, last: usize) -> Option<usize> {
+        let cx = self.cx;
+        let depth: Vec<usize> = depths(words).collect();
+        (last + 1..words.len()).find(|&at| {
+            let rest = &words[at + 1..];
+            let opens = |cue: Cue| cx.words[cue].first(rest).is_some_and(|hit| rest[..hit.start].iter().enumerate().all(|(it, word)| cx.is_everyday(word) || word.is_figure() || cx.words.types.at(rest, it).is_some()));
+            let is_described = || cx.words[Cue::Indefinite].any(&words[last + 1..at]) || cx.words[Cue::RelativeClause].any(&words[last + 1..at]);
+            let points_back = || cx.words[Cue::SameEntity].find(rest).any(|hit| hit.end - hit.start > 1 || rest[hit.start].is("its"));
+            depth[at] == 0 && words[at].is_any(&["and", "plus"]) && !is_described() && !points_back() && (opens(Cue::Indefinite) || opens(Cue::Unnamed) && cx.words.types.any(rest))
+        })
     }
 
     /// The name with the brackets that belong to it, as in "Tarn Ltd (formerly Orrin Ltd)".

@@ -15,6 +15,7 @@ mod sentence;
 mod ticks;
 
 use affiant_core::Warning;
+use affiant_document::Kind;
 
 pub(crate) use self::claim::{Claim, Item, Says};
 pub(crate) use self::entity::entities;
@@ -68,6 +69,8 @@ struct Reader<'a, 'c> {
     side_question: Option<Phrase<'a>>,
     /// Whether the words being read are a ticked option.
     ticked: bool,
+    /// Whether the line being read is one of a list.
+    is_listed: bool,
     /// The first claim of this part.
     first_claim: usize,
     /// Labelled values that are still being gathered into a record.
@@ -98,6 +101,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
             asked: None,
             side_question: None,
             ticked: false,
+            is_listed: false,
             block: Vec::new(),
         };
         if part.foreign { reader.remarks_only(&part.entries) } else { reader.entries(&part.entries) }
@@ -124,6 +128,11 @@ impl<'a> Reader<'a, '_> {
             }
         }
         self.end_block();
+        // A stray word with a capital is taken for an entity only when there is no other answer.
+        let is_flimsy = |claim: &Claim| claim.item().is_some_and(|item| item.flimsy);
+        if self.own_claims().iter().any(|claim| !is_flimsy(claim) && !matches!(claim.says, Says::Unread { .. } | Says::Yes)) {
+            self.own_claims().iter_mut().filter(|claim| is_flimsy(claim)).for_each(|claim| claim.says = Says::Unread { weighty: false });
+        }
     }
 
     fn remarks_only(&mut self, entries: &[Entry<'a>]) {
@@ -141,6 +150,7 @@ impl<'a> Reader<'a, '_> {
         if line.after_gap {
             self.focus.clear();
         }
+        self.is_listed = line.kind == Kind::Item || line.marker.is_some() || (!line.after_gap && self.own_claims().last().is_some_and(|claim| claim.item().is_some()));
         // "2. None", in answer to a list of questions above it.
         let numbered = line.marker.as_ref().and_then(|marker| self.outline.numbered(&marker.number));
         if let Some(sections) = numbered.filter(|_| self.answers_a_list(line)) {
@@ -157,7 +167,7 @@ impl<'a> Reader<'a, '_> {
                 }
                 self.block.push(Value { column, label, paragraphs: vec![line.value] });
             }
-            (Some(label), _) if self.block.iter().any(|value| !matches!(value.column, Column::Answer | Column::Other)) && !line.after_gap && label.size() <= 6 && !is_guidance(cx, label) && cx.words.holders.whole(label).is_none() => {
+            (Some(label), _) if self.block.iter().any(|value| !matches!(value.column, Column::Answer | Column::Other)) && !line.after_gap && label.size() <= 6 && !line.value.is_empty() && !is_guidance(cx, label) && cx.words.holders.whole(label).is_none() => {
                 let column = crate::entries::guess_column(cx, label, line.value);
                 self.block.push(Value { column, label, paragraphs: vec![line.value] });
             }
@@ -189,6 +199,10 @@ impl<'a> Reader<'a, '_> {
     fn end_block(&mut self) {
         if !self.block.is_empty() {
             let values = std::mem::take(&mut self.block);
+            // "Organisation: …" among a form's particulars is the declarant's own.
+            if self.sections.is_empty() && values.iter().all(|value| matches!(value.column, Column::Entity | Column::Name | Column::Other)) {
+                return self.out.set_aside.extend(values.iter().flat_map(|value| value.paragraphs.clone()));
+            }
             self.record(&Record { values, alone: None });
         }
     }

@@ -62,6 +62,7 @@ pub(super) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
             let is_topic = cx.rules.topics.any(so_far) && words[at].is(",");
             !is_topic && (cx.words[Cue::Nil].whole(so_far).is_some() || cx.words[Cue::Yes].whole(so_far).is_some())
         };
+        let is_short_answer = is_short_answer || (words[at].is("/") && !words[at].glued && so_far.size() <= 3 && cx.words[Cue::Nil].whole(&words[at..]).is_some());
         let ends_exception = words[at].is(",") && depth[at] == 0 && from == 0 && cx.words[Cue::Exception].opening(so_far).is_some() && cx.words[Cue::Negation].any(&words[at..]);
         let start = exception.as_ref().map(|hit| if words[at].is_any(&["none", "nothing"]) { hit.end - 1 } else { at });
         if let Some(start) = start.or((opening.is_some() || is_short_answer || ends_exception).then_some(at)) {

@@ -99,6 +99,7 @@ impl<'a> Header<'a> {
             _ if filled.iter().any(|label| is_answer(cx, label)) || filled.iter().filter(|label| cx.words[Cue::Nil].whole(label).is_some()).count() > 1 + usize::from(labels.iter().any(|it| it.has("yes"))) => false,
             _ if !replaces && heads_boxes(cx, &labels, below) => true,
             _ if replaces && !marked => strict >= 2 && strict + 1 >= filled.len() && !opens_with_section,
+            2 if !marked && (labels[0].last().is_some_and(|word| word.is(":")) || columns.contains(&Some(Column::NilBox))) => false,
             2 => strict == 2 || (marked && !opens_with_answer && !opens_with_section),
             count => !(opens_with_answer && count % 2 == 0 && !marked) && (marked || (strict >= 1 && known >= 2 && known * 2 >= count && !(opens_with_section && strict < 2)) || is_label_row(cx, &filled, below)),
         } || (marked && filled.len() == 1);
@@ -128,12 +129,20 @@ impl<'a> Header<'a> {
         }
         let section = section_column(cx, &columns, fields, rows, &values);
         for at in 0..labels.len() {
-            columns[at] = if Some(at) == section { Some(Column::Section) } else { by_content(cx, columns[at], &values(at)) };
+            columns[at] = if Some(at) == section { Some(Column::Section) } else { by_content(cx, columns[at], labels[at], &values(at)) };
+        }
+        // Where no heading says which column is the entity's, it is the first that holds names, or could.
+        if !columns.iter().any(|column| matches!(column, Some(Column::Entity | Column::Name | Column::Answer))) {
+            let holds_names = |at: usize| values(at).iter().all(|words| cx.words[Cue::Negation].any(words) || cx.words[Cue::Deferred].any(words) || names::collapse(cx, words).iter().any(|word| word.name_words().is_some()));
+            if let Some(at) = (0..labels.len()).find(|&at| columns[at].is_none() && fields[at].is_none() && !labels[at].is_empty() && holds_names(at)) {
+                columns[at] = Some(Column::Name);
+            }
         }
         let has_entity = columns.contains(&Some(Column::Entity));
         let is_dated = fields.contains(&Some(Field::DeclaredOn));
         let is_about = |at: usize| match fields[at] {
             None => false,
+            Some(_) if columns[at] == Some(Column::Number) => false,
             Some(_) if section.is_some_and(|section| at < section) => true,
             Some(Field::DeclaredOn | Field::Signature | Field::GivenName | Field::FamilyName) => true,
             Some(Field::Date) => section.is_some() && values(at).windows(2).all(|pair| pair[0][0].text == pair[1][0].text),
@@ -200,7 +209,7 @@ fn section_column<'a>(cx: &Cx<'a>, columns: &[Option<Column>], fields: &[Option<
 }
 
 /// What a column's cells show it to hold, where its heading is unknown or misleads.
-fn by_content<'a>(cx: &Cx<'a>, named: Option<Column>, values: &[Phrase<'a>]) -> Option<Column> {
+fn by_content<'a>(cx: &Cx<'a>, named: Option<Column>, label: Phrase<'a>, values: &[Phrase<'a>]) -> Option<Column> {
     let values: Vec<Phrase> = values.iter().copied().filter(|words| cx.words[Cue::Nil].whole(words).is_none() || words.size() > 3).collect();
     let most = |test: &dyn Fn(Phrase<'a>) -> bool| !values.is_empty() && values.iter().filter(|words| test(words)).count() * 2 > values.len();
     let is_open = matches!(named, None | Some(Column::Type | Column::Name | Column::Section | Column::Holder | Column::Number));
@@ -216,6 +225,7 @@ fn by_content<'a>(cx: &Cx<'a>, named: Option<Column>, values: &[Phrase<'a>]) -> 
         _ if most(&|words| words.size() == 1 && words.iter().any(|word| word.percent().is_some())) => Some(Column::Percent),
         _ if most(&|words| words.size() <= 5 && !names::is_strong(cx, words) && cx.words.holders.any(words)) => Some(Column::Holder),
         _ if most(&|words| matches!(names::collapse(cx, words).trimmed().first().and_then(Token::name_words), Some(name) if names::is_strong(cx, name))) => Some(if named == Some(Column::Name) { Column::Name } else { Column::Entity }),
+        Some(Column::Holder) if !label.iter().any(|word| word.is_any(&["relationship", "relation"])) => named,
         None | Some(Column::Name | Column::Section | Column::Holder) if most(&is_type) && !values.iter().any(|words| words.has("partner")) => Some(Column::Type),
         None if most(&|words| words.size() == 1 && words.iter().any(|word| word.is_word() && word.text.len() == 1 && !word.is_any(&["y", "n", "x"]))) => Some(Column::Band),
         None if most(&|words| words.size() == 1 && words.iter().any(|word| word.is_any(&["yes", "y"]))) => Some(Column::Other),
@@ -227,8 +237,8 @@ fn by_content<'a>(cx: &Cx<'a>, named: Option<Column>, values: &[Phrase<'a>]) -> 
 /// The column of a value with an unfamiliar label, in a block of labelled values.
 pub(crate) fn guess_column<'a>(cx: &Cx<'a>, label: Phrase<'a>, value: Phrase<'a>) -> Column {
     match column(cx, label) {
-        Some(Column::Entity | Column::Name | Column::Section) | None => by_content(cx, None, &[value]).filter(|&it| it != Column::Entity),
-        named => by_content(cx, named, &[value]),
+        Some(Column::Entity | Column::Name | Column::Section) | None => by_content(cx, None, label, &[value]).filter(|&it| it != Column::Entity),
+        named => by_content(cx, named, label, &[value]),
     }
     .unwrap_or(Column::Other)
 }

@@ -43,7 +43,8 @@ pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     let after_please = label.iter().take_while(|word| word.is_any(&["please", "enter", "print", "type"])).count();
     // A label may stand in two languages, on either side of a stroke.
     let half = || label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(|_| label.has("/") && label.size() <= 6 && cx.words.columns.first(label).is_none_or(|hit| hit.value == Column::Other || hit.value == Column::Name));
-    cx.words.labels.whole(label).or_else(|| cx.words.labels.whole(&label[after_please..])).or_else(half)
+    let other_date = || matches!(label.trimmed(), [date, done] if date.is("date") && done.text.ends_with("ed") && !done.is_any(&["acquired", "purchased", "ended", "ceased", "resigned", "disposed", "incurred"])).then_some(Field::Date);
+    cx.words.labels.whole(label).or_else(|| cx.words.labels.whole(&label[after_please..])).or_else(half).or_else(other_date)
 }
 
 /// The column that a label names, if it says little else.
@@ -51,7 +52,7 @@ pub(crate) fn column_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
     let short = super::header::without_points(cx, cx.unbracketed(label));
     let hits: Vec<_> = cx.words.columns.find(short).collect();
     let covered = |at: usize| hits.iter().any(|hit| (hit.start..hit.end).contains(&at));
-    let is_filler = |word: &Token| !word.is_content() || word.is_number() || word.is_any(&["of", "the", "your", "or", "and", "approx", "approximate", "estimated", "est", "annual", "current", "market", "total", "held", "if", "any", "known", "name", "'s", "per", "year", "in", "full", "gross", "received", "owned"]);
+    let is_filler = |word: &Token| !word.is_content() || word.is_number() || word.is_any(&["of", "the", "your", "or", "and", "approx", "approximate", "estimated", "est", "annual", "current", "market", "total", "held", "if", "any", "known", "name", "'s", "per", "year", "in", "full", "gross", "received", "owned", "what", "which", "given", "below"]);
     let is_whole = (0..short.len()).all(|at| covered(at) || is_filler(&short[at]));
     is_whole.then(|| super::header::column(cx, label))?
 }
@@ -103,7 +104,7 @@ impl<'a> Line<'a> {
             }
             _ if depth > 0 || word.is_content() => None,
             _ if word.is("?") => Some((at + 1, at + 1)),
-            None if word.is(":") => Some((at, at + 1)),
+            None if word.is(":") => Some((at, at + 1)).filter(|_| !text.get(at + 1).is_some_and(|next| next.glued && next.is_number())),
             _ => (word.is_any(&["-", "=", ">"]) && is_known(&text[..at])).then_some((at, at + 1)),
         });
         match split {

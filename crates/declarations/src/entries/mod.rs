@@ -13,6 +13,9 @@ use crate::legend::Legend;
 use crate::profile::Column;
 use crate::words::{Phrase, PhraseExt};
 
+/// A form's letterhead and title are among this many of its first lines.
+const TITLE_LINES: usize = 3;
+
 /// One cell of a record, or one labelled value of a block.
 #[derive(Debug, Clone)]
 pub(crate) struct Value<'a> {
@@ -62,6 +65,8 @@ pub(crate) struct Entries<'a> {
     /// What tells each declarant's part from the others.
     parts: Vec<String>,
     owner: Option<usize>,
+    /// Whether the first lines are a table's header, and so no title.
+    starts_with_table: bool,
     /// Every paragraph and cell, whatever became of it.
     pub(crate) printed: Vec<Phrase<'a>>,
 }
@@ -73,6 +78,12 @@ impl<'a> Entries<'a> {
 
     fn push_lines(&mut self, lines: impl IntoIterator<Item = Line<'a>>) {
         lines.into_iter().for_each(|line| self.push(Entry::Line(line)));
+    }
+
+    /// Whether the words are the form's first lines again, as at the top of a typed page.
+    fn repeats_title(&self, words: Phrase<'a>) -> bool {
+        let is_title = |line: &Phrase<'a>| line.len() == words.len() && line.same_words(words);
+        !self.starts_with_table && self.printed.len() > TITLE_LINES && words.size() >= 3 && self.printed[..TITLE_LINES].iter().take_while(|line| !line.has(":") && !line[..line.len().min(1)].iter().any(|word| word.is_number())).any(is_title)
     }
 
     /// The entries of each declarant, with those that belong to all of them.
@@ -108,6 +119,9 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
                 }
                 if cx.rules.ends_at.any(line.text) {
                     break;
+                }
+                if entries.repeats_title(line.whole) {
+                    continue;
                 }
                 entries.printed.push(line.whole);
                 if !line.whole.is_blank() {

@@ -98,12 +98,16 @@ impl<'a> Tables<'a> {
     /// Reads the first of `rows`.
     fn row(&mut self, cx: &Cx<'a>, rows: &[Cells<'a>], marked: bool, index: usize, entries: &mut Entries<'a>) {
         let row = &rows[0];
+        if row.filled() <= 2 && row.first(0).is_some_and(|line| entries.repeats_title(line.whole)) {
+            return;
+        }
+        let is_first = entries.printed.len() < super::TITLE_LINES;
         entries.printed.extend(row.0.iter().flatten().map(|line| line.whole));
         let is_answers = |header: &Header| header.layout == Layout::Wide && header.cells.len() == row.len() && row.filled() * 2 > row.len();
         let found = if self.is_own && self.header.as_ref().is_some_and(is_answers) { None } else { Header::read(cx, row, marked, &rows[1..], self.is_own) };
         let header = self.header.take();
         match &header {
-            _ if found.is_some() => self.is_own = true,
+            _ if found.is_some() => (self.is_own, entries.starts_with_table) = (true, entries.starts_with_table || is_first),
             Some(header) if !is_particulars(cx, row, header) => self.headed_row(cx, header, row, index, entries),
             _ => plain_row(cx, row, entries),
         }

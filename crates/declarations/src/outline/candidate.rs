@@ -48,12 +48,27 @@ pub(super) struct Candidate<'a> {
     pub(super) shape: Shape,
 }
 
+/// Where the answer starts in a printed statement that is to be marked true or false: "I hold shares. Y/N: N".
+fn yes_no_slot<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<usize> {
+    let text = line.text;
+    let is_choice = |word: &Token| word.is_any(&["yes", "no", "y", "n", "true", "false"]);
+    let is_slot = |word: &Token| is_choice(word) || word.is_tick() || !word.is_content();
+    let start = text.iter().rposition(|word| !is_slot(word))? + 1;
+    let (statement, slot) = text.split_at(start);
+    let is_printed = slot.iter().filter(|word| is_choice(word)).count() > 1 || slot.iter().any(is_choice) && slot.iter().any(|word| word.is_break() || word.is(":"));
+    let is_statement = || cx.words[Cue::Affirms].any(statement) && !statement.has("you") && !cx.words[Cue::Negation].any(statement) && cx.rules.topics.any(statement);
+    (is_printed && is_statement()).then(|| start + slot.iter().rposition(|word| word.is(":")).map_or(0, |colon| colon + 1))
+}
+
 /// The heading's own words, and what follows them.
 fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
     let is_topical = |words| subject(cx, words).is_some();
     if line.column(cx) == Some(Column::Section) || line.label.is_some_and(|label| label.size() == 1 && label[0].is("q")) {
         let inner = line.answer(cx, line.value);
         return inner.label.map_or((line.value, &[]), |label| (label, inner.value));
+    }
+    if let Some(slot) = yes_no_slot(cx, line) {
+        return line.text.split_at(slot);
     }
     let text = line.label.unwrap_or(line.text);
     let text = &text[text.iter().take_while(|word| word.is_tick()).count()..];
@@ -136,14 +151,14 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
     if !cx.rules.moves_items() {
         return Some(Candidate { label, rest, subject: subject(cx, label), shape });
     }
-    let asks = line.is_question() || origin == Origin::Row;
+    let asks = line.is_question() || origin == Origin::Row || yes_no_slot(cx, line).is_some();
     let longest = if asks || is_set_as_heading { 60 } else if shape.is_marked() || shape.labelled { 16 } else { 10 };
     let is_sentence = !shape.is_marked() && !shape.is_labelled() && line.text.last().is_some_and(|word| word.is_any(&[".", ",", "!", ";"]));
     let is_field = line.field(cx).is_some_and(|(field, value)| field != Field::Other || !is_set_as_heading && !value.is_empty()) && (line.label.is_some() && !rest.is_blank() && crate::about::person(cx, rest).is_some_and(|name| !names::is_strong(cx, name)) || subject(cx, label).is_none_or(|it| !it.strong));
     let is_value = (line.column(cx).is_some() && !is_set_as_heading && !(rest.is_empty() && shape.is_marked())) || rest.trimmed().iter().all(|word| word.is_number() || word.is_figure()) && !rest.is_blank();
     let is_aside = !is_set_as_heading && !asks && (label.is_bracketed() && !shape.bracketed || cx.words[Cue::Example].opening(label).is_some() || (!shape.is_marked() && !shape.labelled && (cx.words[Cue::Instruction].opening(main).is_some() || cx.words[Cue::Guidance].any(main)) && main.size() > 5));
     let is_remark = cx.words[Cue::RemarkLead].opening(line.text).is_some() || cx.words[Cue::Remark].any(main);
-    if main.size() > longest || is_sentence || is_field || is_value || is_aside || is_remark || is_statement(cx, label) || main.iter().any(|word: &Token| word.date().is_some()) && !is_set_as_heading && !asks {
+    if main.size() > longest || is_sentence || is_field || is_value || is_aside || is_remark || (yes_no_slot(cx, line).is_none() && is_statement(cx, label)) || main.iter().any(|word: &Token| word.date().is_some()) && !is_set_as_heading && !asks {
         return None;
     }
     Some(Candidate { label, rest, subject: subject(cx, label), shape })

@@ -47,7 +47,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
         });
         let is_seen = |section: usize| found.iter().any(|it| matches!(&it.opens, Opens::Known { sections, .. } if sections.contains(&section)));
         let stands_out = is_usual(&candidate) || candidate.shape.is_marked() || (candidate.rest.is_empty() && line.after_gap);
-        let is_further = cx.words[Cue::FurtherSection].any(main);
+        let is_further = cx.words[Cue::FurtherSection].first(main).is_some_and(|hit| hit.start <= 2 || main.has("?") || main[hit.start - 1].is_any(&["and", ",", "any"]));
         let opens = match &candidate.subject {
             _ if cx.words[Cue::Closing].whole(main).is_some() && stands_out => Opens::Closing,
             _ if cx.words[Cue::Preamble].whole(main).is_some() => Opens::Particulars,

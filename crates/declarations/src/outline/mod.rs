@@ -244,9 +244,12 @@ impl<'a> Walker<'a, '_> {
     fn unlabelled(&mut self, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
         let (cx, words, text) = (self.cx, self.cx.words, line.whole);
         let particulars = &mut self.outline.particulars;
-        if self.stage != Stage::Section || self.headings_left == 0 {
-            particulars.add_mentions(cx, text);
+        let signs = (self.stage != Stage::Section || self.headings_left == 0) && particulars.add_mentions(cx, text);
+        if signs && self.stage == Stage::Section && !words.types.any(text) && !words[Cue::Negation].any(text) && !words[Cue::Deferred].any(text) {
+            self.enter(Stage::Closed);
+            return true;
         }
+        let particulars = &mut self.outline.particulars;
         if let Some(field) = crate::entries::field_of(cx, line.text).filter(|_| self.stage != Stage::Section) {
             let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && next.kind == Kind::Body);
             particulars.add(field, Rank::Mentioned, next.map_or(&[], |next| next.text));
@@ -293,7 +296,7 @@ impl<'a> Walker<'a, '_> {
         let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && line.kind != Kind::Item && !text.iter().any(|word| word.is_figure()) && !text.last().is_some_and(|word| word.is("."));
         if is_letterhead {
             // "Declaration of interests - Ada Quill - 1 May 2024"
-            for piece in text.split(|word| word.is_any(&["-", ":", ","]) && (!word.glued || word.is(":")) || word.is_break()).skip(1).filter(|_| words[Cue::Title].any(text)) {
+            for piece in text.split(|word| word.is_any(&["-", ":", "/"]) && (!word.glued || word.is(":")) || word.is_break()).skip(usize::from(!text.has("/"))).filter(|_| words[Cue::Title].any(text)) {
                 let field = if piece.size() == 1 && piece.iter().any(|word| word.date().is_some()) { Field::Date } else { Field::Sender };
                 if field == Field::Date || is_name_alone(cx, piece) {
                     self.outline.particulars.add(field, Rank::Implied, piece);

@@ -11,9 +11,9 @@ use self::style::{Look, Sheet};
 use crate::builder::Builder;
 use crate::model::{Document, Format, Kind, Style};
 
-const UNSHOWN: [&str; 9] =
-    ["head", "script", "style", "template", "svg", "noscript", "datalist", "iframe", "title"];
-const BLOCKS: [&str; 20] = [
+/// Elements that a browser does not show, or that are the site's and not the page's.
+const UNSHOWN: [&str; 10] = ["nav","head", "script", "style", "template", "svg", "noscript", "datalist", "iframe", "title"];
+const BLOCKS: [&str; 19] = [
     "p",
     "div",
     "section",
@@ -21,7 +21,6 @@ const BLOCKS: [&str; 20] = [
     "header",
     "footer",
     "main",
-    "nav",
     "aside",
     "form",
     "fieldset",
@@ -160,7 +159,7 @@ impl Walker {
             "dt" => self.builder.paragraph(Kind::Heading(6), indent, true),
             "tr" | "td" | "th" | "dd" => self.builder.paragraph(Kind::Body, indent, false),
             "label" => self.builder.space(),
-            name if BLOCKS.contains(&name) => self.builder.block(indent, name == "p"),
+            name if BLOCKS.contains(&name) => self.builder.block(indent, name != "div"),
             _ => {}
         }
     }

@@ -92,7 +92,7 @@ fn cells(text: &str, line: &Line, columns: &[Segment], spaced: bool) -> Option<V
     let overruns = |segment: &Segment| {
         columns.iter().any(|column| segment.left + 1 < column.left && column.left < segment.right)
     };
-    if found.len() > 1 && found.iter().any(overruns) && found.len() < columns.len() {
+    if !spaced && found.len() > 1 && found.iter().any(overruns) && found.len() < columns.len() {
         found = segments(text, line, &columns.iter().map(|column| column.left).collect::<Vec<_>>());
     }
     let aligned = |segment: &Segment| {
@@ -104,7 +104,7 @@ fn cells(text: &str, line: &Line, columns: &[Segment], spaced: bool) -> Option<V
     let fits = match &found[..] {
         _ if line.kind != Kind::Body || (is_numbered && found[0].left <= columns[0].left) => false,
         [only] => !spaced && !overruns(only) && only.left >= columns[0].left && !content.contains(": "),
-        _ if spaced => found.iter().all(aligned),
+        _ if spaced => found.iter().all(aligned) && !found.iter().any(overruns),
         _ => found.len() == columns.len() || found.iter().skip(1).any(aligned) || !found.iter().any(overruns),
     };
     if !fits {

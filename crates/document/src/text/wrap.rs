@@ -115,7 +115,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         return false;
     }
     let lower = first.starts_with(char::is_lowercase);
-    if has_label(next) && !(lower && room.full) {
+    if has_label(next) && !(lower && room.full && !has_label(before)) {
         return false;
     }
     if among(first, &LEGAL_FORMS) && (first.len() > 2 || first == next) && !first.starts_with('(')
@@ -136,7 +136,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     }
     let is_sentence = before.split_whitespace().any(|word| among(word, &OPENERS)) && words >= 5;
     let is_title = marker(before).is_some() && words < 9 && !is_sentence;
-    if among(first, &OPENERS) && first != "I" || first == "I" && !room.full {
+    if among(first, &OPENERS) {
         return lower && room.full && words > 8;
     }
     if lower {
@@ -154,7 +154,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         return !is_title && (is_sentence || room.hanging || room.full) && words > 3;
     }
     let in_capitals = !before.contains(char::is_lowercase);
-    let is_complete = ends_name || last.ends_with([')', '%']) || last.ends_with(|c: char| c.is_ascii_digit());
+    let is_complete = ends_name || last.ends_with([')', '%', '"', '”']) || last.ends_with(|c: char| c.is_ascii_digit());
     let next_ends_sentence = next.ends_with('.') || next.contains(". ");
     let finishes_name = next.split_whitespace().take_while(|word| !word.starts_with(char::is_lowercase) || among(word, &LEGAL_FORMS)).any(|word| among(word, &LEGAL_FORMS));
     match () {
