@@ -64,7 +64,7 @@ impl<'a> Particulars<'a> {
     /// Notes the fields that a sentence holds, as "I, Ada Quill, declare" does. Returns whether it dates the form.
     pub(crate) fn add_mentions(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> bool {
         let before = self.found.len();
-        for hit in (0..words.len()).filter_map(|at| cx.words.phrases.at(words, at)) {
+        for hit in (0..words.len()).filter_map(|at| cx.words.phrases.at(words, at)).filter(|hit| hit.value != Field::DeclaredOn || !words[..hit.start].iter().rev().take(8).any(|word| word.is_any(&["your", "circular", "letter", "email", "memo", "last", "previous", "earlier"]))) {
             self.add(hit.value, Rank::Mentioned, &words[hit.captured.unwrap_or(hit.start..hit.end)]);
         }
         self.found[before..].iter().any(|it| it.0 == Field::DeclaredOn)
@@ -84,7 +84,8 @@ impl<'a> Particulars<'a> {
         let split = || Some(cx.keep(name(Field::GivenName)?.iter().chain(name(Field::FamilyName)?).copied()));
         // A full name anywhere beats a first name or initials under a letter.
         let others = || {
-            let names: Vec<Phrase> = [Field::Sender, Field::Signature].into_iter().flat_map(|field| self.any_rank(field)).filter_map(|value| person(cx, value)).collect();
+            let order = [(Field::Sender, Rank::Labelled), (Field::Signature, Rank::Labelled), (Field::Signature, Rank::Mentioned), (Field::Signature, Rank::Implied), (Field::Sender, Rank::Implied)];
+            let names: Vec<Phrase> = self.best(&order).filter_map(|value| person(cx, value)).collect();
             let is_full = |name: &&Phrase| name.size() > 1 && name[0].text.len() > 1;
             names.iter().find(is_full).or(names.first()).copied()
         };
@@ -106,8 +107,8 @@ impl<'a> Particulars<'a> {
         let signed = [
             (Field::DeclaredOn, Rank::Labelled),
             (Field::Signature, Rank::Labelled),
-            (Field::DeclaredOn, Rank::Mentioned),
             (Field::Date, Rank::Labelled),
+            (Field::DeclaredOn, Rank::Mentioned),
             (Field::Date, Rank::Mentioned),
             (Field::Sent, Rank::Labelled),
             (Field::Signature, Rank::Implied),

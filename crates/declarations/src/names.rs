@@ -152,7 +152,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             return word.is("a") && self.words.get(at + 1).is_some_and(|next| next.is_any(&["&", "."]) || next.glued && next.is_word());
         }
         if self.cx.is(List::Grammar, word) && !word.is("the") && self.starts_clause(at) {
-            let end = self.run(at, false);
+            let end = self.run(at, word.is_any(&["none", "no", "nothing", "not"]) && !self.words.get(at + 1).is_some_and(|next| next.is_any(&LINKS)));
             return is_strong(self.cx, &self.words[at..end]) && !(word.is("my") && self.role.get(end) == Some(&true));
         }
         true
@@ -218,6 +218,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             () if link.is_any(&["in", "on", "to", "for"]) && !ends_as_body && after_link && right.len() == 1 && cx.is(List::Ordinary, &right[0]) => true,
             () if link.is("of") => !(is_opening_word && self.is_known(start) && !words[start].is("friends")) && !(left.len() == 1 && cx.is(List::NotNames, &left[0])) && !(left.len() > 1 && !ends_as_body && right_is_strong && self.starts_clause(start)),
             () if link.is("for") => (ends_as_body || (left.len() == 1 && after_link) || (after_link && right_is_strong)) && !right.iter().all(|word| cx.is(List::NotNames, word)),
+            () if link.is("the") && left.len() == 1 && left[0].is_any(&["none", "not"]) => right_is_strong,
             () if link.is_any(&["in", "on", "an", "the", "to"]) => left.len() == 1 && start > 0 && !self.words[start - 1].is_any(&[".", ":"]) && !cx.is(List::NotNames, &left[0]) && (right_is_strong && after_link || self.is_known(start) && !ends_as_body),
             () => true,
         };

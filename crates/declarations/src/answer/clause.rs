@@ -132,7 +132,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn absence(&self, words: Phrase<'a>) -> Option<Absence> {
-        let denies_first = self.negation(words, None).zip(self.cx.words[Cue::Deferred].first(words)).is_some_and(|(at, hit)| at < hit.start && words[at].is_any(&["no", "none", "nothing"]) && words[hit.start].is("to"));
+        let denies_first = self.negation(words, None).zip(self.cx.words[Cue::Deferred].first(words)).is_some_and(|(at, hit)| at < hit.start && words[hit.start].is("to") && words[hit.start + 1].is("be"));
         let is_nil_too = denies_first || self.negation(words, None).is_some() && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| words[hit.start].is_any(&["none", "nil", "nothing"]) && !words.has("yet")) || self.cx.rules.topics.any(words) && words.has("no"));
         ABSENCES.into_iter().find(|&(cue, _)| self.cx.words[cue].any(words) && !(cue == Cue::Deferred && is_nil_too)).map(|(_, absence)| absence)
     }

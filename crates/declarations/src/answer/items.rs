@@ -13,6 +13,10 @@ fn divide(reader: &Reader, gap: Phrase, names_first: bool) -> usize {
     let depth: Vec<usize> = depths(gap).collect();
     let is_join = |&at: &usize| depth[at] == 0 && (gap[at].is_any(&[",", "and", "&", "plus", "+", "/"]) || gap[at].is_break());
     let is_relative = reader.cx.words[Cue::RelativeClause].any(gap);
+    let ands = || (0..gap.len()).filter(|&at| is_join(&at) && gap[at].is_any(&["and", "plus"]));
+    if let Some(at) = ands().find(|&at| at > 0 && gap[at - 1].is(",")).or(ands().next()).filter(|_| !names_first && !is_relative) {
+        return at;
+    }
     let next_type = reader.cx.words.types.find(gap).find(|hit| depth[hit.start] == 0 && (0..hit.start).any(|at| is_join(&at)) && !gap[..hit.start].last().is_some_and(|word| word.is("the")));
     let limit = next_type.filter(|_| !names_first && !is_relative).map_or(gap.len(), |hit| hit.start);
     (0..limit).rfind(is_join).unwrap_or(0)
@@ -49,7 +53,7 @@ impl<'a> Reader<'a, '_> {
                 types.truncate(1);
             }
             let is_fund = kinds::of_name(cx, name).is_some() && cx.words[Cue::Affirms].any(sentence.words);
-            let is_declared = is_fund || !types.is_empty() && (types[0].strong || cx.words[Cue::Affirms].any(words) || names::is_strong(cx, name));
+            let is_declared = is_fund || !types.is_empty() && (types[0].strong || cx.words[Cue::Affirms].any(&words[..at]) || sentence.has_item || names::is_strong(cx, name) && !cx.words[Cue::Affirms].any(&words[at..]) || words[..at].is_blank());
             if self.sections.is_empty() && !(is_declared && !cx.words[Cue::Title].any(&words[..at]) || !self.focus.is_empty() && names::is_strong(cx, name)) {
                 continue;
             }
@@ -203,7 +207,8 @@ impl<'a> Reader<'a, '_> {
         let held = self.holder_of(words);
         let other_holder = held.as_ref().filter(|held| last.held.as_ref().map_or(!held.holder.is_direct(), |said| said.holder != held.holder) && says(Cue::Affirms) && !types.is_empty());
         let points_back = cx.words[Cue::SameEntity].find(words).any(|hit| hit.end - hit.start > 1 || !says(Cue::Indefinite)) || words.iter().rfind(|word| word.is_content()).is_some_and(|word| cx.words.types.closes(words.trimmed()) && !is_security_word(self, word) && words.has("also"));
-        let is_another = says(Cue::Indefinite) && (words.iter().any(|word| word.is_any(&["also", "another", "other"])) || !types.is_empty() && says(Cue::Affirms) && !words.trimmed()[0].is_any(&["it", "this", "they"]));
+        let is_in_another = cx.words[Cue::Indefinite].first(words).is_some_and(|hit| hit.start > 1 && words[hit.start - 1].is_any(&names::LINKS) && cx.words.types.any(&words[..hit.start])) && last.name.is_some();
+        let is_another = is_in_another || says(Cue::Indefinite) && (words.iter().any(|word| word.is_any(&["also", "another", "other"])) || !types.is_empty() && says(Cue::Affirms) && !words.trimmed()[0].is_any(&["it", "this", "they"]));
         if last.name.is_some() && points_back && (!new.is_empty() || other_holder.is_some()) && !words.trimmed()[0].is_any(&["it", "this"]) {
             let item = Item { name: last.name, held: held.or(last.held), ..Item::default() };
             self.push_items(item, if new.is_empty() { &types } else { &new }, words, words);

@@ -45,7 +45,7 @@ impl<'a> Reader<'a, '_> {
         for option in choice.ticked {
             let text = cx.keep(option.iter().filter(|word| !word.is_tick()).copied());
             let first = self.out.claims.len();
-            let offers_nil = |words: Phrase| cx.words[Cue::Instruction].opening(words).is_some() && cx.words[Cue::Negation].any(words) && words.iter().any(|word| word.is_any(&["tick", "check", "mark", "box", "cross"]));
+            let offers_nil = |words: Phrase| cx.words[Cue::Negation].any(words) && words.iter().any(|word| word.is_any(&["if", "here", "for"])) && words.iter().any(|word| word.is_any(&["tick", "check", "mark", "box", "cross"]));
             if offers_nil(text) || (text.is_blank() && (offers_nil(choice.before) || cx.words[Cue::Nil].whole(choice.before).is_some())) {
                 self.claim_here(Says::Nil { residual: false }, cx.join([choice.before, option]));
                 continue;

@@ -6,7 +6,7 @@ use affiant_document::Style;
 use super::clause::ABSENCES;
 use super::kinds::{self, Typed};
 use super::role::{is_first_person, is_guidance, is_remark};
-use super::{Item, Lead, Reader, Says, entities, holder};
+use super::{Item, Lead, Reader, Says, entities, holder, ticks};
 use crate::entries::{Record, Value};
 use crate::names;
 use crate::profile::{Column, Cue};
@@ -43,13 +43,21 @@ impl<'a> Reader<'a, '_> {
             }
         }
         for value in &mut values {
-            value.paragraphs.retain(|words| cx.words[Cue::Placeholder].whole(words).is_none() || matches!(value.column, Column::YesBox | Column::NilBox | Column::Band) && words.size() == 1);
+            value.paragraphs.retain(|words| cx.words[Cue::Placeholder].whole(words).is_none() || words.size() == 1 && (matches!(value.column, Column::YesBox | Column::NilBox | Column::Band) || self.legend.band(&words[0]).is_some()));
+            if matches!(value.column, Column::Type | Column::Holder | Column::Amount | Column::Band | Column::Percent) {
+                for words in value.paragraphs.iter_mut().filter(|words| words.iter().any(Token::is_tick)) {
+                    let choice = ticks::choice(cx, words);
+                    self.out.set_aside.push(words);
+                    *words = cx.keep(cx.join(choice.ticked).iter().filter(|word| !word.is_tick()).copied());
+                }
+            }
             for words in value.paragraphs.iter_mut().filter(|words| cx.rules.moves_items() && (is_remark(cx, names::collapse(cx, words)) || cx.words[Cue::RemarkLead].opening(words).is_some())) {
                 self.passage(std::mem::take(words));
             }
         }
         let is_example = |value: &Value<'a>| value.paragraphs.first().is_some_and(|words| cx.words[Cue::Example].opening(words).is_some() || cx.words[Cue::Example].closes(words) || (words.size() == 1 && words.iter().any(|word| word.is_any(&["example", "sample", "ex"]))));
-        if values.iter().any(is_example) {
+        let is_total = |value: &Value<'a>| cx.words[Cue::Total].whole(value.words(cx)).is_some();
+        if values.iter().any(is_example) || values.iter().any(is_total) {
             return self.out.set_aside.extend(values.iter().map(|value| value.words(cx)));
         }
         // A name column is the entity's unless another is.

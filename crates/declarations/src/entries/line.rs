@@ -44,7 +44,8 @@ pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     // A label may stand in two languages, on either side of a stroke.
     let half = || label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(|_| label.has("/") && label.size() <= 6 && cx.words.columns.first(label).is_none_or(|hit| hit.value == Column::Other || hit.value == Column::Name));
     let other_date = || matches!(label.trimmed(), [date, done] if date.is("date") && done.text.ends_with("ed") && !done.is_any(&["acquired", "purchased", "ended", "ceased", "resigned", "disposed", "incurred"])).then_some(Field::Date);
-    cx.words.labels.whole(label).or_else(|| cx.words.labels.whole(&label[after_please..])).or_else(half).or_else(other_date)
+    let of_form = || matches!(label.trimmed(), [date, of, .., last] if date.is("date") && of.is("of") && last.is_any(&["notice", "notification", "form", "entry", "response", "letter", "confirmation", "registration", "lodgement", "update"])).then_some(Field::Date);
+    cx.words.labels.whole(label).or_else(|| cx.words.labels.whole(&label[after_please..])).or_else(half).or_else(other_date).or_else(of_form)
 }
 
 /// The column that a label names, if it says little else.

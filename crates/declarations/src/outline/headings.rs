@@ -169,7 +169,7 @@ fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Fou
     for at in 0..found.len() {
         if let Opens::Known { sections, sure: false } = &found[at].opens {
             let is_taken = is_sure_of(found, sections[0]) || found[..at].iter().any(|it| it.opens == found[at].opens);
-            if is_taken && !unclaimed(found).is_empty() {
+            if is_taken {
                 found[at].opens = Opens::Further { familiar: false };
             }
         }

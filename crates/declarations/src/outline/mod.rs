@@ -259,7 +259,7 @@ impl<'a> Walker<'a, '_> {
                 if self.stage == Stage::Opening && line.label.is_some() && is_name_alone(cx, line.value) {
             particulars.add(Field::Declarant, Rank::Implied, line.value);
         }
-        if self.stage == Stage::SignedOff && !particulars.has(Field::Signature) && text.size() <= 8 {
+        if self.stage == Stage::SignedOff && !particulars.has(Field::Signature) && text.size() <= 8 && words[Cue::SignOff].whole(text).is_none() {
             particulars.add(Field::Signature, Rank::Implied, text);
         }
         let is_dateline = text.iter().any(|word| word.date().is_some()) && text.size() <= 7 && text.iter().all(|word| !word.is_word() || word.is_any(&["at", "on", "in", "this", "the"]) || word.is_capitalised() && !cx.words.types.any(std::slice::from_ref(word)) && !word.is_any(&["none", "nil"]) && !crate::names::has_legal_form(cx, text)) && line.label.is_none();
@@ -277,7 +277,7 @@ impl<'a> Walker<'a, '_> {
             return true;
         }
         let particulars = &mut self.outline.particulars;
-        if entries.len() <= at + 3 && at > 2 && self.stage != Stage::Section && line.after_gap && is_name_alone(cx, text) {
+        if entries.len() <= at + 3 && at > 0 && self.stage != Stage::Section && line.after_gap && is_name_alone(cx, text) {
             particulars.add(Field::Signature, Rank::Implied, text);
             self.enter(Stage::SignedOff);
             return true;
@@ -294,6 +294,9 @@ impl<'a> Walker<'a, '_> {
             self.enter(Stage::Closed);
         }
         let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && line.kind != Kind::Item && !text.iter().any(|word| word.is_figure()) && !text.last().is_some_and(|word| word.is("."));
+        if at == 0 && self.greeting.is_some() && is_name_alone(cx, text) {
+            self.outline.particulars.add(Field::Sender, Rank::Implied, text);
+        }
         if is_letterhead {
             // "Declaration of interests - Ada Quill - 1 May 2024"
             for piece in text.split(|word| word.is_any(&["-", ":", "/"]) && (!word.glued || word.is(":")) || word.is_break()).skip(usize::from(!text.has("/"))).filter(|_| words[Cue::Title].any(text)) {

@@ -52,6 +52,7 @@ pub(crate) enum Cue {
     Instruction,
     Guidance,
     Example,
+    Total,
     Placeholder,
     Remark,
     RemarkLead,
