@@ -237,6 +237,10 @@ impl<'a, 'c> Settler<'a, 'c> {
         if interest_type.is_none() && cx.rules.moves_items() && section < cx.rules.sections.len() {
             doubts.push("the form does not say what type of interest this is".to_owned());
         }
+        let headed = self.outline.parts.iter().filter(|part| part.heading.is_some()).count();
+        if self.outline.parts[claim.part].heading.is_none() && headed > 2 {
+            doubts.push("this stands under none of the form's headings".to_owned());
+        }
         let holder = holder_of(cx, item, &claim.sections);
         match &item.held {
             Some(held) => doubts.extend(held.doubt.map(str::to_owned)),

@@ -143,10 +143,10 @@ impl<'a> Reader<'a, '_> {
         if let Some(family) = cx.rules.family().filter(|family| topics.contains(family) || holder::relative_in(cx, words).is_some()) {
             topics = vec![family];
         }
-        let is_elsewhere = !topics.is_empty() && self.sections.is_empty();
+        let is_elsewhere = !topics.is_empty() && (self.sections.is_empty() || cx.rules.moves_items() && !self.in_family() && is_first_person(words) && !sentence.understood && self.out.claims.len() > self.first_claim && !topics.iter().any(|it| self.sections.contains(it)));
         // After an item, "details to follow" is about that item.
         let is_about_it = words.iter().any(|word| word.is_any(&["name", "names", "details", "it", "them", "value", "figure", "valuation"]));
-        let is_new_subject = self.sections.is_empty() && (is_elsewhere || !self.focus.is_empty()) && !(is_about_it && sentence.has_item);
+        let is_new_subject = (is_elsewhere || self.sections.is_empty() && !self.focus.is_empty()) && !(is_about_it && sentence.has_item);
         let follows = self.own_claims().last_mut().filter(|_| !is_new_subject);
         if let Some(item) = follows.and_then(|claim| claim.item_mut()) {
             item.introduces &= words.has("below");

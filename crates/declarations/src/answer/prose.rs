@@ -106,7 +106,10 @@ impl<'a> Reader<'a, '_> {
             }
             return;
         }
-        let words = &words[greeted.unwrap_or(0)..];
+        // What stands between "I," and "declare" is the declarant's name and post.
+        let declares = words.iter().position(|word| word.is_any(&["declare", "confirm", "certify", "state", "affirm", "disclose", "make"])).filter(|_| matches!(words, [first, comma, ..] if first.is("i") && comma.is(",")));
+        self.out.set_aside.extend(declares.map(|at| &words[..at]));
+        let words = declares.map_or(&words[greeted.unwrap_or(0)..], |at| cx.keep(words[..1].iter().chain(&words[at..]).copied()));
         if self.sections.is_empty() && is_first_person(words) && (holder::named_in(cx, words).is_none() || words.iter().all(|word| word.name_words().is_none())) {
             let topics = cx.rules.topics.find(words).filter(|hit| hit.value.strong);
             self.out.mentioned.extend(topics.map(|hit| (hit.value.section, words)));

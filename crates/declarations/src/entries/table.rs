@@ -4,7 +4,7 @@ use affiant_core::Span;
 use affiant_document::{Row, Table, marker};
 use rustc_hash::FxHashMap;
 
-use super::header::{Header, Holds, Layout, column};
+use super::header::{Header, Holds, Layout};
 use super::line::{column_of, field_of};
 use super::{Entries, Entry, Line, Origin, Record, Value};
 use crate::context::Cx;
@@ -164,11 +164,11 @@ fn is_particulars<'a>(cx: &Cx<'a>, row: &Cells<'a>, header: &Header<'a>) -> bool
 
 fn record_row<'a>(cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, entries: &mut Entries<'a>) {
     let section = header.position(Column::Section);
-    if let Some((at, line)) = section.and_then(|at| Some((at, row.numbered(cx, at)?))).filter(|(_, line)| !line.whole.is_blank()) {
+    if let Some(line) = section.and_then(|at| row.numbered(cx, at)).filter(|line| !line.whole.is_blank()) {
         let (own, swallowed) = split_sections(cx, &line);
         entries.push_lines([Line { origin: Origin::SectionCell, label: Some(own), text: if own.is_empty() { line.whole } else { own }, value: &[], ..line.clone() }]);
         push_record(cx, header, row, None, entries);
-        entries.push_lines(swallowed.map(|text| Line { origin: Origin::SectionCell, marker: None, label: Some(text), whole: text, text, value: &[], ..row.0[at][0].clone() }));
+        entries.push_lines(swallowed.map(|text| section_line(&line, text)));
         return;
     }
     let alone = (row.filled() == 1).then(|| row.0.iter().take(2).flatten().find(|line| !line.whole.is_blank())).flatten();
@@ -194,30 +194,36 @@ fn push_record<'a>(cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, alone: Opt
     entries.push(Entry::Record(Record { values: values.collect(), alone: alone.map(Box::new) }));
 }
 
-/// A row whose columns are the form's questions. Several may share a section: "Shares: company", "Shares: value".
+/// A row whose columns are the form's questions.
 fn wide_row<'a>(cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, entries: &mut Entries<'a>) {
-    let section_of = |at: usize| subject(cx, header.cells.first(at)?.text).map(|it| it.sections[0]);
-    let mut open = None;
     for at in (0..header.holds.len()).filter(|&at| matches!(header.holds[at], Holds::Item(_))) {
-        let Some(label) = header.cells.first(at) else { continue };
-        let section = section_of(at);
-        let shares_section = section.is_some() && (section == open || section == section_of(at + 1));
-        let after_topic = cx.rules.topics.first(label.text).map(|hit| &label.text[hit.end..]).filter(|_| shares_section && !label.is_question());
-        let part = after_topic.and_then(|rest| (0..rest.len()).map(|start| rest[start..].trimmed()).find(|it| !it.is_empty() && column_of(cx, it).is_some()));
-        match part.filter(|part| column(cx, part) != Some(Column::Type) || part.len() < label.text.len()) {
-            Some(part) => {
-                if section != open {
-                    entries.push_lines([Line { origin: Origin::SectionCell, label: Some(label.text), value: &[], ..label.clone() }]);
-                }
-                entries.push_lines([Line::pair(cx, &label.answer(cx, part), row.words(cx, at), Origin::Answer)]);
-            }
-            None => labelled_lines(cx, label, row.lines(at), entries),
-        }
-        open = section.or(open);
+        header.cells.first(at).into_iter().for_each(|label| labelled_lines(cx, label, row.lines(at), entries));
     }
 }
 
+/// The two halves of a label that names a section and one of its columns: "Investment 2 - value".
+fn section_and_column<'a>(cx: &Cx<'a>, label: &Line<'a>) -> Option<(Phrase<'a>, Phrase<'a>)> {
+    let text = label.text;
+    let topic = cx.rules.topics.find(text).find(|hit| hit.value.strong && hit.start <= 2).filter(|_| !label.is_question() && column_of(cx, text).is_none())?;
+    let is_set_off = |at: usize| !text[at - 1].is_content() || text[at - 1].is_number() || text[at].glued;
+    let start = (topic.end..text.len()).find(|&at| text[at].is_content() && !text[at].is_number() && is_set_off(at) && column_of(cx, &text[at..]).is_some())?;
+    let is_list = text[start - 1].is_any(&[",", "&", "/", "("]) || cx.rules.topics.whole(&text[start..]).is_some_and(|it| it.strong) && text[start - 1].is_content();
+    (!is_list && column_of(cx, &text[start..]) != Some(Column::Answer)).then(|| (&text[..topic.end], &text[start..]))
+}
+
+fn section_line<'a>(like: &Line<'a>, text: Phrase<'a>) -> Line<'a> {
+    Line { origin: Origin::SectionCell, marker: None, label: Some(text), whole: text, text, value: &[], ..like.clone() }
+}
+
 fn labelled_lines<'a>(cx: &Cx<'a>, label: &Line<'a>, answers: &[Line<'a>], entries: &mut Entries<'a>) {
+    if let Some((section, column)) = section_and_column(cx, label) {
+        let value = cx.join(answers.iter().map(|line| line.whole));
+        return entries.push_lines([section_line(label, section), Line::pair(cx, &label.answer(cx, column), value, Origin::Answer)]);
+    }
+    if let (own, Some(swallowed)) = split_sections(cx, label) {
+        labelled_lines(cx, &Line { text: own, whole: &label.whole[..label.whole.len() - swallowed.len()], ..label.clone() }, answers, entries);
+        return labelled_lines(cx, &label.answer(cx, swallowed), &[], entries);
+    }
     let (first, rest) = answers.split_first().map_or((&[][..], answers), |(first, rest)| (first.text, rest));
     let first = if first.is_blank() { answers.first().map_or(first, |line| line.whole) } else { first };
     entries.push_lines([Line::pair(cx, label, first, Origin::Row)]);

@@ -60,7 +60,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
                     true => is_marked || (!repeats && (subject.strong || line.after_gap)),
                     false => !covered.contains(&section) && !is_seen(section) && line.kind != Kind::Item && (is_marked || main.size() <= 5) || (usual.is_none() && is_marked && !is_seen(section)),
                 };
-                if !is_heading {
+                if !is_heading && line.origin != Origin::SectionCell {
                     continue;
                 }
                 let sections = if is_under_family { current.unwrap_or_default().to_vec() } else { subject.sections.clone() };

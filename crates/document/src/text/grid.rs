@@ -27,7 +27,7 @@ pub(super) fn table(text: &str, lines: &[GridLine], widths: Option<&[usize]>) ->
             && !line.ruled
             && !line.spaced
             && widths.is_some_and(|widths| {
-                wraps(text, &lines[at - 1], line, &rows[rows.len() - 1], widths, boxed)
+                wraps(text, &lines[at - 1], line, &rows[rows.len() - 1], widths, boxed, header_lines > 0)
             });
         let first_is_empty = line.cells.first().is_some_and(|cell| cell.is_empty());
         let in_header = at > 0
@@ -66,7 +66,7 @@ fn add(text: &str, cell: &mut Cell, span: Span, mut wraps: bool) {
 }
 
 /// Whether `line` holds only the overflow of the cells above it.
-fn wraps(text: &str, above: &GridLine, line: &GridLine, row: &Row, widths: &[usize], boxed: bool) -> bool {
+fn wraps(text: &str, above: &GridLine, line: &GridLine, row: &Row, widths: &[usize], boxed: bool, headed: bool) -> bool {
     let filled = line.cells.iter().filter(|cell| !cell.is_empty()).count();
     let filled_above = row.cells.iter().filter(|cell| !cell.paragraphs.is_empty()).count();
     let (mut sure, mut against, mut full) = (0, 0, 0);
@@ -84,7 +84,7 @@ fn wraps(text: &str, above: &GridLine, line: &GridLine, row: &Row, widths: &[usi
             None => {
                 full += usize::from(
                     needed + 4 > widths.get(column).copied().unwrap_or(0)
-                        && (column > 0 || filled_above > 2 || boxed),
+                        && (column > 0 || filled_above > 2 || boxed || (headed && filled_above > 1)),
                 )
             }
         }
