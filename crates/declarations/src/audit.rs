@@ -6,7 +6,7 @@
 use affiant_core::Span;
 use affiant_core::money::Sum;
 
-use crate::answer::{Reading, Says};
+use crate::answer::{Claim, Reading, Says};
 use crate::context::Cx;
 use crate::outline::Outline;
 use crate::profile::{Cue, List};
@@ -26,9 +26,11 @@ fn extent(words: Phrase) -> Option<Span> {
 /// `printed` is every paragraph and cell of the form.
 pub(crate) fn leftovers<'a>(cx: &Cx<'a>, printed: &[Phrase<'a>], outline: &Outline<'a>, reading: &Reading<'a>) -> Vec<Leftover<'a>> {
     let headings: Vec<_> = outline.parts.iter().filter_map(|part| part.heading.as_ref()).collect();
-    let claimed = reading.claims.iter().filter(|claim| !matches!(claim.says, Says::Unread { .. })).flat_map(|claim| match claim.item() {
-        Some(item) => [claim.words, item.amount.map_or(&[][..], |it| it.1)],
-        None => [claim.words, &[]],
+    let is_placed = |claim: &&Claim| claim.item().is_some() || !(claim.sections.is_empty() || matches!(claim.says, Says::Unread { .. }));
+    let claimed = reading.claims.iter().filter(is_placed).flat_map(|claim| match claim.item() {
+        // A sum in running text counts only if it became an amount; in a table it is kept among the details.
+        Some(item) if item.details.is_empty() => claim.words.split(|word| word.money().is_some()).chain(item.amount.map(|it| it.1)).collect(),
+        _ => vec![claim.words],
     });
     let set_aside = reading.set_aside.iter().chain(&outline.set_aside).chain(&outline.letterhead).copied();
     let mut explained: Vec<Span> = claimed.chain(set_aside).chain(headings.iter().map(|heading| heading.label)).filter_map(extent).collect();

@@ -181,6 +181,8 @@ impl<'a, 'c> Finder<'a, 'c> {
                     Some(close) if self.is_legal(end + close + 1) || (self.is_capital(end + close + 1) && is_strong(self.cx, &words[end + close..self.run(end + close + 1, false)])) => close + 2,
                     _ => break,
                 },
+                // "Tarn, Orrin & Vale LLP"
+                () if links && next.is(",") && self.is_capital(end + 1) && (start..end).all(|at| !self.is_known(at)) && end - start <= 3 && words[start..end].iter().skip(1).step_by(2).all(|word| word.is(",")) && start > 0 && words[start - 1].is_any(&LINKS) && self.is_partners(end + 1) => 2,
                 () if links => match self.link(start, end) {
                     Some(length) => length + 1,
                     None => break,
@@ -189,6 +191,15 @@ impl<'a, 'c> Finder<'a, 'c> {
             };
         }
         end
+    }
+
+    /// Whether the rest of a firm's list of partners starts here: single names, an ampersand and a legal form.
+    fn is_partners(&self, at: usize) -> bool {
+        match self.words.get(at + 1) {
+            Some(next) if next.is(",") => self.is_capital(at + 2) && self.is_partners(at + 2),
+            Some(next) => next.is("&") && is_strong(self.cx, &self.words[at..self.run(at, false)]),
+            None => false,
+        }
     }
 
     /// The number of small words at `at`, if they join the name before them to more of it.
@@ -211,7 +222,7 @@ impl<'a, 'c> Finder<'a, 'c> {
                 let is_listed = start >= 2 && words[start - 1].is(",") && (self.capital[start - 2] && !self.role[start - 2] || self.is_legal(start - 2));
                 let is_distributed = words[at..].iter().any(|word| word.is_any(&["each", "both", "respectively"]));
                 let is_whole = (ends_as_body && left.len() > 1) || (is_role && !after_link) || left.iter().any(|word| word.is("&") || word.is("and"));
-                let sizes_fit = if right_is_strong { left.len() == 1 || right.len() == 2 || right.len() <= 3 && left.len() <= 3 } else { left.len() == 1 && right.len() == 1 };
+                let sizes_fit = if right_is_strong { left.len() == 1 || right.len() == 2 || has_legal_form(cx, right) || right.len() <= 3 && left.len() <= 3 } else { left.len() == 1 && right.len() == 1 };
                 length == 1 && (right_is_generic && !is_role || !is_whole && !is_listed && !is_distributed && sizes_fit)
             }
             () if is_role && (self.is_office(at - 1) || !(after_link && right_is_strong)) => false,

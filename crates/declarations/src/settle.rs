@@ -121,7 +121,7 @@ impl<'a, 'c> Settler<'a, 'c> {
         let here: Vec<&Claim> = claims.iter().filter(|claim| claim.sections.contains(&section)).collect();
         let items: Vec<&Claim> = claims.iter().zip(&self.homes).filter(|(_, home)| **home == Some(section)).map(|(claim, _)| claim).collect();
         let mut rows: Vec<Row> = items.iter().filter_map(|claim| self.item_row(section, claim)).collect();
-        let is_answered = here.iter().any(|claim| matches!(claim.says, Says::Item(_) | Says::Nil { .. } | Says::Absent(_))) || !rows.is_empty();
+        let is_answered = here.iter().any(|claim| !matches!(claim.says, Says::Unread { .. } | Says::Yes | Says::Absent(Absence::Blank))) || !rows.is_empty();
         let is_lone = !is_answered;
         let unread: Vec<&Claim> = here.iter().copied().filter(|claim| matches!(claim.says, Says::Unread { weighty } if weighty && rows.is_empty() || is_lone)).collect();
         if let Some(first) = unread.first() {
@@ -184,7 +184,8 @@ impl<'a, 'c> Settler<'a, 'c> {
         if let (Some(nil), Some(_)) = (nils.first(), unanswered) {
             self.warn("partial_nil", "this nil covers only part of its section, and the rest is unanswered", nil.words);
         }
-        Some(match (moved, unanswered.or(self.headings(section).next().map(|(_, heading)| heading.words))) {
+        let asked = self.headings(section).next().map(|(_, heading)| heading.words).or(here.iter().find(|claim| matches!(claim.says, Says::Absent(_))).map(|claim| claim.words));
+        Some(match (moved, unanswered.or(asked)) {
             (Some(claim), _) if claim.item().is_some_and(|item| !holder_of(cx, item, &claim.sections).is_direct()) => not_stated(self, Absence::FamilyOnly, claim.words, None),
             (_, Some(heading)) => {
                 let mut row = not_stated(self, Absence::Blank, heading, None);

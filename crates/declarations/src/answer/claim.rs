@@ -24,6 +24,8 @@ pub(crate) struct Item<'a> {
     pub(crate) flimsy: bool,
     /// It has no name and may only introduce the items after it, as "I have two directorships" does.
     pub(crate) introduces: bool,
+    /// It is in one entity that is described and not named, so only a bare name after it can be that entity's.
+    pub(crate) described: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -190,12 +190,13 @@ impl<'a> Reader<'a, '_> {
         }
         let held = sentence.held.clone().or(self.lead.held.clone());
         let introduces = says(Cue::Introduces) || sentence.words.last().is_some_and(|word| word.is(":")) || !(says(Cue::Unnamed) || words.iter().any(|word| word.is_figure()));
+        let described = cx.words[Cue::Indefinite].first(words).is_some_and(|hit| words[hit.start].is_any(&["a", "an"])) && !says(Cue::Introduces) && !sentence.words.last().is_some_and(|word| word.is(":"));
         if introduces {
             self.lead = super::Lead { held: held.clone(), types: types.clone() };
         }
         sentence.types.clone_from(&types);
         let first = self.out.claims.len();
-        self.push_items(Item { held, introduces, ..Item::default() }, &types, words, words);
+        self.push_items(Item { held, introduces, described, ..Item::default() }, &types, words, words);
         if !is_plainly_unnamed && !introduces {
             self.out.claims[first].doubts.push("no name was found in the answer".to_owned());
         }

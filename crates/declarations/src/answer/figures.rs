@@ -21,24 +21,31 @@ impl<'a> Reader<'a, '_> {
         if item.amount.is_none() {
             item.amount = self.sum(words);
         }
+        let is_other = |at: usize| self.is_price(words, at) || self.is_near(Cue::Income, words, at) || self.is_near(Cue::NotAmount, words, at);
+        let others: Vec<Phrase> = (0..words.len()).filter(|&at| words[at].money().is_some() && is_other(at)).map(|at| whole(words, at)).collect();
+        self.out.set_aside.extend(others);
         if item.amount.is_none() {
             self.band_in_text(item, words);
         }
         item.percent = item.percent.or_else(|| self.percent(words));
     }
 
+    fn is_near(&self, cue: Cue, words: Phrase<'a>, at: usize) -> bool {
+        let patterns = &self.cx.words[cue];
+        patterns.any(&words[at.saturating_sub(3)..at]) || words.get(at + 1).is_some_and(|next| next.is_word()) && patterns.any(&words[at + 1..words.len().min(at + 3)])
+    }
+
+    /// "500 £1 shares" and "at £2 a share" give a price, not a value.
+    fn is_price(&self, words: Phrase<'a>, at: usize) -> bool {
+        let after = &words[at + 1..];
+        let per_share = matches!(after, [per, unit, ..] if per.is_any(&["per", "a", "/"]) && unit.is_any(&["share", "unit"]));
+        let is_small = matches!(words[at].money().map(|money| money.sum), Some(money::Sum::Exact(..=1000)));
+        per_share || (is_small && after.first().is_some_and(|next| next.is_any(&["shares", "ordinary", "each", "share"])))
+    }
+
     fn sum(&self, words: Phrase<'a>) -> Option<(Money, Phrase<'a>)> {
-        let cx = self.cx;
-        let is_near = |cue: Cue, at: usize| cx.words[cue].any(&words[at.saturating_sub(3)..at]) || words.get(at + 1).is_some_and(|next| next.is_word()) && cx.words[cue].any(&words[at + 1..words.len().min(at + 3)]);
-        // "500 £1 shares" and "at £2 a share" give a price, not a value.
-        let is_price = |at: usize| {
-            let after = &words[at + 1..];
-            let per_share = after.first().is_some_and(|next| next.is_any(&["per", "a", "/"])) && after.get(1).is_some_and(|unit| unit.is_any(&["share", "unit"]));
-            let is_par = matches!(words[at].money().map(|money| money.sum), Some(money::Sum::Exact(..=1000))) && after.first().is_some_and(|next| next.is_any(&["shares", "ordinary", "each", "share"]));
-            per_share || is_par
-        };
-        let sums = (0..words.len()).filter(|&at| words[at].money().is_some() && !is_price(at) && !is_near(Cue::NotAmount, at));
-        let best = sums.min_by_key(|&at| is_near(Cue::Income, at))?;
+        let sums = (0..words.len()).filter(|&at| words[at].money().is_some() && !self.is_price(words, at) && !self.is_near(Cue::NotAmount, words, at));
+        let best = sums.min_by_key(|&at| self.is_near(Cue::Income, words, at))?;
         Some((*words[best].money()?, whole(words, best)))
     }
 

@@ -71,7 +71,9 @@ impl<'a> Reader<'a, '_> {
             self.push_items(Item { held: sentence.held.clone(), ..Item::default() }, &types, tail, tail);
         }
         self.share_figures(first_claim, words);
-        let left_over = words.iter().enumerate().find(|(at, word)| !named.contains(at) && depths(words).nth(*at) == Some(0) && word.name_words().is_some_and(|name| names::has_legal_form(cx, name) && !self.is_own_body(name)) && !cx.words[Cue::OtherName].closes(&words[..*at]));
+        let is_beside = |at: usize| named.iter().any(|&it| it.abs_diff(at) <= 2 && words[it.min(at) + 1..it.max(at)].iter().all(|word| word.is_any(&["and", ",", "of", "for", "&"])) && (at < it || !names::has_legal_form(cx, words[it].name_words().unwrap_or_default())));
+        let is_rival = |at: usize, name: Phrase<'a>| (names::is_strong(cx, name) || is_beside(at)) && !self.is_own_body(name) && !cx.words[Cue::OtherName].closes(&words[..at]) && !cx.words.holders.closes(words[..at].trimmed());
+        let left_over = words.iter().zip(depths(words)).enumerate().find(|(at, (word, depth))| !named.contains(at) && *depth == 0 && word.name_words().is_some_and(|name| is_rival(*at, name)));
         if let (Some((at, _)), Some(claim)) = (left_over, self.out.claims[first_claim..].last_mut()) {
             claim.doubts.push(format!("the answer also names {}, which was not taken as an interest", cx.quoted(&words[at..=at])));
         }
@@ -109,7 +111,7 @@ impl<'a> Reader<'a, '_> {
         let next = words.get(at + 1).filter(|next| next.is_word() && !cx.is_everyday(next) && cx.words.types.at(words, at + 1).is_none());
         let is_unsure = match names::is_strong(cx, name) {
             true => !names::has_legal_form(cx, name) && (next.is_some() || name.iter().all(|word| !word.is_capitalised())) || (name.has("and") && !name.is_capitals() && name.len() > 4) || (!is_typed && cx.words.types.opening(name).is_some()),
-            false => !is_typed || name.has("and") || name.size() == 1 || next.is_some() || !name[0].is_capitalised() || words.is_capitals(),
+            false => !is_typed || name.has("and") || words.get(at + 1).is_some_and(|next| next.is_any(&["and", ","])) && words.get(at + 2).is_some_and(|next| next.name_words().is_some()) || name.size() == 1 || next.is_some() || !name[0].is_capitalised() || words.is_capitals(),
         };
         is_unsure.then(|| format!("where the name {} starts and ends is a guess", cx.quoted(name)))
     }
@@ -122,7 +124,7 @@ impl<'a> Reader<'a, '_> {
         let taker = types.iter().position(is_owned).unwrap_or(0);
         let start_of = |it: &Typed| part.iter().position(|word| word.span == it.words[0].span);
         if item.name.is_some() {
-            self.drop_introduction(types);
+            self.drop_introduction(types, types.iter().any(|it| start_of(it).is_some() && it.strong));
         }
         let given = (item.amount.take(), item.percent.take());
         for index in 0..types.len().max(1) {
@@ -144,8 +146,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Takes back "I have one directorship" now that the item it announced has come.
-    fn drop_introduction(&mut self, types: &[Typed<'a>]) {
-        let announces = |item: &Item| item.introduces && (types.is_empty() || item.typed.is_none_or(|said| !said.strong || types.iter().any(|it| it.interest_type == said.interest_type || !it.strong)));
+    fn drop_introduction(&mut self, types: &[Typed<'a>], has_own_type: bool) {
+        let announces = |item: &Item| item.introduces && !(item.described && has_own_type) && (types.is_empty() || item.typed.is_none_or(|said| !said.strong || types.iter().any(|it| it.interest_type == said.interest_type || !it.strong)));
         let is_same_part = |part| part == self.part;
         self.out.claims.retain(|claim| !(is_same_part(claim.part) && claim.item().is_some_and(announces)));
     }

@@ -1,5 +1,6 @@
 //! Reads a passage: sets aside what is not the declarant's answer, and hands on the rest clause by clause.
 
+use affiant_core::Absence;
 use affiant_document::Style;
 
 use super::clause::Sentence;
@@ -38,7 +39,14 @@ impl<'a> Reader<'a, '_> {
     fn ticks(&mut self, words: Phrase<'a>) {
         let cx = self.cx;
         let choice = ticks::choice(cx, words);
-        self.out.set_aside.extend(choice.unticked);
+        for &option in &choice.unticked {
+            self.out.set_aside.push(option);
+            // With no headings, a statement left unticked is the form's question about its subject.
+            if let Some(topic) = subject(cx, option).filter(|it| it.strong && self.sections.is_empty()) {
+                self.focus.clone_from(&topic.sections);
+                self.claim(Says::Absent(Absence::Blank), option, topic.sections);
+            }
+        }
         if !choice.before.is_blank() {
             self.label(names::collapse(cx, choice.before));
         }

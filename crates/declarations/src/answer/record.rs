@@ -154,7 +154,7 @@ impl<'a> Reader<'a, '_> {
             Cell::Nil if has_figures => self.item(values, entity, None, types, whole),
             Cell::Absent(absence) => _ = self.claim_here(Says::Absent(absence), name_words),
             Cell::Nil => {
-                self.out.set_aside.push(whole);
+                self.out.set_aside.extend(Some(whole).filter(|_| !self.sections.is_empty()));
                 self.nil_in_cell(name_words, type_words, answer);
             }
             Cell::Prose => self.passage(name_words),

@@ -64,6 +64,9 @@ pub(super) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
         };
         let is_short_answer = is_short_answer || (words[at].is("/") && !words[at].glued && so_far.size() <= 3 && cx.words[Cue::Nil].whole(&words[at..]).is_some());
         let ends_exception = words[at].is(",") && depth[at] == 0 && from == 0 && cx.words[Cue::Exception].opening(so_far).is_some() && cx.words[Cue::Negation].any(&words[at..]);
+        // "shares in a private company, and bonds of Tarn plc"
+        let ends_unnamed = depth[at] == 0 && words[at].is_any(&["and", "plus"]) && so_far.iter().all(|word| word.name_words().is_none()) && cx.words[Cue::Indefinite].any(so_far) && cx.words.types.any(so_far) && !cx.words[Cue::Negation].any(so_far) && words[at..].iter().any(|word| word.name_words().is_some()) && cx.words.types.first(&words[at..]).is_some_and(|hit| hit.start <= 4);
+        let is_short_answer = is_short_answer || ends_unnamed;
         let start = exception.as_ref().map(|hit| if words[at].is_any(&["none", "nothing"]) { hit.end - 1 } else { at });
         if let Some(start) = start.or((opening.is_some() || is_short_answer || ends_exception).then_some(at)) {
             starts.push(start);

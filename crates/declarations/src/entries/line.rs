@@ -106,7 +106,7 @@ impl<'a> Line<'a> {
             _ if depth > 0 || word.is_content() => None,
             _ if word.is("?") => Some((at + 1, at + 1)),
             None if word.is(":") => Some((at, at + 1)).filter(|_| !text.get(at + 1).is_some_and(|next| next.glued && next.is_number())),
-            _ => (word.is_any(&["-", "=", ">"]) && is_known(&text[..at])).then_some((at, at + 1)),
+            _ => (word.is("=") && at <= 5 || word.is_any(&["-", "=", ">"]) && is_known(&text[..at])).then_some((at, at + 1)),
         });
         match split {
             Some((end, start)) => Line { label: Some(&text[..end]), value: &text[start..], ..self },

@@ -106,7 +106,7 @@ fn is_statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
         let follows_role = at > 0 && (named[at - 1].is_any(&["in", "of", "at", "for", "with"]) || !named[at - 1].is_content()) && cx.words.types.any(&named[..at]);
         names::has_legal_form(cx, name) || (follows_role && subject(cx, name).is_none() && (has_lower_words || names::is_strong(cx, name) || !plain.is_capitals() && name.len() > 1))
     };
-    let speaks = cx.words[Cue::Affirms].find(named).any(|hit| named[..hit.start].iter().all(|word| !word.is_content() || word.is_any(&["additionally", "personally", "finally", "lastly"]) || cx.is(List::Grammar, word) && !word.is_any(&["what", "where", "which", "who", "whom", "those"])) || cx.words.holders.closes(&named[..hit.start]));
+    let speaks = cx.words[Cue::Affirms].find(named).filter(|hit| !named[hit.start].is("own")).any(|hit| named[..hit.start].iter().all(|word| !word.is_content() || word.is_any(&["additionally", "personally", "finally", "lastly"]) || cx.is(List::Grammar, word) && !word.is_any(&["what", "where", "which", "who", "whom", "those"])) || cx.words.holders.closes(&named[..hit.start]));
     let denies = cx.words[Cue::Negation].find(named).any(|hit| hit.start < 4 || hit.end == named.trimmed().len()) && !cx.words[Cue::OtherNegation].any(named);
     let has_sum = plain.iter().any(|word| word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))) && plain.size() < 8;
     let speaks = speaks || named.trimmed().first().is_some_and(|word| word.is("i")) && named.size() > 2;

@@ -294,7 +294,9 @@ impl<'a> Walker<'a, '_> {
             self.enter(Stage::Closed);
         }
         let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && line.kind != Kind::Item && !text.iter().any(|word| word.is_figure()) && !text.last().is_some_and(|word| word.is("."));
-        if at == 0 && self.greeting.is_some() && is_name_alone(cx, text) {
+        let is_date_alone = |line: &Line| line.whole.size() == 1 && line.whole[0].date().is_some();
+        let heads_note = at < 3 && entries.get(at + 1).and_then(Entry::line).is_some_and(is_date_alone) && at > 0 && self.greeting.is_none();
+        if (heads_note || at == 0 && self.greeting.is_some()) && is_name_alone(cx, text) {
             self.outline.particulars.add(Field::Sender, Rank::Implied, text);
         }
         if is_letterhead {

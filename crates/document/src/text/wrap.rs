@@ -99,7 +99,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     let (first, last) = (first_word(next), last_word(before));
     let words = before.split_whitespace().count();
     if ticks::starts(next)
-        || (marker(next).is_some_and(|it| it.closer != ' ' || !it.word.is_empty())
+        || (marker(next).is_some_and(|it| it.closer != ' ' || !it.word.is_empty() || marker(before).is_some())
             && !(room.full && ends_open(before)))
     {
         return false;
@@ -112,6 +112,10 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         return true;
     }
     if is_stranded {
+        return false;
+    }
+    let has_dash_label = |line: &str| line.split_whitespace().take(4).skip(1).any(|word| matches!(word, "-" | "–" | "—" | "=" | ">"));
+    if has_dash_label(before) && has_dash_label(next) {
         return false;
     }
     let lower = first.starts_with(char::is_lowercase);
