@@ -6,7 +6,7 @@ use affiant_core::{Cited, Warning};
 use crate::context::Cx;
 use crate::profile::{Cue, Field, List};
 use crate::record::About;
-use crate::words::{Phrase, PhraseExt, Token, TokenKind};
+use crate::words::{Hit, Phrase, PhraseExt, Token, TokenKind};
 
 /// How directly a value is given. Of several, the most direct wins, then the first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ pub(crate) struct Particulars<'a> {
 /// The person's name that a value opens with.
 pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
     let value = value.trimmed();
-    let start = value.iter().take_while(|word| word.is_any(&["(", "/", "by", "signed", "electronically"]) || (word.is("s") && word.glued)).count();
+    let start = value.iter().take_while(|word| word.is_any(&["(", "/", ",", "by", "signed", "electronically", "the", "undersigned"]) || (word.is("s") && word.glued)).count();
     let value = &value[start..];
     let commas = value.iter().filter(|word| word.is(",")).count();
     let goes_on = |(at, word): (usize, &Token)| match word.kind {
@@ -43,6 +43,7 @@ pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
 
 /// Whether the words look like a person's name and nothing else.
 pub(crate) fn is_name_alone<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+    let words = &words[words.iter().take_while(|word| cx.is(List::Honorifics, word)).count()..];
     let is_part = |word: &Token| {
         let is_known = [List::Jobs, List::Bodies, List::LegalForms].iter().any(|&list| cx.is(list, word)) || cx.is_everyday(word) && word.text.len() > 1;
         !word.is_word() || (word.is_capitalised() && !is_known) || cx.is(List::NameLinks, word) && !cx.is(List::Grammar, word)
@@ -64,7 +65,8 @@ impl<'a> Particulars<'a> {
     /// Notes the fields that a sentence holds, as "I, Ada Quill, declare" does. Returns whether it dates the form.
     pub(crate) fn add_mentions(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> bool {
         let before = self.found.len();
-        for hit in (0..words.len()).filter_map(|at| cx.words.phrases.at(words, at)).filter(|hit| hit.value != Field::DeclaredOn || !words[..hit.start].iter().rev().take(8).any(|word| word.is_any(&["your", "circular", "letter", "email", "memo", "last", "previous", "earlier"]))) {
+        let is_plausible = |hit: &Hit<Field>| hit.captured.clone().is_none_or(|name| words[hit.start].is("i") || is_name_alone(cx, words[name].trimmed()));
+        for hit in (0..words.len()).flat_map(|at| cx.words.phrases.all_at(words, at)).filter(is_plausible).filter(|hit| hit.value != Field::DeclaredOn || !words[..hit.start].iter().rev().take(8).any(|word| word.is_any(&["your", "circular", "letter", "email", "memo", "last", "previous", "earlier"]))) {
             self.add(hit.value, Rank::Mentioned, &words[hit.captured.unwrap_or(hit.start..hit.end)]);
         }
         self.found[before..].iter().any(|it| it.0 == Field::DeclaredOn)

@@ -66,7 +66,10 @@ impl<'a, 'c> Finder<'a, 'c> {
             range.filter(|&at| !has_gap || !words[at].is_capitalised() || cx.words.types.at(words, at).is_some()).for_each(|at| role[at] = true);
         }
         let shouts = words.is_capitals() && words.iter().enumerate().any(|(at, word)| cx.is(List::Grammar, word) || role[at]);
-        let capital = words.iter().map(|word| word.is_capitalised() && !word.is("i") && !word.is_any(&LINKS) && !word.is("and")).collect();
+        // Where Every Word Has A Capital, one on a small word means nothing.
+        let has_lower = words.iter().any(|word| word.is_word() && !word.is_capitalised() && cx.is(List::Grammar, word));
+        let is_small = |at: usize| (words[at].is_any(&LINKS) || words[at].is("and")) && (!has_lower || at == 0 || words[at].case == Case::Upper || !words[at - 1].is_content());
+        let capital = (0..words.len()).map(|at| words[at].is_capitalised() && !words[at].is("i") && !is_small(at)).collect();
         let mut finder = Finder { cx, words, role, capital, caseless: shouts };
         if shouts {
             finder.capital = (0..words.len()).map(|at| words[at].is_word() && !finder.is_known(at)).collect();
@@ -228,7 +231,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             () if is_role && (self.is_office(at - 1) || !(after_link && right_is_strong)) => false,
             () if link.is_any(&["in", "on", "to", "for"]) && !ends_as_body && after_link && right.len() == 1 && cx.is(List::Ordinary, &right[0]) => true,
             () if link.is("of") => !(is_opening_word && self.is_known(start) && !words[start].is("friends")) && !(left.len() == 1 && cx.is(List::NotNames, &left[0])) && !(left.len() > 1 && !ends_as_body && right_is_strong && self.starts_clause(start)),
-            () if link.is("for") => (ends_as_body || (left.len() == 1 && after_link) || (after_link && right_is_strong)) && !right.iter().all(|word| cx.is(List::NotNames, word)),
+            () if link.is("for") => (ends_as_body || after_link) && !right.iter().all(|word| cx.is(List::NotNames, word)),
             () if link.is("the") && left.len() == 1 && left[0].is_any(&["none", "not"]) => right_is_strong,
             () if link.is_any(&["in", "on", "an", "the", "to"]) => left.len() == 1 && start > 0 && !self.words[start - 1].is_any(&[".", ":"]) && !cx.is(List::NotNames, &left[0]) && (right_is_strong && after_link || self.is_known(start) && !ends_as_body),
             () => true,

@@ -49,8 +49,22 @@ pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Ve
 
 fn context<'a>(document: &'a Document, profile: &'a Profile, dollar: Option<Currency>, arena: &'a Bump) -> Cx<'a> {
     let rules = &profile.0;
-    let money = money::Context { dollar: dollar.or(rules.dollar), ..money::Context::default() };
+    let stated = stated_currency(document.source.text());
+    let money = money::Context { dollar: stated.filter(|it| it.is_dollar()).or(dollar).or(rules.dollar), unsigned: stated, accept_unsigned: false };
     Cx { document, rules, words: rules.words(), money, arena }
+}
+
+/// The currency of a form that says "All amounts are in Australian dollars".
+fn stated_currency(text: &str) -> Option<Currency> {
+    const OPENINGS: [&str; 6] = ["mounts ", "alues ", "igures ", "MOUNTS ", "ALUES ", "urrency: "];
+    let after = OPENINGS.iter().flat_map(|opening| text.match_indices(opening)).map(|(at, opening)| &text[at + opening.len() - 2..]);
+    after.into_iter().find_map(|rest| {
+        let line = rest[..rest.floor_char_boundary(60)].split(['\n', '.', '|']).next()?;
+        let says = line.starts_with(':') || line.split_whitespace().take(5).any(|word| word.eq_ignore_ascii_case("in"));
+        // A bare "$" or "dollars" says no more than the amounts themselves.
+        let named = money::currency_named(&line.replace(" $", " "), &money::Context { dollar: "XXX".parse().ok(), ..money::Context::default() });
+        named.filter(|currency| says && currency.as_str() != "XXX" && !line.contains(|c: char| c.is_ascii_digit()))
+    })
 }
 
 fn head<'a>(cx: &Cx<'a>) -> Phrase<'a> {

@@ -119,7 +119,8 @@ impl<'a> Reader<'a, '_> {
     fn only_mentions(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
         let first_type = cx.words.types.first(words).map_or(0, |hit| hit.start);
-        [Cue::Deferred, Cue::Refused].iter().any(|&cue| cx.words[cue].first(words).is_some_and(|hit| hit.start < first_type))
+        let is_object = cx.words[Cue::Affirms].first(words).is_none_or(|verb| cx.words.types.any(&words[verb.start..]));
+        !is_object || [Cue::Deferred, Cue::Refused].iter().any(|&cue| cx.words[cue].first(words).is_some_and(|hit| hit.start < first_type))
     }
 
     /// Whether a word such as "sold" stands only in an aside about an interest that is still held.
@@ -132,7 +133,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn absence(&self, words: Phrase<'a>) -> Option<Absence> {
-        let denies_first = self.negation(words, None).zip(self.cx.words[Cue::Deferred].first(words)).is_some_and(|(at, hit)| at < hit.start && words[hit.start].is("to") && words[hit.start + 1].is("be"));
+        let denies_first = self.negation(words, None).zip(self.cx.words[Cue::Deferred].first(words)).is_some_and(|(at, hit)| at < hit.start && (words[hit.start].is("to") && words[hit.start + 1].is("be") || words[hit.start].is_any(&["pending", "outstanding"])));
         let is_nil_too = denies_first || self.negation(words, None).is_some() && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| words[hit.start].is_any(&["none", "nil", "nothing"]) && !words.has("yet")) || self.cx.rules.topics.any(words) && words.has("no"));
         ABSENCES.into_iter().find(|&(cue, _)| self.cx.words[cue].any(words) && !(cue == Cue::Deferred && is_nil_too)).map(|(_, absence)| absence)
     }

@@ -3,9 +3,10 @@
 use super::clause::Sentence;
 use super::role::is_first_person;
 use super::{Reader, Says, holder};
-use crate::outline::listed;
+use crate::names::LINKS;
+use crate::outline::{listed, topics};
 use crate::profile::{Cue, Topic};
-use crate::words::{Hit, Phrase, PhraseExt, depths};
+use crate::words::{Case, Hit, Phrase, PhraseExt, depths};
 
 const SECTION_WORDS: [&str; 22] = [
     "section", "sections", "part", "parts", "question", "questions", "item", "items", "category", "categories",
@@ -19,7 +20,9 @@ impl<'a> Reader<'a, '_> {
         let floor = usize::from(words.is_bracketed() || words.trimmed().first().is_some_and(|word| word.is("(")));
         let depth: Vec<usize> = depths(words).collect();
         let others: Vec<_> = cx.words[Cue::OtherNegation].find(words).collect();
-        let first = cx.words[Cue::Negation].find(words).find(|hit| depth[hit.start] <= floor && !others.iter().any(|other| other.start <= hit.start && hit.start < other.end))?;
+        // A capital in the middle of a sentence makes "Nil" part of a name, even one that was not recognised.
+        let is_proper = |at: usize| at > 0 && words[at].case == Case::Title && words[at - 1].is_any(&LINKS) && !words[at - 1].is_capitalised() && words.get(at + 1).is_some_and(|next| next.is_word() || next.name_words().is_some());
+        let first = cx.words[Cue::Negation].find(words).find(|hit| depth[hit.start] <= floor && !is_proper(hit.start) && !others.iter().any(|other| other.start <= hit.start && hit.start < other.end))?;
         // In "I hold shares in a firm that is not listed" the denial belongs to the relative clause.
         let before = &words[..first.start];
         let is_subordinate = cx.words[Cue::Affirms].first(before).is_some_and(|verb| cx.words.types.any(&before[verb.end..]) && !before.iter().any(|word| word.is_any(&["regarding", "for", "about", "asked"])));
@@ -56,9 +59,9 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let says = |cue: Cue| cx.words[cue].any(words);
         let family = cx.rules.family();
-        let is_short = cx.words[Cue::Nil].whole(words).is_some() && words.iter().all(|word| cx.is_everyday(word) || word.text.len() <= 2 || cx.words[Cue::Nil].any(std::slice::from_ref(word)));
+        let is_short = cx.words[Cue::Nil].whole(words).is_some() && words.iter().all(|word| cx.is_everyday(word) || word.text.len() <= 2 || cx.words[Cue::Nil].any(std::slice::from_ref(word)) || word.is_any(&["single", "penny", "cent", "bean", "sausage", "dime"]));
         let is_elliptic = words[at + 1..].iter().all(|word| cx.is_everyday(word) || cx.words.holders.any(std::slice::from_ref(word))) && words.size() <= 8;
-        let hits: Vec<Hit<Topic>> = cx.rules.topics.find(words).collect();
+        let hits = topics(cx, words);
         let has_object = says(Cue::AnyInterest) || !hits.is_empty() || cx.words.types.any(words) || (self.in_family() && cx.words.holders.any(words));
         if !(is_short || has_object || (is_elliptic && (self.out.claims.len() == self.first_claim || sentence.understood))) || self.is_about_item(words, &hits) {
             return false;
@@ -79,7 +82,7 @@ impl<'a> Reader<'a, '_> {
         let relative = holder::relative_in(cx, words).map(|hit| hit.start).or(hits.iter().find(|hit| Some(hit.value.section) == family && hit.value.strong).map(|hit| hit.start));
         let first_own = hits.iter().find(|hit| Some(hit.value.section) != family && own.contains(&hit.value.section)).map(|hit| hit.start);
         let speaks_for_self = words.iter().enumerate().any(|(it, word)| word.is_any(&["we", "myself", "ourselves", "us"]) || word.is_any(&["i", "me"]) && (words[it + 1..].first().is_some_and(|next| next.is_any(&["nor", "or", "and"])) || it > 0 && words[it - 1].is_any(&["nor", "or", "and"]) && relative.is_some_and(|start| start < it)));
-        let is_listed = relative.zip(first_own).is_some_and(|(relative, own)| own < relative && words[own..relative].iter().rev().take(4).any(|word| word.is_any(&["or", "and", ",", "nor"])) && !words[own..relative].iter().any(|word| word.is_any(&["by", "in", "for", "of"])));
+        let is_listed = relative.zip(first_own).is_some_and(|(relative, own)| own < relative && words[own..relative].iter().rposition(|word| word.is_any(&["or", "and", ",", "nor"])).is_some_and(|join| words[own + join..relative].iter().all(|word| cx.is_everyday(word)) && (words[own + join..relative].has("interests") || !words[own + join..relative].iter().any(|word| word.is_any(&["by", "in", "for", "of"])))));
         let by_pronoun = relative.is_none() && !is_first_person(words) && sentence.held.as_ref().or(self.lead.held.as_ref()).is_some_and(|held| !held.holder.is_direct());
         let is_about_family = (relative.is_some() && !is_listed && !speaks_for_self) || by_pronoun;
         let mut doubt = None;

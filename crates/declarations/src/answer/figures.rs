@@ -89,7 +89,7 @@ impl<'a> Reader<'a, '_> {
         }
         // Read again, now that the heading can say what a bare figure means.
         let label = cx.printed(cx.join([currency, value.label]));
-        let context = money::Context { unsigned: money::currency_named(&label, &cx.money), accept_unsigned: true, ..cx.money };
+        let context = money::Context { unsigned: money::currency_named(&label, &cx.money).or(cx.money.unsigned), accept_unsigned: true, ..cx.money };
         let is_bare = words.iter().all(|word| word.money().is_none());
         if is_bare && words.iter().any(|word| word.is_any(&["shares", "units", "hours", "days"]) || word.date().is_some() || word.percent().is_some()) {
             return;
@@ -101,6 +101,20 @@ impl<'a> Reader<'a, '_> {
             let thousands = label.contains("'000") || label.contains("000s") || value.label.has("thousands");
             money.sum = if thousands && is_bare { money.sum.times(1000) } else { money.sum };
             item.amount = Some((money, words));
+        }
+    }
+
+    /// Sets the item's amount from a column for each end of a range.
+    pub(super) fn range_in_cells(&mut self, item: &mut Item<'a>, low: &Value<'a>, high: Option<&Value<'a>>, currency: Phrase<'a>) {
+        let mut read = |value: &Value<'a>| {
+            let mut one = Item::default();
+            self.amount_in_cell(&mut one, value, currency);
+            one.amount.and_then(|(money, words)| if let money::Sum::Exact(minor) = money.sum { Some((money, minor, words)) } else { None })
+        };
+        let high = high.and_then(&mut read);
+        if let Some((mut money, minor, words)) = read(low) {
+            money.sum = money::Sum::Range(Some(minor), high.map(|it| it.1));
+            item.amount = Some((money, self.cx.join([words, high.map_or(&[], |it| it.2)])));
         }
     }
 

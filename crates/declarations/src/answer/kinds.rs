@@ -69,7 +69,7 @@ pub(super) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
             }
         } else if (this.strong && !last.strong) || gap.size() == 0 && !has_pause && !gap.has("(") && is_security(other) && !is_security(one) && one != PartnershipInterest
             || (one == OutsideEmployment && other == Directorship && !gap.has("as"))
-            || rank(other) < rank(one) && !(one == OutsideEmployment && other == Directorship) && (any_strong || one == OutsideEmployment || is_security(one)) && !(is_security(one) && last.strong && gap.size() > 2)
+            || rank(other) < rank(one) && !(one == OutsideEmployment && other == Directorship) && (any_strong || (one == OutsideEmployment || is_security(one)) && gap.iter().all(|word| word.name_words().is_none()) || gap.has("as")) && !(is_security(one) && last.strong && gap.size() > 2)
         {
             *last = this;
         }

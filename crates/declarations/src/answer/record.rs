@@ -304,6 +304,10 @@ impl<'a> Reader<'a, '_> {
                 }
             }
         }
+        let bound = |list: &[&str]| values.iter().find(|value| !value.is_blank() && value.label.iter().any(|word| word.is_any(list)) && matches!(value.column, Column::Amount | Column::Band));
+        if let Some(low) = bound(&["min", "minimum", "low", "lower", "from"]) {
+            self.range_in_cells(item, low, bound(&["max", "maximum", "high", "upper", "to"]), currency);
+        }
         let percents = [Column::Percent, Column::Amount].into_iter().flat_map(|column| of(values, column));
         item.percent = item.percent.or_else(|| percents.into_iter().find_map(|value| self.percent_in_cell(value.words(cx), if value.column == Column::Percent { value.label } else { &[] })));
         for (at, value) in values.iter().enumerate().filter(|(at, value)| !value.is_blank() && Some(*at) != used && value.column != Column::Section) {

@@ -98,7 +98,7 @@ impl<'a> Header<'a> {
             _ if layout == Layout::Wide => true,
             _ if filled.iter().any(|label| is_answer(cx, label)) || filled.iter().filter(|label| cx.words[Cue::Nil].whole(label).is_some()).count() > 1 + usize::from(labels.iter().any(|it| it.has("yes"))) => false,
             _ if !replaces && heads_boxes(cx, &labels, below) => true,
-            _ if replaces && !marked => strict >= 2 && strict + 1 >= filled.len() && !opens_with_section,
+            _ if replaces && !marked => strict >= 2 && strict + usize::from(filled.len() > 3) >= filled.len() && columns.iter().flatten().count() >= 2 && !opens_with_section,
             2 if !marked && (labels[0].last().is_some_and(|word| word.is(":")) || columns.contains(&Some(Column::NilBox))) => false,
             2 => strict == 2 || (marked && !opens_with_answer && !opens_with_section),
             count => !(opens_with_answer && count % 2 == 0 && !marked) && (marked || (strict >= 1 && known >= 2 && known * 2 >= count && !(opens_with_section && strict < 2)) || is_label_row(cx, &filled, below)),
@@ -129,7 +129,7 @@ impl<'a> Header<'a> {
         }
         let section = section_column(cx, &columns, fields, rows, &values);
         for at in 0..labels.len() {
-            columns[at] = if Some(at) == section { Some(Column::Section) } else { by_content(cx, columns[at], labels[at], &values(at)) };
+            columns[at] = if Some(at) == section { Some(Column::Section) } else if section.is_some_and(|section| at < section) && columns[at] == Some(Column::Section) { Some(Column::Other) } else { by_content(cx, columns[at], labels[at], &values(at)) };
         }
         // Where no heading says which column is the entity's, it is the first that holds names, or could.
         if !columns.iter().any(|column| matches!(column, Some(Column::Entity | Column::Name | Column::Answer))) {
@@ -189,14 +189,14 @@ fn is_wide<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], fields: &[Option<Field>]) -> 
 
 /// The column that names each row's section, if there is one.
 fn section_column<'a>(cx: &Cx<'a>, columns: &[Option<Column>], fields: &[Option<Field>], rows: &[Cells<'a>], values: &impl Fn(usize) -> Vec<Phrase<'a>>) -> Option<usize> {
-    (0..columns.len()).find(|&at| {
+    let scored = (0..columns.len()).rev().filter_map(|at| {
         let cells = values(at);
         let short = cells.iter().filter(|words| !words.iter().skip(1).any(|word| cx.is(List::LegalForms, word)));
         let mut sections: Vec<usize> = short.filter_map(|words| Some(subject(cx, words)?.sections[0])).collect();
         let fitting = sections.len();
         sections.sort_unstable();
         sections.dedup();
-        match columns[at] {
+        let fits = match columns[at] {
             Some(Column::Section) => cells.is_empty() || fitting > 0 || !cx.rules.moves_items() && at == 0 || at == 0 && cells.iter().all(|words| words.size() == 1) && columns[at + 1..].iter().all(|&it| it != Some(Column::Section)) && !cells.iter().any(|words| cx.words.holders.any(words)),
             None | Some(Column::Type | Column::Name | Column::Number | Column::Answer | Column::Other) if fields[at].is_none() || at == 0 => {
                 let is_absent = |row: &Cells<'a>| (at + 1..row.len()).map(|it| row.words(cx, it)).all(|words| words.is_blank() || cx.words[Cue::Nil].whole(words).is_some());
@@ -204,8 +204,10 @@ fn section_column<'a>(cx: &Cx<'a>, columns: &[Option<Column>], fields: &[Option<
                 sections.len() >= 3 && at + 1 < columns.len() && (has_family || rows.iter().any(is_absent))
             }
             _ => false,
-        }
-    })
+        };
+        fits.then_some(((columns[at] == Some(Column::Section), sections.len(), cells.iter().map(|words| words.size()).sum::<usize>()), at))
+    });
+    scored.max_by_key(|&(score, _)| score).map(|(_, at)| at)
 }
 
 /// What a column's cells show it to hold, where its heading is unknown or misleads.
@@ -226,7 +228,7 @@ fn by_content<'a>(cx: &Cx<'a>, named: Option<Column>, label: Phrase<'a>, values:
         _ if most(&|words| words.size() <= 5 && !names::is_strong(cx, words) && cx.words.holders.any(words)) => Some(Column::Holder),
         _ if most(&|words| matches!(names::collapse(cx, words).trimmed().first().and_then(Token::name_words), Some(name) if names::is_strong(cx, name))) => Some(if named == Some(Column::Name) { Column::Name } else { Column::Entity }),
         Some(Column::Holder) if !label.iter().any(|word| word.is_any(&["relationship", "relation"])) => named,
-        None | Some(Column::Name | Column::Section | Column::Holder) if most(&is_type) && !values.iter().any(|words| words.has("partner")) => Some(Column::Type),
+        None | Some(Column::Name | Column::Section | Column::Holder) if most(&is_type) && !values.iter().any(|words| words.has("partner") && words.size() == 1) => Some(Column::Type),
         None if most(&|words| words.size() == 1 && words.iter().any(|word| word.is_word() && word.text.len() == 1 && !word.is_any(&["y", "n", "x"]))) => Some(Column::Band),
         None if most(&|words| words.size() == 1 && words.iter().any(|word| word.is_any(&["yes", "y"]))) => Some(Column::Other),
         Some(Column::Section) => Some(Column::Type),

@@ -151,6 +151,7 @@ impl<'a> Line<'a> {
             Field::Date | Field::DeclaredOn | Field::Sent | Field::PeriodStart | Field::PeriodEnd => first.date().is_some(),
             Field::Signature => first.is_capitalised() || first.date().is_some(),
             Field::Declarant if label.has("by") && self.label.is_none() => first.is_capitalised(),
+            Field::Declarant if label.last().is_some_and(|word| word.is_any(&["of", "for"])) => false,
             _ => self.label.is_none() && (value[0].apart || (label.is_capitals() && (!value.is_capitals() || hit.value == Field::Reference || hit.value == Field::Period) && !first.is_any(&["of", "and"]))),
         };
         is_set_off.then_some((hit.value, value))

@@ -108,7 +108,7 @@ impl<'a> Tables<'a> {
         let header = self.header.take();
         match &header {
             _ if found.is_some() => (self.is_own, entries.starts_with_table) = (true, entries.starts_with_table || is_first),
-            Some(header) if !is_particulars(cx, row, header) => self.headed_row(cx, header, row, index, entries),
+            Some(header) if header.layout == Layout::Questions && header.position(Column::Section).is_some_and(|at| row.has(at)) || !is_particulars(cx, row, header) => self.headed_row(cx, header, row, index, entries),
             _ => plain_row(cx, row, entries),
         }
         self.header = found.or(header);

@@ -153,7 +153,7 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
     }
     let asks = line.is_question() || origin == Origin::Row || yes_no_slot(cx, line).is_some();
     let longest = if asks || is_set_as_heading { 60 } else if shape.is_marked() || shape.labelled { 16 } else { 10 };
-    let is_sentence = !shape.is_marked() && !shape.is_labelled() && line.text.last().is_some_and(|word| word.is_any(&[".", ",", "!", ";"]));
+    let is_sentence = !shape.is_marked() && !shape.is_labelled() && line.text.last().is_some_and(|word| word.is_any(&[".", ",", "!", ";"])) && !line.text.trimmed().last().is_some_and(|word| word.is("etc") && main.size() <= 4);
     let is_field = line.field(cx).is_some_and(|(field, value)| field != Field::Other || !is_set_as_heading && !value.is_empty()) && (line.label.is_some() && !rest.is_blank() && crate::about::person(cx, rest).is_some_and(|name| !names::is_strong(cx, name)) || subject(cx, label).is_none_or(|it| !it.strong));
     let is_value = (line.column(cx).is_some() && !is_set_as_heading && !(rest.is_empty() && shape.is_marked())) || rest.trimmed().iter().all(|word| word.is_number() || word.is_figure()) && !rest.is_blank();
     let is_aside = !is_set_as_heading && !asks && (label.is_bracketed() && !shape.bracketed || cx.words[Cue::Example].opening(label).is_some() || (!shape.is_marked() && !shape.labelled && (cx.words[Cue::Instruction].opening(main).is_some() || cx.words[Cue::Guidance].any(main)) && main.size() > 5));

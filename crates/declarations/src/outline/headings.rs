@@ -4,6 +4,7 @@ use affiant_document::Kind;
 
 use super::candidate::{Candidate, Shape, candidate};
 use super::subject::subject;
+use crate::about::is_name_alone;
 use crate::context::Cx;
 use crate::entries::{Entry, Origin};
 use crate::names;
@@ -57,7 +58,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
                 let is_under_family = current.is_some_and(|it| Some(it[0]) == cx.rules.family()) && is_seen(section) && line.origin != Origin::SectionCell;
                 let repeats = current.is_some_and(|it| it.contains(&section));
                 let is_heading = match is_usual(&candidate) {
-                    true => is_marked || (!repeats && (subject.strong || line.after_gap)),
+                    true => is_marked || line.after_gap && (!repeats || found.last().is_some_and(|last| last.at + 1 < at) && candidate.label.size() <= 3) || (!repeats && subject.strong),
                     false => !covered.contains(&section) && !is_seen(section) && line.kind != Kind::Item && (is_marked || main.size() <= 5) || (usual.is_none() && is_marked && !is_seen(section)),
                 };
                 if !is_heading && line.origin != Origin::SectionCell {
@@ -99,7 +100,7 @@ fn named<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], candidates: Vec<(usize, Candida
 
 /// Drops the form's own title and letterhead, which may well mention directors or investments.
 fn without_titles<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], mut candidates: Vec<(usize, Candidate<'a>)>) -> Vec<(usize, Candidate<'a>)> {
-    let names_declarant = |entry: &Entry<'a>| entry.line().and_then(|line| line.field(cx)).is_some_and(|(field, _)| matches!(field, Field::Declarant | Field::Sender | Field::FamilyName));
+    let names_declarant = |entry: &Entry<'a>| entry.line().and_then(|line| line.field(cx)).is_some_and(|(field, _)| matches!(field, Field::Declarant | Field::Sender | Field::FamilyName)) || entry.line().is_some_and(|line| line.label.is_some_and(|label| subject(cx, label).is_none()) && line.column(cx).is_none() && is_name_alone(cx, line.value));
     let topical = |range: std::ops::Range<usize>| candidates.iter().filter(|(at, it)| range.contains(at) && it.subject.as_ref().is_some_and(|subject| subject.strong)).count();
     let head = entries.iter().take(12).position(names_declarant).filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= topical(0..at)).unwrap_or(0);
     candidates.retain(|(at, it)| {

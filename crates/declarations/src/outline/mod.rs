@@ -7,7 +7,7 @@ mod subject;
 use affiant_document::{Format, Kind};
 
 use self::headings::{Found, Opens};
-pub(crate) use self::subject::{listed, subject};
+pub(crate) use self::subject::{listed, subject, topics};
 use crate::about::{Particulars, Rank, is_name_alone, person};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin, Record};
@@ -208,7 +208,7 @@ impl<'a> Walker<'a, '_> {
                 self.enter(Stage::Closed);
             }
             // A label on a line of its own has its value on the next.
-            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && next.marker.is_none() && next.kind == Kind::Body);
+            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && next.marker.is_none() && matches!(next.kind, Kind::Body | Kind::Quote));
             if value.is_blank() && line.origin == Origin::Paragraph && next.is_some_and(|next| !next.after_gap || line.kind != Kind::Body) {
                 self.outline.particulars.add(field, Rank::Mentioned, next.map_or(&[], |next| next.text));
             }
@@ -250,14 +250,21 @@ impl<'a> Walker<'a, '_> {
             return true;
         }
         let particulars = &mut self.outline.particulars;
-        if let Some(field) = crate::entries::field_of(cx, line.text).filter(|_| self.stage != Stage::Section) {
-            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && next.kind == Kind::Body);
+        if let Some(field) = crate::entries::field_of(cx, line.text).filter(|field| self.stage != Stage::Section || self.headings_left == 0 && matches!(field, Field::Date | Field::DeclaredOn | Field::Signature)) {
+            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && matches!(next.kind, Kind::Body | Kind::Quote));
             particulars.add(field, Rank::Mentioned, next.map_or(&[], |next| next.text));
+            if self.stage == Stage::Section {
+                self.enter(Stage::Closed);
+            }
             return true;
         }
         // An unfamiliar label over a person's name, at the top of a form, is most likely the declarant's.
                 if self.stage == Stage::Opening && line.label.is_some() && is_name_alone(cx, line.value) {
             particulars.add(Field::Declarant, Rank::Implied, line.value);
+        }
+        let is_own_date = |label: Phrase| label.iter().any(|word| word.is_any(&["date", "on", "dated"])) && !words[Cue::OtherDate].any(label);
+        if self.stage != Stage::Section && line.label.is_some_and(is_own_date) {
+            particulars.add(Field::Date, Rank::Implied, line.value);
         }
         if self.stage == Stage::SignedOff && !particulars.has(Field::Signature) && text.size() <= 8 && words[Cue::SignOff].whole(text).is_none() {
             particulars.add(Field::Signature, Rank::Implied, text);

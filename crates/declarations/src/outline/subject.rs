@@ -1,8 +1,8 @@
 //! Which sections a heading or a sentence is about.
 
 use crate::context::Cx;
-use crate::profile::{Cue, Topic};
-use crate::words::{Hit, Phrase, PhraseExt, Token};
+use crate::profile::{Cue, List, Topic};
+use crate::words::{Case, Hit, Phrase, PhraseExt, Token};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Subject {
@@ -23,8 +23,17 @@ pub(crate) fn subject<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Subject> {
     }
 }
 
+/// The words that point to a section. "The Board" and "the Fund" are the declarant's own organisation.
+pub(crate) fn topics(cx: &Cx, words: Phrase) -> Vec<Hit<Topic>> {
+    let is_own_body = |hit: &Hit<Topic>| {
+        let before = words[..hit.start].iter().rev().take(3).find(|word| !word.is_capitalised() && word.name_words().is_none());
+        words[hit.start].case == Case::Title && cx.is(List::Bodies, &words[hit.start]) && before.is_some_and(|word| word.is_any(&["the", "this"]))
+    };
+    cx.rules.topics.find(words).filter(|hit| !is_own_body(hit)).collect()
+}
+
 fn of(cx: &Cx, words: Phrase, whole: Phrase) -> Option<Subject> {
-    let hits: Vec<Hit<Topic>> = cx.rules.topics.find(words).collect();
+    let hits = topics(cx, words);
     let family = cx.rules.family();
     let is_family = |hit: &&Hit<Topic>| Some(hit.value.section) == family;
     if hits.iter().filter(is_family).any(|hit| hit.value.strong) && (hits.iter().all(|hit| is_family(&hit)) || !cx.words[Cue::IncludesOwn].any(whole)) {

@@ -63,6 +63,7 @@ pub(crate) enum Cue {
     OfficeUse,
     Preamble,
     Quoted,
+    OtherDate,
     IncludesOwn,
     FurtherSection,
     Title,

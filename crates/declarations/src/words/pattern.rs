@@ -33,11 +33,21 @@ pub(crate) struct Hit<T> {
 pub(crate) struct Patterns<T = ()> {
     patterns: Vec<(Vec<Element>, T)>,
     by_first: FxHashMap<Key, Vec<usize>>,
+    /// A bit for each key of `by_first`. Most words open no pattern, and this says so without a look-up.
+    sieve: [u64; 32],
+}
+
+fn sieve_slot(key: Key) -> usize {
+    (key >> 20) as usize % 32
+}
+
+fn sieve_bit(key: Key) -> u64 {
+    1 << ((key >> 32) % 64)
 }
 
 impl<T> Default for Patterns<T> {
     fn default() -> Self {
-        Self { patterns: Vec::new(), by_first: FxHashMap::default() }
+        Self { patterns: Vec::new(), by_first: FxHashMap::default(), sieve: [0; 32] }
     }
 }
 
@@ -120,6 +130,7 @@ impl<T: Copy> Patterns<T> {
             }
         }
         for first in firsts {
+            self.sieve[sieve_slot(first)] |= sieve_bit(first);
             let listed = self.by_first.entry(first).or_default();
             if listed.last() != Some(&self.patterns.len()) {
                 listed.push(self.patterns.len());
@@ -142,16 +153,23 @@ impl<T: Copy> Patterns<T> {
     }
 
     /// The best match that starts at a token.
+    #[inline]
     pub(crate) fn at(&self, tokens: &[Token], start: usize) -> Option<Hit<T>> {
         let token = tokens.get(start)?;
+        let may_open = self.sieve[sieve_slot(token.key)] & sieve_bit(token.key) != 0 || token.is_number();
+        if may_open { self.all_at(tokens, start).max_by_key(|hit| hit.end) } else { None }
+    }
+
+    /// Every match that starts at a token.
+    pub(crate) fn all_at<'p>(&'p self, tokens: &'p [Token<'p>], start: usize) -> impl Iterator<Item = Hit<T>> + 'p {
+        let token = &tokens[start];
         let numeric = if token.is_number() { self.by_first.get(&ANY_NUMBER) } else { None };
         let listed = self.by_first.get(&token.key).into_iter().chain(numeric).flatten();
-        let hits = listed.filter_map(|&index| {
+        listed.filter_map(move |&index| {
             let ((elements, value), mut captured) = (&self.patterns[index], None);
             let end = walk(elements, tokens, start, &mut captured).filter(|&end| end > start)?;
             Some(Hit { start, end, value: *value, captured })
-        });
-        hits.max_by_key(|hit| hit.end)
+        })
     }
 
     /// Matches from left to right, without overlaps.

@@ -100,7 +100,7 @@ impl Walker {
             }
             Node::Element(element) => {
                 let look = look.inside(element, &self.sheet);
-                if UNSHOWN.contains(&element.name()) || self.control(node, element, look.shown()) {
+                if UNSHOWN.contains(&element.name()) || self.footer(node, look.shown()) || self.control(node, element, look.shown()) {
                     return false;
                 }
                 self.looks.push(look);
@@ -109,6 +109,19 @@ impl Walker {
             _ => {}
         }
         true
+    }
+
+    /// Writes a page's footer as running text, unless it is where the form is signed. Returns whether it did.
+    fn footer(&mut self, node: NodeRef<Node>, style: Style) -> bool {
+        if !is(node, &["footer"]) || !self.tables.is_empty() || style.is_left_out() {
+            return false;
+        }
+        let text = text_of(node);
+        let signs = ["signed", "signature", "date", "declar", "submitted", "nil", "none"].iter().any(|word| text.to_lowercase().split_whitespace().any(|it| it.starts_with(word)));
+        if !signs {
+            self.builder.running(text.split_whitespace().map(|word| (word, None)));
+        }
+        !signs
     }
 
     fn in_data_table(&self) -> bool {

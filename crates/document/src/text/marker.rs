@@ -33,7 +33,8 @@ pub struct Marker {
     pub closer: char,
 }
 
-const WORDS: [&str; 19] = [
+const WORDS: [&str; 22] = [
+    "pt", "sect", "cat",
     "article", "clause", "paragraph", "point",
     "section", "part", "schedule", "question", "item", "category", "box", "block", "step", "table", "annex",
     "heading", "sec.", "q", "§",
@@ -75,7 +76,7 @@ pub fn marker(line: &str) -> Option<Marker> {
     let has_word = |word: &&str| {
         let head = start.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word));
         head && start[word.len()..]
-            .starts_with(|c: char| c.is_ascii_digit() || c == ' ' || (c == '.' && word.len() == 1))
+            .starts_with(|c: char| c.is_ascii_digit() || c == ' ' || (c == '.' && word.len() <= 4))
     };
     let word = WORDS.into_iter().find(has_word).unwrap_or_default();
     let rest =

@@ -138,7 +138,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         return lower && (ends_name || among(last, &["e.g", "i.e", "approx", "co", "etc"]))
             || among(last, &["st", "mr", "mrs", "dr", "approx", "rs", "e.g"]);
     }
-    let is_sentence = before.split_whitespace().any(|word| among(word, &OPENERS)) && words >= 5;
+    let is_sentence = (before.split_whitespace().any(|word| among(word, &OPENERS)) && words >= 5) || (words >= 10 && (before.contains('\n') || before.split_whitespace().skip(1).any(|word| word.ends_with('.'))));
     let is_title = marker(before).is_some() && words < 9 && !is_sentence;
     if among(first, &OPENERS) {
         return lower && room.full && words > 8;
