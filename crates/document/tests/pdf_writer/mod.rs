@@ -124,7 +124,7 @@ pub(crate) fn outline(document: &Document) -> Vec<String> {
         let prefix = match paragraph.kind {
             Kind::Heading(level) => "#".repeat(level.into()) + " ",
             Kind::Item => "- ".to_owned(),
-            Kind::Body => String::new(),
+            Kind::Body | Kind::Quote => String::new(),
         };
         prefix + &parts.join(" ").replace('\n', " ")
     };
