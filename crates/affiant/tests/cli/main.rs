@@ -1,0 +1,8 @@
+//! Runs the real binary, as a person or a script would.
+
+mod bad_input;
+mod common;
+mod options;
+mod output;
+mod read;
+mod saved_files;
