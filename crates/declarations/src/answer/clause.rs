@@ -132,7 +132,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn absence(&self, words: Phrase<'a>) -> Option<Absence> {
-        let denies_first = self.negation(words, None).zip(self.cx.words[Cue::Deferred].first(words)).is_some_and(|(at, hit)| at < hit.start && words[at].is_any(&["no", "none", "nothing"]) && words[hit.start].is("to"));
+        let denies_first = self.negation(words, None).zip(self.cx.words[Cue::Deferred].first(words)).is_some_and(|(at, hit)| at < hit.start && words[hit.start].is("to") && words[hit.start + 1].is("be"));
         let is_nil_too = denies_first || self.negation(words, None).is_some() && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| words[hit.start].is_any(&["none", "nil", "nothing"]) && !words.has("yet")) || self.cx.rules.topics.any(words) && words.has("no"));
         ABSENCES.into_iter().find(|&(cue, _)| self.cx.words[cue].any(words) && !(cue == Cue::Deferred && is_nil_too)).map(|(_, absence)| absence)
     }
@@ -143,10 +143,10 @@ impl<'a> Reader<'a, '_> {
         if let Some(family) = cx.rules.family().filter(|family| topics.contains(family) || holder::relative_in(cx, words).is_some()) {
             topics = vec![family];
         }
-        let is_elsewhere = !topics.is_empty() && self.sections.is_empty();
+        let is_elsewhere = !topics.is_empty() && (self.sections.is_empty() || cx.rules.moves_items() && !self.in_family() && is_first_person(words) && !sentence.understood && self.out.claims.len() > self.first_claim && !topics.iter().any(|it| self.sections.contains(it)));
         // After an item, "details to follow" is about that item.
         let is_about_it = words.iter().any(|word| word.is_any(&["name", "names", "details", "it", "them", "value", "figure", "valuation"]));
-        let is_new_subject = self.sections.is_empty() && (is_elsewhere || !self.focus.is_empty()) && !(is_about_it && sentence.has_item);
+        let is_new_subject = (is_elsewhere || self.sections.is_empty() && !self.focus.is_empty()) && !(is_about_it && sentence.has_item);
         let follows = self.own_claims().last_mut().filter(|_| !is_new_subject);
         if let Some(item) = follows.and_then(|claim| claim.item_mut()) {
             item.introduces &= words.has("below");
@@ -190,12 +190,13 @@ impl<'a> Reader<'a, '_> {
         }
         let held = sentence.held.clone().or(self.lead.held.clone());
         let introduces = says(Cue::Introduces) || sentence.words.last().is_some_and(|word| word.is(":")) || !(says(Cue::Unnamed) || words.iter().any(|word| word.is_figure()));
+        let described = cx.words[Cue::Indefinite].first(words).is_some_and(|hit| words[hit.start].is_any(&["a", "an"])) && !says(Cue::Introduces) && !sentence.words.last().is_some_and(|word| word.is(":"));
         if introduces {
             self.lead = super::Lead { held: held.clone(), types: types.clone() };
         }
         sentence.types.clone_from(&types);
         let first = self.out.claims.len();
-        self.push_items(Item { held, introduces, ..Item::default() }, &types, words, words);
+        self.push_items(Item { held, introduces, described, ..Item::default() }, &types, words, words);
         if !is_plainly_unnamed && !introduces {
             self.out.claims[first].doubts.push("no name was found in the answer".to_owned());
         }

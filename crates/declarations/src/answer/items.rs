@@ -13,6 +13,10 @@ fn divide(reader: &Reader, gap: Phrase, names_first: bool) -> usize {
     let depth: Vec<usize> = depths(gap).collect();
     let is_join = |&at: &usize| depth[at] == 0 && (gap[at].is_any(&[",", "and", "&", "plus", "+", "/"]) || gap[at].is_break());
     let is_relative = reader.cx.words[Cue::RelativeClause].any(gap);
+    let ands = || (0..gap.len()).filter(|&at| is_join(&at) && gap[at].is_any(&["and", "plus"]));
+    if let Some(at) = ands().find(|&at| at > 0 && gap[at - 1].is(",")).or(ands().next()).filter(|_| !names_first && !is_relative) {
+        return at;
+    }
     let next_type = reader.cx.words.types.find(gap).find(|hit| depth[hit.start] == 0 && (0..hit.start).any(|at| is_join(&at)) && !gap[..hit.start].last().is_some_and(|word| word.is("the")));
     let limit = next_type.filter(|_| !names_first && !is_relative).map_or(gap.len(), |hit| hit.start);
     (0..limit).rfind(is_join).unwrap_or(0)
@@ -49,7 +53,7 @@ impl<'a> Reader<'a, '_> {
                 types.truncate(1);
             }
             let is_fund = kinds::of_name(cx, name).is_some() && cx.words[Cue::Affirms].any(sentence.words);
-            let is_declared = is_fund || !types.is_empty() && (types[0].strong || cx.words[Cue::Affirms].any(words) || names::is_strong(cx, name));
+            let is_declared = is_fund || !types.is_empty() && (types[0].strong || cx.words[Cue::Affirms].any(&words[..at]) || sentence.has_item || names::is_strong(cx, name) && !cx.words[Cue::Affirms].any(&words[at..]) || words[..at].is_blank());
             if self.sections.is_empty() && !(is_declared && !cx.words[Cue::Title].any(&words[..at]) || !self.focus.is_empty() && names::is_strong(cx, name)) {
                 continue;
             }
@@ -67,7 +71,9 @@ impl<'a> Reader<'a, '_> {
             self.push_items(Item { held: sentence.held.clone(), ..Item::default() }, &types, tail, tail);
         }
         self.share_figures(first_claim, words);
-        let left_over = words.iter().enumerate().find(|(at, word)| !named.contains(at) && depths(words).nth(*at) == Some(0) && word.name_words().is_some_and(|name| names::has_legal_form(cx, name) && !self.is_own_body(name)) && !cx.words[Cue::OtherName].closes(&words[..*at]));
+        let is_beside = |at: usize| named.iter().any(|&it| it.abs_diff(at) <= 2 && words[it.min(at) + 1..it.max(at)].iter().all(|word| word.is_any(&["and", ",", "of", "for", "&"])) && (at < it || !names::has_legal_form(cx, words[it].name_words().unwrap_or_default())));
+        let is_rival = |at: usize, name: Phrase<'a>| (names::is_strong(cx, name) || is_beside(at)) && !self.is_own_body(name) && !cx.words[Cue::OtherName].closes(&words[..at]) && !cx.words.holders.closes(words[..at].trimmed());
+        let left_over = words.iter().zip(depths(words)).enumerate().find(|(at, (word, depth))| !named.contains(at) && *depth == 0 && word.name_words().is_some_and(|name| is_rival(*at, name)));
         if let (Some((at, _)), Some(claim)) = (left_over, self.out.claims[first_claim..].last_mut()) {
             claim.doubts.push(format!("the answer also names {}, which was not taken as an interest", cx.quoted(&words[at..=at])));
         }
@@ -105,7 +111,7 @@ impl<'a> Reader<'a, '_> {
         let next = words.get(at + 1).filter(|next| next.is_word() && !cx.is_everyday(next) && cx.words.types.at(words, at + 1).is_none());
         let is_unsure = match names::is_strong(cx, name) {
             true => !names::has_legal_form(cx, name) && (next.is_some() || name.iter().all(|word| !word.is_capitalised())) || (name.has("and") && !name.is_capitals() && name.len() > 4) || (!is_typed && cx.words.types.opening(name).is_some()),
-            false => !is_typed || name.has("and") || name.size() == 1 || next.is_some() || !name[0].is_capitalised() || words.is_capitals(),
+            false => !is_typed || name.has("and") || words.get(at + 1).is_some_and(|next| next.is_any(&["and", ","])) && words.get(at + 2).is_some_and(|next| next.name_words().is_some()) || name.size() == 1 || next.is_some() || !name[0].is_capitalised() || words.is_capitals(),
         };
         is_unsure.then(|| format!("where the name {} starts and ends is a guess", cx.quoted(name)))
     }
@@ -118,7 +124,7 @@ impl<'a> Reader<'a, '_> {
         let taker = types.iter().position(is_owned).unwrap_or(0);
         let start_of = |it: &Typed| part.iter().position(|word| word.span == it.words[0].span);
         if item.name.is_some() {
-            self.drop_introduction(types);
+            self.drop_introduction(types, types.iter().any(|it| start_of(it).is_some() && it.strong));
         }
         let given = (item.amount.take(), item.percent.take());
         for index in 0..types.len().max(1) {
@@ -140,8 +146,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Takes back "I have one directorship" now that the item it announced has come.
-    fn drop_introduction(&mut self, types: &[Typed<'a>]) {
-        let announces = |item: &Item| item.introduces && (types.is_empty() || item.typed.is_none_or(|said| !said.strong || types.iter().any(|it| it.interest_type == said.interest_type || !it.strong)));
+    fn drop_introduction(&mut self, types: &[Typed<'a>], has_own_type: bool) {
+        let announces = |item: &Item| item.introduces && !(item.described && has_own_type) && (types.is_empty() || item.typed.is_none_or(|said| !said.strong || types.iter().any(|it| it.interest_type == said.interest_type || !it.strong)));
         let is_same_part = |part| part == self.part;
         self.out.claims.retain(|claim| !(is_same_part(claim.part) && claim.item().is_some_and(announces)));
     }
@@ -203,7 +209,8 @@ impl<'a> Reader<'a, '_> {
         let held = self.holder_of(words);
         let other_holder = held.as_ref().filter(|held| last.held.as_ref().map_or(!held.holder.is_direct(), |said| said.holder != held.holder) && says(Cue::Affirms) && !types.is_empty());
         let points_back = cx.words[Cue::SameEntity].find(words).any(|hit| hit.end - hit.start > 1 || !says(Cue::Indefinite)) || words.iter().rfind(|word| word.is_content()).is_some_and(|word| cx.words.types.closes(words.trimmed()) && !is_security_word(self, word) && words.has("also"));
-        let is_another = says(Cue::Indefinite) && (words.iter().any(|word| word.is_any(&["also", "another", "other"])) || !types.is_empty() && says(Cue::Affirms) && !words.trimmed()[0].is_any(&["it", "this", "they"]));
+        let is_in_another = cx.words[Cue::Indefinite].first(words).is_some_and(|hit| hit.start > 1 && words[hit.start - 1].is_any(&names::LINKS) && cx.words.types.any(&words[..hit.start])) && last.name.is_some();
+        let is_another = is_in_another || says(Cue::Indefinite) && (words.iter().any(|word| word.is_any(&["also", "another", "other"])) || !types.is_empty() && says(Cue::Affirms) && !words.trimmed()[0].is_any(&["it", "this", "they"]));
         if last.name.is_some() && points_back && (!new.is_empty() || other_holder.is_some()) && !words.trimmed()[0].is_any(&["it", "this"]) {
             let item = Item { name: last.name, held: held.or(last.held), ..Item::default() };
             self.push_items(item, if new.is_empty() { &types } else { &new }, words, words);

@@ -1,5 +1,6 @@
 //! Reads a passage: sets aside what is not the declarant's answer, and hands on the rest clause by clause.
 
+use affiant_core::Absence;
 use affiant_document::Style;
 
 use super::clause::Sentence;
@@ -38,14 +39,21 @@ impl<'a> Reader<'a, '_> {
     fn ticks(&mut self, words: Phrase<'a>) {
         let cx = self.cx;
         let choice = ticks::choice(cx, words);
-        self.out.set_aside.extend(choice.unticked);
+        for &option in &choice.unticked {
+            self.out.set_aside.push(option);
+            // With no headings, a statement left unticked is the form's question about its subject.
+            if let Some(topic) = subject(cx, option).filter(|it| it.strong && self.sections.is_empty()) {
+                self.focus.clone_from(&topic.sections);
+                self.claim(Says::Absent(Absence::Blank), option, topic.sections);
+            }
+        }
         if !choice.before.is_blank() {
             self.label(names::collapse(cx, choice.before));
         }
         for option in choice.ticked {
             let text = cx.keep(option.iter().filter(|word| !word.is_tick()).copied());
             let first = self.out.claims.len();
-            let offers_nil = |words: Phrase| cx.words[Cue::Instruction].opening(words).is_some() && cx.words[Cue::Negation].any(words) && words.iter().any(|word| word.is_any(&["tick", "check", "mark", "box", "cross"]));
+            let offers_nil = |words: Phrase| cx.words[Cue::Negation].any(words) && words.iter().any(|word| word.is_any(&["if", "here", "for"])) && words.iter().any(|word| word.is_any(&["tick", "check", "mark", "box", "cross"]));
             if offers_nil(text) || (text.is_blank() && (offers_nil(choice.before) || cx.words[Cue::Nil].whole(choice.before).is_some())) {
                 self.claim_here(Says::Nil { residual: false }, cx.join([choice.before, option]));
                 continue;
@@ -106,7 +114,10 @@ impl<'a> Reader<'a, '_> {
             }
             return;
         }
-        let words = &words[greeted.unwrap_or(0)..];
+        // What stands between "I," and "declare" is the declarant's name and post.
+        let declares = words.iter().position(|word| word.is_any(&["declare", "confirm", "certify", "state", "affirm", "disclose", "make"])).filter(|_| matches!(words, [first, comma, ..] if first.is("i") && comma.is(",")));
+        self.out.set_aside.extend(declares.map(|at| &words[..at]));
+        let words = declares.map_or(&words[greeted.unwrap_or(0)..], |at| cx.keep(words[..1].iter().chain(&words[at..]).copied()));
         if self.sections.is_empty() && is_first_person(words) && (holder::named_in(cx, words).is_none() || words.iter().all(|word| word.name_words().is_none())) {
             let topics = cx.rules.topics.find(words).filter(|hit| hit.value.strong);
             self.out.mentioned.extend(topics.map(|hit| (hit.value.section, words)));

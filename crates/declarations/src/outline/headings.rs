@@ -60,7 +60,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
                     true => is_marked || (!repeats && (subject.strong || line.after_gap)),
                     false => !covered.contains(&section) && !is_seen(section) && line.kind != Kind::Item && (is_marked || main.size() <= 5) || (usual.is_none() && is_marked && !is_seen(section)),
                 };
-                if !is_heading {
+                if !is_heading && line.origin != Origin::SectionCell {
                     continue;
                 }
                 let sections = if is_under_family { current.unwrap_or_default().to_vec() } else { subject.sections.clone() };
@@ -169,7 +169,7 @@ fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Fou
     for at in 0..found.len() {
         if let Opens::Known { sections, sure: false } = &found[at].opens {
             let is_taken = is_sure_of(found, sections[0]) || found[..at].iter().any(|it| it.opens == found[at].opens);
-            if is_taken && !unclaimed(found).is_empty() {
+            if is_taken {
                 found[at].opens = Opens::Further { familiar: false };
             }
         }
