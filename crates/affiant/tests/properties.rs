@@ -3,7 +3,7 @@
 mod layouts;
 
 use affiant::{Declaration, ErrorCode, Extractor, Outcome, Row, Sum};
-use layouts::{Answer, BANDS, Facts, Layout, SECTIONS, Value, facts};
+use layouts::{Answer, BANDS, Facts, Item, Layout, SECTIONS, Value, facts};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestCaseResult, TestRunner};
@@ -110,6 +110,21 @@ fn emptying_an_answer_never_yields_a_nil() {
                 read.rows().iter().filter(|row| row.section() == section).map(Row::outcome).collect();
             prop_assert_eq!(outcomes, [Outcome::NotStated], "{} in\n{}", section, form);
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn two_identical_interests_are_two_rows() {
+    check(96, (facts(), select(Layout::all())), |(mut facts, layout)| {
+        for answer in &mut facts.answers {
+            if let Answer::Items(items) = answer {
+                *items = vec![Item { value: None, ..items[0].clone() }; 2];
+            }
+        }
+        let form = layout.render(&facts);
+        let rows: Vec<String> = extract(layout, &form)?.rows().iter().map(read_row).collect();
+        prop_assert_eq!(rows, stated_rows(&facts), "in\n{}", form);
         Ok(())
     });
 }
