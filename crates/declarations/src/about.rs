@@ -118,6 +118,11 @@ impl<'a> Particulars<'a> {
             (Field::Date, Rank::Implied),
         ];
         let declared_on = self.best(&signed).find_map(|value| dated(value).next()).and_then(|date| dates.resolve(date, "the date of the declaration"));
+        let unread = self.best(&[(Field::DeclaredOn, Rank::Labelled), (Field::Date, Rank::Labelled)]).find(|value| value.iter().any(Token::is_number));
+        if let Some(value) = unread.filter(|_| self.best(&signed).all(|value| dated(value).next().is_none())) {
+            let message = "the date of the declaration is not a full date, so it is left out; if it is a spreadsheet's day number, format the cell as a date and save again";
+            dates.warnings.push(cx.warning("unread_date", message, value));
+        }
         let period: Vec<&Token> = self.any_rank(Field::Period).map(|value| dated(value).collect::<Vec<_>>()).find(|dates| !dates.is_empty()).unwrap_or_default();
         let bound = |field| self.any_rank(field).find_map(|value| dated(value).last());
         let start = bound(Field::PeriodStart).or(period.first().copied().filter(|_| period.len() > 1));

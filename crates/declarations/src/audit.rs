@@ -45,15 +45,15 @@ pub(crate) fn leftovers<'a>(cx: &Cx<'a>, printed: &[Phrase<'a>], outline: &Outli
         let word = &words[at];
         let is_name = at > 0 && word.text.len() > 2 && cx.is(List::LegalForms, word) && words[at - 1].is_capitalised();
         let is_sum = word.money().is_some_and(|money| matches!(money.sum, Sum::Exact(_))) && !words.iter().any(|other| other.is_any(&["you", "your"]));
-        let is_nil = word.is_any(&["none", "nil", "nothing"]) && words.size() <= 4 && !words.iter().any(|other| other.is_tick()) && cx.words.columns.whole(words).is_none_or(|_| cx.document.ticks.is_empty());
+        let is_nil = word.is_any(&["none", "nil", "nothing"]) && (words.size() <= 4 || !words.iter().any(|other| other.is_any(&["you", "your", "if", "write", "state", "blank"]))) && !words.iter().any(|other| other.is_tick()) && cx.words.columns.whole(words).is_none_or(|_| cx.document.ticks.is_empty());
         let is_own = word.is("i") && !cx.words[Cue::Negation].any(&words[at..words.len().min(at + 5)]) && cx.words[Cue::Affirms].at(words, at).is_some() && cx.words.types.first(&words[at..]).is_some_and(|hit| hit.value.strong && hit.start < 8);
         is_name || is_sum || is_nil || is_own
     };
-    let found = printed.iter().filter_map(|&words| {
-        let at = (0..words.len()).find(|&at| is_telling(words, at) && !is_explained(words[at].span))?;
+    let unexplained = printed.iter().filter_map(|&words| Some((words, (0..words.len()).find(|&at| is_telling(words, at) && !is_explained(words[at].span))?)));
+    let found = unexplained.chain(outline.passed_over.iter().map(|&words| (words, 0))).map(|(words, at)| {
         let over = headings.iter().filter(|heading| heading.words.first().is_some_and(|first| first.span.start <= words[at].span.start)).max_by_key(|heading| heading.words[0].span.start);
         let from = words[..at].iter().rposition(|word| word.is_any(&[".", ";"])).filter(|&stop| stop + 3 < at).map_or(0, |stop| stop + 1);
-        Some(Leftover { words: &words[from..], sections: over.map(|heading| heading.sections.clone()).unwrap_or_default() })
+        Leftover { words: &words[from..], sections: over.map(|heading| heading.sections.clone()).unwrap_or_default() }
     });
     found.collect()
 }

@@ -36,15 +36,18 @@ pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Ve
     let profile = settings.profile.as_ref().unwrap_or_else(|| recognise(document, &arena));
     let cx = context(document, profile, settings.dollar, &arena);
     let mut legend = Legend::default();
-    let mut declarations = Vec::new();
+    let (mut declarations, mut verdict) = (Vec::new(), None);
     let mut entries = entries::read(&cx, &mut legend);
     let printed = std::mem::take(&mut entries.printed);
     for (part, entries) in entries.by_declarant() {
         // Another declarant's rows would all look left over.
         let printed = if part.is_none() && cx.rules.moves_items() { &printed[..] } else { &[] };
-        declarations.push(Declaration { part, sha256: sha256.to_owned(), ..read_one(&cx, entries, printed, &legend, settings)? });
+        let (declaration, check) = read_one(&cx, entries, printed, &legend, settings);
+        declarations.push(Declaration { part, sha256: sha256.to_owned(), ..declaration });
+        // One declarant's rows may say little; the table as a whole is a declaration or it is not.
+        verdict = if verdict.as_ref().is_some_and(Result::is_ok) { verdict } else { Some(check) };
     }
-    Ok(declarations)
+    verdict.unwrap_or(Ok(())).map(|()| declarations)
 }
 
 fn context<'a>(document: &'a Document, profile: &'a Profile, dollar: Option<Currency>, arena: &'a Bump) -> Cx<'a> {
@@ -77,16 +80,16 @@ fn recognise(document: &Document, arena: &Bump) -> &'static Profile {
     named.iter().find(|profile| profile.0.recognise.any(head)).unwrap_or(standard)
 }
 
-fn read_one<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>, printed: &[Phrase<'a>], legend: &Legend<'a>, settings: &Settings) -> Result<Declaration, Error> {
+fn read_one<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>, printed: &[Phrase<'a>], legend: &Legend<'a>, settings: &Settings) -> (Declaration, Result<(), Error>) {
     let outline = outline::read(cx, entries);
     let reading = answer::read(cx, &outline, legend);
-    check_is_declaration(cx, &outline, &reading)?;
+    let check = check_is_declaration(cx, &outline, &reading);
     let mut warnings = document_warnings(cx);
     let about = outline.particulars.finish(cx, settings.date_order, &mut warnings);
     let leftovers = audit::leftovers(cx, printed, &outline, &reading);
     let rows = settle::rows(cx, &outline, reading, &leftovers, &mut warnings);
     let source = cx.document.source.file().to_owned();
-    Ok(Declaration { source, part: None, sha256: String::new(), profile: cx.rules.name.clone(), about, warnings, rows })
+    (Declaration { source, part: None, sha256: String::new(), profile: cx.rules.name.clone(), about, warnings, rows }, check)
 }
 
 /// One heading or sentence that fits may be chance, as in a CV; several, or a title that says so, are not.

@@ -137,6 +137,7 @@ impl<'a, 'c> Settler<'a, 'c> {
                 }
                 Says::Nil { residual: false } if !rows.is_empty() && claim.holder.is_none() && claim.sections.len() == 1 => {
                     self.warn("nil_beside_items", "the section has an interest as well as this nil, and the interest was kept", claim.words);
+                    doubt(&mut rows, format!("the section also says {}", self.cx.quoted(claim.words)));
                 }
                 Says::Absent(absence) if !rows.is_empty() && absence != Absence::Blank => self.warn("incomplete", "the section's rows may not be all there is", claim.words),
                 _ => {}
@@ -169,7 +170,9 @@ impl<'a, 'c> Settler<'a, 'c> {
             // "None, as last year" is a nil with a comment; a nil and a promise of more is not.
             let is_comment = *absence == Absence::Deferred && nils.iter().any(|nil| nil.part == claim.part && nil.holder == claim.holder) && claim.words.iter().any(|word| word.is_any(&["last", "before", "previously", "unchanged", "change", "changed", "previous"]));
             if !is_comment {
-                return Some(not_stated(self, *absence, claim.words, Some(claim)));
+                let mut row = not_stated(self, *absence, claim.words, Some(claim));
+                row.doubts.extend(nils.first().map(|nil| format!("the section also says {}", cx.quoted(nil.words))));
+                return Some(row);
             }
         }
         if let Some(yes) = yes {

@@ -177,7 +177,8 @@ impl<'a> Reader<'a, '_> {
             sentence.types = types;
             return is_topic && words.size() <= 8;
         }
-        if types.is_empty() && !(is_plainly_unnamed && (is_declared || says(Cue::Unnamed) || says(Cue::Indefinite))) || says(Cue::Boilerplate) {
+        let is_past = words.iter().any(|word| word.is_any(&["was", "were", "had", "asked", "invited", "offered", "hope", "plan", "may", "might", "would"]));
+        if is_past && !is_declared && !is_plainly_unnamed || types.is_empty() && !(is_plainly_unnamed && (is_declared || says(Cue::Unnamed) || says(Cue::Indefinite))) || says(Cue::Boilerplate) {
             return false;
         }
         // "Shares - none": the first half only says what the second is about.
@@ -198,7 +199,7 @@ impl<'a> Reader<'a, '_> {
         sentence.types.clone_from(&types);
         let first = self.out.claims.len();
         self.push_items(Item { held, introduces, described, ..Item::default() }, &types, words, words);
-        if !is_plainly_unnamed && !introduces {
+        if !is_plainly_unnamed {
             self.out.claims[first].doubts.push("no name was found in the answer".to_owned());
         }
         true

@@ -61,6 +61,7 @@ impl<'a> Reader<'a, '_> {
         let family = cx.rules.family();
         let is_short = cx.words[Cue::Nil].whole(words).is_some() && words.iter().all(|word| cx.is_everyday(word) || word.text.len() <= 2 || cx.words[Cue::Nil].any(std::slice::from_ref(word)) || word.is_any(&["single", "penny", "cent", "bean", "sausage", "dime"]));
         let is_elliptic = words[at + 1..].iter().all(|word| cx.is_everyday(word) || cx.words.holders.any(std::slice::from_ref(word))) && words.size() <= 8;
+        let is_elliptic = is_elliptic || (words.has("i") && words.size() <= 8 && words.trimmed().last().is_some_and(|word| word.is_any(&["one", "any", "anything", "anywhere", "anyone"])));
         let hits = topics(cx, words);
         let has_object = says(Cue::AnyInterest) || !hits.is_empty() || cx.words.types.any(words) || (self.in_family() && cx.words.holders.any(words));
         if !(is_short || has_object || (is_elliptic && (self.out.claims.len() == self.first_claim || sentence.understood))) || self.is_about_item(words, &hits) {

@@ -76,6 +76,9 @@ impl<'a> Reader<'a, '_> {
         match (named, subject.map(|at| &words[at])) {
             (Some(held), Some(word)) if word.is("i") && is_own_verb && !is_handed_over && held.holder != Holder::Joint => own(Holder::Declarant),
             (Some(held), Some(word)) if held.holder == Holder::Declarant && !word.is_any(&["i", "we"]) => self.relative.clone(),
+            (Some(held), _) if !held.holder.is_direct() && words.iter().enumerate().any(|(at, word)| word.is_any(&["i", "me"]) && !words.get(at + 1).is_some_and(|next| next.is_any(&["confirm", "declare", "should", "think", "believe", "understand", "know", "live", "also", "wish"])) && !words.has("with")) => {
+                Some(Held { doubt: held.doubt.or(Some("both the declarant and a relative are mentioned, and the relative was taken as the holder")), ..held })
+            }
             (Some(held), _) => Some(held),
             (None, Some(word)) if word.is("i") => own(Holder::Declarant).filter(|_| is_own_verb || !self.in_family() && !words.iter().any(|it| it.is_any(&["he", "she"]))).or(self.relative.clone().filter(|_| words.iter().any(|it| it.is_any(&["he", "she"])))),
             (None, Some(word)) if word.is("we") => own(Holder::Joint).filter(|_| is_own_verb),

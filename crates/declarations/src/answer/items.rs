@@ -181,7 +181,7 @@ impl<'a> Reader<'a, '_> {
     /// Whether a name is the last item's again, in short, with nothing new but figures.
     fn repeats_entity(&mut self, name: Phrase<'a>, types: &[Typed<'a>], part: Phrase<'a>) -> bool {
         let Some(last) = self.own_claims().last().and_then(|claim| claim.item()).cloned() else { return false };
-        let is_short_for = last.name.is_some_and(|full| name.len() < full.len() && name.iter().zip(full).all(|(a, b)| a.key == b.key));
+        let is_short_for = !names::has_legal_form(self.cx, name) && holder::relative_in(self.cx, part).is_none() && last.name.is_some_and(|full| name.size() < full.size() && name.iter().zip(full).all(|(a, b)| a.key == b.key));
         let is_same_type = types.iter().all(|it| !it.strong || last.typed.is_some_and(|said| said.interest_type == it.interest_type));
         if is_short_for && is_same_type {
             self.add_to_last(part);
@@ -234,6 +234,10 @@ impl<'a> Reader<'a, '_> {
             item.held = Some(held);
         }
         item.introduces &= !says(Cue::Unnamed);
+        let could_be_more = types.iter().any(|it| it.strong && item.typed.is_some_and(|said| said.interest_type != it.interest_type)) && !is_about_it;
+        if let Some(claim) = self.own_claims().last_mut().filter(|_| could_be_more) {
+            claim.doubts.push(format!("{} was taken to be about this interest, and may be another", cx.quoted(words.trimmed())));
+        }
         !words.iter().any(|word| word.name_words().is_some_and(|name| names::has_legal_form(cx, name))) || says(Cue::OtherName) || says(Cue::NotEntity)
     }
 }

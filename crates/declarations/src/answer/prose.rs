@@ -80,6 +80,7 @@ impl<'a> Reader<'a, '_> {
         let is_side = !(is_own || asks_any || is_prompt || !cx.rules.moves_items()) || (follows_item && is_question(words));
         self.side_question = is_side.then_some(words);
         if let Some(topic) = topic.filter(|it| it.strong) {
+            self.out.mentioned.extend(topic.sections.iter().map(|&section| (section, words)));
             self.focus = topic.sections;
         }
     }
@@ -118,7 +119,7 @@ impl<'a> Reader<'a, '_> {
         let declares = words.iter().position(|word| word.is_any(&["declare", "confirm", "certify", "state", "affirm", "disclose", "make"])).filter(|_| matches!(words, [first, comma, ..] if first.is("i") && comma.is(",")));
         self.out.set_aside.extend(declares.map(|at| &words[..at]));
         let words = declares.map_or(&words[greeted.unwrap_or(0)..], |at| cx.keep(words[..1].iter().chain(&words[at..]).copied()));
-        if self.sections.is_empty() && is_first_person(words) && (holder::named_in(cx, words).is_none() || words.iter().all(|word| word.name_words().is_none())) {
+        if self.sections.is_empty() && !cx.words[Cue::Title].any(words) && (holder::named_in(cx, words).is_none() || words.iter().all(|word| word.name_words().is_none())) {
             let topics = cx.rules.topics.find(words).filter(|hit| hit.value.strong);
             self.out.mentioned.extend(topics.map(|hit| (hit.value.section, words)));
         }

@@ -310,6 +310,12 @@ impl<'a> Reader<'a, '_> {
         }
         let percents = [Column::Percent, Column::Amount].into_iter().flat_map(|column| of(values, column));
         item.percent = item.percent.or_else(|| percents.into_iter().find_map(|value| self.percent_in_cell(value.words(cx), if value.column == Column::Percent { value.label } else { &[] })));
+        for value in values.iter().filter(|value| item.percent.is_none() && (value.column == Column::Percent && value.label.iter().any(|word| word.is_any(&["%", "percent", "pct"])) || value.column == Column::Amount && item.amount.is_none())) {
+            let words = value.words(cx);
+            if words.size() <= 2 && words.iter().any(|word| word.text.contains(char::is_numeric) && !crate::legend::is_code(word)) {
+                self.warn("unread_figure", "this figure could not be read, and is kept in the row's details", words);
+            }
+        }
         for (at, value) in values.iter().enumerate().filter(|(at, value)| !value.is_blank() && Some(*at) != used && value.column != Column::Section) {
             let name = if Some(at) == entity { self.name_part(value) } else { &[] };
             let rest = cx.keep(value.words(cx).iter().filter(|word| !name.iter().any(|it| it.span == word.span)).copied());

@@ -80,10 +80,10 @@ impl<'a> Header<'a> {
     pub(super) fn read(cx: &Cx<'a>, cells: &Cells<'a>, marked: bool, below: &[Cells<'a>], replaces: bool) -> Option<Self> {
         let labels: Vec<Phrase> = (0..cells.len()).map(|at| cells.words(cx, at)).collect();
         let filled: Vec<Phrase> = labels.iter().copied().filter(|label| !label.is_empty() && !label.iter().all(|word| word.is("-"))).collect();
-        if filled.is_empty() || (filled.len() == 1 && !(marked && labels.len() > 1 && column(cx, filled[0]).is_some() && cells.first(0).is_none_or(|line| line.marker.is_none()))) {
+        if filled.is_empty() || (filled.len() == 1 && !(marked && column(cx, filled[0]).is_some() && subject(cx, filled[0]).is_none() && !replaces && cells.first(0).is_none_or(|line| line.marker.is_none()))) {
             return None;
         }
-        let has_value = |at: usize| cells.first(at).is_some_and(|line| line.label.is_some() && !line.is_question() && !line.value.is_blank() && line.value.size() <= 6);
+        let has_value = |at: usize| cells.first(at).is_some_and(|line| line.label.is_some() && !line.is_question() && !line.value.is_blank() && line.value.size() <= 6 || line.label.is_none() && !line.text.is_capitals() && line.field(cx).is_some_and(|(_, value)| !value.is_blank() && !value.is_bracketed()));
         if filled.iter().any(|label| is_data(cx, label)) || (!marked && (0..cells.len()).any(has_value)) {
             return None;
         }
@@ -146,7 +146,8 @@ impl<'a> Header<'a> {
             Some(_) if section.is_some_and(|section| at < section) => true,
             Some(Field::DeclaredOn | Field::Signature | Field::GivenName | Field::FamilyName) => true,
             Some(Field::Date) => section.is_some() && values(at).windows(2).all(|pair| pair[0][0].text == pair[1][0].text),
-            Some(Field::Declarant) => has_entity && at <= 1 && (is_dated || labels[at].has("declarant") || labels[at].has("employee")),
+            Some(Field::Declarant) if labels[at].has("declarant") || labels[at].has("filer") => has_entity,
+            Some(Field::Declarant) => has_entity && ((at <= 1 && (is_dated || labels[at].has("employee"))) || (section.is_some() && values(at).len() == rows.len() && values(at).iter().all(|words| crate::about::is_name_alone(cx, words)))),
             Some(_) => false,
         };
         self.holds = (0..labels.len()).map(|at| particular(at).filter(|_| is_about(at) && Some(at) != section).unwrap_or(Holds::Item(columns[at].unwrap_or(Column::Other)))).collect();

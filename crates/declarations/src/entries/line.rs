@@ -19,6 +19,8 @@ pub(crate) enum Origin {
     SectionCell,
     /// A cell of a column about the declarant.
     Particular,
+    /// The first stamp of a chat's declarant: its text is the date and name, and its value the name.
+    Speaker,
 }
 
 #[derive(Debug, Clone)]

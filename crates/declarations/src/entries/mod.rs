@@ -2,6 +2,7 @@
 
 mod header;
 mod line;
+mod speakers;
 mod table;
 
 use affiant_document::Block;
@@ -131,5 +132,6 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
             Block::Table(table) => tables.read(cx, table, legend, &mut entries),
         }
     }
+    speakers::strip(cx, &mut entries.list);
     entries
 }

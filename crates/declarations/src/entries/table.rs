@@ -10,7 +10,7 @@ use super::{Entries, Entry, Line, Origin, Record, Value};
 use crate::context::Cx;
 use crate::legend::Legend;
 use crate::outline::subject;
-use crate::profile::{Column, Field};
+use crate::profile::{Column, Cue, Field};
 use crate::words::{Phrase, PhraseExt};
 
 /// One row: the lines of each cell.
@@ -115,6 +115,9 @@ impl<'a> Tables<'a> {
     }
 
     fn headed_row(&mut self, cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, index: usize, entries: &mut Entries<'a>) {
+        if row.first(0).is_some_and(|line| cx.words[Cue::Total].whole(line.whole).is_some()) {
+            return entries.printed.truncate(entries.printed.len() - row.0.iter().flatten().count());
+        }
         self.choose_declarant(cx, header, row, index, entries);
         for (at, holds) in header.holds.iter().enumerate() {
             if let (Holds::Particular(_), Some(label), true) = (holds, header.cells.first(at), row.has(at)) {
@@ -124,8 +127,10 @@ impl<'a> Tables<'a> {
         match header.layout {
             Layout::Wide => wide_row(cx, header, row, entries),
             Layout::Questions => {
-                let is_read = |at: usize| header.holds.get(at) != Some(&Holds::Item(Column::Other)) || header.holds.len() == 2;
-                plain_row(cx, &Cells((0..row.len()).filter(|&at| is_read(at)).map(|at| row.0[at].clone()).collect()), entries);
+                let section = header.position(Column::Section).filter(|&at| at < row.len());
+                let number = |at: usize| header.position(Column::Number).filter(|&it| it < at);
+                let is_answer = |at: usize| Some(at) != section && (header.holds.len() == 2 || !matches!(header.holds.get(at), Some(Holds::Item(Column::Other | Column::Number))));
+                plain_row(cx, &Cells(section.into_iter().flat_map(|at| number(at).into_iter().chain([at])).chain((0..row.len()).filter(|&at| is_answer(at))).map(|at| row.0[at].clone()).collect()), entries);
             }
             Layout::Records => record_row(cx, header, row, entries),
         }

@@ -110,11 +110,11 @@ fn is_statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
     let denies = cx.words[Cue::Negation].find(named).any(|hit| hit.start < 4 || hit.end == named.trimmed().len()) && !cx.words[Cue::OtherNegation].any(named);
     let has_sum = plain.iter().any(|word| word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))) && plain.size() < 8;
     let speaks = speaks || named.trimmed().first().is_some_and(|word| word.is("i")) && named.size() > 2;
-    (speaks && !cx.words[Cue::Introduces].any(named)) || denies || has_sum || entities(cx, named).iter().any(is_entity) || cx.words[Cue::Deferred].any(named) || cx.words[Cue::Refused].any(named)
+    (speaks && !cx.words[Cue::Introduces].any(named)) || denies || has_sum || entities(cx, named).iter().any(is_entity) || cx.words[Cue::Deferred].first(named).is_some_and(|hit| !named[..hit.start].last().is_some_and(|word| word.is("not"))) || cx.words[Cue::Refused].any(named)
 }
 
 pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a>> {
-    if matches!(line.origin, Origin::Answer | Origin::Particular) {
+    if matches!(line.origin, Origin::Answer | Origin::Particular | Origin::Speaker) {
         return None;
     }
     let (label, rest) = split(cx, line);

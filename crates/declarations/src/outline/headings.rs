@@ -51,6 +51,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
         let is_further = cx.words[Cue::FurtherSection].first(main).is_some_and(|hit| hit.start <= 2 || main.has("?") || main[hit.start - 1].is_any(&["and", ",", "any"]));
         let opens = match &candidate.subject {
             _ if cx.words[Cue::Closing].whole(main).is_some() && stands_out => Opens::Closing,
+            _ if line.origin == Origin::SectionCell && cx.words[Cue::Boilerplate].any(main) => Opens::Closing,
             _ if cx.words[Cue::Preamble].whole(main).is_some() => Opens::Particulars,
             Some(subject) if subject.strong || (is_usual(&candidate) && !is_further) => {
                 let section = subject.sections[0];

@@ -11,7 +11,7 @@ pub(crate) use self::subject::{listed, subject, topics};
 use crate::about::{Particulars, Rank, is_name_alone, person};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin, Record};
-use crate::profile::{Column, Cue, Field};
+use crate::profile::{Column, Cue, Field, List};
 use crate::words::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone)]
@@ -51,6 +51,8 @@ pub(crate) struct Outline<'a> {
     pub(crate) letterhead: Vec<Phrase<'a>>,
     /// Lines that were taken as particulars, or as no one's answer.
     pub(crate) set_aside: Vec<Phrase<'a>>,
+    /// Lines that are numbered as the headings are, and were not taken for one.
+    pub(crate) passed_over: Vec<Phrase<'a>>,
     /// Rows of a table of endnotes.
     pub(crate) notes: Vec<Record<'a>>,
 }
@@ -101,6 +103,12 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>) -> Outline<'a> {
     let outline = Outline { parts: vec![Part::default()], ..Outline::default() };
     let is_reply = cx.document.format == Format::Text && lines().flatten().any(|line| line.kind == Kind::Quote) && (greeting.is_some() || lines().flatten().any(|line| cx.words[Cue::Quoted].any(line.text) || matches!(line.field(cx), Some((Field::Sender, _)))));
     let mut walker = Walker { cx, outline, stage: Stage::Opening, expected: &[], headings_left, greeting, is_reply };
+    let numbering = |at: usize| entries[at].line().and_then(|line| Some((line.marker.as_ref()?, line.indent))).map(|(marker, indent)| (marker.numbering, marker.word, marker.closer, indent));
+    let usual = found.iter().find(|it| matches!(it.opens, Opens::Known { .. })).and_then(|it| numbering(it.at));
+    let taken: Vec<&str> = found.iter().filter_map(|it| Some(entries[it.at].line()?.marker.as_ref()?.number.as_str())).collect();
+    let is_next = |at: &usize| numbering(*at) == usual && entries[*at].line().and_then(|line| line.marker.as_ref()).is_some_and(|marker| !taken.contains(&marker.number.as_str()));
+    let first = found.first().map_or(entries.len(), |it| it.at);
+    walker.outline.passed_over = (first..entries.len()).filter(is_next).filter_map(|at| Some(entries[at].line()?.whole)).collect();
     let mut found = found.into_iter().peekable();
     for (at, entry) in entries.iter().enumerate() {
         match (found.next_if(|it| it.at == at), entry.line()) {
@@ -178,6 +186,11 @@ impl<'a> Walker<'a, '_> {
     /// Deals with a line that is no heading. Returns whether that is the end of it.
     fn takes(&mut self, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
         let (cx, words) = (self.cx, self.cx.words);
+        if line.origin == Origin::Speaker {
+            self.outline.particulars.add(Field::Sender, Rank::Labelled, line.value);
+            self.outline.particulars.add(Field::Sent, Rank::Labelled, line.text);
+            return true;
+        }
         if let Some((&field, rest)) = self.expected.split_first() {
             self.expected = rest;
             self.outline.particulars.add(field, Rank::Labelled, line.whole);
@@ -300,7 +313,7 @@ impl<'a> Walker<'a, '_> {
         if is_own_name && self.stage == Stage::Section || certifies {
             self.enter(Stage::Closed);
         }
-        let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && line.kind != Kind::Item && !text.iter().any(|word| word.is_figure()) && !text.last().is_some_and(|word| word.is("."));
+        let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && !text.iter().any(|word| word.is_any(&["i", "my", "is", "me"])) && !words.types.find(text).any(|hit| hit.value.strong && text[hit.end..].iter().any(|word| cx.is(List::LegalForms, word)) && text.get(hit.end).is_some_and(|next| !next.is_capitalised())) && line.kind != Kind::Item && !text.iter().any(|word| word.is_figure()) && !text.last().is_some_and(|word| word.is("."));
         let is_date_alone = |line: &Line| line.whole.size() == 1 && line.whole[0].date().is_some();
         let heads_note = at < 3 && entries.get(at + 1).and_then(Entry::line).is_some_and(is_date_alone) && at > 0 && self.greeting.is_none();
         if (heads_note || at == 0 && self.greeting.is_some()) && is_name_alone(cx, text) {
@@ -308,7 +321,7 @@ impl<'a> Walker<'a, '_> {
         }
         if is_letterhead {
             // "Declaration of interests - Ada Quill - 1 May 2024"
-            for piece in text.split(|word| word.is_any(&["-", ":", "/"]) && (!word.glued || word.is(":")) || word.is_break()).skip(usize::from(!text.has("/"))).filter(|_| words[Cue::Title].any(text)) {
+            for piece in text.split(|word| word.is_any(&["-", ":", "/"]) && (!word.glued || word.is(":")) || word.is_break()).skip(usize::from(!text.has("/"))).filter(|_| words[Cue::Title].any(text) || text.has("interests")) {
                 let field = if piece.size() == 1 && piece.iter().any(|word| word.date().is_some()) { Field::Date } else { Field::Sender };
                 if field == Field::Date || is_name_alone(cx, piece) {
                     self.outline.particulars.add(field, Rank::Implied, piece);

@@ -68,6 +68,9 @@ fn element(written: &str) -> Result<Element, String> {
         "{...}" => Element::Gap { captures: true },
         _ => {
             let choice = written.strip_suffix('?').filter(|rest| !rest.is_empty() && !rest.ends_with('|'));
+            if written.split('|').any(|option| option.len() > 1 && option.matches('(').count() != option.matches(')').count() && option != "(?" && option != ")?") {
+                return Err(format!("`{written}` has a bracket that is not closed"));
+            }
             let (mut words, mut phrases) = (Vec::new(), Vec::new());
             for option in choice.unwrap_or(written).split('|') {
                 if option.bytes().all(|byte| byte.is_ascii_lowercase()) && option.len() > 6 {

@@ -71,6 +71,11 @@ fn values<'a>(text: &str, context: &money::Context, arena: &'a Bump) -> Vec<(Spa
     dates.chain(sums).chain(percents).collect()
 }
 
+/// A letter, a digit or an accent that is typed after its letter.
+fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&c)
+}
+
 fn word_key(word: &str) -> Key {
     if word.is_ascii() { key(word) } else { key(&word.to_lowercase()) }
 }
@@ -96,7 +101,7 @@ fn word_length(rest: &str) -> usize {
             ',' => before.is_ascii_digit() && rest[at + 1..].bytes().take_while(u8::is_ascii_digit).count() == 3,
             '\'' | '’' => next.is_alphabetic(),
             '&' => next.is_alphabetic() && part <= 2,
-            _ => c.is_alphanumeric() || ('\u{300}'..='\u{36f}').contains(&c),
+            _ => is_letter(c),
         };
         if !inside {
             return at;
@@ -140,7 +145,7 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
             to
         };
         let after = &rest[c.len_utf8()..];
-        let follows_word = text[..at].ends_with(char::is_alphanumeric);
+        let follows_word = text[..at].ends_with(is_letter);
         let leader = &rest[..rest.len() - rest.trim_start_matches(['.', '_', '…']).len()];
         if let Some(&(span, kind)) = values.next_if(|(span, _)| span.start == at) {
             let name = match kind {

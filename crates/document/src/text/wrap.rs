@@ -98,8 +98,11 @@ pub(crate) struct Room {
 pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     let (first, last) = (first_word(next), last_word(before));
     let words = before.split_whitespace().count();
-    if ticks::starts(next)
-        || (marker(next).is_some_and(|it| it.closer != ' ' || !it.word.is_empty() || marker(before).is_some())
+    // "… in band" and then "A."
+    if words > 4 && first.len() <= 3 && among(last, &["band", "category", "class", "code", "tier"]) && last.ends_with(char::is_alphabetic) && marker(before).is_none_or(|_| words > 8) && (room.full || first == next) {
+        return true;
+    }
+    if ticks::starts(next) || (marker(next).is_some_and(|it| it.closer != ' ' || !it.word.is_empty() || marker(before).is_some())
             && !(room.full && ends_open(before)))
     {
         return false;
