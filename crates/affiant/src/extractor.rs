@@ -100,7 +100,12 @@ impl Extractor {
             let document = affiant_document::read(source, bytes)?;
             affiant_declarations::read(&document, &format!("{:x}", Sha256::digest(bytes)), &self.settings)
         };
-        let failed = |_| Err(Error::new(ErrorCode::Internal, "affiant failed on this file, which is a bug; please report it"));
+        let failed = |_| {
+            Err(Error::new(
+                ErrorCode::Internal,
+                "affiant failed on this file, which is a bug; please report it",
+            ))
+        };
         match catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(failed) {
             Ok(declarations) => declarations.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(Unreadable::new(source, error))],

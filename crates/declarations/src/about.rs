@@ -26,18 +26,35 @@ pub(crate) struct Particulars<'a> {
 /// The person's name that a value opens with.
 pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
     let value = value.trimmed();
-    let start = value.iter().take_while(|word| word.is_any(&["(", "/", ",", "by", "signed", "electronically", "the", "undersigned"]) || (word.is("s") && word.glued)).count();
+    let start = value
+        .iter()
+        .take_while(|word| {
+            word.is_any(&["(", "/", ",", "by", "signed", "electronically", "the", "undersigned"])
+                || (word.is("s") && word.glued)
+        })
+        .count();
     let value = &value[start..];
     let commas = value.iter().filter(|word| word.is(",")).count();
     let goes_on = |(at, word): (usize, &Token)| match word.kind {
-        TokenKind::Word => !(word.is_any(&["on", "at", "in", "this", "date", "dated", "of", "from"]) && (!word.is_capitalised() || word.is("date"))),
+        TokenKind::Word => {
+            !(word.is_any(&["on", "at", "in", "this", "date", "dated", "of", "from"])
+                && (!word.is_capitalised() || word.is("date")))
+        }
         // "Quill, Ada" is one name; "Ada Quill, Clerk" is a name and a post.
-        TokenKind::Punct if word.is(",") => at == 1 && commas <= 2 && value.get(at + 1).is_some_and(Token::is_capitalised),
-        TokenKind::Punct => word.is(".") && at > 0 && (value[at - 1].text.len() <= 4 || value[at - 1].text.contains('.')),
+        TokenKind::Punct if word.is(",") => {
+            at == 1 && commas <= 2 && value.get(at + 1).is_some_and(Token::is_capitalised)
+        }
+        TokenKind::Punct => {
+            word.is(".") && at > 0 && (value[at - 1].text.len() <= 4 || value[at - 1].text.contains('.'))
+        }
         _ => false,
     };
     let name = value[..value.iter().enumerate().take_while(|&it| goes_on(it)).count()].trimmed();
-    let is_name = (1..=8).contains(&name.size()) && name.iter().any(|word| !cx.is_everyday(word)) && cx.words[Cue::Nil].whole(name).is_none() && !cx.words[Cue::Placeholder].any(name) && cx.words[Cue::Instruction].opening(name).is_none();
+    let is_name = (1..=8).contains(&name.size())
+        && name.iter().any(|word| !cx.is_everyday(word))
+        && cx.words[Cue::Nil].whole(name).is_none()
+        && !cx.words[Cue::Placeholder].any(name)
+        && cx.words[Cue::Instruction].opening(name).is_none();
     is_name.then_some(name)
 }
 
@@ -45,10 +62,15 @@ pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
 pub(crate) fn is_name_alone<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
     let words = &words[words.iter().take_while(|word| cx.is(List::Honorifics, word)).count()..];
     let is_part = |word: &Token| {
-        let is_known = [List::Jobs, List::Bodies, List::LegalForms].iter().any(|&list| cx.is(list, word)) || cx.is_everyday(word) && word.text.len() > 1;
-        !word.is_word() || (word.is_capitalised() && !is_known) || cx.is(List::NameLinks, word) && !cx.is(List::Grammar, word)
+        let is_known = [List::Jobs, List::Bodies, List::LegalForms].iter().any(|&list| cx.is(list, word))
+            || cx.is_everyday(word) && word.text.len() > 1;
+        !word.is_word()
+            || (word.is_capitalised() && !is_known)
+            || cx.is(List::NameLinks, word) && !cx.is(List::Grammar, word)
     };
-    person(cx, words).is_some_and(|name| (2..=5).contains(&name.size()) && name.size() == words.size() && name.iter().all(is_part))
+    person(cx, words).is_some_and(|name| {
+        (2..=5).contains(&name.size()) && name.size() == words.size() && name.iter().all(is_part)
+    })
 }
 
 impl<'a> Particulars<'a> {
@@ -65,8 +87,23 @@ impl<'a> Particulars<'a> {
     /// Notes the fields that a sentence holds, as "I, Ada Quill, declare" does. Returns whether it dates the form.
     pub(crate) fn add_mentions(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> bool {
         let before = self.found.len();
-        let is_plausible = |hit: &Hit<Field>| hit.captured.clone().is_none_or(|name| words[hit.start].is("i") || is_name_alone(cx, words[name].trimmed()));
-        for hit in (0..words.len()).flat_map(|at| cx.words.phrases.all_at(words, at)).filter(is_plausible).filter(|hit| hit.value != Field::DeclaredOn || !words[..hit.start].iter().rev().take(8).any(|word| word.is_any(&["your", "circular", "letter", "email", "memo", "last", "previous", "earlier"]))) {
+        let is_plausible = |hit: &Hit<Field>| {
+            hit.captured
+                .clone()
+                .is_none_or(|name| words[hit.start].is("i") || is_name_alone(cx, words[name].trimmed()))
+        };
+        for hit in (0..words.len())
+            .flat_map(|at| cx.words.phrases.all_at(words, at))
+            .filter(is_plausible)
+            .filter(|hit| {
+                hit.value != Field::DeclaredOn
+                    || !words[..hit.start].iter().rev().take(8).any(|word| {
+                        word.is_any(&[
+                            "your", "circular", "letter", "email", "memo", "last", "previous", "earlier",
+                        ])
+                    })
+            })
+        {
             self.add(hit.value, Rank::Mentioned, &words[hit.captured.unwrap_or(hit.start..hit.end)]);
         }
         self.found[before..].iter().any(|it| it.0 == Field::DeclaredOn)
@@ -74,11 +111,15 @@ impl<'a> Particulars<'a> {
 
     /// The values given for each field at each rank, in that order.
     fn best<'p>(&'p self, order: &'p [(Field, Rank)]) -> impl Iterator<Item = Phrase<'a>> + 'p {
-        order.iter().flat_map(|&(field, rank)| self.found.iter().filter(move |it| (it.0, it.1) == (field, rank)).map(|it| it.2))
+        order.iter().flat_map(|&(field, rank)| {
+            self.found.iter().filter(move |it| (it.0, it.1) == (field, rank)).map(|it| it.2)
+        })
     }
 
     fn any_rank(&self, field: Field) -> impl Iterator<Item = Phrase<'a>> {
-        [Rank::Labelled, Rank::Mentioned, Rank::Implied].into_iter().flat_map(move |rank| self.found.iter().filter(move |it| (it.0, it.1) == (field, rank)).map(|it| it.2))
+        [Rank::Labelled, Rank::Mentioned, Rank::Implied].into_iter().flat_map(move |rank| {
+            self.found.iter().filter(move |it| (it.0, it.1) == (field, rank)).map(|it| it.2)
+        })
     }
 
     pub(crate) fn declarant(&self, cx: &Cx<'a>) -> Option<Phrase<'a>> {
@@ -86,24 +127,45 @@ impl<'a> Particulars<'a> {
         let split = || Some(cx.keep(name(Field::GivenName)?.iter().chain(name(Field::FamilyName)?).copied()));
         // A full name anywhere beats a first name or initials under a letter.
         let others = || {
-            let order = [(Field::Sender, Rank::Labelled), (Field::Signature, Rank::Labelled), (Field::Signature, Rank::Mentioned), (Field::Signature, Rank::Implied), (Field::Sender, Rank::Implied)];
+            let order = [
+                (Field::Sender, Rank::Labelled),
+                (Field::Signature, Rank::Labelled),
+                (Field::Signature, Rank::Mentioned),
+                (Field::Signature, Rank::Implied),
+                (Field::Sender, Rank::Implied),
+            ];
             let names: Vec<Phrase> = self.best(&order).filter_map(|value| person(cx, value)).collect();
             let is_full = |name: &&Phrase| name.size() > 1 && name[0].text.len() > 1;
             names.iter().find(is_full).or(names.first()).copied()
         };
-        let said = self.best(&[(Field::Declarant, Rank::Labelled), (Field::Declarant, Rank::Mentioned)]).find_map(|value| person(cx, value));
+        let said = self
+            .best(&[(Field::Declarant, Rank::Labelled), (Field::Declarant, Rank::Mentioned)])
+            .find_map(|value| person(cx, value));
         // A guess gives way to a signature, unless the two share a surname.
         let signed = others();
-        let guessed = self.best(&[(Field::Declarant, Rank::Implied)]).find(|guess| signed.is_none_or(|signed| signed.iter().any(|word| word.text.len() > 2 && guess.iter().any(|it| it.key == word.key))));
+        let guessed = self.best(&[(Field::Declarant, Rank::Implied)]).find(|guess| {
+            signed.is_none_or(|signed| {
+                signed.iter().any(|word| word.text.len() > 2 && guess.iter().any(|it| it.key == word.key))
+            })
+        });
         said.or_else(split).or(guessed.map(PhraseExt::trimmed)).or(signed)
     }
 
     pub(crate) fn finish(&self, cx: &Cx<'a>, flag: Option<DateOrder>, warnings: &mut Vec<Warning>) -> About {
         let text = |words: Phrase<'a>| Some((cx.printed(words), cx.cite(&[words])?));
-        let field = |field| self.any_rank(field).map(PhraseExt::trimmed).find(|value| cx.words[Cue::Nil].whole(value).is_none()).and_then(text);
+        let field = |field| {
+            self.any_rank(field)
+                .map(PhraseExt::trimmed)
+                .find(|value| cx.words[Cue::Nil].whole(value).is_none())
+                .and_then(text)
+        };
         let declarant = self.declarant(cx).map(|name| {
             let titles = name.iter().take_while(|word| cx.is(List::Honorifics, word) || word.is(".")).count();
-            if titles < name.len() && name[0].is_any(&["cllr", "councillor"]) { &name[titles..] } else { name }
+            if titles < name.len() && name[0].is_any(&["cllr", "councillor"]) {
+                &name[titles..]
+            } else {
+                name
+            }
         });
         let mut dates = Dates { cx, flag, warnings };
         let signed = [
@@ -117,13 +179,23 @@ impl<'a> Particulars<'a> {
             (Field::Declarant, Rank::Labelled),
             (Field::Date, Rank::Implied),
         ];
-        let declared_on = self.best(&signed).find_map(|value| dated(value).next()).and_then(|date| dates.resolve(date, "the date of the declaration"));
-        let unread = self.best(&[(Field::DeclaredOn, Rank::Labelled), (Field::Date, Rank::Labelled)]).find(|value| value.iter().any(Token::is_number));
-        if let Some(value) = unread.filter(|_| self.best(&signed).all(|value| dated(value).next().is_none())) {
+        let declared_on = self
+            .best(&signed)
+            .find_map(|value| dated(value).next())
+            .and_then(|date| dates.resolve(date, "the date of the declaration"));
+        let unread = self
+            .best(&[(Field::DeclaredOn, Rank::Labelled), (Field::Date, Rank::Labelled)])
+            .find(|value| value.iter().any(Token::is_number));
+        if let Some(value) = unread.filter(|_| self.best(&signed).all(|value| dated(value).next().is_none()))
+        {
             let message = "the date of the declaration is not a full date, so it is left out; if it is a spreadsheet's day number, format the cell as a date and save again";
             dates.warnings.push(cx.warning("unread_date", message, value));
         }
-        let period: Vec<&Token> = self.any_rank(Field::Period).map(|value| dated(value).collect::<Vec<_>>()).find(|dates| !dates.is_empty()).unwrap_or_default();
+        let period: Vec<&Token> = self
+            .any_rank(Field::Period)
+            .map(|value| dated(value).collect::<Vec<_>>())
+            .find(|dates| !dates.is_empty())
+            .unwrap_or_default();
         let bound = |field| self.any_rank(field).find_map(|value| dated(value).last());
         let start = bound(Field::PeriodStart).or(period.first().copied().filter(|_| period.len() > 1));
         let end = bound(Field::PeriodEnd).or(period.last().copied());
@@ -151,11 +223,19 @@ struct Dates<'a, 'c> {
 
 impl<'a> Dates<'a, '_> {
     fn resolve(&mut self, token: &'a Token<'a>, what: &str) -> Option<(Date, Cited)> {
-        let (written, words, text) = (token.date()?, std::slice::from_ref(token), self.cx.document.source.text());
-        let order = || date::order_hint(text).or_else(|| date::order_shown(text)).or(self.cx.rules.date_order).or(self.flag);
+        let (written, words, text) =
+            (token.date()?, std::slice::from_ref(token), self.cx.document.source.text());
+        let order = || {
+            date::order_hint(text)
+                .or_else(|| date::order_shown(text))
+                .or(self.cx.rules.date_order)
+                .or(self.flag)
+        };
         let date = written.resolve(None).or_else(|| written.resolve(order()));
         if date.is_none() {
-            let message = format!("{what} could have its day or its month first, so it is left out; say which with --date-order dmy or mdy");
+            let message = format!(
+                "{what} could have its day or its month first, so it is left out; say which with --date-order dmy or mdy"
+            );
             self.warnings.push(self.cx.warning("ambiguous_date", &message, words));
         }
         Some((date?, self.cx.cite(&[words])?))

@@ -33,7 +33,14 @@ impl<'a> Cx<'a> {
         let phrases: Vec<Phrase> = phrases.into_iter().filter(|phrase| !phrase.is_empty()).collect();
         match phrases[..] {
             [only] => only,
-            _ => self.keep(phrases.iter().flat_map(|phrase| std::iter::once(Token::edge(phrase[0].span.start)).chain(phrase.iter().copied())).skip(1)),
+            _ => self.keep(
+                phrases
+                    .iter()
+                    .flat_map(|phrase| {
+                        std::iter::once(Token::edge(phrase[0].span.start)).chain(phrase.iter().copied())
+                    })
+                    .skip(1),
+            ),
         }
     }
 
@@ -51,7 +58,10 @@ impl<'a> Cx<'a> {
 
     /// Whether a token is an everyday word, which adds nothing that the reader would have to understand.
     pub(crate) fn is_everyday(&self, token: &Token) -> bool {
-        !token.is_content() || token.is("'s") || self.is(List::Grammar, token) || self.is(List::Ordinary, token)
+        !token.is_content()
+            || token.is("'s")
+            || self.is(List::Grammar, token)
+            || self.is(List::Ordinary, token)
     }
 
     pub(crate) fn printed(&self, phrase: Phrase) -> String {
@@ -74,8 +84,15 @@ impl<'a> Cx<'a> {
         if self.document.marks.is_empty() {
             return Style::empty();
         }
-        let of = |token: &Token| self.document.marks_in(token.span).iter().fold(Style::empty(), |all, mark| all | mark.style);
-        phrase.iter().filter(|token| token.is_content()).map(of).reduce(|all, style| all & style).unwrap_or_default()
+        let of = |token: &Token| {
+            self.document.marks_in(token.span).iter().fold(Style::empty(), |all, mark| all | mark.style)
+        };
+        phrase
+            .iter()
+            .filter(|token| token.is_content())
+            .map(of)
+            .reduce(|all, style| all & style)
+            .unwrap_or_default()
     }
 
     /// A phrase for a message: as printed, in quotation marks, and cut if it is very long.

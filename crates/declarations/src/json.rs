@@ -54,7 +54,10 @@ impl Serialize for Declaration {
         json.serialize_field("declared_on", &self.declared_on())?;
         json.serialize_field("warnings", &self.warnings)?;
         json.serialize_field("about", &AboutJson(self))?;
-        json.serialize_field("about_evidence", &Object(places.iter().filter_map(|&(field, cited)| Some((field, cited?)))))?;
+        json.serialize_field(
+            "about_evidence",
+            &Object(places.iter().filter_map(|&(field, cited)| Some((field, cited?)))),
+        )?;
         json.serialize_field("rows", &self.rows)?;
         json.end()
     }

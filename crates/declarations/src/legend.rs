@@ -23,7 +23,12 @@ pub(crate) fn is_code(token: &Token) -> bool {
     let text = token.text;
     match token.kind {
         TokenKind::Number => text.len() <= 2,
-        TokenKind::Word => text.len() == 1 || (text.len() <= 3 && (text.ends_with(|c: char| c.is_ascii_digit()) || text.chars().all(|c| "IVX".contains(c)))),
+        TokenKind::Word => {
+            text.len() == 1
+                || (text.len() <= 3
+                    && (text.ends_with(|c: char| c.is_ascii_digit())
+                        || text.chars().all(|c| "IVX".contains(c))))
+        }
         _ => false,
     }
 }
@@ -40,7 +45,9 @@ fn code_before(words: Phrase, at: usize) -> Option<usize> {
 }
 
 fn code_after(words: Phrase, at: usize) -> Option<usize> {
-    let code = at + 1 + words[at + 1..].iter().position(|token| !is_link(token) && !token.is_any(&["band", "code"]))?;
+    let code = at
+        + 1
+        + words[at + 1..].iter().position(|token| !is_link(token) && !token.is_any(&["band", "code"]))?;
     (code > at + 1 && is_code(&words[code])).then_some(code)
 }
 
@@ -52,22 +59,42 @@ impl<'a> Legend<'a> {
     /// Takes the legend out of a line, if it holds one, and returns what is left of the line.
     pub(crate) fn take(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> Option<Phrase<'a>> {
         let sums: Vec<usize> = (0..words.len()).filter(|&at| words[at].money().is_some()).collect();
-        let ranges = sums.iter().filter(|&&at| matches!(words[at].money().map(|money| money.sum), Some(Sum::Range(..)))).count();
+        let ranges = sums
+            .iter()
+            .filter(|&&at| matches!(words[at].money().map(|money| money.sum), Some(Sum::Range(..))))
+            .count();
         if ranges == 0 || ranges + 1 < sums.len() {
             return None;
         }
-        let coded = |find: fn(Phrase, usize) -> Option<usize>| sums.iter().map(|&at| Some((find(words, at)?, at))).collect::<Option<Vec<_>>>();
+        let coded = |find: fn(Phrase, usize) -> Option<usize>| {
+            sums.iter().map(|&at| Some((find(words, at)?, at))).collect::<Option<Vec<_>>>()
+        };
         let pairs = coded(code_before).or_else(|| coded(code_after))?;
         let (first, last) = (pairs[0].0.min(pairs[0].1), pairs.iter().map(|pair| pair.0.max(pair.1)).max()?);
-        let is_plain = |token: &Token| cx.is_everyday(token) || cx.is(List::NotNames, token) || token.is_any(&["bands", "codes", "ranges", "key", "legend", "categories", "tier", "tiers"]);
-        let names_bands = |part: Phrase| part.iter().all(|token| is_plain(token) || cx.words[Cue::Band].any(std::slice::from_ref(token)));
-        let between = pairs.windows(2).all(|pair| pair[1].1 - pair[0].1 <= 9 && !words[pair[0].1..pair[1].1].iter().any(|token| cx.is(List::LegalForms, token)));
-        if !between || (pairs.len() == 1 && !(names_bands(&words[..first]) && names_bands(&words[last + 1..]))) {
+        let is_plain = |token: &Token| {
+            cx.is_everyday(token)
+                || cx.is(List::NotNames, token)
+                || token.is_any(&["bands", "codes", "ranges", "key", "legend", "categories", "tier", "tiers"])
+        };
+        let names_bands = |part: Phrase| {
+            part.iter().all(|token| is_plain(token) || cx.words[Cue::Band].any(std::slice::from_ref(token)))
+        };
+        let between = pairs.windows(2).all(|pair| {
+            pair[1].1 - pair[0].1 <= 9
+                && !words[pair[0].1..pair[1].1].iter().any(|token| cx.is(List::LegalForms, token))
+        });
+        if !between
+            || (pairs.len() == 1 && !(names_bands(&words[..first]) && names_bands(&words[last + 1..])))
+        {
             return None;
         }
         for (code, sum) in pairs {
             let money = *words[sum].money()?;
-            self.bands.push(Band { code: words[code].key, money, words: &words[code.min(sum)..=code.max(sum)] });
+            self.bands.push(Band {
+                code: words[code].key,
+                money,
+                words: &words[code.min(sum)..=code.max(sum)],
+            });
         }
         let depth: Vec<usize> = depths(words).collect();
         if depth[first] > 0 && depth[first..=last].iter().all(|&it| it > 0) {
@@ -75,14 +102,19 @@ impl<'a> Legend<'a> {
             let close = (last..words.len()).find(|&at| depth[at] == 0).unwrap_or(words.len());
             return Some(cx.keep(words[..open].iter().chain(&words[close..]).copied()));
         }
-        let sentence = words[..first].iter().rposition(|token| token.is_any(&[".", "?"])).filter(|&at| at > 1);
+        let sentence =
+            words[..first].iter().rposition(|token| token.is_any(&[".", "?"])).filter(|&at| at > 1);
         Some(sentence.map_or(&[], |end| &words[..=end]))
     }
 
     /// Takes a legend printed as a row of codes over a row of ranges.
     pub(crate) fn take_rows(&mut self, codes: &[Phrase<'a>], sums: &[Phrase<'a>]) -> bool {
         let band = |(code, sum): (&Phrase<'a>, &Phrase<'a>)| match sum.trimmed() {
-            [only] if code.size() <= 2 => Some(Band { code: code.trimmed().last().filter(|it| is_code(it))?.key, money: *only.money()?, words: sum }),
+            [only] if code.size() <= 2 => Some(Band {
+                code: code.trimmed().last().filter(|it| is_code(it))?.key,
+                money: *only.money()?,
+                words: sum,
+            }),
             _ => None,
         };
         let bands: Vec<Band> = codes.iter().zip(sums).filter_map(band).collect();

@@ -7,17 +7,43 @@ use crate::words::{Case, Phrase, PhraseExt, Token};
 
 /// Words that tie a role or holding to its entity.
 pub(crate) const LINKS: [&str; 9] = ["in", "of", "at", "for", "with", "to", "by", "from", "on"];
-const DETERMINERS: [&str; 14] =
-    ["a", "an", "some", "any", "no", "my", "our", "his", "her", "various", "several", "two", "another", "other"];
+const DETERMINERS: [&str; 14] = [
+    "a", "an", "some", "any", "no", "my", "our", "his", "her", "various", "several", "two", "another",
+    "other",
+];
 /// Words that can't open a name, though others of their kind can ("All Saints Trust").
 const NEVER_FIRST: [&str; 22] = [
-    "i", "he", "she", "they", "as", "also", "yes", "and", "but", "or", "both", "only", "via", "since", "plus",
-    "a", "an", "am", "is", "through", "currently", "neither",
+    "i",
+    "he",
+    "she",
+    "they",
+    "as",
+    "also",
+    "yes",
+    "and",
+    "but",
+    "or",
+    "both",
+    "only",
+    "via",
+    "since",
+    "plus",
+    "a",
+    "an",
+    "am",
+    "is",
+    "through",
+    "currently",
+    "neither",
 ];
 
 /// Whether a name ends as a body's does, in a legal form or a word such as "Trust".
 pub(crate) fn is_strong(cx: &Cx, name: Phrase) -> bool {
-    name.len() > 1 && name.iter().enumerate().any(|(at, word)| (at > 0 && cx.is(List::LegalForms, word)) || cx.is(List::Bodies, word))
+    name.len() > 1
+        && name
+            .iter()
+            .enumerate()
+            .any(|(at, word)| (at > 0 && cx.is(List::LegalForms, word)) || cx.is(List::Bodies, word))
 }
 
 pub(crate) fn has_legal_form(cx: &Cx, name: Phrase) -> bool {
@@ -63,13 +89,24 @@ impl<'a, 'c> Finder<'a, 'c> {
         for range in types.chain(cx.words.holders.find(words).map(|hit| hit.start..hit.end)) {
             // A pattern with a gap may pass over a name.
             let has_gap = range.len() > 3;
-            range.filter(|&at| !has_gap || !words[at].is_capitalised() || cx.words.types.at(words, at).is_some()).for_each(|at| role[at] = true);
+            range
+                .filter(|&at| {
+                    !has_gap || !words[at].is_capitalised() || cx.words.types.at(words, at).is_some()
+                })
+                .for_each(|at| role[at] = true);
         }
-        let shouts = words.is_capitals() && words.iter().enumerate().any(|(at, word)| cx.is(List::Grammar, word) || role[at]);
+        let shouts = words.is_capitals()
+            && words.iter().enumerate().any(|(at, word)| cx.is(List::Grammar, word) || role[at]);
         // Where Every Word Has A Capital, one on a small word means nothing.
-        let has_lower = words.iter().any(|word| word.is_word() && !word.is_capitalised() && cx.is(List::Grammar, word));
-        let is_small = |at: usize| (words[at].is_any(&LINKS) || words[at].is("and")) && (!has_lower || at == 0 || words[at].case == Case::Upper || !words[at - 1].is_content());
-        let capital = (0..words.len()).map(|at| words[at].is_capitalised() && !words[at].is("i") && !is_small(at)).collect();
+        let has_lower =
+            words.iter().any(|word| word.is_word() && !word.is_capitalised() && cx.is(List::Grammar, word));
+        let is_small = |at: usize| {
+            (words[at].is_any(&LINKS) || words[at].is("and"))
+                && (!has_lower || at == 0 || words[at].case == Case::Upper || !words[at - 1].is_content())
+        };
+        let capital = (0..words.len())
+            .map(|at| words[at].is_capitalised() && !words[at].is("i") && !is_small(at))
+            .collect();
         let mut finder = Finder { cx, words, role, capital, caseless: shouts };
         if shouts {
             finder.capital = (0..words.len()).map(|at| words[at].is_word() && !finder.is_known(at)).collect();
@@ -80,13 +117,27 @@ impl<'a, 'c> Finder<'a, 'c> {
 
     fn is_known(&self, at: usize) -> bool {
         let word = &self.words[at];
-        self.role[at] || self.cx.is_everyday(word) || [List::NotNames, List::Bodies, List::LegalForms].iter().any(|&list| self.cx.is(list, word))
+        self.role[at]
+            || self.cx.is_everyday(word)
+            || [List::NotNames, List::Bodies, List::LegalForms].iter().any(|&list| self.cx.is(list, word))
     }
 
     fn is_legal(&self, at: usize) -> bool {
         let Some(word) = self.words.get(at) else { return false };
-        let describes = word.is("limited") && self.words.get(at + 1).is_some_and(|next| !next.is_capitalised() || self.caseless) && self.words[at + 1].is_any(&["company", "companies", "partner", "partnership", "liability", "hours", "number", "to"]);
-        (self.cx.is(List::LegalForms, word) || (word.is("as") && word.case == Case::Upper && !self.caseless)) && !describes
+        let describes = word.is("limited")
+            && self.words.get(at + 1).is_some_and(|next| !next.is_capitalised() || self.caseless)
+            && self.words[at + 1].is_any(&[
+                "company",
+                "companies",
+                "partner",
+                "partnership",
+                "liability",
+                "hours",
+                "number",
+                "to",
+            ]);
+        (self.cx.is(List::LegalForms, word) || (word.is("as") && word.case == Case::Upper && !self.caseless))
+            && !describes
     }
 
     fn is_capital(&self, at: usize) -> bool {
@@ -99,18 +150,28 @@ impl<'a, 'c> Finder<'a, 'c> {
         let types_lower = !words.iter().any(Token::is_capitalised);
         for end in 1..words.len() {
             let is_body = self.cx.is(List::Bodies, &words[end]) && (self.caseless || types_lower);
-            let ends_name = (self.is_legal(end) && (words[end].text.len() > 2 || self.caseless || types_lower)) || is_body;
+            let ends_name = (self.is_legal(end)
+                && (words[end].text.len() > 2 || self.caseless || types_lower))
+                || is_body;
             if !ends_name || !words[end - 1].is_content() || (self.capital[end - 1] && !self.caseless) {
                 continue;
             }
-            let inside = |word: &Token| word.is("&") || (word.is_word() && (!self.cx.is(List::Grammar, word) || word.is_any(&["none", "no", "nothing", "not"]) && self.is_legal(end)));
+            let inside = |word: &Token| {
+                word.is("&")
+                    || (word.is_word()
+                        && (!self.cx.is(List::Grammar, word)
+                            || word.is_any(&["none", "no", "nothing", "not"]) && self.is_legal(end)))
+            };
             let mut start = words[..end].iter().rposition(|word| !inside(word)).map_or(0, |at| at + 1);
-            if let Some(legal) = (start..end.saturating_sub(1)).rfind(|&at| self.is_legal(at) && !self.is_legal(at + 1)) {
+            if let Some(legal) =
+                (start..end.saturating_sub(1)).rfind(|&at| self.is_legal(at) && !self.is_legal(at + 1))
+            {
                 start = legal + 1;
             }
             let after_link = start > 0 && (words[start - 1].is_any(&LINKS) || words[start - 1].is("the"));
             let is_described = start > 0 && words[start - 1].is_any(&DETERMINERS);
-            let has_type_elsewhere = self.cx.words.types.any(&words[end + 1..]) || self.cx.words.types.any(&words[..start]);
+            let has_type_elsewhere =
+                self.cx.words.types.any(&words[end + 1..]) || self.cx.words.types.any(&words[..start]);
             if !after_link && !has_type_elsewhere {
                 start = (start..end).find(|&at| !self.role[at] || words[at + 1].is("'s")).unwrap_or(end);
             }
@@ -122,12 +183,17 @@ impl<'a, 'c> Finder<'a, 'c> {
         if self.caseless {
             // Everyday words between two of a name's own, or before its first, belong to it.
             for at in (1..words.len().saturating_sub(1)).rev() {
-                let bridges = self.capital[at + 1] && words[at].is_word() && !self.cx.is(List::Grammar, &words[at]) && !self.role[at];
-                self.capital[at] |= bridges && (self.capital[at - 1] && !self.is_legal(at - 1) || words[at - 1].is_any(&LINKS));
+                let bridges = self.capital[at + 1]
+                    && words[at].is_word()
+                    && !self.cx.is(List::Grammar, &words[at])
+                    && !self.role[at];
+                self.capital[at] |= bridges
+                    && (self.capital[at - 1] && !self.is_legal(at - 1) || words[at - 1].is_any(&LINKS));
             }
         } else if types_lower && words.first().is_some_and(|word| word.is("i")) {
             for at in 2..words.len() {
-                let follows = (words[at - 1].is_any(&LINKS) && self.role[at - 2]) || self.capital[at - 1] && !self.is_legal(at - 1);
+                let follows = (words[at - 1].is_any(&LINKS) && self.role[at - 2])
+                    || self.capital[at - 1] && !self.is_legal(at - 1);
                 self.capital[at] |= follows && words[at].is_word() && !self.is_known(at);
             }
         }
@@ -145,18 +211,32 @@ impl<'a, 'c> Finder<'a, 'c> {
             let end = self.is_capital(at + 1).then(|| self.run(at + 1, false));
             let counts = end.is_some_and(|end| self.role.get(end) == Some(&true) || self.role[end - 1]);
             // A company may be known only by its number.
-            let is_registered = word.text.len() >= 6 && !word.text.contains([',', '.']) && end.is_some_and(|end| self.is_legal(end - 1));
+            let is_registered = word.text.len() >= 6
+                && !word.text.contains([',', '.'])
+                && end.is_some_and(|end| self.is_legal(end - 1));
             return ((after_link && word.text.len() <= 3) || is_registered) && end.is_some() && !counts;
         }
         if !self.capital[at] {
-            return word.is("the") && word.case != Case::Lower && self.starts_clause(at) && self.is_capital(at + 1);
+            return word.is("the")
+                && word.case != Case::Lower
+                && self.starts_clause(at)
+                && self.is_capital(at + 1);
         }
         if word.is_any(&NEVER_FIRST) && self.starts_clause(at) {
-            return word.is("a") && self.words.get(at + 1).is_some_and(|next| next.is_any(&["&", "."]) || next.glued && next.is_word());
+            return word.is("a")
+                && self
+                    .words
+                    .get(at + 1)
+                    .is_some_and(|next| next.is_any(&["&", "."]) || next.glued && next.is_word());
         }
         if self.cx.is(List::Grammar, word) && !word.is("the") && self.starts_clause(at) {
-            let end = self.run(at, word.is_any(&["none", "no", "nothing", "not"]) && !self.words.get(at + 1).is_some_and(|next| next.is_any(&LINKS)));
-            return is_strong(self.cx, &self.words[at..end]) && !(word.is("my") && self.role.get(end) == Some(&true));
+            let end = self.run(
+                at,
+                word.is_any(&["none", "no", "nothing", "not"])
+                    && !self.words.get(at + 1).is_some_and(|next| next.is_any(&LINKS)),
+            );
+            return is_strong(self.cx, &self.words[at..end])
+                && !(word.is("my") && self.role.get(end) == Some(&true));
         }
         true
     }
@@ -168,24 +248,90 @@ impl<'a, 'c> Finder<'a, 'c> {
         while let Some(next) = words.get(end) {
             let last = &words[end - 1];
             let goes_on = self.is_capital(end + 1) || self.is_legal(end + 1);
-            let is_closed = end - 1 > start && self.is_legal(end - 1) && !(last.is("spa") && self.is_capital(end));
+            let is_closed =
+                end - 1 > start && self.is_legal(end - 1) && !(last.is("spa") && self.is_capital(end));
             end += match () {
-                () if self.is_legal(end) && (next.text.len() > 2 || next.is_capitalised() || self.capital[end]) => 1,
-                () if next.is_any(&[",", "."]) && self.is_legal(end + 1) && (next.is(",") || self.cx.is(List::Abbreviations, last) || last.is("corp")) && (words[end + 1].text.len() > 2 || words[end + 1].is_capitalised()) => 2,
+                () if self.is_legal(end)
+                    && (next.text.len() > 2 || next.is_capitalised() || self.capital[end]) =>
+                {
+                    1
+                }
+                () if next.is_any(&[",", "."])
+                    && self.is_legal(end + 1)
+                    && (next.is(",") || self.cx.is(List::Abbreviations, last) || last.is("corp"))
+                    && (words[end + 1].text.len() > 2 || words[end + 1].is_capitalised()) =>
+                {
+                    2
+                }
                 () if next.is("&") && words.get(end + 1).is_some_and(|word| word.is("co")) => 2,
                 () if is_closed => break,
-                () if self.capital[end] || (next.glued && (next.is_word() || next.is_number()) && !next.is_any(&["is", "am", "have", "will", "not"])) => 1,
-                () if next.is(".") && goes_on && (last.text.len() == 1 || last.text.contains('.') || self.cx.is(List::Abbreviations, last)) => 2,
+                () if self.capital[end]
+                    || (next.glued
+                        && (next.is_word() || next.is_number())
+                        && !next.is_any(&["is", "am", "have", "will", "not"])) =>
+                {
+                    1
+                }
+                () if next.is(".")
+                    && goes_on
+                    && (last.text.len() == 1
+                        || last.text.contains('.')
+                        || self.cx.is(List::Abbreviations, last)) =>
+                {
+                    2
+                }
                 () if next.is_any(&["&", "+", "!"]) && goes_on => 2,
-                () if next.is("/") && next.glued && goes_on && words[end + 1].glued && !self.role[end + 1] && !self.role[end - 1] => 2,
-                () if next.is_number() && goes_on && !next.text.contains(',') && !(self.role[end + 1] && !self.cx.is(List::Funds, &words[end + 1])) && !self.role[end - 1] => 2,
-                () if next.is_number() && next.text.len() <= 3 && words.get(end + 1).is_none_or(|after| !after.is_content()) && !self.is_known(end - 1) && !next.apart => 1,
+                () if next.is("/")
+                    && next.glued
+                    && goes_on
+                    && words[end + 1].glued
+                    && !self.role[end + 1]
+                    && !self.role[end - 1] =>
+                {
+                    2
+                }
+                () if next.is_number()
+                    && goes_on
+                    && !next.text.contains(',')
+                    && (!self.role[end + 1] || self.cx.is(List::Funds, &words[end + 1]))
+                    && !self.role[end - 1] =>
+                {
+                    2
+                }
+                () if next.is_number()
+                    && next.text.len() <= 3
+                    && words.get(end + 1).is_none_or(|after| !after.is_content())
+                    && !self.is_known(end - 1)
+                    && !next.apart =>
+                {
+                    1
+                }
                 () if next.is("(") => match words[end..].iter().take(6).position(|word| word.is(")")) {
-                    Some(close) if self.is_legal(end + close + 1) || (self.is_capital(end + close + 1) && is_strong(self.cx, &words[end + close..self.run(end + close + 1, false)])) => close + 2,
+                    Some(close)
+                        if self.is_legal(end + close + 1)
+                            || (self.is_capital(end + close + 1)
+                                && is_strong(
+                                    self.cx,
+                                    &words[end + close..self.run(end + close + 1, false)],
+                                )) =>
+                    {
+                        close + 2
+                    }
                     _ => break,
                 },
                 // "Tarn, Orrin & Vale LLP"
-                () if links && next.is(",") && self.is_capital(end + 1) && (start..end).all(|at| !self.is_known(at)) && end - start <= 3 && words[start..end].iter().skip(1).step_by(2).all(|word| word.is(",")) && start > 0 && words[start - 1].is_any(&LINKS) && self.is_partners(end + 1) => 2,
+                () if links
+                    && next.is(",")
+                    && self.is_capital(end + 1)
+                    && (start..end).all(|at| !self.is_known(at))
+                    && end - start <= 3
+                    && words[start..end].iter().skip(1).step_by(2).all(|word| word.is(","))
+                    && start > 0
+                    && words[start - 1].is_any(&LINKS)
+                    && self.is_partners(end + 1) =>
+                {
+                    2
+                }
                 () if links => match self.link(start, end) {
                     Some(length) => length + 1,
                     None => break,
@@ -208,7 +354,20 @@ impl<'a, 'c> Finder<'a, 'c> {
     /// The number of small words at `at`, if they join the name before them to more of it.
     fn link(&self, start: usize, at: usize) -> Option<usize> {
         let (cx, words) = (self.cx, self.words);
-        let length = words[at..].iter().take(2).take_while(|word| cx.is(List::NameLinks, word) || word.is_any(&["in", "to"]) || (word.is_word() && word.text.len() <= 3 && !word.is_capitalised() && !self.caseless && !cx.is_everyday(word) && !cx.words.used.has(word))).count();
+        let length = words[at..]
+            .iter()
+            .take(2)
+            .take_while(|word| {
+                cx.is(List::NameLinks, word)
+                    || word.is_any(&["in", "to"])
+                    || (word.is_word()
+                        && word.text.len() <= 3
+                        && !word.is_capitalised()
+                        && !self.caseless
+                        && !cx.is_everyday(word)
+                        && !cx.words.used.has(word))
+            })
+            .count();
         if length == 0 || !self.is_capital(at + length) {
             return None;
         }
@@ -219,21 +378,61 @@ impl<'a, 'c> Finder<'a, 'c> {
         let is_role = self.role[at - 1] && !(ends_as_body && (start..at).any(|it| !self.is_known(it)));
         let is_opening_word = left.len() == 1 && self.starts_clause(start) && !ends_as_body;
         let right_is_strong = is_strong(cx, right);
-        let right_is_generic = right.iter().all(|word| cx.is(List::Bodies, word) || cx.is(List::LegalForms, word));
+        let right_is_generic =
+            right.iter().all(|word| cx.is(List::Bodies, word) || cx.is(List::LegalForms, word));
         let joins = match () {
             () if link.is("and") => {
-                let is_listed = start >= 2 && words[start - 1].is(",") && (self.capital[start - 2] && !self.role[start - 2] || self.is_legal(start - 2));
-                let is_distributed = words[at..].iter().any(|word| word.is_any(&["each", "both", "respectively"]));
-                let is_whole = (ends_as_body && left.len() > 1) || (is_role && !after_link) || left.iter().any(|word| word.is("&") || word.is("and"));
-                let sizes_fit = if right_is_strong { left.len() == 1 || right.len() == 2 || has_legal_form(cx, right) || right.len() <= 3 && left.len() <= 3 } else { left.len() == 1 && right.len() == 1 };
-                length == 1 && (right_is_generic && !is_role || !is_whole && !is_listed && !is_distributed && sizes_fit)
+                let is_listed = start >= 2
+                    && words[start - 1].is(",")
+                    && (self.capital[start - 2] && !self.role[start - 2] || self.is_legal(start - 2));
+                let is_distributed =
+                    words[at..].iter().any(|word| word.is_any(&["each", "both", "respectively"]));
+                let is_whole = (ends_as_body && left.len() > 1)
+                    || (is_role && !after_link)
+                    || left.iter().any(|word| word.is("&") || word.is("and"));
+                let sizes_fit = if right_is_strong {
+                    left.len() == 1
+                        || right.len() == 2
+                        || has_legal_form(cx, right)
+                        || right.len() <= 3 && left.len() <= 3
+                } else {
+                    left.len() == 1 && right.len() == 1
+                };
+                length == 1
+                    && (right_is_generic && !is_role
+                        || left.len() > 2
+                            && left[left.len() - 3..].iter().any(|word| word.is_any(&["of", "for"]))
+                            && right.len() <= 2
+                            && !right_is_strong
+                        || !is_whole && !is_listed && !is_distributed && sizes_fit)
             }
             () if is_role && (self.is_office(at - 1) || !(after_link && right_is_strong)) => false,
-            () if link.is_any(&["in", "on", "to", "for"]) && !ends_as_body && after_link && right.len() == 1 && cx.is(List::Ordinary, &right[0]) => true,
-            () if link.is("of") => !(is_opening_word && self.is_known(start) && !words[start].is("friends")) && !(left.len() == 1 && cx.is(List::NotNames, &left[0])) && !(left.len() > 1 && !ends_as_body && right_is_strong && self.starts_clause(start)),
-            () if link.is("for") => (ends_as_body || after_link) && !right.iter().all(|word| cx.is(List::NotNames, word)),
+            () if link.is_any(&["in", "on", "to", "for"])
+                && !ends_as_body
+                && after_link
+                && right.len() == 1
+                && cx.is(List::Ordinary, &right[0]) =>
+            {
+                true
+            }
+            () if link.is("of") => {
+                let is_common_word = (is_opening_word && self.is_known(start))
+                    || (left.len() == 1 && cx.is(List::NotNames, &left[0]));
+                let is_title =
+                    left.len() > 1 && !ends_as_body && right_is_strong && self.starts_clause(start);
+                !(is_common_word || is_title)
+            }
+            () if link.is("for") => {
+                (ends_as_body || after_link) && !right.iter().all(|word| cx.is(List::NotNames, word))
+            }
             () if link.is("the") && left.len() == 1 && left[0].is_any(&["none", "not"]) => right_is_strong,
-            () if link.is_any(&["in", "on", "an", "the", "to"]) => left.len() == 1 && start > 0 && !self.words[start - 1].is_any(&[".", ":"]) && !cx.is(List::NotNames, &left[0]) && (right_is_strong && after_link || self.is_known(start) && !ends_as_body),
+            () if link.is_any(&["in", "on", "an", "the", "to"]) => {
+                left.len() == 1
+                    && start > 0
+                    && !self.words[start - 1].is_any(&[".", ":"])
+                    && !cx.is(List::NotNames, &left[0])
+                    && (right_is_strong && after_link || self.is_known(start) && !ends_as_body)
+            }
             () => true,
         };
         joins.then_some(length)
@@ -244,21 +443,36 @@ impl<'a, 'c> Finder<'a, 'c> {
         let (cx, words) = (self.cx, self.words);
         let (mut start, mut end) = (at, self.run(at, true));
         if self.starts_clause(at) && end - start > 1 {
-            let verb = cx.words[Cue::Affirms].at(words, at).or_else(|| cx.words[Cue::Past].at(words, at)).map(|hit| hit.end);
-            let title = (at..end.min(at + 3)).take_while(|&it| self.is_known(it)).find_map(|it| cx.words.types.at(words, it).filter(|hit| hit.value.strong && hit.end - at > 1));
+            let verb = cx.words[Cue::Affirms]
+                .at(words, at)
+                .or_else(|| cx.words[Cue::Past].at(words, at))
+                .map(|hit| hit.end);
+            let title = (at..end.min(at + 3)).take_while(|&it| self.is_known(it)).find_map(|it| {
+                cx.words.types.at(words, it).filter(|hit| hit.value.strong && hit.end - at > 1)
+            });
             let is_only_type = !cx.words.types.any(&words[end..]) && !cx.words.types.any(&words[..at]);
-            let title = title.map(|hit| hit.end).filter(|&after| is_only_type && (after..end).any(|it| !self.is_known(it)) && !words[after].is_any(&["'s", "&"]) && self.is_office(after - 1));
+            let title = title.map(|hit| hit.end).filter(|&after| {
+                is_only_type
+                    && (after..end).any(|it| !self.is_known(it))
+                    && !words[after].is_any(&["'s", "&"])
+                    && self.is_office(after - 1)
+            });
             start = verb.filter(|_| !is_only_type).or(title).filter(|&after| after < end).unwrap_or(start);
         }
         // "Tarn Ordinary Shares"
         let is_holding = |it: usize| {
             let hit = cx.words.types.at(words, it).filter(|hit| hit.end == end && hit.value.strong);
-            hit.is_some_and(|hit| matches!(hit.value.interest_type, InterestType::EquitySecurity | InterestType::DebtSecurity))
+            hit.is_some_and(|hit| {
+                matches!(hit.value.interest_type, InterestType::EquitySecurity | InterestType::DebtSecurity)
+            })
         };
         if !(start > 0 && words[start - 1].is_any(&LINKS)) {
             end = (start + 1..end).find(|&it| is_holding(it) && !words[it].is("equity")).unwrap_or(end);
         }
-        while end - start > 1 && words[end - 1].is("'s") && (self.is_legal(end - 2) || self.role.get(end) == Some(&true)) {
+        while end - start > 1
+            && words[end - 1].is("'s")
+            && (self.is_legal(end - 2) || self.role.get(end) == Some(&true))
+        {
             end -= 1;
         }
         (start, end, self.is_name(start, end))
@@ -278,17 +492,36 @@ impl<'a, 'c> Finder<'a, 'c> {
         if self.is_office(end - 1) && !(name.has("&") && after_link) && !name.has("'s") {
             return false;
         }
-        let has_own_word = (start..end).any(|at| self.words[at].is_word() && !self.is_known(at) && self.words[at].text.len() > 1);
+        let has_own_word = (start..end)
+            .any(|at| self.words[at].is_word() && !self.is_known(at) && self.words[at].text.len() > 1);
         if has_own_word {
-            let is_plain_word = name.len() == 1 && self.starts_clause(start) && (["ly", "ing", "ed"].iter().any(|ending| name[0].text.to_lowercase().ends_with(ending)) || self.words.get(end).is_some_and(|next| next.is_word() && !self.role[end] && !next.is("and")));
+            let is_plain_word = name.len() == 1
+                && self.starts_clause(start)
+                && (["ly", "ing", "ed"].iter().any(|ending| name[0].text.to_lowercase().ends_with(ending))
+                    || self
+                        .words
+                        .get(end)
+                        .is_some_and(|next| next.is_word() && !self.role[end] && !next.is("and")));
             let follows_type = after_link && start > 1 && self.role[start - 2];
-            let is_english = !follows_type && !is_strong(cx, name) && name.iter().all(|word| cx.words.used.has(word) || cx.is_everyday(word) || crate::legend::is_code(word));
+            let is_english = !follows_type
+                && !is_strong(cx, name)
+                && name.iter().all(|word| {
+                    cx.words.used.has(word) || cx.is_everyday(word) || crate::legend::is_code(word)
+                });
             return !(is_plain_word || is_english || (is_described && name.len() == 1));
         }
         // All everyday words: "First Capital Bank" is a name, and "Family Business" or "No Holdings" is not.
         let roles = (start..end).filter(|&at| self.role[at]).count();
-        let is_answer = name.iter().any(|word| cx.is(List::Grammar, word) && !word.is_any(&["of", "for", "and", "the"])) || cx.words[Cue::Nil].whole(name).is_some() || cx.words[Cue::Unnamed].any(name);
-        let ends_as_body = name.size() > 1 + usize::from(name[0].is("the")) && cx.is(List::Bodies, &name[name.len() - 1]);
-        (after_link && !self.caseless && name.len() > 1 && (name.has("&") || ends_as_body)) || (ends_as_body && !is_answer && roles == 0 && !name[name.len() - 1].is_any(&["company", "holdings", "investments", "services"]))
+        let is_answer =
+            name.iter().any(|word| cx.is(List::Grammar, word) && !word.is_any(&["of", "for", "and", "the"]))
+                || cx.words[Cue::Nil].whole(name).is_some()
+                || cx.words[Cue::Unnamed].any(name);
+        let ends_as_body =
+            name.size() > 1 + usize::from(name[0].is("the")) && cx.is(List::Bodies, &name[name.len() - 1]);
+        (after_link && !self.caseless && name.len() > 1 && (name.has("&") || ends_as_body))
+            || (ends_as_body
+                && !is_answer
+                && roles == 0
+                && !name[name.len() - 1].is_any(&["company", "holdings", "investments", "services"]))
     }
 }

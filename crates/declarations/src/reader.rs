@@ -13,8 +13,8 @@ use crate::legend::Legend;
 use crate::outline::{self, Outline};
 use crate::profile::{Cue, Profile};
 use crate::record::Declaration;
-use crate::{audit, settle};
 use crate::words::{Phrase, PhraseExt};
+use crate::{audit, settle};
 
 /// A form says what it is within this many bytes of its start.
 const HEAD: usize = 1500;
@@ -50,28 +50,49 @@ pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Ve
     verdict.unwrap_or(Ok(())).map(|()| declarations)
 }
 
-fn context<'a>(document: &'a Document, profile: &'a Profile, dollar: Option<Currency>, arena: &'a Bump) -> Cx<'a> {
+fn context<'a>(
+    document: &'a Document,
+    profile: &'a Profile,
+    dollar: Option<Currency>,
+    arena: &'a Bump,
+) -> Cx<'a> {
     let rules = &profile.0;
     let stated = stated_currency(document.source.text());
-    let money = money::Context { dollar: stated.filter(|it| it.is_dollar()).or(dollar).or(rules.dollar), unsigned: stated, accept_unsigned: false };
+    let money = money::Context {
+        dollar: stated.filter(|it| it.is_dollar()).or(dollar).or(rules.dollar),
+        unsigned: stated,
+        accept_unsigned: false,
+    };
     Cx { document, rules, words: rules.words(), money, arena }
 }
 
 /// The currency of a form that says "All amounts are in Australian dollars".
 fn stated_currency(text: &str) -> Option<Currency> {
     const OPENINGS: [&str; 6] = ["mounts ", "alues ", "igures ", "MOUNTS ", "ALUES ", "urrency: "];
-    let after = OPENINGS.iter().flat_map(|opening| text.match_indices(opening)).map(|(at, opening)| &text[at + opening.len() - 2..]);
+    let after = OPENINGS
+        .iter()
+        .flat_map(|opening| text.match_indices(opening))
+        .map(|(at, opening)| &text[at + opening.len() - 2..]);
     after.into_iter().find_map(|rest| {
         let line = rest[..rest.floor_char_boundary(60)].split(['\n', '.', '|']).next()?;
-        let says = line.starts_with(':') || line.split_whitespace().take(5).any(|word| word.eq_ignore_ascii_case("in"));
+        let says = line.starts_with(':')
+            || line.split_whitespace().take(5).any(|word| word.eq_ignore_ascii_case("in"));
         // A bare "$" or "dollars" says no more than the amounts themselves.
-        let named = money::currency_named(&line.replace(" $", " "), &money::Context { dollar: "XXX".parse().ok(), ..money::Context::default() });
-        named.filter(|currency| says && currency.as_str() != "XXX" && !line.contains(|c: char| c.is_ascii_digit()))
+        let named = money::currency_named(
+            &line.replace(" $", " "),
+            &money::Context { dollar: "XXX".parse().ok(), ..money::Context::default() },
+        );
+        named.filter(|currency| {
+            says && currency.as_str() != "XXX" && !line.contains(|c: char| c.is_ascii_digit())
+        })
     })
 }
 
 fn head<'a>(cx: &Cx<'a>) -> Phrase<'a> {
-    crate::words::plain_tokens(&cx.document.source.text()[..cx.document.source.text().floor_char_boundary(HEAD)], cx.arena)
+    crate::words::plain_tokens(
+        &cx.document.source.text()[..cx.document.source.text().floor_char_boundary(HEAD)],
+        cx.arena,
+    )
 }
 
 fn recognise(document: &Document, arena: &Bump) -> &'static Profile {
@@ -80,7 +101,13 @@ fn recognise(document: &Document, arena: &Bump) -> &'static Profile {
     named.iter().find(|profile| profile.0.recognise.any(head)).unwrap_or(standard)
 }
 
-fn read_one<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>, printed: &[Phrase<'a>], legend: &Legend<'a>, settings: &Settings) -> (Declaration, Result<(), Error>) {
+fn read_one<'a>(
+    cx: &Cx<'a>,
+    entries: Vec<Entry<'a>>,
+    printed: &[Phrase<'a>],
+    legend: &Legend<'a>,
+    settings: &Settings,
+) -> (Declaration, Result<(), Error>) {
     let outline = outline::read(cx, entries);
     let reading = answer::read(cx, &outline, legend);
     let check = check_is_declaration(cx, &outline, &reading);
@@ -89,13 +116,28 @@ fn read_one<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>, printed: &[Phrase<'a>], le
     let leftovers = audit::leftovers(cx, printed, &outline, &reading);
     let rows = settle::rows(cx, &outline, reading, &leftovers, &mut warnings);
     let source = cx.document.source.file().to_owned();
-    (Declaration { source, part: None, sha256: String::new(), profile: cx.rules.name.clone(), about, warnings, rows }, check)
+    (
+        Declaration {
+            source,
+            part: None,
+            sha256: String::new(),
+            profile: cx.rules.name.clone(),
+            about,
+            warnings,
+            rows,
+        },
+        check,
+    )
 }
 
 /// One heading or sentence that fits may be chance, as in a CV; several, or a title that says so, are not.
 fn check_is_declaration(cx: &Cx, outline: &Outline, reading: &Reading) -> Result<(), Error> {
     let known = cx.rules.sections.len();
-    let headed = outline.parts.iter().filter_map(|part| part.heading.as_ref()).flat_map(|heading| heading.sections.iter().copied());
+    let headed = outline
+        .parts
+        .iter()
+        .filter_map(|part| part.heading.as_ref())
+        .flat_map(|heading| heading.sections.iter().copied());
     let claimed = reading.claims.iter().flat_map(|claim| match &claim.says {
         Says::Item(item) => settle::section_for(cx, item, &claim.sections).into_iter().collect(),
         Says::Nil { .. } | Says::Absent(_) => claim.sections.clone(),
@@ -117,7 +159,9 @@ fn check_is_declaration(cx: &Cx, outline: &Outline, reading: &Reading) -> Result
     }
     let unread = cx.document.pages.iter().filter(|page| page.unread).count();
     Err(if unread > 0 {
-        let message = format!("{unread} of the pages are pictures with no text, and the rest hold no declaration; run the file through OCR");
+        let message = format!(
+            "{unread} of the pages are pictures with no text, and the rest hold no declaration; run the file through OCR"
+        );
         Error::new(ErrorCode::NoText, message)
     } else {
         let message = format!(
@@ -132,14 +176,18 @@ fn check_is_declaration(cx: &Cx, outline: &Outline, reading: &Reading) -> Result
 
 /// What went wrong in opening the file, and text that a person would not see in it.
 fn document_warnings(cx: &Cx) -> Vec<Warning> {
-    let notices = cx.document.notices.iter().map(|notice| Warning::new(&notice.code, notice.message.clone(), None));
+    let notices =
+        cx.document.notices.iter().map(|notice| Warning::new(&notice.code, notice.message.clone(), None));
     let left_out = cx.document.marks.iter().filter(|mark| mark.style.is_left_out()).filter_map(|mark| {
         let words = cx.tokens(&[Span::trim(mark.span, cx.document.source.text())]);
         let (code, message) = match mark.style.contains(Style::HIDDEN) {
             true => ("hidden_text", "text that a person can't see was not read as an answer"),
             false => ("struck_out", "struck-out text was not read as an answer"),
         };
-        let matters = !words.is_blank() && (cx.words[Cue::Negation].any(words) || cx.words[Cue::Remark].any(words) || words.iter().skip(1).any(|it| it.is_capitalised()));
+        let matters = !words.is_blank()
+            && (cx.words[Cue::Negation].any(words)
+                || cx.words[Cue::Remark].any(words)
+                || words.iter().skip(1).any(|it| it.is_capitalised()));
         matters.then(|| cx.warning(code, message, words))
     });
     notices.chain(left_out).collect()

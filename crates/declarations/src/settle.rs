@@ -44,45 +44,72 @@ struct Settler<'a, 'c> {
     warnings: &'c mut Vec<Warning>,
 }
 
-pub(crate) fn rows<'a>(cx: &Cx<'a>, outline: &Outline<'a>, reading: Reading<'a>, leftovers: &[Leftover<'a>], warnings: &mut Vec<Warning>) -> Vec<Row> {
+pub(crate) fn rows<'a>(
+    cx: &Cx<'a>,
+    outline: &Outline<'a>,
+    reading: Reading<'a>,
+    leftovers: &[Leftover<'a>],
+    warnings: &mut Vec<Warning>,
+) -> Vec<Row> {
     let Reading { claims, warnings: met, mentioned, .. } = reading;
     warnings.extend(met);
     let known = cx.rules.sections.len();
     let home = |claim: &Claim| {
         let item = claim.item()?;
-        let further = claim.sections.first().and_then(|section| outline.further.get(section.checked_sub(known)?));
+        let further =
+            claim.sections.first().and_then(|section| outline.further.get(section.checked_sub(known)?));
         let stays = further.is_some_and(|it| it.familiar) && item.typed.is_none_or(|typed| !typed.strong);
         if stays { claim.sections.first().copied() } else { section_for(cx, item, &claim.sections) }
     };
-    let mut settler = Settler { cx, outline, claims: &claims, homes: claims.iter().map(home).collect(), warnings };
+    let mut settler =
+        Settler { cx, outline, claims: &claims, homes: claims.iter().map(home).collect(), warnings };
     for (claim, home) in claims.iter().zip(settler.homes.clone()) {
         if claim.sections.is_empty() && home.is_none() {
             settler.warn("unplaced", "this could not be given to any section", claim.words);
         }
     }
-    let mut sections: Vec<Vec<Row>> = (0..known + outline.further.len()).map(|section| settler.section(section)).collect();
-    let is_silent = |rows: &[Row]| rows.iter().any(|row| matches!(row.absence(), Some(Absence::Blank | Absence::Missing)));
+    let mut sections: Vec<Vec<Row>> =
+        (0..known + outline.further.len()).map(|section| settler.section(section)).collect();
+    let is_silent = |rows: &[Row]| {
+        rows.iter().any(|row| matches!(row.absence(), Some(Absence::Blank | Absence::Missing)))
+    };
     for leftover in leftovers {
         // Under no heading, the words may be the answer to any section that has none.
         let silent: Vec<usize> = (0..sections.len()).filter(|&at| is_silent(&sections[at])).collect();
-        let near = [leftover.sections.clone(), silent, vec![0]].into_iter().find(|it| !it.is_empty()).unwrap_or_default();
-        near.into_iter().for_each(|at| doubt(&mut sections[at], format!("words left over: {}", cx.quoted(leftover.words))));
+        let near = [leftover.sections.clone(), silent, vec![0]]
+            .into_iter()
+            .find(|it| !it.is_empty())
+            .unwrap_or_default();
+        near.into_iter().for_each(|at| {
+            doubt(&mut sections[at], format!("words left over: {}", cx.quoted(leftover.words)))
+        });
     }
     for (section, words) in mentioned {
-        if sections[section].iter().any(|row| row.absence() == Some(Absence::Missing) && row.doubts.is_empty()) {
-            doubt(&mut sections[section], format!("no answer was made out, though the subject comes up: {}", cx.quoted(words)));
+        if sections[section]
+            .iter()
+            .any(|row| row.absence() == Some(Absence::Missing) && row.doubts.is_empty())
+        {
+            doubt(
+                &mut sections[section],
+                format!("no answer was made out, though the subject comes up: {}", cx.quoted(words)),
+            );
         }
     }
     let headed = (0..known).filter(|&section| settler.headings(section).next().is_some()).count();
     let has_unknown = outline.further.iter().any(|it| !it.familiar);
-    for rows in sections.iter_mut().filter(|rows| (has_unknown || headed + 1 == known) && rows.iter().any(|row| row.absence() == Some(Absence::Missing) && row.doubts.is_empty())) {
+    for rows in sections.iter_mut().filter(|rows| {
+        (has_unknown || headed + 1 == known)
+            && rows.iter().any(|row| row.absence() == Some(Absence::Missing) && row.doubts.is_empty())
+    }) {
         doubt(rows, "no heading was found for this section, though the form has the others".to_owned());
     }
     sections.concat()
 }
 
 fn doubt(rows: &mut [Row], reason: String) {
-    if let Some(row) = rows.last_mut().filter(|row| !row.doubts.contains(&reason) && row.doubts.len() < MOST_DOUBTS) {
+    if let Some(row) =
+        rows.last_mut().filter(|row| !row.doubts.contains(&reason) && row.doubts.len() < MOST_DOUBTS)
+    {
         row.doubts.push(reason);
     }
 }
@@ -93,7 +120,8 @@ impl<'a, 'c> Settler<'a, 'c> {
     }
 
     fn headings(&self, section: usize) -> impl Iterator<Item = (usize, &'c Heading<'a>)> + use<'a, 'c> {
-        let headed = self.outline.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.heading.as_ref()?)));
+        let headed =
+            self.outline.parts.iter().enumerate().filter_map(|(at, part)| Some((at, part.heading.as_ref()?)));
         headed.filter(move |(_, heading)| heading.sections.contains(&section))
     }
 
@@ -101,9 +129,13 @@ impl<'a, 'c> Settler<'a, 'c> {
         let own = claim.and_then(|claim| self.headings(section).find(|(part, _)| *part == claim.part));
         let heading = own.or_else(|| self.headings(section).next()).map(|(_, heading)| heading);
         let mut doubts = claim.map(|claim| claim.doubts.clone()).unwrap_or_default();
-        let is_confirmed = claim.and_then(Claim::item).is_some_and(|item| item.typed.is_some_and(|typed| typed.strong));
+        let is_confirmed =
+            claim.and_then(Claim::item).is_some_and(|item| item.typed.is_some_and(|typed| typed.strong));
         if let Some(heading) = heading.filter(|heading| heading.guessed && !is_confirmed) {
-            doubts.push(format!("the heading {} is unfamiliar, and was taken to be this section", self.cx.quoted(heading.label)));
+            doubts.push(format!(
+                "the heading {} is unfamiliar, and was taken to be this section",
+                self.cx.quoted(heading.label)
+            ));
         }
         Row {
             section: self.outline.section_name(self.cx, section).to_owned(),
@@ -119,9 +151,16 @@ impl<'a, 'c> Settler<'a, 'c> {
     fn section(&mut self, section: usize) -> Vec<Row> {
         let claims = self.claims;
         let here: Vec<&Claim> = claims.iter().filter(|claim| claim.sections.contains(&section)).collect();
-        let items: Vec<&Claim> = claims.iter().zip(&self.homes).filter(|(_, home)| **home == Some(section)).map(|(claim, _)| claim).collect();
+        let items: Vec<&Claim> = claims
+            .iter()
+            .zip(&self.homes)
+            .filter(|(_, home)| **home == Some(section))
+            .map(|(claim, _)| claim)
+            .collect();
         let mut rows: Vec<Row> = items.iter().filter_map(|claim| self.item_row(section, claim)).collect();
-        let is_answered = here.iter().any(|claim| !matches!(claim.says, Says::Unread { .. } | Says::Yes | Says::Absent(Absence::Blank))) || !rows.is_empty();
+        let is_answered = here.iter().any(|claim| {
+            !matches!(claim.says, Says::Unread { .. } | Says::Yes | Says::Absent(Absence::Blank))
+        }) || !rows.is_empty();
         let is_lone = !is_answered;
         let unread: Vec<&Claim> = here.iter().copied().filter(|claim| matches!(claim.says, Says::Unread { weighty } if weighty && rows.is_empty() || is_lone)).collect();
         if let Some(first) = unread.first() {
@@ -135,11 +174,19 @@ impl<'a, 'c> Settler<'a, 'c> {
                     let doubt = weighty.then(|| format!("words left over: {}", self.cx.quoted(claim.words)));
                     rows.last_mut().into_iter().for_each(|row| row.doubts.extend(doubt.clone()));
                 }
-                Says::Nil { residual: false } if !rows.is_empty() && claim.holder.is_none() && claim.sections.len() == 1 => {
-                    self.warn("nil_beside_items", "the section has an interest as well as this nil, and the interest was kept", claim.words);
+                Says::Nil { residual: false }
+                    if !rows.is_empty() && claim.holder.is_none() && claim.sections.len() == 1 =>
+                {
+                    self.warn(
+                        "nil_beside_items",
+                        "the section has an interest as well as this nil, and the interest was kept",
+                        claim.words,
+                    );
                     doubt(&mut rows, format!("the section also says {}", self.cx.quoted(claim.words)));
                 }
-                Says::Absent(absence) if !rows.is_empty() && absence != Absence::Blank => self.warn("incomplete", "the section's rows may not be all there is", claim.words),
+                Says::Absent(absence) if !rows.is_empty() && absence != Absence::Blank => {
+                    self.warn("incomplete", "the section's rows may not be all there is", claim.words)
+                }
                 _ => {}
             }
         }
@@ -149,11 +196,24 @@ impl<'a, 'c> Settler<'a, 'c> {
         rows
     }
 
-    fn ambiguous(&self, section: usize, entity: Entity, words: &[Phrase<'a>], claim: &Claim<'a>) -> Option<Row> {
+    fn ambiguous(
+        &self,
+        section: usize,
+        entity: Entity,
+        words: &[Phrase<'a>],
+        claim: &Claim<'a>,
+    ) -> Option<Row> {
         let is_unparsed = entity == Entity::Unparsed;
         let interest = Interest { entity, interest_type: None, amount: None, percent: None };
         let mut row = self.row(section, Finding::Stated(interest, self.cx.cite(words)?), Some(claim));
-        row.doubts.push(if is_unparsed { "the answer could not be made out" } else { "the answer is yes, and no details were found" }.to_owned());
+        row.doubts.push(
+            if is_unparsed {
+                "the answer could not be made out"
+            } else {
+                "the answer is yes, and no details were found"
+            }
+            .to_owned(),
+        );
         row.holder = (!is_unparsed && Some(section) != self.cx.rules.family()).then_some(Holder::Declarant);
         Some(row)
     }
@@ -161,23 +221,46 @@ impl<'a, 'c> Settler<'a, 'c> {
     /// The one row of a section that has no items.
     fn empty_section(&mut self, section: usize, here: &[&Claim<'a>]) -> Option<Row> {
         let cx = self.cx;
-        let absent = here.iter().find(|claim| matches!(claim.says, Says::Absent(absence) if absence != Absence::Blank));
+        let absent = here
+            .iter()
+            .find(|claim| matches!(claim.says, Says::Absent(absence) if absence != Absence::Blank));
         let nils: Vec<&&Claim> = here.iter().filter(|claim| matches!(claim.says, Says::Nil { .. })).collect();
         let moved = here.iter().find(|claim| claim.item().is_some());
         let yes = here.iter().find(|claim| matches!(claim.says, Says::Yes)).filter(|_| moved.is_none());
-        let not_stated = |this: &Self, absence, words: Phrase<'a>, claim| this.row(section, Finding::NotStated(absence, cx.cite(&[words])), claim);
+        let not_stated = |this: &Self, absence, words: Phrase<'a>, claim| {
+            this.row(section, Finding::NotStated(absence, cx.cite(&[words])), claim)
+        };
         if let Some((claim, Says::Absent(absence))) = absent.map(|claim| (claim, &claim.says)) {
             // "None, as last year" is a nil with a comment; a nil and a promise of more is not.
-            let is_comment = *absence == Absence::Deferred && nils.iter().any(|nil| nil.part == claim.part && nil.holder == claim.holder) && claim.words.iter().any(|word| word.is_any(&["last", "before", "previously", "unchanged", "change", "changed", "previous"]));
+            let is_comment = *absence == Absence::Deferred
+                && nils.iter().any(|nil| nil.part == claim.part && nil.holder == claim.holder)
+                && claim.words.iter().any(|word| {
+                    word.is_any(&[
+                        "last",
+                        "before",
+                        "previously",
+                        "unchanged",
+                        "change",
+                        "changed",
+                        "previous",
+                    ])
+                });
             if !is_comment {
                 let mut row = not_stated(self, *absence, claim.words, Some(claim));
-                row.doubts.extend(nils.first().map(|nil| format!("the section also says {}", cx.quoted(nil.words))));
+                row.doubts.extend(
+                    nils.first().map(|nil| format!("the section also says {}", cx.quoted(nil.words))),
+                );
                 return Some(row);
             }
         }
         if let Some(yes) = yes {
             let words: Vec<Phrase> = nils.iter().map(|nil| nil.words).chain([yes.words]).collect();
-            return self.ambiguous(section, if nils.is_empty() { Entity::Unnamed } else { Entity::Unparsed }, &words, yes);
+            return self.ambiguous(
+                section,
+                if nils.is_empty() { Entity::Unnamed } else { Entity::Unparsed },
+                &words,
+                yes,
+            );
         }
         let unanswered = self.unanswered_part(section, &nils, here);
         if let (Some(nil), None) = (nils.iter().min_by_key(|nil| nil.doubts.len()), unanswered) {
@@ -185,40 +268,95 @@ impl<'a, 'c> Settler<'a, 'c> {
             return Some(self.row(section, Finding::Nil(cx.cite(&words)?), Some(nil)));
         }
         if let (Some(nil), Some(_)) = (nils.first(), unanswered) {
-            self.warn("partial_nil", "this nil covers only part of its section, and the rest is unanswered", nil.words);
+            self.warn(
+                "partial_nil",
+                "this nil covers only part of its section, and the rest is unanswered",
+                nil.words,
+            );
         }
-        let asked = self.headings(section).next().map(|(_, heading)| heading.words).or(here.iter().find(|claim| matches!(claim.says, Says::Absent(_))).map(|claim| claim.words));
+        let asked = self
+            .headings(section)
+            .next()
+            .map(|(_, heading)| heading.words)
+            .or(here.iter().find(|claim| matches!(claim.says, Says::Absent(_))).map(|claim| claim.words));
         Some(match (moved, unanswered.or(asked)) {
-            (Some(claim), _) if claim.item().is_some_and(|item| !holder_of(cx, item, &claim.sections).is_direct()) => not_stated(self, Absence::FamilyOnly, claim.words, None),
+            (Some(claim), _)
+                if claim.item().is_some_and(|item| !holder_of(cx, item, &claim.sections).is_direct()) =>
+            {
+                not_stated(self, Absence::FamilyOnly, claim.words, None)
+            }
             (_, Some(heading)) => {
                 let mut row = not_stated(self, Absence::Blank, heading, None);
-                row.doubts.extend(moved.map(|claim| format!("{} is printed here, and belongs in another section", cx.quoted(claim.words))));
+                row.doubts.extend(moved.map(|claim| {
+                    format!("{} is printed here, and belongs in another section", cx.quoted(claim.words))
+                }));
                 row
             }
-            (_, None) if cx.document.pages.iter().any(|page| page.unread) => not_stated(self, Absence::Unreadable, &[], None),
+            (_, None) if cx.document.pages.iter().any(|page| page.unread) => {
+                not_stated(self, Absence::Unreadable, &[], None)
+            }
             (_, None) => not_stated(self, Absence::Missing, &[], None),
         })
     }
 
     /// A sub-heading or a holder's line with no answer, which keeps a nil elsewhere from covering the section.
-    fn unanswered_part(&self, section: usize, nils: &[&&Claim<'a>], here: &[&Claim<'a>]) -> Option<Phrase<'a>> {
+    fn unanswered_part(
+        &self,
+        section: usize,
+        nils: &[&&Claim<'a>],
+        here: &[&Claim<'a>],
+    ) -> Option<Phrase<'a>> {
         let headings: Vec<(usize, &Heading)> = self.headings(section).collect();
         let is_general = nils.iter().any(|nil| !headings.iter().any(|(part, _)| *part == nil.part));
         let is_blank = |&(index, &(part, heading)): &(usize, &(usize, &Heading<'a>))| {
             // A heading straight over another of its section is only their title.
-            let is_title = index == 0 && headings.get(1).is_some_and(|next| next.0 == part + 1 && (next.1.number.is_some() != heading.number.is_some() || headings.len() > 2 && heading.words.last().is_some_and(|word| !word.is("?")) || next.1.number.as_ref().zip(heading.number.as_ref()).is_some_and(|(sub, own)| sub.starts_with(own.as_str()) || sub.parse::<u32>().is_ok() != own.parse::<u32>().is_ok())));
+            let is_title = index == 0
+                && headings.get(1).is_some_and(|next| {
+                    next.0 == part + 1
+                        && (next.1.number.is_some() != heading.number.is_some()
+                            || headings.len() > 2 && heading.words.last().is_some_and(|word| !word.is("?"))
+                            || next.1.number.as_ref().zip(heading.number.as_ref()).is_some_and(
+                                |(sub, own)| {
+                                    sub.starts_with(own.as_str())
+                                        || sub.parse::<u32>().is_ok() != own.parse::<u32>().is_ok()
+                                },
+                            ))
+                });
             !is_title && !heading.guessed && !self.claims.iter().any(|claim| claim.part == part)
         };
-        let heading = headings.iter().enumerate().find(is_blank).map(|(_, (_, heading))| heading.words).filter(|_| !is_general);
-        let is_asked = |claim: &&&Claim| claim.holder.is_some_and(|holder| holder.is_direct() != (Some(section) == self.cx.rules.family()));
-        heading.or_else(|| here.iter().filter(is_asked).find(|claim| matches!(claim.says, Says::Absent(Absence::Blank)) && nils.iter().all(|nil| nil.holder.is_some())).map(|claim| claim.words))
+        let heading = headings
+            .iter()
+            .enumerate()
+            .find(is_blank)
+            .map(|(_, (_, heading))| heading.words)
+            .filter(|_| !is_general);
+        let is_asked = |claim: &&&Claim| {
+            claim.holder.is_some_and(|holder| holder.is_direct() != (Some(section) == self.cx.rules.family()))
+        };
+        heading.or_else(|| {
+            here.iter()
+                .filter(is_asked)
+                .find(|claim| {
+                    matches!(claim.says, Says::Absent(Absence::Blank))
+                        && nils.iter().all(|nil| nil.holder.is_some())
+                })
+                .map(|claim| claim.words)
+        })
     }
 
     /// The type of an item that states none: the one that its heading names, or its section's first.
     fn assumed_type(&self, section: usize, claim: &Claim<'a>) -> Option<(InterestType, bool)> {
         let known = self.cx.rules.sections.get(section)?;
         let label = self.outline.parts[claim.part].heading.as_ref().map_or(&[][..], |heading| heading.label);
-        let mut named: Vec<InterestType> = self.cx.words.types.find(label).filter(|hit| hit.value.strong).map(|hit| hit.value.interest_type).filter(|it| known.relatives || known.types.contains(it)).collect();
+        let mut named: Vec<InterestType> = self
+            .cx
+            .words
+            .types
+            .find(label)
+            .filter(|hit| hit.value.strong)
+            .map(|hit| hit.value.interest_type)
+            .filter(|it| known.relatives || known.types.contains(it))
+            .collect();
         named.dedup();
         match named[..] {
             [only] => Some((only, true)),
@@ -230,9 +368,18 @@ impl<'a, 'c> Settler<'a, 'c> {
     fn item_row(&mut self, section: usize, claim: &Claim<'a>) -> Option<Row> {
         let (cx, item) = (self.cx, claim.item()?);
         let mut doubts = Vec::new();
-        let fits = |it: InterestType| cx.rules.sections.get(section).is_none_or(|known| known.relatives || known.types.contains(&it) || !cx.rules.moves_items());
-        let typed = item.typed.filter(|typed| fits(typed.interest_type) && (typed.strong || cx.rules.moves_items()));
-        let by_percent = item.percent.map(|_| InterestType::EquitySecurity).filter(|&it| fits(it) && cx.rules.moves_items());
+        let fits = |it: InterestType| {
+            cx.rules
+                .sections
+                .get(section)
+                .is_none_or(|known| known.relatives || known.types.contains(&it) || !cx.rules.moves_items())
+        };
+        let typed =
+            item.typed.filter(|typed| fits(typed.interest_type) && (typed.strong || cx.rules.moves_items()));
+        let by_percent = item
+            .percent
+            .map(|_| InterestType::EquitySecurity)
+            .filter(|&it| fits(it) && cx.rules.moves_items());
         let interest_type = typed.map(|typed| typed.interest_type).or(by_percent).or_else(|| {
             let (assumed, is_sure) = self.assumed_type(section, claim)?;
             doubts.extend((!is_sure).then(|| "the form does not say what type of interest this is, so the section's usual one is assumed".to_owned()));
@@ -248,21 +395,43 @@ impl<'a, 'c> Settler<'a, 'c> {
         let holder = holder_of(cx, item, &claim.sections);
         match &item.held {
             Some(held) => doubts.extend(held.doubt.map(str::to_owned)),
-            None if holder == Holder::OtherFamily => doubts.push("the form does not say which relative holds this".to_owned()),
+            None if holder == Holder::OtherFamily => {
+                doubts.push("the form does not say which relative holds this".to_owned())
+            }
             None => {}
         }
         if let Some((_, words)) = item.amount.filter(|(amount, _)| money::is_ambiguous(amount)) {
-            self.warn("ambiguous_amount", "the point in this amount was read as grouping thousands, and may be a decimal point", words);
+            self.warn(
+                "ambiguous_amount",
+                "the point in this amount was read as grouping thousands, and may be a decimal point",
+                words,
+            );
             doubts.push(format!("{} may have a decimal point", cx.quoted(words)));
         }
         if let Some((_, words)) = item.amount.filter(|(amount, _)| amount.currency.is_none()) {
             self.warn("unknown_currency", "the form does not say which currency this amount is in", words);
         }
         let entity = item.name.map_or(Entity::Unnamed, |name| Entity::Named(unquoted(cx.printed(name))));
-        let interest = Interest { entity, interest_type, amount: item.amount.map(|it| it.0), percent: item.percent.map(|it| it.0) };
+        let interest = Interest {
+            entity,
+            interest_type,
+            amount: item.amount.map(|it| it.0),
+            percent: item.percent.map(|it| it.0),
+        };
         let held = item.held.as_ref().map(|held| held.words).filter(|words| !words.has("i"));
-        let places = [item.name.or(Some(claim.words)), typed.map(|it| it.words), held, item.amount.map(|it| it.1), item.percent.map(|it| it.1), Some(item.legend)];
-        let mut row = self.row(section, Finding::Stated(interest, cx.cite(&places.into_iter().flatten().collect::<Vec<_>>())?), Some(claim));
+        let places = [
+            item.name.or(Some(claim.words)),
+            typed.map(|it| it.words),
+            held,
+            item.amount.map(|it| it.1),
+            item.percent.map(|it| it.1),
+            Some(item.legend),
+        ];
+        let mut row = self.row(
+            section,
+            Finding::Stated(interest, cx.cite(&places.into_iter().flatten().collect::<Vec<_>>())?),
+            Some(claim),
+        );
         (row.holder, row.details) = (Some(holder), item.details.clone());
         row.doubts.extend(doubts);
         Some(row)

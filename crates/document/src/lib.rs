@@ -19,8 +19,8 @@ mod view;
 
 use affiant_core::{Error, ErrorCode};
 
-use crate::detect::Container;
 pub use crate::decode::decode;
+use crate::detect::Container;
 pub use crate::load::{explain, load};
 pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tick,

@@ -11,7 +11,12 @@ const LARGEST_FILE: u64 = 512 << 20;
 
 /// Reads a file, or standard input for `-`.
 pub fn load(path: &Path) -> Result<Vec<u8>, Error> {
-    let too_large = || Error::new(ErrorCode::LimitExceeded, format!("the file is larger than {} MiB; split it", LARGEST_FILE >> 20));
+    let too_large = || {
+        Error::new(
+            ErrorCode::LimitExceeded,
+            format!("the file is larger than {} MiB; split it", LARGEST_FILE >> 20),
+        )
+    };
     let (input, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
         (Box::new(io::stdin()), 0)
     } else {
@@ -31,7 +36,9 @@ pub fn load(path: &Path) -> Result<Vec<u8>, Error> {
 pub fn explain(error: io::Error) -> Error {
     let message = match error.kind() {
         ErrorKind::NotFound => "there is no such file or folder; check the path".to_owned(),
-        ErrorKind::PermissionDenied => "permission to read it was denied; check its owner and mode".to_owned(),
+        ErrorKind::PermissionDenied => {
+            "permission to read it was denied; check its owner and mode".to_owned()
+        }
         ErrorKind::IsADirectory => "this is a folder; name a file in it".to_owned(),
         _ => format!("it could not be read: {error}"),
     };

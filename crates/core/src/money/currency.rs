@@ -93,11 +93,11 @@ const fn known(code: &[u8; 3]) -> Sign {
 }
 
 const CODES: [&[u8; 3]; 60] = [
-    b"PHP", b"TZS", b"UGX", b"ZMW", b"BWP", b"NAD", b"MUR", b"TTD", b"BBD", b"FJD", b"PGK", b"NPR", b"ARS", b"BHD", b"OMR",
-    b"USD", b"GBP", b"EUR", b"AUD", b"CAD", b"NZD", b"CHF", b"JPY", b"CNY", b"INR", b"ZAR", b"SEK", b"NOK",
-    b"DKK", b"PLN", b"CZK", b"HUF", b"RON", b"BGN", b"SGD", b"HKD", b"MXN", b"BRL", b"AED", b"SAR", b"QAR",
-    b"ILS", b"KRW", b"ISK", b"KES", b"NGN", b"GHS", b"MYR", b"THB", b"IDR", b"PKR", b"LKR", b"BDT", b"EGP",
-    b"TWD", b"JMD", b"KWD", b"CLP", b"VND", b"UAH",
+    b"PHP", b"TZS", b"UGX", b"ZMW", b"BWP", b"NAD", b"MUR", b"TTD", b"BBD", b"FJD", b"PGK", b"NPR", b"ARS",
+    b"BHD", b"OMR", b"USD", b"GBP", b"EUR", b"AUD", b"CAD", b"NZD", b"CHF", b"JPY", b"CNY", b"INR", b"ZAR",
+    b"SEK", b"NOK", b"DKK", b"PLN", b"CZK", b"HUF", b"RON", b"BGN", b"SGD", b"HKD", b"MXN", b"BRL", b"AED",
+    b"SAR", b"QAR", b"ILS", b"KRW", b"ISK", b"KES", b"NGN", b"GHS", b"MYR", b"THB", b"IDR", b"PKR", b"LKR",
+    b"BDT", b"EGP", b"TWD", b"JMD", b"KWD", b"CLP", b"VND", b"UAH",
 ];
 
 #[rustfmt::skip]

@@ -32,12 +32,16 @@ pub(crate) struct Item<'a> {
 pub(crate) enum Says<'a> {
     Item(Box<Item<'a>>),
     /// There is nothing; or, if `residual`, nothing besides what else is declared.
-    Nil { residual: bool },
+    Nil {
+        residual: bool,
+    },
     Absent(Absence),
     /// There is something to declare.
     Yes,
     /// Words that were not understood. They are `weighty` if they could be declaring an interest.
-    Unread { weighty: bool },
+    Unread {
+        weighty: bool,
+    },
 }
 
 #[derive(Debug, Clone)]

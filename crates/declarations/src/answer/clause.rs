@@ -12,7 +12,13 @@ use crate::profile::Cue;
 use crate::words::{Phrase, PhraseExt};
 
 /// The words that stand in for an answer, in the order in which they are looked for.
-pub(super) const ABSENCES: [(Cue, Absence); 5] = [(Cue::Redacted, Absence::Redacted), (Cue::Unreadable, Absence::Unreadable), (Cue::NotRequired, Absence::NotRequired), (Cue::Refused, Absence::Refused), (Cue::Deferred, Absence::Deferred)];
+pub(super) const ABSENCES: [(Cue, Absence); 5] = [
+    (Cue::Redacted, Absence::Redacted),
+    (Cue::Unreadable, Absence::Unreadable),
+    (Cue::NotRequired, Absence::NotRequired),
+    (Cue::Refused, Absence::Refused),
+    (Cue::Deferred, Absence::Deferred),
+];
 
 /// What the clauses of one sentence pass on to each other.
 pub(super) struct Sentence<'a> {
@@ -30,7 +36,15 @@ pub(super) struct Sentence<'a> {
 
 impl<'a> Sentence<'a> {
     pub(super) fn new(words: Phrase<'a>) -> Self {
-        Self { words, held: None, types: Vec::new(), denied: false, has_item: false, understood: false, unread: Vec::new() }
+        Self {
+            words,
+            held: None,
+            types: Vec::new(),
+            denied: false,
+            has_item: false,
+            understood: false,
+            unread: Vec::new(),
+        }
     }
 }
 
@@ -47,9 +61,19 @@ impl<'a> Reader<'a, '_> {
         let before = self.out.claims.len();
         if self.read_clause(words, sentence, was_denied) {
             sentence.understood = true;
-            if self.out.claims.len() > before && self.out.claims.last().is_some_and(|claim| claim.item().is_some()) {
+            if self.out.claims.len() > before
+                && self.out.claims.last().is_some_and(|claim| claim.item().is_some())
+            {
                 sentence.has_item = true;
-                self.focus.retain(|_| !self.sections.is_empty() || self.out.claims.last().is_some_and(|claim| claim.item().is_some_and(|item| item.introduces)) || !is_first_person(words));
+                self.focus.retain(|_| {
+                    !self.sections.is_empty()
+                        || self
+                            .out
+                            .claims
+                            .last()
+                            .is_some_and(|claim| claim.item().is_some_and(|item| item.introduces))
+                        || !is_first_person(words)
+                });
             }
         } else {
             sentence.unread.push(words);
@@ -62,21 +86,53 @@ impl<'a> Reader<'a, '_> {
         let says = |cue: Cue| cx.words[cue].any(words);
         let mut named = entities(cx, words);
         let types = kinds::types(cx, words);
-        named.retain(|&at| !self.is_own_body(words[at].name_words().unwrap_or_default()) || types.iter().any(|it| it.strong && it.interest_type != crate::record::InterestType::OutsideEmployment) && !self.sections.is_empty());
-        let is_exception = cx.words[Cue::Exception].opening(words).is_some() || (was_denied && words.trimmed()[0].is_any(&["but", "bar", "beyond", "save"]) && !says(Cue::Affirms));
-        if says(Cue::MainJob) && named.is_empty() && !(says(Cue::Negation) && !is_exception) && (is_exception || says(Cue::Affirms)) {
+        named.retain(|&at| {
+            !self.is_own_body(words[at].name_words().unwrap_or_default())
+                || types
+                    .iter()
+                    .any(|it| it.strong && it.interest_type != crate::record::InterestType::OutsideEmployment)
+                    && !self.sections.is_empty()
+        });
+        let is_exception = cx.words[Cue::Exception].opening(words).is_some()
+            || (was_denied
+                && words.trimmed()[0].is_any(&["but", "bar", "beyond", "save"])
+                && !says(Cue::Affirms));
+        if says(Cue::MainJob)
+            && named.is_empty()
+            && (is_exception || says(Cue::Affirms) && !says(Cue::Negation))
+        {
             return self.main_job(words, is_exception);
         }
         let negation = self.negation(words, named.first().copied());
         // In a denial, a word with a capital is more likely a place than an entity.
-        named.retain(|&at| negation.is_none() || names::is_strong(cx, words[at].name_words().unwrap_or_default()) || words[..at].last().is_some_and(|word| word.is("in")) && !words.has("any"));
-        let has_strong_name = named.iter().any(|&at| names::is_strong(cx, words[at].name_words().unwrap_or_default()));
-        let is_declared = (says(Cue::Affirms) && negation.is_none() && cx.words[Cue::Negation].first(words).is_none_or(|hit| cx.words.types.any(&words[..hit.start]))) || says(Cue::Indefinite) && negation.is_none();
-        if !has_strong_name && !(is_declared && !types.is_empty() && !self.only_mentions(words)) && let Some(absence) = self.absence(words) {
+        named.retain(|&at| {
+            negation.is_none()
+                || names::is_strong(cx, words[at].name_words().unwrap_or_default())
+                || words[..at].last().is_some_and(|word| word.is("in")) && !words.has("any")
+        });
+        let has_strong_name =
+            named.iter().any(|&at| names::is_strong(cx, words[at].name_words().unwrap_or_default()));
+        let is_declared = (says(Cue::Affirms)
+            && negation.is_none()
+            && cx.words[Cue::Negation]
+                .first(words)
+                .is_none_or(|hit| cx.words.types.any(&words[..hit.start])))
+            || says(Cue::Indefinite) && negation.is_none();
+        let has_interest =
+            has_strong_name || (is_declared && !types.is_empty() && !self.only_mentions(words));
+        if let Some(absence) = self.absence(words).filter(|_| !has_interest) {
             return self.absent(absence, words, sentence);
         }
-        if says(Cue::Past) && (!named.is_empty() || !types.is_empty()) && !self.is_still_held(words) && (negation.is_none() || !named.is_empty()) {
-            self.warn("past_interest", "an interest that is said to have ended was not recorded as a row", words);
+        if says(Cue::Past)
+            && (!named.is_empty() || !types.is_empty())
+            && !self.is_still_held(words)
+            && (negation.is_none() || !named.is_empty())
+        {
+            self.warn(
+                "past_interest",
+                "an interest that is said to have ended was not recorded as a row",
+                words,
+            );
             self.claim_here(Says::Unread { weighty: false }, words);
             return true;
         }
@@ -108,8 +164,15 @@ impl<'a> Reader<'a, '_> {
 
     /// "This is my only job" says that there is no other; "apart from my job here" adds nothing.
     fn main_job(&mut self, words: Phrase<'a>, is_exception: bool) -> bool {
-        let section = self.cx.rules.sections.iter().position(|it| it.types.contains(&crate::record::InterestType::OutsideEmployment));
-        if let Some(section) = section.filter(|_| !is_exception && words.iter().any(|word| word.is_any(&["only", "sole", "solely", "exclusively"]))) {
+        let section = self
+            .cx
+            .rules
+            .sections
+            .iter()
+            .position(|it| it.types.contains(&crate::record::InterestType::OutsideEmployment));
+        if let Some(section) = section.filter(|_| {
+            !is_exception && words.iter().any(|word| word.is_any(&["only", "sole", "solely", "exclusively"]))
+        }) {
             self.claim(Says::Nil { residual: true }, words, vec![section]);
         }
         true
@@ -119,8 +182,12 @@ impl<'a> Reader<'a, '_> {
     fn only_mentions(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
         let first_type = cx.words.types.first(words).map_or(0, |hit| hit.start);
-        let is_object = cx.words[Cue::Affirms].first(words).is_none_or(|verb| cx.words.types.any(&words[verb.start..]));
-        !is_object || [Cue::Deferred, Cue::Refused].iter().any(|&cue| cx.words[cue].first(words).is_some_and(|hit| hit.start < first_type))
+        let is_object =
+            cx.words[Cue::Affirms].first(words).is_none_or(|verb| cx.words.types.any(&words[verb.start..]));
+        !is_object
+            || [Cue::Deferred, Cue::Refused]
+                .iter()
+                .any(|&cue| cx.words[cue].first(words).is_some_and(|hit| hit.start < first_type))
     }
 
     /// Whether a word such as "sold" stands only in an aside about an interest that is still held.
@@ -128,32 +195,66 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let Some(past) = cx.words[Cue::Past].first(words) else { return true };
         let before = &words[..past.start];
-        let is_present = cx.words[Cue::Affirms].first(before).is_some_and(|hit| cx.words.types.any(&before[hit.start..]) || before.iter().any(|word| word.name_words().is_some()));
-        is_present || (words[past.start].is_any(&["retired", "closed"]) && cx.words[Cue::Affirms].any(&words[past.end..]))
+        let is_present = cx.words[Cue::Affirms].first(before).is_some_and(|hit| {
+            cx.words.types.any(&before[hit.start..]) || before.iter().any(|word| word.name_words().is_some())
+        });
+        is_present
+            || (words[past.start].is_any(&["retired", "closed"])
+                && cx.words[Cue::Affirms].any(&words[past.end..]))
     }
 
     fn absence(&self, words: Phrase<'a>) -> Option<Absence> {
-        let denies_first = self.negation(words, None).zip(self.cx.words[Cue::Deferred].first(words)).is_some_and(|(at, hit)| at < hit.start && (words[hit.start].is("to") && words[hit.start + 1].is("be") || words[hit.start].is_any(&["pending", "outstanding"])));
-        let is_nil_too = denies_first || self.negation(words, None).is_some() && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| words[hit.start].is_any(&["none", "nil", "nothing"]) && !words.has("yet")) || self.cx.rules.topics.any(words) && words.has("no"));
-        ABSENCES.into_iter().find(|&(cue, _)| self.cx.words[cue].any(words) && !(cue == Cue::Deferred && is_nil_too)).map(|(_, absence)| absence)
+        let denies_first = self
+            .negation(words, None)
+            .zip(self.cx.words[Cue::Deferred].first(words))
+            .is_some_and(|(at, hit)| {
+                at < hit.start
+                    && (words[hit.start].is("to") && words[hit.start + 1].is("be")
+                        || words[hit.start].is_any(&["pending", "outstanding"]))
+            });
+        let is_nil_too = denies_first
+            || self.negation(words, None).is_some()
+                && (self.cx.words[Cue::Nil].opening(words).is_some_and(|hit| {
+                    words[hit.start].is_any(&["none", "nil", "nothing"]) && !words.has("yet")
+                }) || self.cx.rules.topics.any(words) && words.has("no"));
+        ABSENCES
+            .into_iter()
+            .find(|&(cue, _)| self.cx.words[cue].any(words) && !(cue == Cue::Deferred && is_nil_too))
+            .map(|(_, absence)| absence)
     }
 
     fn absent(&mut self, absence: Absence, words: Phrase<'a>, sentence: &Sentence<'a>) -> bool {
         let cx = self.cx;
-        let mut topics: Vec<usize> = cx.rules.topics.find(words).filter(|hit| hit.value.strong).map(|hit| hit.value.section).collect();
-        if let Some(family) = cx.rules.family().filter(|family| topics.contains(family) || holder::relative_in(cx, words).is_some()) {
+        let mut topics: Vec<usize> =
+            cx.rules.topics.find(words).filter(|hit| hit.value.strong).map(|hit| hit.value.section).collect();
+        if let Some(family) = cx
+            .rules
+            .family()
+            .filter(|family| topics.contains(family) || holder::relative_in(cx, words).is_some())
+        {
             topics = vec![family];
         }
-        let is_elsewhere = !topics.is_empty() && (self.sections.is_empty() || cx.rules.moves_items() && !self.in_family() && is_first_person(words) && !sentence.understood && self.out.claims.len() > self.first_claim && !topics.iter().any(|it| self.sections.contains(it)));
+        let is_elsewhere = !topics.is_empty()
+            && (self.sections.is_empty()
+                || cx.rules.moves_items()
+                    && !self.in_family()
+                    && is_first_person(words)
+                    && !sentence.understood
+                    && self.out.claims.len() > self.first_claim
+                    && !topics.iter().any(|it| self.sections.contains(it)));
         // After an item, "details to follow" is about that item.
-        let is_about_it = words.iter().any(|word| word.is_any(&["name", "names", "details", "it", "them", "value", "figure", "valuation"]));
-        let is_new_subject = (is_elsewhere || self.sections.is_empty() && !self.focus.is_empty()) && !(is_about_it && sentence.has_item);
+        let is_about_it = words.iter().any(|word| {
+            word.is_any(&["name", "names", "details", "it", "them", "value", "figure", "valuation"])
+        });
+        let is_new_subject = (is_elsewhere || self.sections.is_empty() && !self.focus.is_empty())
+            && !(is_about_it && sentence.has_item);
         let follows = self.own_claims().last_mut().filter(|_| !is_new_subject);
         if let Some(item) = follows.and_then(|claim| claim.item_mut()) {
             item.introduces &= words.has("below");
             return true;
         }
-        let sections = self.referred_to(words).or(is_elsewhere.then_some(topics)).unwrap_or_else(|| self.here());
+        let sections =
+            self.referred_to(words).or(is_elsewhere.then_some(topics)).unwrap_or_else(|| self.here());
         let is_answer = !sections.is_empty();
         if is_answer {
             self.focus.clone_from(&sections);
@@ -163,26 +264,52 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// An interest with no entity, or words that only introduce one.
-    fn unnamed(&mut self, words: Phrase<'a>, mut types: Vec<Typed<'a>>, sentence: &mut Sentence<'a>, is_exception: bool) -> bool {
+    fn unnamed(
+        &mut self,
+        words: Phrase<'a>,
+        mut types: Vec<Typed<'a>>,
+        sentence: &mut Sentence<'a>,
+        is_exception: bool,
+    ) -> bool {
         let cx = self.cx;
         let says = |cue: Cue| cx.words[cue].any(words);
         let is_loose = self.sections.is_empty();
-        let is_plainly_unnamed = says(Cue::Unnamed) || says(Cue::Indefinite) || words.iter().any(|word| word.is_figure());
-        let is_declared = says(Cue::Affirms) && (is_first_person(sentence.words) || sentence.held.is_some() || !is_loose);
+        let is_plainly_unnamed =
+            says(Cue::Unnamed) || says(Cue::Indefinite) || words.iter().any(|word| word.is_figure());
+        let is_declared =
+            says(Cue::Affirms) && (is_first_person(sentence.words) || sentence.held.is_some() || !is_loose);
         let topic = subject(cx, words).filter(|it| it.strong);
-        if is_loose && !(is_declared && (types.iter().any(|it| it.strong) || (is_plainly_unnamed && !types.is_empty()))) && !(is_exception && is_plainly_unnamed) {
+        if is_loose
+            && !(is_declared
+                && (types.iter().any(|it| it.strong) || (is_plainly_unnamed && !types.is_empty())))
+            && !(is_exception && is_plainly_unnamed)
+        {
             let turns_to = topic.filter(|_| !says(Cue::Boilerplate) && !says(Cue::Title));
             let is_topic = turns_to.is_some() && !is_declared;
             self.focus = turns_to.map_or(std::mem::take(&mut self.focus), |it| it.sections);
             sentence.types = types;
             return is_topic && words.size() <= 8;
         }
-        let is_past = words.iter().any(|word| word.is_any(&["was", "were", "had", "asked", "invited", "offered", "hope", "plan", "may", "might", "would"]));
-        if is_past && !is_declared && !is_plainly_unnamed || types.is_empty() && !(is_plainly_unnamed && (is_declared || says(Cue::Unnamed) || says(Cue::Indefinite))) || says(Cue::Boilerplate) {
+        let is_past = words.iter().any(|word| {
+            word.is_any(&[
+                "was", "were", "had", "asked", "invited", "offered", "hope", "plan", "may", "might", "would",
+            ])
+        });
+        if is_past && !is_declared && !is_plainly_unnamed
+            || types.is_empty()
+                && !(is_plainly_unnamed && (is_declared || says(Cue::Unnamed) || says(Cue::Indefinite)))
+            || says(Cue::Boilerplate)
+        {
             return false;
         }
         // "Shares - none": the first half only says what the second is about.
-        if !is_declared && !is_plainly_unnamed && !is_exception && words.len() < sentence.words.len() && words.size() <= 5 && words[0].span == sentence.words[0].span {
+        if !is_declared
+            && !is_plainly_unnamed
+            && !is_exception
+            && words.len() < sentence.words.len()
+            && words.size() <= 5
+            && words[0].span == sentence.words[0].span
+        {
             self.focus = topic.map_or(std::mem::take(&mut self.focus), |it| it.sections);
             sentence.types = types;
             return true;
@@ -191,8 +318,13 @@ impl<'a> Reader<'a, '_> {
             types = if is_exception { kinds::types(cx, sentence.words) } else { self.lead.types.clone() };
         }
         let held = sentence.held.clone().or(self.lead.held.clone());
-        let introduces = says(Cue::Introduces) || sentence.words.last().is_some_and(|word| word.is(":")) || !(says(Cue::Unnamed) || words.iter().any(|word| word.is_figure()));
-        let described = cx.words[Cue::Indefinite].first(words).is_some_and(|hit| words[hit.start].is_any(&["a", "an"])) && !says(Cue::Introduces) && !sentence.words.last().is_some_and(|word| word.is(":"));
+        let introduces = says(Cue::Introduces)
+            || sentence.words.last().is_some_and(|word| word.is(":"))
+            || !(says(Cue::Unnamed) || words.iter().any(|word| word.is_figure()));
+        let described =
+            cx.words[Cue::Indefinite].first(words).is_some_and(|hit| words[hit.start].is_any(&["a", "an"]))
+                && !says(Cue::Introduces)
+                && !sentence.words.last().is_some_and(|word| word.is(":"));
         if introduces {
             self.lead = super::Lead { held: held.clone(), types: types.clone() };
         }
@@ -208,16 +340,33 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn end_sentence(&mut self, sentence: Sentence<'a>) {
         let cx = self.cx;
         self.side_question = None;
-        if cx.words[Cue::Boilerplate].any(sentence.words) && !sentence.words.iter().any(|word| word.name_words().is_some_and(|name| names::has_legal_form(cx, name) && !self.is_own_body(name))) {
+        if cx.words[Cue::Boilerplate].any(sentence.words)
+            && !sentence.words.iter().any(|word| {
+                word.name_words()
+                    .is_some_and(|name| names::has_legal_form(cx, name) && !self.is_own_body(name))
+            })
+        {
             return;
         }
         let is_weighty = |words: &Phrase<'a>| {
-            let has_name = words.iter().any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name) && !self.is_own_body(name)));
-            let declares = cx.words[Cue::Affirms].any(words) && !cx.words[Cue::Negation].any(words) && (cx.words.types.any(words) || cx.words[Cue::Indefinite].any(words));
-            has_name || (declares && !self.sections.is_empty()) || cx.words[Cue::Exception].opening(words).is_some() && !self.sections.is_empty() && !words.iter().all(|word| cx.is_everyday(word))
+            let has_name = words.iter().any(|word| {
+                word.name_words().is_some_and(|name| names::is_strong(cx, name) && !self.is_own_body(name))
+            });
+            let declares = cx.words[Cue::Affirms].any(words)
+                && !cx.words[Cue::Negation].any(words)
+                && (cx.words.types.any(words) || cx.words[Cue::Indefinite].any(words));
+            has_name
+                || (declares && !self.sections.is_empty())
+                || cx.words[Cue::Exception].opening(words).is_some()
+                    && !self.sections.is_empty()
+                    && !words.iter().all(|word| cx.is_everyday(word))
         };
         let weighty = sentence.unread.iter().any(is_weighty);
-        let is_answer = if self.sections.is_empty() { weighty && is_first_person(sentence.words) } else { weighty || !sentence.understood };
+        let is_answer = if self.sections.is_empty() {
+            weighty && is_first_person(sentence.words)
+        } else {
+            weighty || !sentence.understood
+        };
         if is_answer && !sentence.unread.is_empty() {
             let topic = subject(cx, sentence.words).filter(|_| self.sections.is_empty());
             let sections = topic.map_or_else(|| self.here(), |it| it.sections);

@@ -9,23 +9,57 @@ use crate::profile::{Cue, Topic};
 use crate::words::{Case, Hit, Phrase, PhraseExt, depths};
 
 const SECTION_WORDS: [&str; 22] = [
-    "section", "sections", "part", "parts", "question", "questions", "item", "items", "category", "categories",
-    "heading", "headings", "box", "boxes", "schedule", "schedules", "point", "points", "under", "q", "head", "heads",
+    "section",
+    "sections",
+    "part",
+    "parts",
+    "question",
+    "questions",
+    "item",
+    "items",
+    "category",
+    "categories",
+    "heading",
+    "headings",
+    "box",
+    "boxes",
+    "schedule",
+    "schedules",
+    "point",
+    "points",
+    "under",
+    "q",
+    "head",
+    "heads",
 ];
 
 impl<'a> Reader<'a, '_> {
     /// Where the word stands that denies the clause, if one does so before its first entity.
     pub(super) fn negation(&self, words: Phrase<'a>, entity: Option<usize>) -> Option<usize> {
         let cx = self.cx;
-        let floor = usize::from(words.is_bracketed() || words.trimmed().first().is_some_and(|word| word.is("(")));
+        let floor =
+            usize::from(words.is_bracketed() || words.trimmed().first().is_some_and(|word| word.is("(")));
         let depth: Vec<usize> = depths(words).collect();
         let others: Vec<_> = cx.words[Cue::OtherNegation].find(words).collect();
         // A capital in the middle of a sentence makes "Nil" part of a name, even one that was not recognised.
-        let is_proper = |at: usize| at > 0 && words[at].case == Case::Title && words[at - 1].is_any(&LINKS) && !words[at - 1].is_capitalised() && words.get(at + 1).is_some_and(|next| next.is_word() || next.name_words().is_some());
-        let first = cx.words[Cue::Negation].find(words).find(|hit| depth[hit.start] <= floor && !is_proper(hit.start) && !others.iter().any(|other| other.start <= hit.start && hit.start < other.end))?;
+        let is_proper = |at: usize| {
+            at > 0
+                && words[at].case == Case::Title
+                && words[at - 1].is_any(&LINKS)
+                && !words[at - 1].is_capitalised()
+                && words.get(at + 1).is_some_and(|next| next.is_word() || next.name_words().is_some())
+        };
+        let first = cx.words[Cue::Negation].find(words).find(|hit| {
+            depth[hit.start] <= floor
+                && !is_proper(hit.start)
+                && !others.iter().any(|other| other.start <= hit.start && hit.start < other.end)
+        })?;
         // In "I hold shares in a firm that is not listed" the denial belongs to the relative clause.
         let before = &words[..first.start];
-        let is_subordinate = cx.words[Cue::Affirms].first(before).is_some_and(|verb| cx.words.types.any(&before[verb.end..]) && !before.iter().any(|word| word.is_any(&["regarding", "for", "about", "asked"])));
+        let is_subordinate = cx.words[Cue::Affirms].first(before).is_some_and(|verb| {
+            cx.words.types.any(&before[verb.end..])
+                && !before.iter().any(|word| word.is_any(&["regarding", "for", "about", "asked"]))
+        });
         (entity.is_none_or(|at| first.start < at) && !is_subordinate).then_some(first.start)
     }
 
@@ -33,8 +67,17 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn referred_to(&self, words: Phrase<'a>) -> Option<Vec<usize>> {
         let cx = self.cx;
         let by_number = |text: &str| self.outline.numbered(text.to_lowercase().trim_start_matches('q'));
-        let start = (0..words.len()).find(|&at| words[at].is_any(&SECTION_WORDS) && words.get(at + 1).is_some_and(|next| by_number(next.text).is_some() && (next.text != "a" && next.text != "I")));
-        let Some(start) = start.map(|at| at + 1).or_else(|| words.iter().position(|word| word.text.len() == 2 && word.text.starts_with('Q') && by_number(word.text).is_some())) else {
+        let start = (0..words.len()).find(|&at| {
+            words[at].is_any(&SECTION_WORDS)
+                && words.get(at + 1).is_some_and(|next| {
+                    by_number(next.text).is_some() && (next.text != "a" && next.text != "I")
+                })
+        });
+        let Some(start) = start.map(|at| at + 1).or_else(|| {
+            words.iter().position(|word| {
+                word.text.len() == 2 && word.text.starts_with('Q') && by_number(word.text).is_some()
+            })
+        }) else {
             let is_every = cx.words[Cue::EverySection].any(words) && !cx.words[Cue::Residual].any(words);
             return is_every.then(|| (0..cx.rules.sections.len()).collect());
         };
@@ -42,12 +85,19 @@ impl<'a> Reader<'a, '_> {
         for word in &words[start..] {
             match by_number(word.text).filter(|_| word.is_content()) {
                 Some(found) => {
-                    let from = sections.last().filter(|_| is_range || word.glued && word.is_number() && cx.printed(&words[start..]).contains('-')).map_or(found[0], |last| last + 1);
+                    let from = sections
+                        .last()
+                        .filter(|_| {
+                            is_range
+                                || word.glued && word.is_number() && cx.printed(&words[start..]).contains('-')
+                        })
+                        .map_or(found[0], |last| last + 1);
                     sections.extend((from..found[0]).chain(found.iter().copied()));
                     is_range = false;
                 }
                 None if word.is_any(&["to", "-", "through"]) => is_range = true,
-                None if word.is_any(&[",", "and", "or", "&", "nor", "(", ")"]) || word.is_any(&SECTION_WORDS) => {}
+                None if word.is_any(&[",", "and", "or", "&", "nor", "(", ")"])
+                    || word.is_any(&SECTION_WORDS) => {}
                 None => break,
             }
         }
@@ -59,39 +109,124 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let says = |cue: Cue| cx.words[cue].any(words);
         let family = cx.rules.family();
-        let is_short = cx.words[Cue::Nil].whole(words).is_some() && words.iter().all(|word| cx.is_everyday(word) || word.text.len() <= 2 || cx.words[Cue::Nil].any(std::slice::from_ref(word)) || word.is_any(&["single", "penny", "cent", "bean", "sausage", "dime"]));
-        let is_elliptic = words[at + 1..].iter().all(|word| cx.is_everyday(word) || cx.words.holders.any(std::slice::from_ref(word))) && words.size() <= 8;
-        let is_elliptic = is_elliptic || (words.has("i") && words.size() <= 8 && words.trimmed().last().is_some_and(|word| word.is_any(&["one", "any", "anything", "anywhere", "anyone"])));
+        let is_short = cx.words[Cue::Nil].whole(words).is_some()
+            && words.iter().all(|word| {
+                cx.is_everyday(word)
+                    || word.text.len() <= 2
+                    || cx.words[Cue::Nil].any(std::slice::from_ref(word))
+                    || word.is_any(&["single", "penny", "cent", "bean", "sausage", "dime"])
+            });
+        let is_elliptic = words[at + 1..]
+            .iter()
+            .all(|word| cx.is_everyday(word) || cx.words.holders.any(std::slice::from_ref(word)))
+            && words.size() <= 8;
+        let is_elliptic = is_elliptic
+            || (words.has("i")
+                && words.size() <= 8
+                && words
+                    .trimmed()
+                    .last()
+                    .is_some_and(|word| word.is_any(&["one", "any", "anything", "anywhere", "anyone"])));
         let hits = topics(cx, words);
-        let has_object = says(Cue::AnyInterest) || !hits.is_empty() || cx.words.types.any(words) || (self.in_family() && cx.words.holders.any(words));
-        if !(is_short || has_object || (is_elliptic && (self.out.claims.len() == self.first_claim || sentence.understood))) || self.is_about_item(words, &hits) {
+        let has_object = says(Cue::AnyInterest)
+            || !hits.is_empty()
+            || cx.words.types.any(words)
+            || (self.in_family() && cx.words.holders.any(words));
+        if !(is_short
+            || has_object
+            || (is_elliptic && (self.out.claims.len() == self.first_claim || sentence.understood)))
+            || self.is_about_item(words, &hits)
+        {
             return false;
         }
         // A nil is about the declarant, a relative or the subject itself. "The clerk found none" is not one.
-        let is_subject = |it: usize| cx.is_everyday(&words[it]) && !words[it].is_any(&["confirmed", "confirms", "asked", "checked"]) || words[it].is_number() || words[it].date().is_some() || hits.iter().any(|hit| (hit.start..hit.end).contains(&it)) || words[it].is_any(&SECTION_WORDS) || cx.words.holders.any(&words[it..=it]) || cx.words.types.any(&words[it..=it]);
-        if !is_first_person(&words[..at]) && !is_first_person(&words[at..]) && !words.has("we") && !(0..at).all(is_subject) && sentence.held.is_none() {
+        let is_subject = |it: usize| {
+            cx.is_everyday(&words[it]) && !words[it].is_any(&["confirmed", "confirms", "asked", "checked"])
+                || words[it].is_number()
+                || words[it].date().is_some()
+                || hits.iter().any(|hit| (hit.start..hit.end).contains(&it))
+                || words[it].is_any(&SECTION_WORDS)
+                || cx.words.holders.any(&words[it..=it])
+                || cx.words.types.any(&words[it..=it])
+        };
+        if !is_first_person(&words[..at])
+            && !is_first_person(&words[at..])
+            && !words.has("we")
+            && !(0..at).all(is_subject)
+            && sentence.held.is_none()
+        {
             return false;
         }
         if let Some(question) = self.side_question.take().filter(|_| is_short) {
             if !self.own_claims().iter().any(|claim| claim.item().is_some()) {
-                self.warn("other_question", "this answers another question than the section's, and was not taken as a nil", cx.join([question, words]));
+                self.warn(
+                    "other_question",
+                    "this answers another question than the section's, and was not taken as a nil",
+                    cx.join([question, words]),
+                );
             }
             return true;
         }
         let residual = says(Cue::Residual) || cx.words[Cue::Exception].any(sentence.words);
         let own = self.own_topics(words, &hits);
-        let relative = holder::relative_in(cx, words).map(|hit| hit.start).or(hits.iter().find(|hit| Some(hit.value.section) == family && hit.value.strong).map(|hit| hit.start));
-        let first_own = hits.iter().find(|hit| Some(hit.value.section) != family && own.contains(&hit.value.section)).map(|hit| hit.start);
-        let speaks_for_self = words.iter().enumerate().any(|(it, word)| word.is_any(&["we", "myself", "ourselves", "us"]) || word.is_any(&["i", "me"]) && (words[it + 1..].first().is_some_and(|next| next.is_any(&["nor", "or", "and"])) || it > 0 && words[it - 1].is_any(&["nor", "or", "and"]) && relative.is_some_and(|start| start < it)));
-        let is_listed = relative.zip(first_own).is_some_and(|(relative, own)| own < relative && words[own..relative].iter().rposition(|word| word.is_any(&["or", "and", ",", "nor"])).is_some_and(|join| words[own + join..relative].iter().all(|word| cx.is_everyday(word)) && (words[own + join..relative].has("interests") || !words[own + join..relative].iter().any(|word| word.is_any(&["by", "in", "for", "of"])))));
-        let by_pronoun = relative.is_none() && !is_first_person(words) && sentence.held.as_ref().or(self.lead.held.as_ref()).is_some_and(|held| !held.holder.is_direct());
+        let relative = holder::relative_in(cx, words).map(|hit| hit.start).or(hits
+            .iter()
+            .find(|hit| Some(hit.value.section) == family && hit.value.strong)
+            .map(|hit| hit.start));
+        let first_own = hits
+            .iter()
+            .find(|hit| Some(hit.value.section) != family && own.contains(&hit.value.section))
+            .map(|hit| hit.start);
+        let speaks_for_self = words.iter().enumerate().any(|(it, word)| {
+            word.is_any(&["we", "myself", "ourselves", "us"])
+                || word.is_any(&["i", "me"])
+                    && (words[it + 1..].first().is_some_and(|next| next.is_any(&["nor", "or", "and"]))
+                        || it > 0
+                            && words[it - 1].is_any(&["nor", "or", "and"])
+                            && relative.is_some_and(|start| start < it))
+        });
+        let is_listed = relative.zip(first_own).is_some_and(|(relative, own)| {
+            own < relative
+                && words[own..relative]
+                    .iter()
+                    .rposition(|word| word.is_any(&["or", "and", ",", "nor"]))
+                    .is_some_and(|join| {
+                        words[own + join..relative].iter().all(|word| cx.is_everyday(word))
+                            && (words[own + join..relative].has("interests")
+                                || !words[own + join..relative]
+                                    .iter()
+                                    .any(|word| word.is_any(&["by", "in", "for", "of"])))
+                    })
+        });
+        let by_pronoun = relative.is_none()
+            && !is_first_person(words)
+            && sentence
+                .held
+                .as_ref()
+                .or(self.lead.held.as_ref())
+                .is_some_and(|held| !held.holder.is_direct());
         let is_about_family = (relative.is_some() && !is_listed && !speaks_for_self) || by_pronoun;
         let mut doubt = None;
         let sections = match self.referred_to(words) {
             Some(sections) => sections,
-            None if self.in_family() && (own.is_empty() || !words.has("i") || relative.is_some()) => self.here(),
+            None if self.in_family() && (own.is_empty() || !words.has("i") || relative.is_some()) => {
+                self.here()
+            }
             // A relative's lack of one kind of interest is no nil for the whole family section.
-            None if is_about_family && cx.rules.moves_items() => family.filter(|_| (own.len() != 1 || !cx.words.types.find(words).any(|hit| hit.value.strong)) && (says(Cue::AnyInterest) || own.len() > 1 || is_short || hits.iter().any(|hit| words[hit.start].is_any(&["family", "relatives"])) && self.sections.is_empty())).into_iter().collect(),
+            None if is_about_family && cx.rules.moves_items() => family
+                .filter(|_| {
+                    (own.len() != 1
+                        || words.iter().any(|word| word.is_any(&["interest", "interests"]))
+                            && words.has("or")
+                        || !cx.words.types.find(words).any(|hit| hit.value.strong))
+                        && (says(Cue::AnyInterest)
+                            || own.len() > 1
+                            || is_short
+                            || hits.iter().any(|hit| words[hit.start].is_any(&["family", "relatives"]))
+                                && self.sections.is_empty())
+                })
+                .into_iter()
+                .collect(),
             None if !cx.rules.moves_items() => self.here(),
             None if own.is_empty() && !self.here().is_empty() && !says(Cue::OtherSections) => self.here(),
             None if own.is_empty() => {
@@ -117,29 +252,74 @@ impl<'a> Reader<'a, '_> {
     /// Whether a denial is about the interest just declared, as "It has no dealings with us" is.
     fn is_about_item(&mut self, words: Phrase<'a>, hits: &[Hit<Topic>]) -> bool {
         let cx = self.cx;
-        let opens_on_it = words.trimmed().iter().find(|word| !word.is_any(&["and", "but", "although", "though", "("])).is_some_and(|word| word.is_any(&["it", "this", "they", "the", "which", "these"]));
-        let points_back = words.iter().any(|word| word.is_any(&["it", "its", "there"])) && !words.trimmed()[0].is("there") && !words.has("is");
+        let opens_on_it = words
+            .trimmed()
+            .iter()
+            .find(|word| !word.is_any(&["and", "but", "although", "though", "("]))
+            .is_some_and(|word| word.is_any(&["it", "this", "they", "the", "which", "these"]));
+        let points_back = words.iter().any(|word| word.is_any(&["it", "its", "there"]))
+            && !words.trimmed()[0].is("there")
+            && !words.has("is");
         let follows_item = self.own_claims().last().is_some_and(|claim| claim.item().is_some());
-        let has_turned = self.sections.is_empty() && !self.focus.is_empty() || words.iter().any(|word| word.is_any(&["none", "nothing", "nil"]));
-        follows_item && !has_turned && (opens_on_it || points_back || hits.iter().all(|hit| !hit.value.strong) && !cx.words[Cue::Residual].any(words) && cx.words[Cue::Nil].whole(words).is_none() && cx.words.holders.first(words).is_none() && !words.has("declare"))
+        let has_turned = self.sections.is_empty() && !self.focus.is_empty()
+            || words.iter().any(|word| word.is_any(&["none", "nothing", "nil"]));
+        follows_item
+            && !has_turned
+            && (opens_on_it && !words.has("i") && !cx.words.holders.any(words)
+                || points_back
+                || hits.iter().all(|hit| !hit.value.strong)
+                    && !cx.words[Cue::Residual].any(words)
+                    && cx.words[Cue::Nil].whole(words).is_none()
+                    && cx.words.holders.first(words).is_none()
+                    && !words.has("declare"))
     }
 
     /// The declarant's own sections that a denial names.
     fn own_topics(&self, words: Phrase<'a>, hits: &[Hit<Topic>]) -> Vec<usize> {
         let family = self.cx.rules.family();
         // A bare hint is the section's own subject in other words, if there is a section.
-        let is_said = |hit: &&Hit<Topic>| Some(hit.value.section) != family && (hit.value.strong || self.here().is_empty() && !words[hit.start].is_any(&["own", "financial", "outside", "pecuniary", "activities", "activity", "income", "money"]));
+        let is_said = |hit: &&Hit<Topic>| {
+            Some(hit.value.section) != family
+                && (hit.value.strong
+                    || self.here().is_empty()
+                        && !words[hit.start].is_any(&[
+                            "own",
+                            "financial",
+                            "outside",
+                            "pecuniary",
+                            "activities",
+                            "activity",
+                            "income",
+                            "money",
+                        ]))
+        };
         let mut said: Vec<Hit<Topic>> = hits.iter().filter(is_said).cloned().collect();
         let is_alone = |hit: &Hit<Topic>| {
-            let from = words[..hit.start].iter().rposition(|word| word.is_any(&[",", "or", "and", "nor"])).unwrap_or(0);
-            let to = words[hit.end..].iter().position(|word| word.is_any(&[",", "or", "and", "nor"])).map_or(words.len(), |it| hit.end + it);
-            hit.value.strong || (!words[hit.start].is("paid") && hits.iter().all(|other| !other.value.strong || other.start < from || other.start > to))
+            let from = words[..hit.start]
+                .iter()
+                .rposition(|word| word.is_any(&[",", "or", "and", "nor"]))
+                .unwrap_or(0);
+            let to = words[hit.end..]
+                .iter()
+                .position(|word| word.is_any(&[",", "or", "and", "nor"]))
+                .map_or(words.len(), |it| hit.end + it);
+            hit.value.strong
+                || (!words[hit.start].is("paid")
+                    && hits.iter().all(|other| !other.value.strong || other.start < from || other.start > to))
         };
         said.retain(is_alone);
         let sections = listed(words, &said);
         // Under a heading, a word from another section's vocabulary does not move the answer there.
-        let is_reworded = !self.sections.is_empty() && !self.in_family() && sections.len() == 1 && !self.sections.contains(&sections[0]) && self.out.claims.len() == self.first_claim;
-        if is_reworded && said.iter().all(|hit| !self.cx.words.types.any(&words[hit.start..hit.end])) { Vec::new() } else { sections }
+        let is_reworded = !self.sections.is_empty()
+            && !self.in_family()
+            && sections.len() == 1
+            && !self.sections.contains(&sections[0])
+            && self.out.claims.len() == self.first_claim;
+        if is_reworded && said.iter().all(|hit| !self.cx.words.types.any(&words[hit.start..hit.end])) {
+            Vec::new()
+        } else {
+            sections
+        }
     }
 
     /// The sections that "I have nothing to declare" answers when it stands under no heading.
@@ -147,22 +327,44 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let all = 0..cx.rules.sections.len();
         if cx.words[Cue::OtherSections].any(words) || (residual && cx.words[Cue::EverySection].any(words)) {
-            let is_open = |section: &usize| !self.out.claims.iter().any(|claim| claim.sections.contains(section));
+            let is_open =
+                |section: &usize| !self.out.claims.iter().any(|claim| claim.sections.contains(section));
             return all.filter(is_open).collect();
         }
-        let declares = words.iter().any(|word| word.is_any(&["declare", "disclose", "interests", "return", "report", "register"])) && (is_first_person(words) || words.size() <= 5 && (self.ticked || self.outline.parts.iter().all(|part| part.heading.is_none()) && cx.document.ticks.is_empty()));
+        let declares = words
+            .iter()
+            .any(|word| word.is_any(&["declare", "disclose", "interests", "return", "report", "register"]))
+            && (is_first_person(words)
+                || words.size() <= 5
+                    && (self.ticked
+                        || self.outline.parts.iter().all(|part| part.heading.is_none())
+                            && cx.document.ticks.is_empty()));
         if declares && residual {
-            self.warn("general_statement", "this does not say which sections it covers, and was not taken as a nil", words);
+            self.warn(
+                "general_statement",
+                "this does not say which sections it covers, and was not taken as a nil",
+                words,
+            );
         }
-        let is_own_only = !with_family && words.iter().any(|word| word.is_any(&["own", "personally", "myself"]));
-        let has_items = self.out.claims.iter().any(|claim| claim.item().is_some_and(|item| item.held.as_ref().is_none_or(|held| held.holder.is_direct())));
-        all.filter(|&section| declares && !residual && !has_items && !(is_own_only && Some(section) == cx.rules.family())).collect()
+        let is_own_only =
+            !with_family && words.iter().any(|word| word.is_any(&["own", "personally", "myself"]));
+        let has_items = self.out.claims.iter().any(|claim| {
+            claim.item().is_some_and(|item| item.held.as_ref().is_none_or(|held| held.holder.is_direct()))
+        });
+        let is_covered = |&section: &usize| !is_own_only || Some(section) != cx.rules.family();
+        if declares && !residual && !has_items { all.filter(is_covered).collect() } else { Vec::new() }
     }
 
     /// "The same goes for directorships", after a nil.
     pub(super) fn likewise(&mut self, words: Phrase<'a>) -> bool {
-        let sections = crate::outline::subject(self.cx, words).map(|it| it.sections).filter(|_| !self.cx.words[Cue::Affirms].any(words));
-        let says = self.own_claims().last().map(|claim| claim.says.clone()).filter(|says| matches!(says, Says::Nil { .. } | Says::Absent(_)));
+        let sections = crate::outline::subject(self.cx, words)
+            .map(|it| it.sections)
+            .filter(|_| !self.cx.words[Cue::Affirms].any(words));
+        let says = self
+            .own_claims()
+            .last()
+            .map(|claim| claim.says.clone())
+            .filter(|says| matches!(says, Says::Nil { .. } | Says::Absent(_)));
         sections.zip(says).map(|(sections, says)| self.claim(says, words, sections)).is_some()
     }
 }

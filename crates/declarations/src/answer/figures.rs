@@ -21,8 +21,15 @@ impl<'a> Reader<'a, '_> {
         if item.amount.is_none() {
             item.amount = self.sum(words);
         }
-        let is_other = |at: usize| self.is_price(words, at) || self.is_near(Cue::Income, words, at) || self.is_near(Cue::NotAmount, words, at);
-        let others: Vec<Phrase> = (0..words.len()).filter(|&at| words[at].money().is_some() && is_other(at)).map(|at| whole(words, at)).collect();
+        let is_other = |at: usize| {
+            self.is_price(words, at)
+                || self.is_near(Cue::Income, words, at)
+                || self.is_near(Cue::NotAmount, words, at)
+        };
+        let others: Vec<Phrase> = (0..words.len())
+            .filter(|&at| words[at].money().is_some() && is_other(at))
+            .map(|at| whole(words, at))
+            .collect();
         self.out.set_aside.extend(others);
         if item.amount.is_none() {
             self.band_in_text(item, words);
@@ -32,7 +39,9 @@ impl<'a> Reader<'a, '_> {
 
     fn is_near(&self, cue: Cue, words: Phrase<'a>, at: usize) -> bool {
         let patterns = &self.cx.words[cue];
-        patterns.any(&words[at.saturating_sub(3)..at]) || words.get(at + 1).is_some_and(|next| next.is_word()) && patterns.any(&words[at + 1..words.len().min(at + 3)])
+        patterns.any(&words[at.saturating_sub(3)..at])
+            || words.get(at + 1).is_some_and(|next| next.is_word())
+                && patterns.any(&words[at + 1..words.len().min(at + 3)])
     }
 
     /// "500 £1 shares" and "at £2 a share" give a price, not a value.
@@ -40,30 +49,51 @@ impl<'a> Reader<'a, '_> {
         let after = &words[at + 1..];
         let per_share = matches!(after, [per, unit, ..] if per.is_any(&["per", "a", "/"]) && unit.is_any(&["share", "unit"]));
         let is_small = matches!(words[at].money().map(|money| money.sum), Some(money::Sum::Exact(..=1000)));
-        per_share || (is_small && after.first().is_some_and(|next| next.is_any(&["shares", "ordinary", "each", "share"])))
+        per_share
+            || (is_small
+                && after.first().is_some_and(|next| next.is_any(&["shares", "ordinary", "each", "share"])))
     }
 
     fn sum(&self, words: Phrase<'a>) -> Option<(Money, Phrase<'a>)> {
-        let sums = (0..words.len()).filter(|&at| words[at].money().is_some() && !self.is_price(words, at) && !self.is_near(Cue::NotAmount, words, at));
+        let sums = (0..words.len()).filter(|&at| {
+            words[at].money().is_some()
+                && !self.is_price(words, at)
+                && !self.is_near(Cue::NotAmount, words, at)
+        });
         let best = sums.min_by_key(|&at| self.is_near(Cue::Income, words, at))?;
         Some((*words[best].money()?, whole(words, best)))
     }
 
     fn percent(&self, words: Phrase<'a>) -> Option<(Decimal, Phrase<'a>)> {
-        let is_rate = |at: usize| self.cx.words[Cue::NotPercent].at(words, at).is_some() || words[at.saturating_sub(2)..at].iter().any(|word| word.is_any(&["paying", "coupon", "yielding", "rate", "at"]));
-        (0..words.len()).filter(|&at| !is_rate(at)).find_map(|at| Some((words[at].percent()?, &words[at..=at])))
+        let is_rate = |at: usize| {
+            self.cx.words[Cue::NotPercent].at(words, at).is_some()
+                || words[at.saturating_sub(2)..at]
+                    .iter()
+                    .any(|word| word.is_any(&["paying", "coupon", "yielding", "rate", "at"]))
+        };
+        (0..words.len())
+            .filter(|&at| !is_rate(at))
+            .find_map(|at| Some((words[at].percent()?, &words[at..=at])))
     }
 
     /// "band B", or a legend's code standing alone at the end of a line or in brackets.
     fn band_in_text(&mut self, item: &mut Item<'a>, words: Phrase<'a>) {
         let after_word = self.cx.words[Cue::Band].find(words).find_map(|hit| {
             let at = hit.end + words[hit.end..].iter().take(2).position(|word| word.is_content())?;
-            let is_share_class = words[hit.start].is("class") && (self.legend.band(&words[at]).is_none() || self.cx.words.types.any(&words[at..]));
-            (is_code(&words[at]) && words[at].text != "a" && !is_share_class || self.legend.band(&words[at]).is_some_and(|_| words[at].text.len() > 3)).then_some(at)
+            let is_share_class = words[hit.start].is("class")
+                && (self.legend.band(&words[at]).is_none() || self.cx.words.types.any(&words[at..]));
+            (is_code(&words[at]) && words[at].text != "a" && !is_share_class
+                || self.legend.band(&words[at]).is_some_and(|_| words[at].text.len() > 3))
+            .then_some(at)
         });
         let alone = || {
-            let is_set_off = |at: usize| (!words[at - 1].is_content() || words[at - 1].is_any(&["value", "valued"])) && words.get(at + 1).is_none_or(|next| !next.is_content());
-            (1..words.len()).rfind(|&at| words[at].is_capitalised() && self.legend.band(&words[at]).is_some() && is_set_off(at))
+            let is_set_off = |at: usize| {
+                (!words[at - 1].is_content() || words[at - 1].is_any(&["value", "valued"]))
+                    && words.get(at + 1).is_none_or(|next| !next.is_content())
+            };
+            (1..words.len()).rfind(|&at| {
+                words[at].is_capitalised() && self.legend.band(&words[at]).is_some() && is_set_off(at)
+            })
         };
         if let Some(at) = after_word.or_else(alone) {
             self.band(item, &words[at..=at]);
@@ -73,7 +103,11 @@ impl<'a> Reader<'a, '_> {
     fn band(&mut self, item: &mut Item<'a>, code: Phrase<'a>) {
         match self.legend.band(&code[0]) {
             Some(band) => (item.amount, item.legend) = (Some((band.money, code)), band.words),
-            None => self.warn("unknown_band", "the form has no legend for this value band, so no amount is given", code),
+            None => self.warn(
+                "unknown_band",
+                "the form has no legend for this value band, so no amount is given",
+                code,
+            ),
         }
     }
 
@@ -81,21 +115,38 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn amount_in_cell(&mut self, item: &mut Item<'a>, value: &Value<'a>, currency: Phrase<'a>) {
         let cx = self.cx;
         let words = value.words(cx);
-        let code = words.iter().position(|word| word.is_content() && !cx.words[Cue::Band].any(std::slice::from_ref(word)));
+        let code = words
+            .iter()
+            .position(|word| word.is_content() && !cx.words[Cue::Band].any(std::slice::from_ref(word)));
         let code = code.map(|at| &words[at..=at]).filter(|_| words.size() <= 2);
-        let is_band = |code: &Phrase<'a>| self.legend.band(&code[0]).is_some() || is_code(&code[0]) && (value.column == Column::Band || code[0].is_word());
+        let is_band = |code: &Phrase<'a>| {
+            self.legend.band(&code[0]).is_some()
+                || is_code(&code[0]) && (value.column == Column::Band || code[0].is_word())
+        };
         if let Some(code) = code.filter(|code| is_band(code) && cx.words[Cue::Nil].whole(words).is_none()) {
             return self.band(item, code);
         }
         // Read again, now that the heading can say what a bare figure means.
         let label = cx.printed(cx.join([currency, value.label]));
-        let context = money::Context { unsigned: money::currency_named(&label, &cx.money).or(cx.money.unsigned), accept_unsigned: true, ..cx.money };
+        let context = money::Context {
+            unsigned: money::currency_named(&label, &cx.money).or(cx.money.unsigned),
+            accept_unsigned: true,
+            ..cx.money
+        };
         let is_bare = words.iter().all(|word| word.money().is_none());
-        if is_bare && words.iter().any(|word| word.is_any(&["shares", "units", "hours", "days"]) || word.date().is_some() || word.percent().is_some()) {
+        if is_bare
+            && words.iter().any(|word| {
+                word.is_any(&["shares", "units", "hours", "days"])
+                    || word.date().is_some()
+                    || word.percent().is_some()
+            })
+        {
             return;
         }
         if !is_bare && context.unsigned.is_none() {
-            item.amount = self.sum(words).or_else(|| words.iter().enumerate().find_map(|(at, word)| Some((*word.money()?, whole(words, at)))));
+            item.amount = self.sum(words).or_else(|| {
+                words.iter().enumerate().find_map(|(at, word)| Some((*word.money()?, whole(words, at))))
+            });
         } else if let Some(found) = money::find(&cx.printed(words), &context).first() {
             let mut money = found.value;
             let thousands = label.contains("'000") || label.contains("000s") || value.label.has("thousands");
@@ -105,11 +156,19 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Sets the item's amount from a column for each end of a range.
-    pub(super) fn range_in_cells(&mut self, item: &mut Item<'a>, low: &Value<'a>, high: Option<&Value<'a>>, currency: Phrase<'a>) {
+    pub(super) fn range_in_cells(
+        &mut self,
+        item: &mut Item<'a>,
+        low: &Value<'a>,
+        high: Option<&Value<'a>>,
+        currency: Phrase<'a>,
+    ) {
         let mut read = |value: &Value<'a>| {
             let mut one = Item::default();
             self.amount_in_cell(&mut one, value, currency);
-            one.amount.and_then(|(money, words)| if let money::Sum::Exact(minor) = money.sum { Some((money, minor, words)) } else { None })
+            one.amount.and_then(|(money, words)| {
+                if let money::Sum::Exact(minor) = money.sum { Some((money, minor, words)) } else { None }
+            })
         };
         let high = high.and_then(&mut read);
         if let Some((mut money, minor, words)) = read(low) {
@@ -118,8 +177,16 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    pub(super) fn percent_in_cell(&self, words: Phrase<'a>, label: Phrase<'a>) -> Option<(Decimal, Phrase<'a>)> {
-        let says_percent = label.iter().any(|word| word.is_any(&["%", "pct", "percent", "percentage", "cent", "ownership", "stake"]));
-        self.percent(words).or_else(|| percent::parse_cell(&self.cx.printed(words)).filter(|_| says_percent).map(|value| (value, words)))
+    pub(super) fn percent_in_cell(
+        &self,
+        words: Phrase<'a>,
+        label: Phrase<'a>,
+    ) -> Option<(Decimal, Phrase<'a>)> {
+        let says_percent = label
+            .iter()
+            .any(|word| word.is_any(&["%", "pct", "percent", "percentage", "cent", "ownership", "stake"]));
+        self.percent(words).or_else(|| {
+            percent::parse_cell(&self.cx.printed(words)).filter(|_| says_percent).map(|value| (value, words))
+        })
     }
 }

@@ -19,24 +19,67 @@ const ADULT_AT: u32 = 18;
 fn age(words: Phrase) -> Option<u32> {
     (0..words.len()).find_map(|at| {
         let (before, after) = (at.checked_sub(1).map(|it| &words[it]), words.get(at + 1));
-        let is_said = before.is_some_and(|word| word.is_any(&["aged", "age"])) || after.is_some_and(|word| word.is_any(&["year", "years", "yrs", "yr", "yo"])) && (words.has("old") || words.has("yo"));
-        let is_set_off = before.is_some_and(|word| word.is_any(&["(", ",", "is"])) && after.is_none_or(|word| word.is_any(&[")", ",", "and"]));
-        const SPELLED: [&str; 17] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"];
-        let spelled = || SPELLED.iter().position(|word| words[at].is(word)).filter(|_| is_said && !words[at].glued).map(|it| it as u32 + 1);
+        let is_said = before.is_some_and(|word| word.is_any(&["aged", "age"]))
+            || after.is_some_and(|word| word.is_any(&["year", "years", "yrs", "yr", "yo"]))
+                && (words.has("old") || words.has("yo"));
+        let is_set_off = before.is_some_and(|word| word.is_any(&["(", ",", "is"]))
+            && after.is_none_or(|word| word.is_any(&[")", ",", "and"]));
+        const SPELLED: [&str; 17] = [
+            "one",
+            "two",
+            "three",
+            "four",
+            "five",
+            "six",
+            "seven",
+            "eight",
+            "nine",
+            "ten",
+            "eleven",
+            "twelve",
+            "thirteen",
+            "fourteen",
+            "fifteen",
+            "sixteen",
+            "seventeen",
+        ];
+        let spelled = || {
+            SPELLED
+                .iter()
+                .position(|word| words[at].is(word))
+                .filter(|_| is_said && !words[at].glued)
+                .map(|it| it as u32 + 1)
+        };
         words[at].text.parse().ok().filter(|&age| age < 80 && (is_said || is_set_off)).or_else(spelled)
     })
 }
 
 /// The holder that a word means. `around` is where a child's age may be said.
-pub(super) fn from_word<'a>(cx: &Cx<'a>, word: HolderWord, words: Phrase<'a>, around: Phrase<'a>) -> Held<'a> {
+pub(super) fn from_word<'a>(
+    cx: &Cx<'a>,
+    word: HolderWord,
+    words: Phrase<'a>,
+    around: Phrase<'a>,
+) -> Held<'a> {
     let (holder, doubt) = match word {
         HolderWord::Is(holder) => (holder, None),
-        HolderWord::Child if cx.words[Cue::Adult].find(around).any(|hit| !around[hit.start].is("independent") || around[hit.end..].iter().take(2).all(|next| cx.words.types.at(std::slice::from_ref(next), 0).is_none() && !next.is("non"))) => (Holder::AdultChild, None),
+        HolderWord::Child
+            if cx.words[Cue::Adult].find(around).any(|hit| {
+                !around[hit.start].is("independent")
+                    || around[hit.end..].iter().take(2).all(|next| {
+                        cx.words.types.at(std::slice::from_ref(next), 0).is_none() && !next.is("non")
+                    })
+            }) =>
+        {
+            (Holder::AdultChild, None)
+        }
         HolderWord::Child if cx.words[Cue::Dependent].any(around) => (Holder::DependentChild, None),
         HolderWord::Child => match age(around) {
             Some(age) if age < ADULT_AT => (Holder::DependentChild, None),
             Some(_) => (Holder::AdultChild, None),
-            None => (Holder::OtherFamily, Some("the form does not say whether this child is dependent or adult")),
+            None => {
+                (Holder::OtherFamily, Some("the form does not say whether this child is dependent or adult"))
+            }
         },
     };
     Held { holder, words, doubt }
@@ -44,18 +87,43 @@ pub(super) fn from_word<'a>(cx: &Cx<'a>, word: HolderWord, words: Phrase<'a>, ar
 
 /// The first relative whom the words name as a holder.
 pub(super) fn relative_in(cx: &Cx, words: Phrase) -> Option<Hit<HolderWord>> {
-    let mut hits: Vec<_> = cx.words.holders.find(words).filter(|hit| !matches!(hit.value, HolderWord::Is(holder) if holder.is_direct())).collect();
-    hits.retain(|hit| !cx.words[Cue::NotHolder].closes(&words[..hit.start]) && !(words[hit.start].is("my") && cx.words[Cue::NotHolder].closes(&words[..=hit.start])));
+    let mut hits: Vec<_> = cx
+        .words
+        .holders
+        .find(words)
+        .filter(|hit| !matches!(hit.value, HolderWord::Is(holder) if holder.is_direct()))
+        .collect();
+    hits.retain(|hit| {
+        !cx.words[Cue::NotHolder].closes(&words[..hit.start + usize::from(words[hit.start].is("my"))])
+    });
     // In "dependent son" or "a relative (my aunt)" the more exact word decides.
-    let is_vague = |hit: &Hit<HolderWord>| words[hit.end - 1].is_any(&["dependent", "dependant", "relative", "member", "family"]);
+    let is_vague = |hit: &Hit<HolderWord>| {
+        words[hit.end - 1].is_any(&["dependent", "dependant", "relative", "member", "family"])
+    };
     let exact = hits.iter().position(|hit| !is_vague(hit)).unwrap_or(0);
     hits.into_iter().nth(exact)
 }
 
 /// The holder that a cell or a stretch of a clause names.
 pub(super) fn named_in<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Held<'a>> {
-    let direct = |wanted: Holder| cx.words.holders.find(words).find(|hit| hit.value == HolderWord::Is(wanted) && !words.get(hit.end).is_some_and(|next| next.is_any(&["employed", "employment", "venture", "managing", "secretary", "managed", "invested"])));
-    let hit = direct(Holder::Joint).or_else(|| relative_in(cx, words)).or_else(|| direct(Holder::Declarant))?;
+    let direct = |wanted: Holder| {
+        cx.words.holders.find(words).find(|hit| {
+            hit.value == HolderWord::Is(wanted)
+                && !words.get(hit.end).is_some_and(|next| {
+                    next.is_any(&[
+                        "employed",
+                        "employment",
+                        "venture",
+                        "managing",
+                        "secretary",
+                        "managed",
+                        "invested",
+                    ])
+                })
+        })
+    };
+    let hit =
+        direct(Holder::Joint).or_else(|| relative_in(cx, words)).or_else(|| direct(Holder::Declarant))?;
     Some(from_word(cx, hit.value, &words[hit.start..hit.end], words))
 }
 
@@ -66,13 +134,31 @@ impl<'a> Reader<'a, '_> {
         if let Some(hit) = cx.words[Cue::Received].first(words) {
             return Some(Held { holder: Holder::Declarant, words: &words[hit.start..hit.end], doubt: None });
         }
+        // Whoever is named in a clause about the entity ("that her uncle gave her") is not its holder.
+        let name = words
+            .iter()
+            .position(|word| word.name_words().is_some_and(|name| crate::names::is_strong(cx, name)))
+            .unwrap_or(words.len());
+        let aside = (name..words.len()).find(|&at| {
+            words[at].is_any(&["that", "which", "whose"])
+                && !words[at..]
+                    .iter()
+                    .any(|word| word.is_any(&["held", "belong", "belongs", "name", "jointly"]))
+        });
+        let words = &words[..aside.unwrap_or(words.len())];
         let named = named_in(cx, words);
-        let before = named.as_ref().map_or(words, |held| &words[..words.iter().position(|word| word.span == held.words[0].span).unwrap_or(0)]);
-        let subject = before.iter().position(|word| word.is_any(&["i", "he", "she", "we", "they", "his", "her"]));
+        let before = named.as_ref().map_or(words, |held| {
+            &words[..words.iter().position(|word| word.span == held.words[0].span).unwrap_or(0)]
+        });
+        let subject =
+            before.iter().position(|word| word.is_any(&["i", "he", "she", "we", "they", "his", "her"]));
         let own = |holder| subject.map(|at| Held { holder, words: &words[at..=at], doubt: None });
         // "I am a director of my brother's firm" is the declarant's; "I confirm that my brother is" is not.
-        let is_own_verb = subject.is_some_and(|at| cx.words[Cue::Affirms].at(words, at).is_some() && cx.words.types.any(&before[at..]));
-        let is_handed_over = before.iter().any(|word| word.is_any(&["behalf", "by", "belongs", "belong"])) || words.has("name") && !words.has("own");
+        let is_own_verb = subject.is_some_and(|at| {
+            cx.words[Cue::Affirms].at(words, at).is_some() && cx.words.types.any(&before[at..])
+        });
+        let is_handed_over = before.iter().any(|word| word.is_any(&["behalf", "by", "belongs", "belong"]))
+            || words.has("name") && !words.has("own");
         match (named, subject.map(|at| &words[at])) {
             (Some(held), Some(word)) if word.is("i") && is_own_verb && !is_handed_over && held.holder != Holder::Joint => own(Holder::Declarant),
             (Some(held), Some(word)) if held.holder == Holder::Declarant && !word.is_any(&["i", "we"]) => self.relative.clone(),
@@ -90,15 +176,51 @@ impl<'a> Reader<'a, '_> {
 
     /// The holder that a cell in a column of holders names.
     pub(super) fn holder_in_cell(&self, words: Phrase<'a>) -> Option<Held<'a>> {
-        let is_declarant = self.declarant.is_some_and(|name| words.iter().filter(|word| word.is_word()).all(|word| name.iter().any(|part| part.key == word.key) || word.text.len() <= 3 && word.text.starts_with(&name[0].text[..name[0].text.ceil_char_boundary(1)])));
+        let is_declarant = self.declarant.is_some_and(|name| {
+            words.iter().filter(|word| word.is_word()).all(|word| {
+                name.iter().any(|part| part.key == word.key)
+                    || word.text.len() <= 3
+                        && word.text.starts_with(&name[0].text[..name[0].text.ceil_char_boundary(1)])
+            })
+        });
         let holder = match () {
             () if words.is_blank() => return None,
-            () if words.iter().all(|word| !word.is_content() || word.is_any(&["i", "own", "personal", "direct", "directly", "member", "employee", "officer", "director", "councillor", "you", "sole", "s", "staff", "respondent", "trustee", "governor"])) => Holder::Declarant,
+            () if words.iter().all(|word| {
+                !word.is_content()
+                    || word.is_any(&[
+                        "i",
+                        "own",
+                        "personal",
+                        "direct",
+                        "directly",
+                        "member",
+                        "employee",
+                        "officer",
+                        "director",
+                        "councillor",
+                        "you",
+                        "sole",
+                        "s",
+                        "staff",
+                        "respondent",
+                        "trustee",
+                        "governor",
+                    ])
+            }) =>
+            {
+                Holder::Declarant
+            }
             () if words.iter().any(|word| word.is_any(&["both", "us"])) && words.size() <= 3 => Holder::Joint,
-            () => return named_in(self.cx, words).or_else(|| {
-                let holder = if words.has("partner") { Holder::DomesticPartner } else { is_declarant.then_some(Holder::Declarant)? };
-                Some(Held { holder, words, doubt: None })
-            }),
+            () => {
+                return named_in(self.cx, words).or_else(|| {
+                    let holder = if words.has("partner") {
+                        Holder::DomesticPartner
+                    } else {
+                        is_declarant.then_some(Holder::Declarant)?
+                    };
+                    Some(Held { holder, words, doubt: None })
+                });
+            }
         };
         Some(Held { holder, words, doubt: None })
     }

@@ -23,8 +23,15 @@ fn is_work(interest_type: InterestType) -> bool {
 
 /// Where two words describe one interest, as in "employed as a consultant", the type that comes first here.
 const PRECEDENCE: [InterestType; 9] = [
-    Trusteeship, OfficerRole, PartnershipInterest, Consultancy, Directorship, OutsideEmployment, FundHolding,
-    DebtSecurity, EquitySecurity,
+    Trusteeship,
+    OfficerRole,
+    PartnershipInterest,
+    Consultancy,
+    Directorship,
+    OutsideEmployment,
+    FundHolding,
+    DebtSecurity,
+    EquitySecurity,
 ];
 
 fn rank(interest_type: InterestType) -> usize {
@@ -34,20 +41,43 @@ fn rank(interest_type: InterestType) -> usize {
 /// One type for each interest that the words describe: "director and secretary" is two.
 pub(super) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
     let holders: Vec<_> = cx.words.holders.find(words).collect();
-    let hits: Vec<_> = cx.words.types.find(words).filter(|hit| {
-        let (before, next) = (&words[..hit.start], words.get(hit.end));
-        let is_holder = holders.iter().any(|it| it.start < hit.end && hit.start < it.end && hit.end - hit.start <= it.end - it.start);
-        let is_denied = before.iter().rev().take(2).any(|word| word.is_any(&["no", "not"]));
-        // "a fund manager" and "a consultancy firm" say what someone or something else is.
-        let describes = next.is_some_and(|next| next.is_any(&["firm", "agency", "business", "company", "house", "group", "platform"]) && before.iter().rev().take(3).any(|word| word.is_any(&["a", "an"])) || is_security(hit.value.interest_type) && cx.is(List::Jobs, next) && cx.words.types.at(words, hit.end).is_none());
-        let is_own_name = words[hit.start].is("own") && before.last().is_some_and(|word| word.is_any(&["my", "his", "her", "their", "our"]));
-        !(is_holder || is_denied || describes || is_own_name)
-    }).collect();
+    let hits: Vec<_> = cx
+        .words
+        .types
+        .find(words)
+        .filter(|hit| {
+            let (before, next) = (&words[..hit.start], words.get(hit.end));
+            let is_holder = holders.iter().any(|it| {
+                it.start < hit.end && hit.start < it.end && hit.end - hit.start <= it.end - it.start
+            });
+            let is_denied = before.iter().rev().take(2).any(|word| word.is_any(&["no", "not"]));
+            // "a fund manager" and "a consultancy firm" say what someone or something else is.
+            let describes = next.is_some_and(|next| {
+                next.is_any(&["firm", "agency", "business", "company", "house", "group", "platform"])
+                    && before.iter().rev().take(3).any(|word| word.is_any(&["a", "an"]))
+                    || is_security(hit.value.interest_type)
+                        && cx.is(List::Jobs, next)
+                        && cx.words.types.at(words, hit.end).is_none()
+            });
+            let is_own_name = words[hit.start].is("own")
+                && before.last().is_some_and(|word| word.is_any(&["my", "his", "her", "their", "our"]));
+            !(is_holder || is_denied || describes || is_own_name)
+        })
+        .collect();
     let any_strong = hits.iter().any(|hit| hit.value.strong);
     let mut found: Vec<Typed> = Vec::new();
     let mut last_end = 0;
-    for hit in hits.iter().filter(|hit| hit.value.strong || !any_strong || matches!(hit.value.interest_type, EquitySecurity) && words[hit.start..hit.end].iter().any(|word| word.percent().is_some() || word.is("stake"))) {
-        let this = Typed { interest_type: hit.value.interest_type, strong: hit.value.strong, words: &words[hit.start..hit.end] };
+    for hit in hits.iter().filter(|hit| {
+        hit.value.strong
+            || !any_strong
+            || matches!(hit.value.interest_type, EquitySecurity)
+                && words[hit.start..hit.end].iter().any(|word| word.percent().is_some() || word.is("stake"))
+    }) {
+        let this = Typed {
+            interest_type: hit.value.interest_type,
+            strong: hit.value.strong,
+            words: &words[hit.start..hit.end],
+        };
         let gap = &words[last_end.min(hit.start)..hit.start];
         last_end = hit.end;
         let Some(last) = found.last_mut() else {
@@ -55,21 +85,41 @@ pub(super) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
             continue;
         };
         let (one, other) = (last.interest_type, this.interest_type);
-        let has_and = gap.iter().any(|word| word.is_any(&["and", "&", "+", "plus", "also", "well", "where", "which"]));
+        let has_and =
+            gap.iter().any(|word| word.is_any(&["and", "&", "+", "plus", "also", "well", "where", "which"]));
         let has_pause = gap.iter().any(|word| word.is_any(&[",", "/", ";"]) || word.is_break());
         let is_second = match () {
             () if !any_strong || (is_work(one) && is_work(other)) => false,
-            () if [one, other].contains(&PartnershipInterest) && [one, other].contains(&EquitySecurity) => false,
-            () if is_security(one) && is_security(other) || [one, other].contains(&OutsideEmployment) || !(this.strong && last.strong) => has_and,
+            () if [one, other].contains(&PartnershipInterest) && [one, other].contains(&EquitySecurity) => {
+                false
+            }
+            () if is_security(one) && is_security(other)
+                || [one, other].contains(&OutsideEmployment)
+                || !(this.strong && last.strong) =>
+            {
+                has_and
+            }
             () => has_and || has_pause,
         };
         if is_second {
             if !found.iter().any(|it| it.interest_type == other) {
                 found.push(this);
             }
-        } else if (this.strong && !last.strong) || gap.size() == 0 && !has_pause && !gap.has("(") && is_security(other) && !is_security(one) && one != PartnershipInterest
+        } else if (this.strong && !last.strong)
+            || gap.size() == 0
+                && !has_pause
+                && !gap.has("(")
+                && is_security(other)
+                && !is_security(one)
+                && one != PartnershipInterest
             || (one == OutsideEmployment && other == Directorship && !gap.has("as"))
-            || rank(other) < rank(one) && !(one == OutsideEmployment && other == Directorship) && (any_strong || (one == OutsideEmployment || is_security(one)) && gap.iter().all(|word| word.name_words().is_none()) || gap.has("as")) && !(is_security(one) && last.strong && gap.size() > 2)
+            || rank(other) < rank(one)
+                && !(one == OutsideEmployment && other == Directorship)
+                && (any_strong
+                    || (one == OutsideEmployment || is_security(one))
+                        && gap.iter().all(|word| word.name_words().is_none())
+                    || gap.has("as"))
+                && !(is_security(one) && last.strong && gap.size() > 2)
         {
             *last = this;
         }
@@ -80,6 +130,9 @@ pub(super) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
 /// The type that a name itself shows, as "Tarn Income Fund" does.
 pub(super) fn of_name<'a>(cx: &Cx<'a>, name: Phrase<'a>) -> Option<Typed<'a>> {
     let plain = cx.unbracketed(name);
-    let is_fund = plain.iter().rev().take(2).any(|word| cx.is(List::Funds, word)) && !crate::names::has_legal_form(cx, plain) || plain.has("etf") || plain.windows(2).any(|pair| pair[0].is("unit") && pair[1].is("trust"));
+    let is_fund = plain.iter().rev().take(2).any(|word| cx.is(List::Funds, word))
+        && !crate::names::has_legal_form(cx, plain)
+        || plain.has("etf")
+        || plain.windows(2).any(|pair| pair[0].is("unit") && pair[1].is("trust"));
     is_fund.then_some(Typed { interest_type: FundHolding, strong: false, words: name })
 }

@@ -104,7 +104,11 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
             is_listed: false,
             block: Vec::new(),
         };
-        if part.foreign { reader.remarks_only(&part.entries) } else { reader.entries(&part.entries) }
+        if part.foreign {
+            reader.remarks_only(&part.entries)
+        } else {
+            reader.entries(&part.entries)
+        }
         (out, relative) = (reader.out, reader.relative);
     }
     out
@@ -116,7 +120,15 @@ impl<'a> Reader<'a, '_> {
         for entry in entries {
             match entry {
                 // What follows "Example:" is the example, up to the next gap.
-                Entry::Line(line) if is_example && !line.after_gap && !line.text.has("i") && line.column(self.cx) != Some(Column::Answer) && self.cx.words[Cue::Nil].whole(line.text).is_none() => self.out.set_aside.push(line.whole),
+                Entry::Line(line)
+                    if is_example
+                        && !line.after_gap
+                        && !line.text.has("i")
+                        && line.column(self.cx) != Some(Column::Answer)
+                        && self.cx.words[Cue::Nil].whole(line.text).is_none() =>
+                {
+                    self.out.set_aside.push(line.whole)
+                }
                 Entry::Line(line) => {
                     is_example = self.cx.words[Cue::Example].whole(line.text).is_some();
                     self.line(line);
@@ -130,8 +142,15 @@ impl<'a> Reader<'a, '_> {
         self.end_block();
         // A stray word with a capital is taken for an entity only when there is no other answer.
         let is_flimsy = |claim: &Claim| claim.item().is_some_and(|item| item.flimsy);
-        if self.own_claims().iter().any(|claim| !is_flimsy(claim) && !matches!(claim.says, Says::Unread { .. } | Says::Yes)) {
-            self.own_claims().iter_mut().filter(|claim| is_flimsy(claim)).for_each(|claim| claim.says = Says::Unread { weighty: false });
+        if self
+            .own_claims()
+            .iter()
+            .any(|claim| !is_flimsy(claim) && !matches!(claim.says, Says::Unread { .. } | Says::Yes))
+        {
+            self.own_claims()
+                .iter_mut()
+                .filter(|claim| is_flimsy(claim))
+                .for_each(|claim| claim.says = Says::Unread { weighty: false });
         }
     }
 
@@ -139,7 +158,10 @@ impl<'a> Reader<'a, '_> {
         let words = self.cx.words;
         for line in entries.iter().filter_map(Entry::line) {
             self.out.set_aside.push(line.whole);
-            if words[Cue::Remark].any(line.text) || words[Cue::RemarkLead].opening(line.text).is_some() || line.text.iter().any(|word| word.is_any(&["nil", "none"])) {
+            if words[Cue::Remark].any(line.text)
+                || words[Cue::RemarkLead].opening(line.text).is_some()
+                || line.text.iter().any(|word| word.is_any(&["nil", "none"]))
+            {
                 self.remark(line.text);
             }
         }
@@ -150,7 +172,9 @@ impl<'a> Reader<'a, '_> {
         if line.after_gap {
             self.focus.clear();
         }
-        self.is_listed = line.kind == Kind::Item || line.marker.is_some() || (!line.after_gap && self.own_claims().last().is_some_and(|claim| claim.item().is_some()));
+        self.is_listed = line.kind == Kind::Item
+            || line.marker.is_some()
+            || (!line.after_gap && self.own_claims().last().is_some_and(|claim| claim.item().is_some()));
         // "2. None", in answer to a list of questions above it.
         let numbered = line.marker.as_ref().and_then(|marker| self.outline.numbered(&marker.number));
         if let Some(sections) = numbered.filter(|_| self.answers_a_list(line)) {
@@ -159,26 +183,62 @@ impl<'a> Reader<'a, '_> {
             return self.passage(line.text);
         }
         match (line.label, line.column(cx)) {
-            (Some(label), Some(column)) if !(self.heading.is_none() && self.block.is_empty() && matches!(column, Column::Other | Column::Answer)) => {
-                let repeats = self.block.iter().any(|value| value.column == column && (column != Column::Other || value.label.same_words(label)));
-                let starts_another = line.after_gap && matches!(column, Column::Entity | Column::Name | Column::Holder) && self.block.iter().any(|value| value.column == Column::Entity);
-                if repeats && (column == Column::Entity || self.block.iter().any(|value| value.column == column && value.label.same_words(label))) || starts_another {
+            (Some(label), Some(column))
+                if !(self.heading.is_none()
+                    && self.block.is_empty()
+                    && matches!(column, Column::Other | Column::Answer)) =>
+            {
+                let repeats = self.block.iter().any(|value| {
+                    value.column == column && (column != Column::Other || value.label.same_words(label))
+                });
+                let starts_another = line.after_gap
+                    && matches!(column, Column::Entity | Column::Name | Column::Holder)
+                    && self.block.iter().any(|value| value.column == Column::Entity);
+                if repeats
+                    && (column == Column::Entity
+                        || self
+                            .block
+                            .iter()
+                            .any(|value| value.column == column && value.label.same_words(label)))
+                    || starts_another
+                {
                     self.end_block();
                 }
                 self.block.push(Value { column, label, paragraphs: vec![line.value] });
             }
-            (Some(label), _) if self.block.iter().any(|value| !matches!(value.column, Column::Answer | Column::Other)) && !line.after_gap && label.size() <= 6 && !line.value.is_empty() && !is_guidance(cx, label) && cx.words.holders.whole(label).is_none() => {
+            (Some(label), _)
+                if self.block.iter().any(|value| !matches!(value.column, Column::Answer | Column::Other))
+                    && !line.after_gap
+                    && label.size() <= 6
+                    && !line.value.is_empty()
+                    && !is_guidance(cx, label)
+                    && cx.words.holders.whole(label).is_none() =>
+            {
                 let column = crate::entries::guess_column(cx, label, line.value);
                 self.block.push(Value { column, label, paragraphs: vec![line.value] });
             }
             // A value may stand on the line under its label.
-            (None, _) if !line.after_gap && self.block.last().is_some_and(|value| value.is_blank() && value.column != Column::Answer) && !is_guidance(cx, line.text) && !line.text.iter().any(|word| word.is_tick()) => {
+            (None, _)
+                if !line.after_gap
+                    && self
+                        .block
+                        .last()
+                        .is_some_and(|value| value.is_blank() && value.column != Column::Answer)
+                    && !is_guidance(cx, line.text)
+                    && !line.text.iter().any(|word| word.is_tick()) =>
+            {
                 self.block.last_mut().expect("checked above").paragraphs = vec![line.text];
             }
             _ => {
                 self.end_block();
                 // "J. Tarn & Sons" opens with an initial, not a number.
-                let is_initial = line.marker.as_ref().is_some_and(|it| it.closer == '.' && it.word.is_empty() && it.number.len() == 1 && line.whole[0].is_capitalised() && !line.whole[0].is_any(&["a", "b", "c", "d", "i"]));
+                let is_initial = line.marker.as_ref().is_some_and(|it| {
+                    it.closer == '.'
+                        && it.word.is_empty()
+                        && it.number.len() == 1
+                        && line.whole[0].is_capitalised()
+                        && !line.whole[0].is_any(&["a", "b", "c", "d", "i"])
+                });
                 self.passage(if is_initial { line.whole } else { line.text });
             }
         }
@@ -186,12 +246,24 @@ impl<'a> Reader<'a, '_> {
 
     /// Whether the headings were only a list of questions, which numbered lines below them answer.
     fn answers_a_list(&self, line: &Line<'a>) -> bool {
-        let is_first = self.outline.parts.iter().filter_map(|part| part.heading.as_ref()).next().is_some_and(|first| line.marker.as_ref().map(|it| &it.number) == first.number.as_ref());
+        let is_first = self
+            .outline
+            .parts
+            .iter()
+            .filter_map(|part| part.heading.as_ref())
+            .next()
+            .is_some_and(|first| line.marker.as_ref().map(|it| &it.number) == first.number.as_ref());
         let headed = || self.outline.parts.iter().enumerate().filter(|(_, part)| part.heading.is_some());
-        let unanswered = self.out.claims[..self.first_claim].iter().all(|claim| matches!(claim.says, Says::Unread { .. }));
-        let is_list = headed().count() > 2 && headed().all(|(at, part)| at == self.part || (at < self.part && part.entries.is_empty()));
+        let unanswered =
+            self.out.claims[..self.first_claim].iter().all(|claim| matches!(claim.says, Says::Unread { .. }));
+        let is_list = headed().count() > 2
+            && headed().all(|(at, part)| at == self.part || (at < self.part && part.entries.is_empty()));
         let has_moved = self.heading.is_none_or(|heading| heading.sections != self.sections);
-        let rest = self.outline.parts[self.part].entries.iter().filter_map(Entry::line).filter(|it| it.marker.is_some());
+        let rest = self.outline.parts[self.part]
+            .entries
+            .iter()
+            .filter_map(Entry::line)
+            .filter(|it| it.marker.is_some());
         let has_nil = rest.clone().any(|it| self.cx.words[Cue::Negation].any(it.text));
         is_list && unanswered && (has_moved || (has_nil && (is_first || rest.count() > 0)))
     }
@@ -200,7 +272,11 @@ impl<'a> Reader<'a, '_> {
         if !self.block.is_empty() {
             let values = std::mem::take(&mut self.block);
             // "Organisation: …" among a form's particulars is the declarant's own.
-            if self.sections.is_empty() && values.iter().all(|value| matches!(value.column, Column::Entity | Column::Name | Column::Other)) {
+            if self.sections.is_empty()
+                && values
+                    .iter()
+                    .all(|value| matches!(value.column, Column::Entity | Column::Name | Column::Other))
+            {
                 return self.out.set_aside.extend(values.iter().flat_map(|value| value.paragraphs.clone()));
             }
             self.record(&Record { values, alone: None });
@@ -213,11 +289,21 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn in_family(&self) -> bool {
-        self.cx.rules.family().is_some_and(|family| self.sections.first().or(self.focus.first()) == Some(&family))
+        self.cx
+            .rules
+            .family()
+            .is_some_and(|family| self.sections.first().or(self.focus.first()) == Some(&family))
     }
 
     fn claim(&mut self, says: Says<'a>, words: Phrase<'a>, sections: Vec<usize>) -> &mut Claim<'a> {
-        self.out.claims.push(Claim { says, words: words.trimmed(), part: self.part, sections, holder: self.asked, doubts: Vec::new() });
+        self.out.claims.push(Claim {
+            says,
+            words: words.trimmed(),
+            part: self.part,
+            sections,
+            holder: self.asked,
+            doubts: Vec::new(),
+        });
         self.out.claims.last_mut().expect("just pushed")
     }
 

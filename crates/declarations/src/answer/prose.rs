@@ -18,7 +18,9 @@ impl<'a> Reader<'a, '_> {
         if words.is_blank() {
             return;
         }
-        if cx.words[Cue::RemarkLead].opening(words).is_some() && !is_first_person(&words[..words.len().min(8)]) {
+        if cx.words[Cue::RemarkLead].opening(words).is_some()
+            && !is_first_person(&words[..words.len().min(8)])
+        {
             if words.size() > 3 {
                 self.remark(words);
             }
@@ -53,8 +55,15 @@ impl<'a> Reader<'a, '_> {
         for option in choice.ticked {
             let text = cx.keep(option.iter().filter(|word| !word.is_tick()).copied());
             let first = self.out.claims.len();
-            let offers_nil = |words: Phrase| cx.words[Cue::Negation].any(words) && words.iter().any(|word| word.is_any(&["if", "here", "for"])) && words.iter().any(|word| word.is_any(&["tick", "check", "mark", "box", "cross"]));
-            if offers_nil(text) || (text.is_blank() && (offers_nil(choice.before) || cx.words[Cue::Nil].whole(choice.before).is_some())) {
+            let offers_nil = |words: Phrase| {
+                cx.words[Cue::Negation].any(words)
+                    && words.iter().any(|word| word.is_any(&["if", "here", "for"]))
+                    && words.iter().any(|word| word.is_any(&["tick", "check", "mark", "box", "cross"]))
+            };
+            if offers_nil(text)
+                || (text.is_blank()
+                    && (offers_nil(choice.before) || cx.words[Cue::Nil].whole(choice.before).is_some()))
+            {
                 self.claim_here(Says::Nil { residual: false }, cx.join([choice.before, option]));
                 continue;
             }
@@ -73,11 +82,22 @@ impl<'a> Reader<'a, '_> {
     fn label(&mut self, words: Phrase<'a>) {
         let cx = self.cx;
         let topic = subject(cx, words);
-        let asks_any = words.iter().any(|word| word.is_any(&["any", "anything", "interests", "declare", "disclose"])) && !words.iter().any(|word| word.is_any(&["change", "changes", "changed", "conflict", "conflicts", "comments", "else"]));
-        let is_own = topic.as_ref().is_some_and(|it| self.sections.is_empty() || self.in_family() || it.sections.iter().any(|section| self.sections.contains(section)));
-        let is_prompt = !is_question(words) && (is_guidance(cx, words) || words.iter().all(|word| cx.is_everyday(word)));
+        let asks_any = words
+            .iter()
+            .any(|word| word.is_any(&["any", "anything", "interests", "declare", "disclose"]))
+            && !words.iter().any(|word| {
+                word.is_any(&["change", "changes", "changed", "conflict", "conflicts", "comments", "else"])
+            });
+        let is_own = topic.as_ref().is_some_and(|it| {
+            self.sections.is_empty()
+                || self.in_family()
+                || it.sections.iter().any(|section| self.sections.contains(section))
+        });
+        let is_prompt =
+            !is_question(words) && (is_guidance(cx, words) || words.iter().all(|word| cx.is_everyday(word)));
         let follows_item = self.own_claims().iter().any(|claim| claim.item().is_some());
-        let is_side = !(is_own || asks_any || is_prompt || !cx.rules.moves_items()) || (follows_item && is_question(words));
+        let is_side = !(is_own || asks_any || is_prompt || !cx.rules.moves_items())
+            || (follows_item && is_question(words));
         self.side_question = is_side.then_some(words);
         if let Some(topic) = topic.filter(|it| it.strong) {
             self.out.mentioned.extend(topic.sections.iter().map(|&section| (section, words)));
@@ -87,12 +107,18 @@ impl<'a> Reader<'a, '_> {
 
     fn sentence(&mut self, words: Phrase<'a>) {
         let cx = self.cx;
-        if cx.words[Cue::Example].opening(words).is_some() || cx.words[Cue::Placeholder].whole(words).is_some() {
+        if cx.words[Cue::Example].opening(words).is_some()
+            || cx.words[Cue::Placeholder].whole(words).is_some()
+        {
             return self.out.set_aside.push(words);
         }
         self.out.set_aside.extend(cx.words[Cue::Example].first(words).map(|hit| &words[hit.start..]));
-        let colon = words.iter().zip(depths(words)).position(|(word, depth)| depth == 0 && (word.is(":") || word.is_break()));
-        if let Some((label, rest)) = colon.map(|at| (&words[..at], &words[at + 1..])).filter(|(label, _)| !label.is_blank())
+        let colon = words
+            .iter()
+            .zip(depths(words))
+            .position(|(word, depth)| depth == 0 && (word.is(":") || word.is_break()));
+        if let Some((label, rest)) =
+            colon.map(|at| (&words[..at], &words[at + 1..])).filter(|(label, _)| !label.is_blank())
             && self.labelled(label, rest, words[label.len()].is(":"))
         {
             return;
@@ -101,25 +127,42 @@ impl<'a> Reader<'a, '_> {
         if words.is_blank() {
             return;
         }
-        if is_question(words) && !(is_first_person(words) && cx.words[Cue::Affirms].any(words) || cx.words[Cue::Negation].opening(words).is_some() && words.has(",")) {
+        if is_question(words)
+            && !(is_first_person(words) && cx.words[Cue::Affirms].any(words)
+                || cx.words[Cue::Negation].opening(words).is_some() && words.has(","))
+        {
             return self.label(words);
         }
         let plain = if words.is_bracketed() { words } else { cx.unbracketed(words) };
-        let greeted = cx.words[Cue::Greeting].opening(words).map(|hit| hit.end + words[hit.end..].iter().take_while(|word| !word.is_any(&[",", "-", ":"])).count());
+        let greeted = cx.words[Cue::Greeting].opening(words).map(|hit| {
+            hit.end + words[hit.end..].iter().take_while(|word| !word.is_any(&[",", "-", ":"])).count()
+        });
         if is_guidance(cx, plain) && !self.is_plain_answer(words) || self.is_printed_note(words) {
             if cx.words[Cue::Instruction].any(words) || words.is_bracketed() {
                 self.out.set_aside.push(words);
             }
             if self.sections.is_empty() {
-                self.focus = subject(cx, words).filter(|it| it.strong && it.sections.len() == 1).map_or(std::mem::take(&mut self.focus), |it| it.sections);
+                self.focus = subject(cx, words)
+                    .filter(|it| it.strong && it.sections.len() == 1)
+                    .map_or(std::mem::take(&mut self.focus), |it| it.sections);
             }
             return;
         }
         // What stands between "I," and "declare" is the declarant's name and post.
-        let declares = words.iter().position(|word| word.is_any(&["declare", "confirm", "certify", "state", "affirm", "disclose", "make"])).filter(|_| matches!(words, [first, comma, ..] if first.is("i") && comma.is(",")));
+        let declares = words
+            .iter()
+            .position(|word| {
+                word.is_any(&["declare", "confirm", "certify", "state", "affirm", "disclose", "make"])
+            })
+            .filter(|_| matches!(words, [first, comma, ..] if first.is("i") && comma.is(",")));
         self.out.set_aside.extend(declares.map(|at| &words[..at]));
-        let words = declares.map_or(&words[greeted.unwrap_or(0)..], |at| cx.keep(words[..1].iter().chain(&words[at..]).copied()));
-        if self.sections.is_empty() && !cx.words[Cue::Title].any(words) && (holder::named_in(cx, words).is_none() || words.iter().all(|word| word.name_words().is_none())) {
+        let words = declares.map_or(&words[greeted.unwrap_or(0)..], |at| {
+            cx.keep(words[..1].iter().chain(&words[at..]).copied())
+        });
+        if self.sections.is_empty()
+            && !cx.words[Cue::Title].any(words)
+            && (holder::named_in(cx, words).is_none() || words.iter().all(|word| word.name_words().is_none()))
+        {
             let topics = cx.rules.topics.find(words).filter(|hit| hit.value.strong);
             self.out.mentioned.extend(topics.map(|hit| (hit.value.section, words)));
         }
@@ -134,7 +177,12 @@ impl<'a> Reader<'a, '_> {
     fn labelled(&mut self, label: Phrase<'a>, rest: Phrase<'a>, has_colon: bool) -> bool {
         let cx = self.cx;
         let bare = cx.unbracketed(label);
-        if let Some(word) = cx.words.holders.whole(bare).or_else(|| bare.trimmed().first().filter(|it| it.is("partner") && self.in_family() && bare.size() == 1).map(|_| HolderWord::Is(crate::record::Holder::DomesticPartner))) {
+        if let Some(word) = cx.words.holders.whole(bare).or_else(|| {
+            bare.trimmed()
+                .first()
+                .filter(|it| it.is("partner") && self.in_family() && bare.size() == 1)
+                .map(|_| HolderWord::Is(crate::record::Holder::DomesticPartner))
+        }) {
             // "Spouse:" with nothing after it stands over a list.
             let held = holder::from_word(cx, word, label, label);
             let outer = std::mem::replace(&mut self.lead, Lead { held: Some(held), types: Vec::new() });
@@ -144,7 +192,10 @@ impl<'a> Reader<'a, '_> {
             }
             return true;
         }
-        if !has_colon && !is_guidance(cx, bare) && !is_question(label) || label.iter().any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name))) && !is_guidance(cx, bare) {
+        if !has_colon && !is_guidance(cx, bare) && !is_question(label)
+            || label.iter().any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name)))
+                && !is_guidance(cx, bare)
+        {
             return false;
         }
         if cx.words[Cue::Nil].whole(bare).is_some() && rest.size() <= 1 {
@@ -155,14 +206,22 @@ impl<'a> Reader<'a, '_> {
             return true;
         }
         if is_guidance(cx, bare) || is_question(label) {
-            let explains = bare.size() <= 2 && !bare.has("if") && !is_question(label) || bare.iter().any(|word| word.is_any(&["include", "includes", "including", "example", "examples", "means"])) && cx.words[Cue::Nil].whole(rest).is_none() && !bare.has("if");
+            let explains = bare.size() <= 2 && !bare.has("if") && !is_question(label)
+                || bare.iter().any(|word| {
+                    word.is_any(&["include", "includes", "including", "example", "examples", "means"])
+                }) && cx.words[Cue::Nil].whole(rest).is_none()
+                    && !bare.has("if");
             self.label(label);
             if !explains || is_first_person(rest) {
                 self.sentence(rest);
             }
             return true;
         }
-        if is_first_person(label) || cx.words[Cue::Negation].any(bare) || cx.words.holders.any(bare) || cx.words[Cue::Yes].whole(bare).is_some() {
+        if is_first_person(label)
+            || cx.words[Cue::Negation].any(bare)
+            || cx.words.holders.any(bare)
+            || cx.words[Cue::Yes].whole(bare).is_some()
+        {
             return false;
         }
         let types = kinds::types(cx, bare);
@@ -183,34 +242,68 @@ impl<'a> Reader<'a, '_> {
     /// Whether a sentence that sounds like guidance is an answer all the same, as "Board advice to Tarn Ltd" is.
     fn is_plain_answer(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
-        let has_entity = super::entities(cx, words).iter().any(|&at| words[at].name_words().is_some_and(|name| names::is_strong(cx, name) && !self.is_own_body(name)));
-        let orders = words.iter().any(|word| word.is_any(&["you", "your", "please", "if", "must", "should", "such", "like"]));
-        has_entity && !orders && cx.words[Cue::Instruction].opening(words).is_none_or(|hit| words[hit.start].is_any(&["provide", "write", "give", "note", "nb", "cover", "keep"]))
+        let has_entity = super::entities(cx, words).iter().any(|&at| {
+            words[at].name_words().is_some_and(|name| names::is_strong(cx, name) && !self.is_own_body(name))
+        });
+        let orders = words
+            .iter()
+            .any(|word| word.is_any(&["you", "your", "please", "if", "must", "should", "such", "like"]));
+        has_entity
+            && !orders
+            && cx.words[Cue::Instruction].opening(words).is_none_or(|hit| {
+                words[hit.start].is_any(&["provide", "write", "give", "note", "nb", "cover", "keep"])
+            })
     }
 
     /// Whether a sentence with no verb is the form's description of a section: "Shares, bonds and funds."
     fn is_printed_note(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
-        let has_entity = || super::entities(cx, words).iter().any(|&at| words[at].name_words().is_some_and(|name| !self.is_own_body(name) && (names::is_strong(cx, name) || cx.words.types.any(words))));
-        let replies = [Cue::Deferred, Cue::Refused, Cue::NotRequired, Cue::Redacted, Cue::Unreadable].iter().any(|&cue| cx.words[cue].any(words)) || cx.words[Cue::Nil].opening(words).is_some() || cx.words[Cue::Negation].opening(words).is_some() || cx.words[Cue::Yes].whole(words).is_some();
+        let has_entity = || {
+            super::entities(cx, words).iter().any(|&at| {
+                words[at].name_words().is_some_and(|name| {
+                    !self.is_own_body(name) && (names::is_strong(cx, name) || cx.words.types.any(words))
+                })
+            })
+        };
+        let replies = [Cue::Deferred, Cue::Refused, Cue::NotRequired, Cue::Redacted, Cue::Unreadable]
+            .iter()
+            .any(|&cue| cx.words[cue].any(words))
+            || cx.words[Cue::Nil].opening(words).is_some()
+            || cx.words[Cue::Negation].opening(words).is_some()
+            || cx.words[Cue::Yes].whole(words).is_some();
         let style = cx.style(words);
-        if self.sections.is_empty() || is_first_person(words) || replies || style.contains(Style::ENTERED) || has_entity() {
+        if self.sections.is_empty()
+            || is_first_person(words)
+            || replies
+            || style.contains(Style::ENTERED)
+            || has_entity()
+        {
             return false;
         }
-        let has_sum = words.iter().any(|word| word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_))));
+        let has_sum = words.iter().any(|word| {
+            word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))
+        });
         let is_set_apart = style.intersects(Style::ITALIC | Style::SMALL) || words.is_bracketed();
-        let is_general = words.iter().any(|word| word.is_any(&["any", "all", "each", "every", "etc", "whether", "anything", "anyone"]));
-        let is_list = cx.rules.topics.find(words).count() + cx.words.holders.find(words).count() >= 2 && words.iter().any(|word| word.is_any(&[",", "or", "and", "/"]));
-        let is_unnamed = cx.words[Cue::Unnamed].any(words) || cx.words[Cue::Indefinite].any(words) && !words.has("or") && !is_general;
+        let is_general = words.iter().any(|word| {
+            word.is_any(&["any", "all", "each", "every", "etc", "whether", "anything", "anyone"])
+        });
+        let is_list = cx.rules.topics.find(words).count() + cx.words.holders.find(words).count() >= 2
+            && words.iter().any(|word| word.is_any(&[",", "or", "and", "/"]));
+        let is_unnamed = cx.words[Cue::Unnamed].any(words)
+            || cx.words[Cue::Indefinite].any(words) && !words.has("or") && !is_general;
         let is_first = self.out.claims.len() == self.first_claim;
-        let speaks_of_relative = cx.words[Cue::Affirms].any(words) && cx.words.holders.opening(words).is_some() || cx.words[Cue::Negation].any(words) && !is_set_apart;
+        let speaks_of_relative = cx.words[Cue::Affirms].any(words)
+            && cx.words.holders.opening(words).is_some()
+            || cx.words[Cue::Negation].any(words) && !is_set_apart;
         is_first && !has_sum && !is_unnamed && !speaks_of_relative && (is_set_apart || is_general || is_list)
     }
 
     /// Whether a name is that of the body the form is returned to, or of the declarant.
     pub(super) fn is_own_body(&self, name: Phrase<'a>) -> bool {
         let name = &name[usize::from(name[0].is("the") && name.len() > 1)..];
-        let holds = |line: &Phrase<'a>| line.windows(name.len()).any(|window| window.iter().zip(name).all(|(a, b)| a.key == b.key));
+        let holds = |line: &Phrase<'a>| {
+            line.windows(name.len()).any(|window| window.iter().zip(name).all(|(a, b)| a.key == b.key))
+        };
         self.outline.letterhead.iter().any(holds) || self.declarant.is_some_and(|declarant| holds(&declarant))
     }
 }

@@ -28,34 +28,61 @@ fn of<'r, 'a>(values: &'r [Value<'a>], column: Column) -> impl Iterator<Item = &
 }
 
 fn is_marked(words: Phrase) -> bool {
-    words.iter().any(|word| word.kind == TokenKind::Tick(true) || word.is_any(&["x", "yes", "y", "true", "nil", "none", "1"]))
+    words.iter().any(|word| {
+        word.kind == TokenKind::Tick(true) || word.is_any(&["x", "yes", "y", "true", "nil", "none", "1"])
+    })
 }
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn record(&mut self, record: &Record<'a>) {
         let cx = self.cx;
         let mut values = record.values.clone();
-        if let Some(section) = self.sections.first().and_then(|&at| cx.rules.sections.get(at)).filter(|it| !it.columns.is_empty()) {
-            let own: Vec<Option<Column>> = values.iter().map(|value| section.columns.whole(value.label)).collect();
+        if let Some(section) = self
+            .sections
+            .first()
+            .and_then(|&at| cx.rules.sections.get(at))
+            .filter(|it| !it.columns.is_empty())
+        {
+            let own: Vec<Option<Column>> =
+                values.iter().map(|value| section.columns.whole(value.label)).collect();
             for (value, column) in values.iter_mut().zip(&own) {
                 let is_replaced = own.contains(&Some(value.column));
                 value.column = column.unwrap_or(if is_replaced { Column::Other } else { value.column });
             }
         }
         for value in &mut values {
-            value.paragraphs.retain(|words| cx.words[Cue::Placeholder].whole(words).is_none() || words.size() == 1 && (matches!(value.column, Column::YesBox | Column::NilBox | Column::Band) || self.legend.band(&words[0]).is_some()));
-            if matches!(value.column, Column::Type | Column::Holder | Column::Amount | Column::Band | Column::Percent) {
+            value.paragraphs.retain(|words| {
+                cx.words[Cue::Placeholder].whole(words).is_none()
+                    || words.size() == 1
+                        && (matches!(value.column, Column::YesBox | Column::NilBox | Column::Band)
+                            || self.legend.band(&words[0]).is_some())
+            });
+            if matches!(
+                value.column,
+                Column::Type | Column::Holder | Column::Amount | Column::Band | Column::Percent
+            ) {
                 for words in value.paragraphs.iter_mut().filter(|words| words.iter().any(Token::is_tick)) {
                     let choice = ticks::choice(cx, words);
                     self.out.set_aside.push(words);
                     *words = cx.keep(cx.join(choice.ticked).iter().filter(|word| !word.is_tick()).copied());
                 }
             }
-            for words in value.paragraphs.iter_mut().filter(|words| cx.rules.moves_items() && (is_remark(cx, names::collapse(cx, words)) || cx.words[Cue::RemarkLead].opening(words).is_some())) {
+            for words in value.paragraphs.iter_mut().filter(|words| {
+                cx.rules.moves_items()
+                    && (is_remark(cx, names::collapse(cx, words))
+                        || cx.words[Cue::RemarkLead].opening(words).is_some())
+            }) {
                 self.passage(std::mem::take(words));
             }
         }
-        let is_example = |value: &Value<'a>| value.paragraphs.first().is_some_and(|words| cx.words[Cue::Example].opening(words).is_some() || cx.words[Cue::Example].closes(words) || (words.size() == 1 && words.iter().any(|word| word.is_any(&["example", "sample", "ex"]))));
+        let is_example = |value: &Value<'a>| {
+            value.paragraphs.first().is_some_and(|words| {
+                cx.words[Cue::Example].opening(words).is_some()
+                    || cx.words[Cue::Example].closes(words)
+                    || (words.size() == 1
+                        && words.iter().any(|word| word.is_any(&["example", "sample", "ex"])))
+            })
+        };
         let is_total = |value: &Value<'a>| cx.words[Cue::Total].whole(value.words(cx)).is_some();
         if values.iter().any(is_example) || values.iter().any(is_total) {
             return self.out.set_aside.extend(values.iter().map(|value| value.words(cx)));
@@ -65,7 +92,14 @@ impl<'a> Reader<'a, '_> {
             let mut columns = (0..values.len()).filter(|&at| values[at].column == column);
             columns.clone().find(|&at| !values[at].is_blank()).or(columns.next())
         });
-        let entity = entity.or_else(|| (!cx.rules.moves_items()).then(|| values.iter().position(|value| !matches!(value.column, Column::Number | Column::Section | Column::Holder) && !value.label.is_empty()))?);
+        let entity = entity.or_else(|| {
+            (!cx.rules.moves_items()).then(|| {
+                values.iter().position(|value| {
+                    !matches!(value.column, Column::Number | Column::Section | Column::Holder)
+                        && !value.label.is_empty()
+                })
+            })?
+        });
         for row in self.split_listed(values, entity) {
             self.row(&row, entity);
         }
@@ -76,7 +110,11 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let Some(entity) = entity else { return vec![values] };
         let all = &values[entity].paragraphs;
-        let is_note = |words: Phrase<'a>| cx.style(words).contains(Style::SMALL) && !cx.style(all[0]).contains(Style::SMALL) || words.is_bracketed() || words.is_blank();
+        let is_note = |words: Phrase<'a>| {
+            cx.style(words).contains(Style::SMALL) && !cx.style(all[0]).contains(Style::SMALL)
+                || words.is_bracketed()
+                || words.is_blank()
+        };
         let starts: Vec<usize> = (0..all.len()).filter(|&at| at == 0 || !is_note(all[at])).collect();
         if starts.len() < 2 {
             return vec![values];
@@ -84,9 +122,17 @@ impl<'a> Reader<'a, '_> {
         let rows = starts.iter().enumerate().map(|(index, &start)| {
             let pick = |(at, value): (usize, &Value<'a>)| {
                 let paragraphs = match value.paragraphs.len() {
-                    _ if at == entity => all[start..starts.get(index + 1).copied().unwrap_or(all.len())].to_vec(),
+                    _ if at == entity => {
+                        all[start..starts.get(index + 1).copied().unwrap_or(all.len())].to_vec()
+                    }
                     count if count == starts.len() => vec![value.paragraphs[index]],
-                    _ if matches!(value.column, Column::Amount | Column::Income | Column::Band | Column::Percent) && index > 0 => Vec::new(),
+                    _ if matches!(
+                        value.column,
+                        Column::Amount | Column::Income | Column::Band | Column::Percent
+                    ) && index > 0 =>
+                    {
+                        Vec::new()
+                    }
                     _ => value.paragraphs.clone(),
                 };
                 Value { paragraphs, ..value.clone() }
@@ -108,22 +154,65 @@ impl<'a> Reader<'a, '_> {
         let has_name = named.iter().any(|word| word.name_words().is_some());
         let says = |cue: Cue| cx.words[cue].any(named);
         let is_verbatim = !cx.rules.moves_items() && !is_alone;
-        let is_short_nil = cx.words[Cue::Nil].whole(named).is_some() && named.iter().all(|word| cx.is_everyday(word) || word.text.len() <= 2 || cx.rules.topics.any(std::slice::from_ref(word))) && !says(Cue::Exception) && !says(Cue::OtherNegation);
-        let absence = ABSENCES.into_iter().find(|&(cue, _)| says(cue) && (!is_verbatim || cx.words[cue].whole(named).is_some()));
+        let is_short_nil = cx.words[Cue::Nil].whole(named).is_some()
+            && named.iter().all(|word| {
+                cx.is_everyday(word)
+                    || word.text.len() <= 2
+                    || cx.rules.topics.any(std::slice::from_ref(word))
+            })
+            && !says(Cue::Exception)
+            && !says(Cue::OtherNegation);
+        let absence = ABSENCES
+            .into_iter()
+            .find(|&(cue, _)| says(cue) && (!is_verbatim || cx.words[cue].whole(named).is_some()));
         match absence {
-            Some((_, absence)) if !has_name && !says(Cue::Indefinite) && !is_first_person(named) => return Cell::Absent(absence),
+            Some((_, absence)) if !has_name && !says(Cue::Indefinite) && !is_first_person(named) => {
+                return Cell::Absent(absence);
+            }
             _ if is_short_nil => return Cell::Nil,
-            _ if !cx.rules.moves_items() && (!is_alone || !(is_first_person(named) && says(Cue::Negation))) => return Cell::Name(words),
+            _ if is_alone && is_first_person(named) && says(Cue::Negation) => return Cell::Prose,
+            _ if !cx.rules.moves_items() => return Cell::Name(words),
             _ => {}
         }
         let plain = cx.unbracketed(named).trimmed();
         match plain {
             [only] if only.name_words().is_some() && !words.is_bracketed() => Cell::Name(words),
-            _ if !is_alone && entities(cx, named).is_empty() && (says(Cue::Unnamed) || says(Cue::Indefinite) || absence.is_some() || plain.iter().all(|word| cx.is_everyday(word))) => Cell::Unnamed,
-            _ if is_alone || is_first_person(plain) || plain.iter().any(Token::is_figure) || cx.words[Cue::Negation].opening(plain).is_some() && says(Cue::Exception) => Cell::Prose,
+            _ if !is_alone
+                && entities(cx, named).is_empty()
+                && (says(Cue::Unnamed)
+                    || says(Cue::Indefinite)
+                    || absence.is_some()
+                    || plain.iter().all(|word| cx.is_everyday(word))) =>
+            {
+                Cell::Unnamed
+            }
+            _ if is_alone
+                || is_first_person(plain)
+                || plain.iter().any(Token::is_figure)
+                || cx.words[Cue::Negation].opening(plain).is_some() && says(Cue::Exception) =>
+            {
+                Cell::Prose
+            }
             // "Shares in Tarn Ltd", "Tarn Ltd - director", "Tarn Ltd and Orrin plc"
-            _ if has_name && (cx.words.types.any(plain) || plain.iter().filter(|word| word.name_words().is_some_and(|name| names::has_legal_form(cx, name))).count() > 1 && !says(Cue::OtherName)) && !words.is_capitals() => Cell::Prose,
-            [first, next, ..] if first.name_words().is_some_and(|name| names::has_legal_form(cx, name)) && !next.is(".") && !says(Cue::OtherName) => Cell::Name(first.name_words().unwrap_or(words)),
+            _ if has_name
+                && (cx.words.types.any(plain)
+                    || plain
+                        .iter()
+                        .filter(|word| word.name_words().is_some_and(|name| names::has_legal_form(cx, name)))
+                        .count()
+                        > 1
+                        && !says(Cue::OtherName))
+                && !words.is_capitals() =>
+            {
+                Cell::Prose
+            }
+            [first, next, ..]
+                if first.name_words().is_some_and(|name| names::has_legal_form(cx, name))
+                    && !next.is(".")
+                    && !says(Cue::OtherName) =>
+            {
+                Cell::Name(first.name_words().unwrap_or(words))
+            }
             _ => Cell::Name(words),
         }
     }
@@ -132,12 +221,25 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let words_of = |column: Column| cx.join(of(values, column).map(|value| value.words(cx)));
         let is_nil = |words: Phrase<'a>| cx.words[Cue::Nil].whole(words).is_some() && words.size() <= 3;
-        let whole = cx.join(values.iter().filter(|value| value.column != Column::Section).map(|value| value.words(cx)));
+        let whole = cx
+            .join(values.iter().filter(|value| value.column != Column::Section).map(|value| value.words(cx)));
         let held = of(values, Column::Holder).find_map(|value| self.holder_in_cell(value.words(cx)));
         let type_words = names::collapse(cx, words_of(Column::Type));
         let types = if is_nil(type_words) { Vec::new() } else { self.types_in_cell(values, type_words) };
-        let has_figures = [Column::Amount, Column::Income, Column::Band, Column::Percent].into_iter().any(|column| of(values, column).any(|value| !is_nil(value.words(cx))));
-        let has_facts = has_figures || !types.is_empty() || values.iter().enumerate().any(|(at, value)| Some(at) != entity && !value.is_blank() && !is_nil(value.words(cx)) && !matches!(value.column, Column::Number | Column::Section | Column::YesNo | Column::YesBox | Column::NilBox));
+        let has_figures = [Column::Amount, Column::Income, Column::Band, Column::Percent]
+            .into_iter()
+            .any(|column| of(values, column).any(|value| !is_nil(value.words(cx))));
+        let has_facts = has_figures
+            || !types.is_empty()
+            || values.iter().enumerate().any(|(at, value)| {
+                Some(at) != entity
+                    && !value.is_blank()
+                    && !is_nil(value.words(cx))
+                    && !matches!(
+                        value.column,
+                        Column::Number | Column::Section | Column::YesNo | Column::YesBox | Column::NilBox
+                    )
+            });
         let name_words = entity.map_or(&[][..], |at| self.name_part(&values[at]));
         let cell = self.cell(name_words, !has_facts);
         self.asked = held.as_ref().map(|held| held.holder);
@@ -146,11 +248,21 @@ impl<'a> Reader<'a, '_> {
         self.lead.held = self.lead.held.take().or(outer.held.clone());
         let first = self.out.claims.len();
         let answer = words_of(Column::Answer);
-        let is_stated = has_figures || (!types.is_empty() && (held.is_some() || !type_words.is_blank() && cx.rules.topics.whole(type_words).is_none_or(|_| type_words.iter().all(|word| !word.text.ends_with("ips")))));
+        let is_stated = has_figures
+            || (!types.is_empty()
+                && (held.is_some()
+                    || !type_words.is_blank()
+                        && cx
+                            .rules
+                            .topics
+                            .whole(type_words)
+                            .is_none_or(|_| type_words.iter().all(|word| !word.text.ends_with("ips")))));
         match cell {
             Cell::Name(name) => self.item(values, entity, Some(name), types, whole),
             Cell::Unnamed => self.item(values, entity, None, types, whole),
-            Cell::Absent(Absence::Deferred | Absence::Refused | Absence::Redacted) if is_stated => self.item(values, entity, None, types, whole),
+            Cell::Absent(Absence::Deferred | Absence::Refused | Absence::Redacted) if is_stated => {
+                self.item(values, entity, None, types, whole)
+            }
             Cell::Nil if has_figures => self.item(values, entity, None, types, whole),
             Cell::Absent(absence) => _ = self.claim_here(Says::Absent(absence), name_words),
             Cell::Nil => {
@@ -170,8 +282,11 @@ impl<'a> Reader<'a, '_> {
     fn name_part(&self, value: &Value<'a>) -> Phrase<'a> {
         let cx = self.cx;
         let Some(&first) = value.paragraphs.first() else { return &[] };
-        let is_small = |words: Phrase<'a>| cx.style(words).contains(Style::SMALL) && !cx.style(&first[..1]).contains(Style::SMALL);
-        let kept = value.paragraphs.iter().filter(|words| !is_small(words)).flat_map(|words| words.iter().copied());
+        let is_small = |words: Phrase<'a>| {
+            cx.style(words).contains(Style::SMALL) && !cx.style(&first[..1]).contains(Style::SMALL)
+        };
+        let kept =
+            value.paragraphs.iter().filter(|words| !is_small(words)).flat_map(|words| words.iter().copied());
         let mut words = cx.keep(kept);
         while let Some(hit) = cx.words[Cue::NameMark].find(words).find(|hit| hit.start > 0) {
             words = cx.keep(words[..hit.start].iter().chain(&words[hit.end..]).copied());
@@ -186,8 +301,12 @@ impl<'a> Reader<'a, '_> {
             types = kinds::types(cx, cx.join(of(values, Column::Type).map(|value| value.words(cx))));
         }
         if types.iter().all(|it| !it.strong) && cx.rules.moves_items() {
-            let others = values.iter().filter(|value| matches!(value.column, Column::Answer | Column::Other | Column::Amount | Column::Percent));
-            let more = others.flat_map(|value| kinds::types(cx, names::collapse(cx, value.words(cx)))).find(|it| it.strong);
+            let others = values.iter().filter(|value| {
+                matches!(value.column, Column::Answer | Column::Other | Column::Amount | Column::Percent)
+            });
+            let more = others
+                .flat_map(|value| kinds::types(cx, names::collapse(cx, value.words(cx))))
+                .find(|it| it.strong);
             types = more.map_or(types, |it| vec![it]);
         }
         types
@@ -199,8 +318,12 @@ impl<'a> Reader<'a, '_> {
         for value in values.iter().filter(|value| !value.is_blank()) {
             let words = value.words(cx);
             match value.column {
-                Column::NilBox if is_marked(words) => _ = self.claim_here(Says::Nil { residual: false }, cx.join([words, value.label])),
-                Column::YesBox if is_marked(words) => _ = self.claim_here(Says::Yes, cx.join([words, value.label])),
+                Column::NilBox if is_marked(words) => {
+                    _ = self.claim_here(Says::Nil { residual: false }, cx.join([words, value.label]))
+                }
+                Column::YesBox if is_marked(words) => {
+                    _ = self.claim_here(Says::Yes, cx.join([words, value.label]))
+                }
                 Column::YesNo => self.passage(words),
                 _ => {}
             }
@@ -217,20 +340,48 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// A row with no entity: its other cells may name one, say "none", or add to the item above.
-    fn without_entity(&mut self, values: &[Value<'a>], entity: Option<usize>, types: Vec<Typed<'a>>, whole: Phrase<'a>, is_stated: bool) {
+    fn without_entity(
+        &mut self,
+        values: &[Value<'a>],
+        entity: Option<usize>,
+        types: Vec<Typed<'a>>,
+        whole: Phrase<'a>,
+        is_stated: bool,
+    ) {
         let cx = self.cx;
         let first = self.out.claims.len();
-        let has_name = |words: Phrase<'a>| names::collapse(cx, words).iter().any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name)));
-        let replies = |words: Phrase<'a>| [Cue::Negation, Cue::Deferred, Cue::Refused].iter().any(|&cue| cx.words[cue].any(words));
-        let is_leading = |at: usize| values[..at].iter().all(|value| matches!(value.column, Column::Number | Column::Section) || value.is_blank());
+        let has_name = |words: Phrase<'a>| {
+            names::collapse(cx, words)
+                .iter()
+                .any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name)))
+        };
+        let replies = |words: Phrase<'a>| {
+            [Cue::Negation, Cue::Deferred, Cue::Refused].iter().any(|&cue| cx.words[cue].any(words))
+        };
+        let is_leading = |at: usize| {
+            values[..at]
+                .iter()
+                .all(|value| matches!(value.column, Column::Number | Column::Section) || value.is_blank())
+        };
         for (at, value) in values.iter().enumerate() {
             for &words in &value.paragraphs {
                 let is_read = match value.column {
                     Column::Answer => true,
                     Column::Section | Column::YesNo | Column::YesBox | Column::NilBox => false,
                     // "None" under "Comments" is no nil.
-                    Column::Other => has_name(words) || (values.len() > 1 && !is_stated && (value.label.is_empty() || at == 0) && replies(words)),
-                    _ => has_name(words) || (!is_stated && replies(words) && (is_leading(at) || self.out.claims.len() == first)),
+                    Column::Other => {
+                        has_name(words)
+                            || (values.len() > 1
+                                && !is_stated
+                                && (value.label.is_empty() || at == 0)
+                                && replies(words))
+                    }
+                    _ => {
+                        has_name(words)
+                            || (!is_stated
+                                && replies(words)
+                                && (is_leading(at) || self.out.claims.len() == first))
+                    }
                 };
                 if is_read {
                     self.passage(words);
@@ -240,7 +391,8 @@ impl<'a> Reader<'a, '_> {
         if self.out.claims.len() > first || self.sections.is_empty() {
             return;
         }
-        let follows_item = entity.is_none() && self.own_claims().last().is_some_and(|claim| claim.item().is_some());
+        let follows_item =
+            entity.is_none() && self.own_claims().last().is_some_and(|claim| claim.item().is_some());
         if follows_item {
             let last = self.out.claims.len() - 1;
             let item = self.out.claims[last].item_mut().expect("checked above");
@@ -249,41 +401,96 @@ impl<'a> Reader<'a, '_> {
             self.complete(last, values, entity);
         } else if is_stated {
             self.item(values, entity, None, types, whole);
-        } else if self.asked.is_some() && values.iter().all(|value| value.is_blank() || matches!(value.column, Column::Holder | Column::Number | Column::Section)) {
+        } else if self.asked.is_some()
+            && values.iter().all(|value| {
+                value.is_blank() || matches!(value.column, Column::Holder | Column::Number | Column::Section)
+            })
+        {
             self.claim_here(Says::Absent(Absence::Blank), whole);
-        } else if values.iter().any(|value| !value.is_blank() && !matches!(value.column, Column::Number | Column::Section | Column::YesNo | Column::YesBox | Column::NilBox | Column::Answer) && !is_guidance(cx, value.words(cx)) && cx.words[Cue::Nil].whole(value.words(cx)).is_none() && (value.column != Column::Other || values.len() > 2)) {
+        } else if values.iter().any(|value| {
+            !value.is_blank()
+                && !matches!(
+                    value.column,
+                    Column::Number
+                        | Column::Section
+                        | Column::YesNo
+                        | Column::YesBox
+                        | Column::NilBox
+                        | Column::Answer
+                )
+                && !is_guidance(cx, value.words(cx))
+                && cx.words[Cue::Nil].whole(value.words(cx)).is_none()
+                && (value.column != Column::Other || values.len() > 2)
+        }) {
             self.claim_here(Says::Unread { weighty: false }, whole);
         }
     }
 
-    fn item(&mut self, values: &[Value<'a>], entity: Option<usize>, name: Option<Phrase<'a>>, mut types: Vec<Typed<'a>>, whole: Phrase<'a>) {
+    fn item(
+        &mut self,
+        values: &[Value<'a>],
+        entity: Option<usize>,
+        name: Option<Phrase<'a>>,
+        mut types: Vec<Typed<'a>>,
+        whole: Phrase<'a>,
+    ) {
         let cx = self.cx;
         let moves = cx.rules.moves_items();
         // What is not said in its own column may be said in the name's brackets or in a note.
-        let aside = names::collapse(cx, cx.join(values.iter().enumerate().filter(|(at, value)| Some(*at) == entity || matches!(value.column, Column::Type | Column::Answer | Column::Other | Column::Name)).map(|(_, value)| value.words(cx))));
+        let aside = names::collapse(
+            cx,
+            cx.join(
+                values
+                    .iter()
+                    .enumerate()
+                    .filter(|(at, value)| {
+                        Some(*at) == entity
+                            || matches!(
+                                value.column,
+                                Column::Type | Column::Answer | Column::Other | Column::Name
+                            )
+                    })
+                    .map(|(_, value)| value.words(cx)),
+            ),
+        );
         if types.is_empty() && moves {
-            let section = of(values, Column::Section).flat_map(|value| Some(kinds::types(cx, value.words(cx))).filter(|it| it.len() == 1)).next();
-            types = Some(kinds::types(cx, aside)).filter(|it| !it.is_empty()).or(section.map(|it| vec![Typed { strong: false, ..it[0] }])).unwrap_or_default();
+            let section = of(values, Column::Section)
+                .flat_map(|value| Some(kinds::types(cx, value.words(cx))).filter(|it| it.len() == 1))
+                .next();
+            types = Some(kinds::types(cx, aside))
+                .filter(|it| !it.is_empty())
+                .or(section.map(|it| vec![Typed { strong: false, ..it[0] }]))
+                .unwrap_or_default();
         }
         if !moves {
             types.truncate(1);
         }
         let held = self.lead.held.clone().or_else(|| holder::named_in(cx, aside).filter(|_| moves));
-        let name = name.map(|name| if name.last().is_some_and(|last| last.is_any(&[",", ";", "-"])) { name.trimmed() } else { name });
+        let name = name.map(|name| {
+            if name.last().is_some_and(|last| last.is_any(&[",", ";", "-"])) { name.trimmed() } else { name }
+        });
         let mut item = Item { name, held, ..Item::default() };
         self.cell_figures(&mut item, values, entity);
         let first = self.out.claims.len();
         self.push_items(item, &types, if moves { aside } else { &[] }, whole);
         let first = first.min(self.out.claims.len() - 1);
-        let unknown_holder = of(values, Column::Holder).map(|value| value.words(cx)).find(|words| self.lead.held.is_none() && cx.words[Cue::Nil].whole(words).is_none());
+        let unknown_holder = of(values, Column::Holder)
+            .map(|value| value.words(cx))
+            .find(|words| self.lead.held.is_none() && cx.words[Cue::Nil].whole(words).is_none());
         for claim in &mut self.out.claims[first..] {
-            claim.doubts.extend(unknown_holder.map(|words| format!("the holder {} was not understood", cx.quoted(words))));
+            claim.doubts.extend(
+                unknown_holder.map(|words| format!("the holder {} was not understood", cx.quoted(words))),
+            );
         }
     }
 
     /// Gives the row's figures and details to the item that its free text declared.
     fn complete(&mut self, first: usize, values: &[Value<'a>], entity: Option<usize>) {
-        let Some(at) = (first.min(self.out.claims.len())..self.out.claims.len()).rfind(|&at| self.out.claims[at].item().is_some()) else { return };
+        let Some(at) = (first.min(self.out.claims.len())..self.out.claims.len())
+            .rfind(|&at| self.out.claims[at].item().is_some())
+        else {
+            return;
+        };
         let mut item = self.out.claims[at].item().expect("checked above").clone();
         if item.details.is_empty() {
             self.cell_figures(&mut item, values, entity);
@@ -294,32 +501,74 @@ impl<'a> Reader<'a, '_> {
 
     fn cell_figures(&mut self, item: &mut Item<'a>, values: &[Value<'a>], entity: Option<usize>) {
         let cx = self.cx;
-        let currency = cx.join(of(values, Column::Other).filter(|value| value.label.iter().any(|word| word.is_any(&["currency", "ccy"]))).map(|value| value.words(cx)));
+        let currency = cx.join(
+            of(values, Column::Other)
+                .filter(|value| value.label.iter().any(|word| word.is_any(&["currency", "ccy"])))
+                .map(|value| value.words(cx)),
+        );
         let mut used = None;
         for column in [Column::Amount, Column::Band, Column::Income] {
-            for (at, value) in values.iter().enumerate().filter(|(_, value)| value.column == column && !value.is_blank()) {
+            for (at, value) in
+                values.iter().enumerate().filter(|(_, value)| value.column == column && !value.is_blank())
+            {
                 if item.amount.is_none() {
                     self.amount_in_cell(item, value, currency);
                     used = item.amount.map(|_| at);
                 }
             }
         }
-        let bound = |list: &[&str]| values.iter().find(|value| !value.is_blank() && value.label.iter().any(|word| word.is_any(list)) && matches!(value.column, Column::Amount | Column::Band));
+        let bound = |list: &[&str]| {
+            values.iter().find(|value| {
+                !value.is_blank()
+                    && value.label.iter().any(|word| word.is_any(list))
+                    && matches!(value.column, Column::Amount | Column::Band)
+            })
+        };
         if let Some(low) = bound(&["min", "minimum", "low", "lower", "from"]) {
             self.range_in_cells(item, low, bound(&["max", "maximum", "high", "upper", "to"]), currency);
         }
         let percents = [Column::Percent, Column::Amount].into_iter().flat_map(|column| of(values, column));
-        item.percent = item.percent.or_else(|| percents.into_iter().find_map(|value| self.percent_in_cell(value.words(cx), if value.column == Column::Percent { value.label } else { &[] })));
-        for value in values.iter().filter(|value| item.percent.is_none() && (value.column == Column::Percent && value.label.iter().any(|word| word.is_any(&["%", "percent", "pct"])) || value.column == Column::Amount && item.amount.is_none())) {
+        item.percent = item.percent.or_else(|| {
+            percents.into_iter().find_map(|value| {
+                self.percent_in_cell(
+                    value.words(cx),
+                    if value.column == Column::Percent { value.label } else { &[] },
+                )
+            })
+        });
+        for value in values.iter().filter(|value| {
+            item.percent.is_none()
+                && (value.column == Column::Percent
+                    && value.label.iter().any(|word| word.is_any(&["%", "percent", "pct"]))
+                    || value.column == Column::Amount && item.amount.is_none())
+        }) {
             let words = value.words(cx);
-            if words.size() <= 2 && words.iter().any(|word| word.text.contains(char::is_numeric) && !crate::legend::is_code(word)) {
-                self.warn("unread_figure", "this figure could not be read, and is kept in the row's details", words);
+            if words.size() <= 2
+                && words
+                    .iter()
+                    .any(|word| word.text.contains(char::is_numeric) && !crate::legend::is_code(word))
+            {
+                self.warn(
+                    "unread_figure",
+                    "this figure could not be read, and is kept in the row's details",
+                    words,
+                );
             }
         }
-        for (at, value) in values.iter().enumerate().filter(|(at, value)| !value.is_blank() && Some(*at) != used && value.column != Column::Section) {
+        for (at, value) in values
+            .iter()
+            .enumerate()
+            .filter(|(at, value)| !value.is_blank() && Some(*at) != used && value.column != Column::Section)
+        {
             let name = if Some(at) == entity { self.name_part(value) } else { &[] };
-            let rest = cx.keep(value.words(cx).iter().filter(|word| !name.iter().any(|it| it.span == word.span)).copied());
-            let label = if value.label.is_empty() || Some(at) == entity { "note".to_owned() } else { cx.printed(value.label) };
+            let rest = cx.keep(
+                value.words(cx).iter().filter(|word| !name.iter().any(|it| it.span == word.span)).copied(),
+            );
+            let label = if value.label.is_empty() || Some(at) == entity {
+                "note".to_owned()
+            } else {
+                cx.printed(value.label)
+            };
             match item.details.iter_mut().find(|(earlier, _)| *earlier == label) {
                 _ if rest.is_blank() => {}
                 Some((_, text)) => *text = format!("{text}; {}", cx.printed(rest)),

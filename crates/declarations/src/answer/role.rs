@@ -22,11 +22,18 @@ pub(crate) fn is_guidance(cx: &Cx, words: Phrase) -> bool {
     if cx.words[Cue::Example].opening(words).is_some() || cx.words[Cue::Placeholder].whole(words).is_some() {
         return true;
     }
-    let is_reply = [Cue::Refused, Cue::Redacted, Cue::Unreadable].iter().any(|&cue| cx.words[cue].any(words)) || cx.words[Cue::Deferred].first(words).is_some_and(|hit| hit.start <= 2 && !is_second_person(&words[..hit.end])) && !words.has("if");
+    let is_reply = [Cue::Refused, Cue::Redacted, Cue::Unreadable].iter().any(|&cue| cx.words[cue].any(words))
+        || cx.words[Cue::Deferred]
+            .first(words)
+            .is_some_and(|hit| hit.start <= 2 && !is_second_person(&words[..hit.end]))
+            && !words.has("if");
     let instructs = cx.words[Cue::Instruction].opening(words);
     if is_first_person(words) {
         // 'If none, write "I have nothing to declare".'
-        return instructs.is_some_and(|hit| !words[hit.start].is_any(&["please", "note", "nb", "including", "includes"]) && words.iter().any(|word| word.is_any(&["write", "state", "enter", "tick", "say"])));
+        return instructs.is_some_and(|hit| {
+            !words[hit.start].is_any(&["please", "note", "nb", "including", "includes"])
+                && words.iter().any(|word| word.is_any(&["write", "state", "enter", "tick", "say"]))
+        });
     }
     !is_reply && (instructs.is_some() || is_second_person(words) || cx.words[Cue::Guidance].any(words))
 }
@@ -35,10 +42,22 @@ pub(crate) fn is_guidance(cx: &Cx, words: Phrase) -> bool {
 pub(super) fn is_remark(cx: &Cx, words: Phrase) -> bool {
     let Some(hit) = cx.words[Cue::Remark].first(words) else { return false };
     // "A blank will not be treated as nil" is the form's own advice.
-    let advises = words[..hit.end - 1].iter().any(|word| word.is_any(&["not", "never"])) && !words[hit.start].is_any(&["do", "no"]) && !words.iter().any(|word| word.is_any(&["confirmed", "understood"]));
+    let advises = words[..hit.end - 1].iter().any(|word| word.is_any(&["not", "never"]))
+        && !words[hit.start].is_any(&["do", "no"])
+        && !words.iter().any(|word| word.is_any(&["confirmed", "understood"]));
     let is_own_order = words.has("if") && is_second_person(words);
     // "Please record me as having no shares" is the declarant's own answer.
-    let is_own_answer = words[hit.start..hit.end].has("me") || (words[..hit.start].has("i") && words[hit.start].is_any(&["said", "told", "mentioned", "advised", "confirmed", "stated", "verified"]));
+    let is_own_answer = words[hit.start..hit.end].has("me")
+        || (words[..hit.start].has("i")
+            && words[hit.start].is_any(&[
+                "said",
+                "told",
+                "mentioned",
+                "advised",
+                "confirmed",
+                "stated",
+                "verified",
+            ]));
     !(advises || is_own_order || is_own_answer)
 }
 
@@ -50,8 +69,15 @@ pub(super) fn without_guidance<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a>
     let depth: Vec<usize> = depths(words).collect();
     let (mut kept, mut at) = (Vec::with_capacity(words.len()), 0);
     while at < words.len() {
-        let close = (at..words.len()).find(|&it| words[it].is(")") && depth[it] == depth[at]).map_or(words.len(), |it| it + 1);
-        if words[at].is("(") && is_guidance(cx, &words[at..close]) && !cx.words[Cue::Instruction].opening(&words[at..close]).is_some_and(|hit| words[at + hit.start].is_any(&["including", "incl", "includes", "ie"]) && at > 0) {
+        let close = (at..words.len())
+            .find(|&it| words[it].is(")") && depth[it] == depth[at])
+            .map_or(words.len(), |it| it + 1);
+        if words[at].is("(")
+            && is_guidance(cx, &words[at..close])
+            && !cx.words[Cue::Instruction].opening(&words[at..close]).is_some_and(|hit| {
+                words[at + hit.start].is_any(&["including", "incl", "includes", "ie"]) && at > 0
+            })
+        {
             at = close;
         } else if cx.words[Cue::Example].at(words, at).is_some() && !is_first_person(&words[..at]) {
             at = if depth[at] > 0 { close - 1 } else { words.len() }.max(at + 1);

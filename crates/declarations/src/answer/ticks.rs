@@ -22,8 +22,11 @@ fn is_ticked(token: &Token) -> bool {
 /// How many of the tokens before a box are its option, as "Yes" is in "Any shares? Yes ☐".
 fn option_start(cx: &Cx, words: Phrase) -> usize {
     let words = &words[..words.iter().rposition(Token::is_content).map_or(0, |at| at + 1)];
-    let after_stop = words.iter().rposition(|word| word.is_any(&["?", ":", "."]) || word.is_break()).map(|at| at + 1);
-    let is_short = |at: &usize| words[*at].is_any(&["yes", "no"]) && *at + 1 == words.len() && !cx.words[Cue::Instruction].any(words);
+    let after_stop =
+        words.iter().rposition(|word| word.is_any(&["?", ":", "."]) || word.is_break()).map(|at| at + 1);
+    let is_short = |at: &usize| {
+        words[*at].is_any(&["yes", "no"]) && *at + 1 == words.len() && !cx.words[Cue::Instruction].any(words)
+    };
     (0..words.len()).find(is_short).or(after_stop).unwrap_or(0)
 }
 
@@ -31,9 +34,11 @@ pub(super) fn choice<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Choice<'a> {
     let boxes: Vec<usize> = (0..words.len()).filter(|&at| words[at].is_tick()).collect();
     let (first, last) = (boxes[0], boxes[boxes.len() - 1]);
     let lead = words[..first].trimmed();
-    let lead_is_option = lead.last().is_some_and(|word| word.is_any(&["yes", "no", "none", "nil"])) && !words[first - 1].is_any(&["?", ":"]);
+    let lead_is_option = lead.last().is_some_and(|word| word.is_any(&["yes", "no", "none", "nil"]))
+        && !words[first - 1].is_any(&["?", ":"]);
     let trails = !lead.is_blank() && (words[last + 1..].is_blank() || lead_is_option);
-    let mut choice = Choice { before: &words[..first], ticked: Vec::new(), unticked: Vec::new(), written: Vec::new() };
+    let mut choice =
+        Choice { before: &words[..first], ticked: Vec::new(), unticked: Vec::new(), written: Vec::new() };
     if trails {
         let start = option_start(cx, &words[..first]);
         choice.before = &words[..start];
@@ -46,10 +51,22 @@ pub(super) fn choice<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Choice<'a> {
     for (index, &at) in boxes.iter().enumerate() {
         let option = &words[at..boxes.get(index + 1).copied().unwrap_or(words.len())];
         let is_stop = |word: &Token| word.is_any(&[":", "-"]) || word.is_break();
-        let stop = option.iter().enumerate().skip(2).find(|(_, word)| is_stop(word) || (word.apart && word.is_capitalised())).map(|(at, _)| at);
-        let beside = stop.map(|stop| &option[stop..]).filter(|rest| names::collapse(cx, rest).iter().any(|word| word.name_words().is_some()) || cx.words[Cue::Deferred].any(rest) && is_ticked(&option[0]));
+        let stop = option
+            .iter()
+            .enumerate()
+            .skip(2)
+            .find(|(_, word)| is_stop(word) || (word.apart && word.is_capitalised()))
+            .map(|(at, _)| at);
+        let beside = stop.map(|stop| &option[stop..]).filter(|rest| {
+            names::collapse(cx, rest).iter().any(|word| word.name_words().is_some())
+                || cx.words[Cue::Deferred].any(rest) && is_ticked(&option[0])
+        });
         match beside {
-            _ if is_ticked(&option[0]) && cx.words[Cue::Nil].whole(&option[1..stop.unwrap_or(option.len())]).is_none() => choice.ticked.push(option),
+            _ if is_ticked(&option[0])
+                && cx.words[Cue::Nil].whole(&option[1..stop.unwrap_or(option.len())]).is_none() =>
+            {
+                choice.ticked.push(option)
+            }
             Some(rest) => {
                 choice.ticked.extend(is_ticked(&option[0]).then(|| &option[..option.len() - rest.len()]));
                 choice.written.push(rest);

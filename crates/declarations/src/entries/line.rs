@@ -42,12 +42,35 @@ pub(crate) struct Line<'a> {
 /// The field of the form that a label names.
 pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     let label = cx.unbracketed(label);
-    let after_please = label.iter().take_while(|word| word.is_any(&["please", "enter", "print", "type"])).count();
+    let after_please =
+        label.iter().take_while(|word| word.is_any(&["please", "enter", "print", "type"])).count();
     // A label may stand in two languages, on either side of a stroke.
-    let half = || label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(|_| label.has("/") && label.size() <= 6 && cx.words.columns.first(label).is_none_or(|hit| hit.value == Column::Other || hit.value == Column::Name));
-    let other_date = || matches!(label.trimmed(), [date, done] if date.is("date") && done.text.ends_with("ed") && !done.is_any(&["acquired", "purchased", "ended", "ceased", "resigned", "disposed", "incurred"])).then_some(Field::Date);
-    let of_form = || matches!(label.trimmed(), [date, of, .., last] if date.is("date") && of.is("of") && last.is_any(&["notice", "notification", "form", "entry", "response", "letter", "confirmation", "registration", "lodgement", "update"])).then_some(Field::Date);
-    cx.words.labels.whole(label).or_else(|| cx.words.labels.whole(&label[after_please..])).or_else(half).or_else(other_date).or_else(of_form)
+    let half = || {
+        label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(
+            |_| {
+                label.has("/")
+                    && label.size() <= 6
+                    && cx
+                        .words
+                        .columns
+                        .first(label)
+                        .is_none_or(|hit| hit.value == Column::Other || hit.value == Column::Name)
+            },
+        )
+    };
+    let other_date = || {
+        matches!(label.trimmed(), [date, done] if date.is("date") && done.text.ends_with("ed") && !done.is_any(&["acquired", "purchased", "ended", "ceased", "resigned", "disposed", "incurred"])).then_some(Field::Date)
+    };
+    let of_form = || {
+        matches!(label.trimmed(), [date, of, .., last] if date.is("date") && of.is("of") && last.is_any(&["notice", "notification", "form", "entry", "response", "letter", "confirmation", "registration", "lodgement", "update"])).then_some(Field::Date)
+    };
+    cx.words
+        .labels
+        .whole(label)
+        .or_else(|| cx.words.labels.whole(&label[after_please..]))
+        .or_else(half)
+        .or_else(other_date)
+        .or_else(of_form)
 }
 
 /// The column that a label names, if it says little else.
@@ -55,7 +78,42 @@ pub(crate) fn column_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
     let short = super::header::without_points(cx, cx.unbracketed(label));
     let hits: Vec<_> = cx.words.columns.find(short).collect();
     let covered = |at: usize| hits.iter().any(|hit| (hit.start..hit.end).contains(&at));
-    let is_filler = |word: &Token| !word.is_content() || word.is_number() || word.is_any(&["of", "the", "your", "or", "and", "approx", "approximate", "estimated", "est", "annual", "current", "market", "total", "held", "if", "any", "known", "name", "'s", "per", "year", "in", "full", "gross", "received", "owned", "what", "which", "given", "below"]);
+    let is_filler = |word: &Token| {
+        !word.is_content()
+            || word.is_number()
+            || word.is_any(&[
+                "of",
+                "the",
+                "your",
+                "or",
+                "and",
+                "approx",
+                "approximate",
+                "estimated",
+                "est",
+                "annual",
+                "current",
+                "market",
+                "total",
+                "held",
+                "if",
+                "any",
+                "known",
+                "name",
+                "'s",
+                "per",
+                "year",
+                "in",
+                "full",
+                "gross",
+                "received",
+                "owned",
+                "what",
+                "which",
+                "given",
+                "below",
+            ])
+    };
     let is_whole = (0..short.len()).all(|at| covered(at) || is_filler(&short[at]));
     is_whole.then(|| super::header::column(cx, label))?
 }
@@ -64,11 +122,16 @@ impl<'a> Line<'a> {
     pub(super) fn of(cx: &Cx<'a>, paragraph: &Paragraph) -> Self {
         let whole = cx.tokens(&paragraph.spans);
         let first = paragraph.spans[0];
-        let marker = marker(cx.document.source.slice(first)).filter(|_| whole.first().is_some_and(|word| word.date().is_none() && !word.is_figure() && !word.is_tick()));
+        let marker = marker(cx.document.source.slice(first)).filter(|_| {
+            whole.first().is_some_and(|word| word.date().is_none() && !word.is_figure() && !word.is_tick())
+        });
         let start = marker.as_ref().map_or(first.start, |marker| first.start + marker.length);
         let line = Line {
             whole,
-            text: &whole[whole.iter().take_while(|word| word.span.start < start && word.span.start >= first.start).count()..],
+            text: &whole[whole
+                .iter()
+                .take_while(|word| word.span.start < start && word.span.start >= first.start)
+                .count()..],
             marker,
             label: None,
             value: &[],
@@ -94,22 +157,43 @@ impl<'a> Line<'a> {
 
     /// What is left of a heading's line after the heading, as an answer.
     pub(crate) fn answer(&self, cx: &Cx<'a>, words: Phrase<'a>) -> Self {
-        Line { whole: words, text: words, marker: None, kind: Kind::Body, after_gap: false, origin: Origin::Answer, ..self.clone() }.labelled(cx, None)
+        Line {
+            whole: words,
+            text: words,
+            marker: None,
+            kind: Kind::Body,
+            after_gap: false,
+            origin: Origin::Answer,
+            ..self.clone()
+        }
+        .labelled(cx, None)
     }
 
     /// Sets the label: a question, or what stands before the separator, or a known label before a dash.
     fn labelled(self, cx: &Cx<'a>, separator: Option<Span>) -> Self {
         let text = self.text;
-        let is_known = |label: Phrase<'a>| label.len() <= 8 && (field_of(cx, label).is_some() || column_of(cx, label).is_some());
-        let split = text.iter().zip(depths(text)).enumerate().skip(1).find_map(|(at, (word, depth))| match separator {
-            Some(separator) if word.span.start >= separator.start && word.span.start < separator.end => {
-                Some((at, at + text[at..].iter().take_while(|word| word.span.start < separator.end).count()))
-            }
-            _ if depth > 0 || word.is_content() => None,
-            _ if word.is("?") => Some((at + 1, at + 1)),
-            None if word.is(":") => Some((at, at + 1)).filter(|_| !text.get(at + 1).is_some_and(|next| next.glued && next.is_number())),
-            _ => (word.is("=") && at <= 5 || word.is_any(&["-", "=", ">"]) && is_known(&text[..at])).then_some((at, at + 1)),
-        });
+        let is_known = |label: Phrase<'a>| {
+            label.len() <= 8 && (field_of(cx, label).is_some() || column_of(cx, label).is_some())
+        };
+        let split =
+            text.iter().zip(depths(text)).enumerate().skip(1).find_map(
+                |(at, (word, depth))| match separator {
+                    Some(separator)
+                        if word.span.start >= separator.start && word.span.start < separator.end =>
+                    {
+                        Some((
+                            at,
+                            at + text[at..].iter().take_while(|word| word.span.start < separator.end).count(),
+                        ))
+                    }
+                    _ if depth > 0 || word.is_content() => None,
+                    _ if word.is("?") => Some((at + 1, at + 1)),
+                    None if word.is(":") => Some((at, at + 1))
+                        .filter(|_| !text.get(at + 1).is_some_and(|next| next.glued && next.is_number())),
+                    _ => (word.is("=") && at <= 5 || word.is_any(&["-", "=", ">"]) && is_known(&text[..at]))
+                        .then_some((at, at + 1)),
+                },
+            );
         match split {
             Some((end, start)) => Line { label: Some(&text[..end]), value: &text[start..], ..self },
             None => Line { label: None, value: text, ..self },
@@ -123,17 +207,31 @@ impl<'a> Line<'a> {
         if !value.iter().any(|word| word.is_any(&[":", "="])) || !self.label.is_some_and(is_known) {
             return vec![self];
         }
-        let mut colons = value.iter().zip(depths(value)).enumerate().filter(|(_, (word, depth))| *depth == 0 && word.is_any(&[":", "="]));
+        let mut colons = value
+            .iter()
+            .zip(depths(value))
+            .enumerate()
+            .filter(|(_, (word, depth))| *depth == 0 && word.is_any(&[":", "="]));
         let next = colons.find_map(|(colon, _)| {
-            let is_set_off = |start: usize| start == 0 || value[start].apart || !value[start - 1].is_content();
+            let is_set_off =
+                |start: usize| start == 0 || value[start].apart || !value[start - 1].is_content();
             let starts = || (colon.saturating_sub(7)..colon).filter(|&start| value[start].is_content());
             let start = starts().find(|&start| is_set_off(start) && is_known(&value[start..colon]));
-            start.or_else(|| starts().find(|&start| value[start].is_capitalised() && field_of(cx, &value[start..colon]).is_some()))
+            start.or_else(|| {
+                starts().find(|&start| {
+                    value[start].is_capitalised() && field_of(cx, &value[start..colon]).is_some()
+                })
+            })
         });
         let Some(start) = next else { return vec![self] };
         let rest = Line { origin: self.origin, ..self.answer(cx, &value[start..]) };
         let cut = value.len() - start;
-        let first = Line { whole: &self.whole[..self.whole.len() - cut], text: &self.text[..self.text.len() - cut], value: &value[..start], ..self };
+        let first = Line {
+            whole: &self.whole[..self.whole.len() - cut],
+            text: &self.text[..self.text.len() - cut],
+            value: &value[..start],
+            ..self
+        };
         std::iter::once(first).chain(rest.split_pairs(cx)).collect()
     }
 
@@ -148,13 +246,26 @@ impl<'a> Line<'a> {
         }
         let hit = cx.words.labels.opening(self.text)?;
         let (label, value) = self.text.split_at(hit.end);
-        let first = cx.unbracketed(value).iter().find(|word| word.is_content() && !word.is_any(&["on", "the", "this"]))?;
+        let first = cx
+            .unbracketed(value)
+            .iter()
+            .find(|word| word.is_content() && !word.is_any(&["on", "the", "this"]))?;
         let is_set_off = match hit.value {
-            Field::Date | Field::DeclaredOn | Field::Sent | Field::PeriodStart | Field::PeriodEnd => first.date().is_some(),
+            Field::Date | Field::DeclaredOn | Field::Sent | Field::PeriodStart | Field::PeriodEnd => {
+                first.date().is_some()
+            }
             Field::Signature => first.is_capitalised() || first.date().is_some(),
             Field::Declarant if label.has("by") && self.label.is_none() => first.is_capitalised(),
             Field::Declarant if label.last().is_some_and(|word| word.is_any(&["of", "for"])) => false,
-            _ => self.label.is_none() && (value[0].apart || (label.is_capitals() && (!value.is_capitals() || hit.value == Field::Reference || hit.value == Field::Period) && !first.is_any(&["of", "and"]))),
+            _ => {
+                self.label.is_none()
+                    && (value[0].apart
+                        || (label.is_capitals()
+                            && (!value.is_capitals()
+                                || hit.value == Field::Reference
+                                || hit.value == Field::Period)
+                            && !first.is_any(&["of", "and"])))
+            }
         };
         is_set_off.then_some((hit.value, value))
     }
@@ -164,10 +275,29 @@ impl<'a> Line<'a> {
         // In "Legal entity" or "Gross yearly pay" the last word says what the value is.
         let by_last_word = || {
             let short = cx.unbracketed(label).trimmed();
-            let hit = cx.words.columns.find(short).last().filter(|hit| hit.end == short.len() && short.size() <= 4)?;
-            let is_plain = !cx.rules.topics.find(short).any(|topic| topic.value.strong && topic.end == short.len()) && !cx.words[Cue::Negation].any(short) && !short.iter().any(|word| word.is_any(&["i", "my", "family", "outside", "other"])) && short[1..].iter().all(|word| !word.is_capitalised() || short.is_capitals() || cx.words.used.has(word));
-            Some(hit.value).filter(|column| is_plain && matches!(column, Column::Entity | Column::Amount | Column::Holder | Column::Percent | Column::Band))
+            let hit = cx
+                .words
+                .columns
+                .find(short)
+                .last()
+                .filter(|hit| hit.end == short.len() && short.size() <= 4)?;
+            let is_plain =
+                !cx.rules.topics.find(short).any(|topic| topic.value.strong && topic.end == short.len())
+                    && !cx.words[Cue::Negation].any(short)
+                    && !short.iter().any(|word| word.is_any(&["i", "my", "family", "outside", "other"]))
+                    && short[1..]
+                        .iter()
+                        .all(|word| !word.is_capitalised() || short.is_capitals() || cx.words.used.has(word));
+            Some(hit.value).filter(|column| {
+                is_plain
+                    && matches!(
+                        column,
+                        Column::Entity | Column::Amount | Column::Holder | Column::Percent | Column::Band
+                    )
+            })
         };
-        column_of(cx, label).or_else(by_last_word).filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
+        column_of(cx, label)
+            .or_else(by_last_word)
+            .filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
     }
 }

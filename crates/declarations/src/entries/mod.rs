@@ -84,7 +84,15 @@ impl<'a> Entries<'a> {
     /// Whether the words are the form's first lines again, as at the top of a typed page.
     fn repeats_title(&self, words: Phrase<'a>) -> bool {
         let is_title = |line: &Phrase<'a>| line.len() == words.len() && line.same_words(words);
-        !self.starts_with_table && self.printed.len() > TITLE_LINES && words.size() >= 3 && self.printed[..TITLE_LINES].iter().take_while(|line| !line.has(":") && !line[..line.len().min(1)].iter().any(|word| word.is_number())).any(is_title)
+        !self.starts_with_table
+            && self.printed.len() > TITLE_LINES
+            && words.size() >= 3
+            && self.printed[..TITLE_LINES]
+                .iter()
+                .take_while(|line| {
+                    !line.has(":") && !line[..line.len().min(1)].iter().any(|word| word.is_number())
+                })
+                .any(is_title)
     }
 
     /// The entries of each declarant, with those that belong to all of them.

@@ -27,7 +27,12 @@ pub(super) struct Shape {
 impl Shape {
     /// Whether anything but its words sets such a line apart from an answer.
     pub(super) fn is_marked(self) -> bool {
-        self.number.is_some() || matches!(self.kind, Kind::Heading(_)) || self.capitals || self.bold || self.bracketed || self.origin == Origin::SectionCell
+        self.number.is_some()
+            || matches!(self.kind, Kind::Heading(_))
+            || self.capitals
+            || self.bold
+            || self.bracketed
+            || self.origin == Origin::SectionCell
     }
 
     pub(super) fn is_numbered(self) -> bool {
@@ -55,15 +60,24 @@ fn yes_no_slot<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<usize> {
     let is_slot = |word: &Token| is_choice(word) || word.is_tick() || !word.is_content();
     let start = text.iter().rposition(|word| !is_slot(word))? + 1;
     let (statement, slot) = text.split_at(start);
-    let is_printed = slot.iter().filter(|word| is_choice(word)).count() > 1 || slot.iter().any(is_choice) && slot.iter().any(|word| word.is_break() || word.is(":"));
-    let is_statement = || cx.words[Cue::Affirms].any(statement) && !statement.has("you") && !cx.words[Cue::Negation].any(statement) && cx.rules.topics.any(statement);
-    (is_printed && is_statement()).then(|| start + slot.iter().rposition(|word| word.is(":")).map_or(0, |colon| colon + 1))
+    let is_printed = slot.iter().filter(|word| is_choice(word)).count() > 1
+        || slot.iter().any(is_choice) && slot.iter().any(|word| word.is_break() || word.is(":"));
+    let is_statement = || {
+        cx.words[Cue::Affirms].any(statement)
+            && !statement.has("you")
+            && !cx.words[Cue::Negation].any(statement)
+            && cx.rules.topics.any(statement)
+    };
+    (is_printed && is_statement())
+        .then(|| start + slot.iter().rposition(|word| word.is(":")).map_or(0, |colon| colon + 1))
 }
 
 /// The heading's own words, and what follows them.
 fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
     let is_topical = |words| subject(cx, words).is_some();
-    if line.column(cx) == Some(Column::Section) || line.label.is_some_and(|label| label.size() == 1 && label[0].is("q")) {
+    if line.column(cx) == Some(Column::Section)
+        || line.label.is_some_and(|label| label.size() == 1 && label[0].is("q"))
+    {
         let inner = line.answer(cx, line.value);
         return inner.label.map_or((line.value, &[]), |label| (label, inner.value));
     }
@@ -72,22 +86,44 @@ fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
     }
     let text = line.label.unwrap_or(line.text);
     let text = &text[text.iter().take_while(|word| word.is_tick()).count()..];
-    let after = |at: usize| if line.label.is_some() { cx.join([&text[at..], line.value]) } else { &text[at..] };
+    let after =
+        |at: usize| if line.label.is_some() { cx.join([&text[at..], line.value]) } else { &text[at..] };
     let is_question = text.has("?");
-    let stop = text.iter().zip(depths(text)).position(|(word, depth)| depth == 0 && (word.is_tick() || word.is_break() || (word.is("-") && !word.glued) || word.is_any(&[".", ">", "="])));
-    if let Some(at) = stop.filter(|&at| at > 0 && is_topical(&text[..at]) && line.origin == Origin::Paragraph && (!text[at].is(".") || at <= 7 || line.marker.is_some()) && (!is_question || text[at].is("."))) {
+    let stop = text.iter().zip(depths(text)).position(|(word, depth)| {
+        depth == 0
+            && (word.is_tick()
+                || word.is_break()
+                || (word.is("-") && !word.glued)
+                || word.is_any(&[".", ">", "="]))
+    });
+    if let Some(at) = stop.filter(|&at| {
+        at > 0
+            && is_topical(&text[..at])
+            && line.origin == Origin::Paragraph
+            && (!text[at].is(".") || at <= 7 || line.marker.is_some())
+            && (!is_question || text[at].is("."))
+    }) {
         let rest = after(at + usize::from(!text[at].is_tick()));
         // In "Shares - family" the second half is still the heading.
-        let narrows = rest.size() <= 4 && subject(cx, rest).is_some_and(|it| Some(it.sections[0]) == cx.rules.family()) && !cx.words[Cue::Negation].any(rest);
+        let narrows = rest.size() <= 4
+            && subject(cx, rest).is_some_and(|it| Some(it.sections[0]) == cx.rules.family())
+            && !cx.words[Cue::Negation].any(rest);
         if !narrows {
             return (&text[..at], rest);
         }
     }
     if line.label.is_none() {
-        let bare_nil = text.iter().rposition(|word| word.is_any(&["none", "nil"])).filter(|&at| at > 0 && text[at + 1..].is_blank() && text[at].is_capitalised() && text[at - 1].is_word() && !cx.is_everyday(&text[at - 1]));
+        let bare_nil = text.iter().rposition(|word| word.is_any(&["none", "nil"])).filter(|&at| {
+            at > 0
+                && text[at + 1..].is_blank()
+                && text[at].is_capitalised()
+                && text[at - 1].is_word()
+                && !cx.is_everyday(&text[at - 1])
+        });
         return bare_nil.map_or((text, &[]), |at| text.split_at(at));
     }
-    let is_titled = line.origin == Origin::Paragraph && (line.marker.is_some() || matches!(line.kind, Kind::Heading(_)));
+    let is_titled =
+        line.origin == Origin::Paragraph && (line.marker.is_some() || matches!(line.kind, Kind::Heading(_)));
     let describes = is_titled && !is_topical(text) && is_topical(line.value) && !is_statement(cx, line.value);
     if describes { (line.text, &[]) } else { (text, line.value) }
 }
@@ -100,17 +136,41 @@ fn is_statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
         return false;
     }
     let named = names::collapse(cx, plain);
-    let has_lower_words = plain.iter().any(|word| word.is_word() && !word.is_capitalised() && !cx.is_everyday(word));
+    let has_lower_words =
+        plain.iter().any(|word| word.is_word() && !word.is_capitalised() && !cx.is_everyday(word));
     let is_entity = |&at: &usize| {
         let name = named[at].name_words().unwrap_or_default();
-        let follows_role = at > 0 && (named[at - 1].is_any(&["in", "of", "at", "for", "with"]) || !named[at - 1].is_content()) && cx.words.types.any(&named[..at]);
-        names::has_legal_form(cx, name) || (follows_role && subject(cx, name).is_none() && (has_lower_words || names::is_strong(cx, name) || !plain.is_capitals() && name.len() > 1))
+        let follows_role = at > 0
+            && (named[at - 1].is_any(&["in", "of", "at", "for", "with"]) || !named[at - 1].is_content())
+            && cx.words.types.any(&named[..at]);
+        names::has_legal_form(cx, name)
+            || (follows_role
+                && subject(cx, name).is_none()
+                && (has_lower_words || names::is_strong(cx, name) || !plain.is_capitals() && name.len() > 1))
     };
-    let speaks = cx.words[Cue::Affirms].find(named).filter(|hit| !named[hit.start].is("own")).any(|hit| named[..hit.start].iter().all(|word| !word.is_content() || word.is_any(&["additionally", "personally", "finally", "lastly"]) || cx.is(List::Grammar, word) && !word.is_any(&["what", "where", "which", "who", "whom", "those"])) || cx.words.holders.closes(&named[..hit.start]));
-    let denies = cx.words[Cue::Negation].find(named).any(|hit| hit.start < 4 || hit.end == named.trimmed().len()) && !cx.words[Cue::OtherNegation].any(named);
-    let has_sum = plain.iter().any(|word| word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))) && plain.size() < 8;
+    let speaks = cx.words[Cue::Affirms].find(named).filter(|hit| !named[hit.start].is("own")).any(|hit| {
+        named[..hit.start].iter().all(|word| {
+            !word.is_content()
+                || word.is_any(&["additionally", "personally", "finally", "lastly"])
+                || cx.is(List::Grammar, word)
+                    && !word.is_any(&["what", "where", "which", "who", "whom", "those"])
+        }) || cx.words.holders.closes(&named[..hit.start])
+    });
+    let denies =
+        cx.words[Cue::Negation].find(named).any(|hit| hit.start < 4 || hit.end == named.trimmed().len())
+            && !cx.words[Cue::OtherNegation].any(named);
+    let has_sum = plain.iter().any(|word| {
+        word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))
+    }) && plain.size() < 8;
     let speaks = speaks || named.trimmed().first().is_some_and(|word| word.is("i")) && named.size() > 2;
-    (speaks && !cx.words[Cue::Introduces].any(named)) || denies || has_sum || entities(cx, named).iter().any(is_entity) || cx.words[Cue::Deferred].first(named).is_some_and(|hit| !named[..hit.start].last().is_some_and(|word| word.is("not"))) || cx.words[Cue::Refused].any(named)
+    (speaks && !cx.words[Cue::Introduces].any(named))
+        || denies
+        || has_sum
+        || entities(cx, named).iter().any(is_entity)
+        || cx.words[Cue::Deferred]
+            .first(named)
+            .is_some_and(|hit| !named[..hit.start].last().is_some_and(|word| word.is("not")))
+        || cx.words[Cue::Refused].any(named)
 }
 
 pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a>> {
@@ -141,9 +201,15 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
     };
     if origin == Origin::SectionCell {
         let shape = Shape { number: None, bold: false, ..shape };
-        return Some(Candidate { label: if label.is_empty() { line.whole } else { label }, rest, subject: subject(cx, label), shape });
+        return Some(Candidate {
+            label: if label.is_empty() { line.whole } else { label },
+            rest,
+            subject: subject(cx, label),
+            shape,
+        });
     }
-    shape.labelled = !shape.is_marked() && (line.label.is_some() || !rest.is_empty()) && origin == Origin::Paragraph;
+    shape.labelled =
+        !shape.is_marked() && (line.label.is_some() || !rest.is_empty()) && origin == Origin::Paragraph;
     let is_set_as_heading = number.is_some() || matches!(line.kind, Kind::Heading(_));
     if main.is_blank() && number.is_none() {
         return None;
@@ -152,13 +218,46 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
         return Some(Candidate { label, rest, subject: subject(cx, label), shape });
     }
     let asks = line.is_question() || origin == Origin::Row || yes_no_slot(cx, line).is_some();
-    let longest = if asks || is_set_as_heading { 60 } else if shape.is_marked() || shape.labelled { 16 } else { 10 };
-    let is_sentence = !shape.is_marked() && !shape.is_labelled() && line.text.last().is_some_and(|word| word.is_any(&[".", ",", "!", ";"])) && !line.text.trimmed().last().is_some_and(|word| word.is("etc") && main.size() <= 4);
-    let is_field = line.field(cx).is_some_and(|(field, value)| field != Field::Other || !is_set_as_heading && !value.is_empty()) && (line.label.is_some() && !rest.is_blank() && crate::about::person(cx, rest).is_some_and(|name| !names::is_strong(cx, name)) || subject(cx, label).is_none_or(|it| !it.strong));
-    let is_value = (line.column(cx).is_some() && !is_set_as_heading && !(rest.is_empty() && shape.is_marked())) || rest.trimmed().iter().all(|word| word.is_number() || word.is_figure()) && !rest.is_blank();
-    let is_aside = !is_set_as_heading && !asks && (label.is_bracketed() && !shape.bracketed || cx.words[Cue::Example].opening(label).is_some() || (!shape.is_marked() && !shape.labelled && (cx.words[Cue::Instruction].opening(main).is_some() || cx.words[Cue::Guidance].any(main)) && main.size() > 5));
+    let longest = if asks || is_set_as_heading {
+        60
+    } else if shape.is_marked() || shape.labelled {
+        16
+    } else {
+        10
+    };
+    let is_sentence = !shape.is_marked()
+        && !shape.is_labelled()
+        && line.text.last().is_some_and(|word| word.is_any(&[".", ",", "!", ";"]))
+        && !line.text.trimmed().last().is_some_and(|word| word.is("etc") && main.size() <= 4);
+    let is_field = line
+        .field(cx)
+        .is_some_and(|(field, value)| field != Field::Other || !is_set_as_heading && !value.is_empty())
+        && (line.label.is_some()
+            && !rest.is_blank()
+            && crate::about::person(cx, rest).is_some_and(|name| !names::is_strong(cx, name))
+            || subject(cx, label).is_none_or(|it| !it.strong));
+    let is_value =
+        (line.column(cx).is_some() && !is_set_as_heading && !(rest.is_empty() && shape.is_marked()))
+            || rest.trimmed().iter().all(|word| word.is_number() || word.is_figure()) && !rest.is_blank();
+    let is_aside = !is_set_as_heading
+        && !asks
+        && (label.is_bracketed() && !shape.bracketed
+            || cx.words[Cue::Example].opening(label).is_some()
+            || (!shape.is_marked()
+                && !shape.labelled
+                && (cx.words[Cue::Instruction].opening(main).is_some()
+                    || cx.words[Cue::Guidance].any(main))
+                && main.size() > 5));
     let is_remark = cx.words[Cue::RemarkLead].opening(line.text).is_some() || cx.words[Cue::Remark].any(main);
-    if main.size() > longest || is_sentence || is_field || is_value || is_aside || is_remark || (yes_no_slot(cx, line).is_none() && is_statement(cx, label)) || main.iter().any(|word: &Token| word.date().is_some()) && !is_set_as_heading && !asks {
+    if main.size() > longest
+        || is_sentence
+        || is_field
+        || is_value
+        || is_aside
+        || is_remark
+        || (yes_no_slot(cx, line).is_none() && is_statement(cx, label))
+        || main.iter().any(|word: &Token| word.date().is_some()) && !is_set_as_heading && !asks
+    {
         return None;
     }
     Some(Candidate { label, rest, subject: subject(cx, label), shape })

@@ -8,15 +8,20 @@ use crate::about::is_name_alone;
 use crate::context::Cx;
 use crate::entries::{Entry, Origin};
 use crate::names;
-use crate::profile::{Cue, Field};
+use crate::profile::{Column, Cue, Field};
 use crate::words::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Opens {
     /// Sections of the profile, and whether the heading's words settle that.
-    Known { sections: Vec<usize>, sure: bool },
+    Known {
+        sections: Vec<usize>,
+        sure: bool,
+    },
     /// A section that the profile does not have. `familiar` says that it is plainly another subject.
-    Further { familiar: bool },
+    Further {
+        familiar: bool,
+    },
     Particulars,
     Closing,
 }
@@ -30,14 +35,24 @@ pub(super) struct Found<'a> {
 
 /// No entry before `first` is a heading.
 pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<Found<'a>> {
-    let candidates: Vec<(usize, Candidate)> = entries.iter().enumerate().skip(first).filter_map(|(at, entry)| Some((at, candidate(cx, entry.line()?)?))).collect();
+    let candidates: Vec<(usize, Candidate)> = entries
+        .iter()
+        .enumerate()
+        .skip(first)
+        .filter_map(|(at, entry)| Some((at, candidate(cx, entry.line()?)?)))
+        .collect();
     if !cx.rules.moves_items() {
         return named(cx, entries, candidates);
     }
     let candidates = without_titles(cx, entries, candidates);
     let usual = usual_shape(cx, &candidates);
     let is_usual = |it: &Candidate| Some(it.shape) == usual;
-    let covered: Vec<usize> = candidates.iter().filter(|(_, it)| is_usual(it)).filter_map(|(_, it)| it.subject.as_ref()).flat_map(|it| it.sections.clone()).collect();
+    let covered: Vec<usize> = candidates
+        .iter()
+        .filter(|(_, it)| is_usual(it))
+        .filter_map(|(_, it)| it.subject.as_ref())
+        .flat_map(|it| it.sections.clone())
+        .collect();
     let mut found: Vec<Found> = Vec::new();
     for (at, candidate) in candidates {
         let line = entries[at].line().expect("candidates are lines");
@@ -46,9 +61,17 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
             Opens::Known { sections, .. } => Some(sections.as_slice()),
             _ => None,
         });
-        let is_seen = |section: usize| found.iter().any(|it| matches!(&it.opens, Opens::Known { sections, .. } if sections.contains(&section)));
-        let stands_out = is_usual(&candidate) || candidate.shape.is_marked() || (candidate.rest.is_empty() && line.after_gap);
-        let is_further = cx.words[Cue::FurtherSection].first(main).is_some_and(|hit| hit.start <= 2 || main.has("?") || main[hit.start - 1].is_any(&["and", ",", "any"]));
+        let is_seen = |section: usize| {
+            found
+                .iter()
+                .any(|it| matches!(&it.opens, Opens::Known { sections, .. } if sections.contains(&section)))
+        };
+        let stands_out = is_usual(&candidate)
+            || candidate.shape.is_marked()
+            || (candidate.rest.is_empty() && line.after_gap);
+        let is_further = cx.words[Cue::FurtherSection].first(main).is_some_and(|hit| {
+            hit.start <= 2 || main.has("?") || main[hit.start - 1].is_any(&["and", ",", "any"])
+        });
         let opens = match &candidate.subject {
             _ if cx.words[Cue::Closing].whole(main).is_some() && stands_out => Opens::Closing,
             _ if line.origin == Origin::SectionCell && cx.words[Cue::Boilerplate].any(main) => Opens::Closing,
@@ -56,20 +79,47 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
             Some(subject) if subject.strong || (is_usual(&candidate) && !is_further) => {
                 let section = subject.sections[0];
                 let is_marked = candidate.shape.is_marked() || candidate.shape.is_labelled();
-                let is_under_family = current.is_some_and(|it| Some(it[0]) == cx.rules.family()) && is_seen(section) && line.origin != Origin::SectionCell;
+                let is_under_family = current.is_some_and(|it| Some(it[0]) == cx.rules.family())
+                    && is_seen(section)
+                    && line.origin != Origin::SectionCell;
                 let repeats = current.is_some_and(|it| it.contains(&section));
                 let is_heading = match is_usual(&candidate) {
-                    true => is_marked || line.after_gap && (!repeats || found.last().is_some_and(|last| last.at + 1 < at) && candidate.label.size() <= 3) || (!repeats && subject.strong),
-                    false => !covered.contains(&section) && !is_seen(section) && line.kind != Kind::Item && (is_marked || main.size() <= 5) || (usual.is_none() && is_marked && !is_seen(section)),
+                    true => {
+                        is_marked
+                            || line.after_gap
+                                && (!repeats
+                                    || found.last().is_some_and(|last| last.at + 1 < at)
+                                        && candidate.label.size() <= 3)
+                            || (!repeats && subject.strong)
+                    }
+                    false => {
+                        !covered.contains(&section)
+                            && !is_seen(section)
+                            && line.kind != Kind::Item
+                            && (is_marked || main.size() <= 5)
+                            || (usual.is_none() && is_marked && !is_seen(section))
+                    }
                 };
                 if !is_heading && line.origin != Origin::SectionCell {
                     continue;
                 }
-                let sections = if is_under_family { current.unwrap_or_default().to_vec() } else { subject.sections.clone() };
+                let sections = if is_under_family {
+                    current.unwrap_or_default().to_vec()
+                } else {
+                    subject.sections.clone()
+                };
                 Opens::Known { sections, sure: subject.strong || is_under_family }
             }
-            _ if is_further && usual.is_some() && (stands_out || candidate.shape.is_labelled()) && (is_usual(&candidate) || main.size() <= 5) => Opens::Further { familiar: true },
-            _ if is_usual(&candidate) && is_unfamiliar_heading(cx, entries, &found, at, &candidate) => Opens::Further { familiar: false },
+            _ if is_further
+                && usual.is_some()
+                && (stands_out || candidate.shape.is_labelled())
+                && (is_usual(&candidate) || main.size() <= 5) =>
+            {
+                Opens::Further { familiar: true }
+            }
+            _ if is_usual(&candidate) && is_unfamiliar_heading(cx, entries, &found, at, &candidate) => {
+                Opens::Further { familiar: false }
+            }
             _ => continue,
         };
         found.push(Found { at, candidate, opens });
@@ -84,14 +134,24 @@ fn named<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], candidates: Vec<(usize, Candida
     let found = candidates.into_iter().filter_map(|(at, candidate)| {
         let line = entries[at].line()?;
         let printed = line.marker.as_ref().map(|marker| marker.number.as_str());
-        let section = candidate.subject.as_ref().filter(|subject| subject.strong).map(|subject| subject.sections[0]);
+        let section =
+            candidate.subject.as_ref().filter(|subject| subject.strong).map(|subject| subject.sections[0]);
         let fits = |section: &usize| match (cx.rules.sections[*section].number.as_deref(), printed) {
             (Some(number), Some(printed)) => number.ends_with(printed),
-            _ => candidate.shape.is_marked() || (matches!(entries[at], Entry::Line(_)) && candidate.label.size() <= 12 && line.text.last().is_some_and(|word| !word.is("."))),
+            _ => {
+                candidate.shape.is_marked()
+                    || (matches!(entries[at], Entry::Line(_))
+                        && candidate.label.size() <= 12
+                        && line.text.last().is_some_and(|word| !word.is(".")))
+            }
         };
         let opens = match section.filter(fits) {
             Some(section) => Opens::Known { sections: vec![section], sure: true },
-            None if candidate.shape.is_marked() && cx.words[Cue::Closing].whole(candidate.label).is_some() => Opens::Closing,
+            None if candidate.shape.is_marked()
+                && cx.words[Cue::Closing].whole(candidate.label).is_some() =>
+            {
+                Opens::Closing
+            }
             None => return None,
         };
         Some(Found { at, candidate, opens })
@@ -100,16 +160,59 @@ fn named<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], candidates: Vec<(usize, Candida
 }
 
 /// Drops the form's own title and letterhead, which may well mention directors or investments.
-fn without_titles<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], mut candidates: Vec<(usize, Candidate<'a>)>) -> Vec<(usize, Candidate<'a>)> {
-    let names_declarant = |entry: &Entry<'a>| entry.line().and_then(|line| line.field(cx)).is_some_and(|(field, _)| matches!(field, Field::Declarant | Field::Sender | Field::FamilyName)) || entry.line().is_some_and(|line| line.label.is_some_and(|label| subject(cx, label).is_none()) && line.column(cx).is_none() && is_name_alone(cx, line.value));
-    let topical = |range: std::ops::Range<usize>| candidates.iter().filter(|(at, it)| range.contains(at) && it.subject.as_ref().is_some_and(|subject| subject.strong)).count();
-    let head = entries.iter().take(12).position(names_declarant).filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= topical(0..at)).unwrap_or(0);
+fn without_titles<'a>(
+    cx: &Cx<'a>,
+    entries: &[Entry<'a>],
+    mut candidates: Vec<(usize, Candidate<'a>)>,
+) -> Vec<(usize, Candidate<'a>)> {
+    let names_declarant =
+        |entry: &Entry<'a>| {
+            entry.line().and_then(|line| line.field(cx)).is_some_and(|(field, _)| {
+                matches!(field, Field::Declarant | Field::Sender | Field::FamilyName)
+            }) || entry.line().is_some_and(|line| {
+                line.label.is_some_and(|label| subject(cx, label).is_none())
+                    && line.column(cx).is_none()
+                    && is_name_alone(cx, line.value)
+            })
+        };
+    let topical = |range: std::ops::Range<usize>| {
+        candidates
+            .iter()
+            .filter(|(at, it)| {
+                range.contains(at) && it.subject.as_ref().is_some_and(|subject| subject.strong)
+            })
+            .count()
+    };
+    let head = entries
+        .iter()
+        .take(12)
+        .position(names_declarant)
+        .filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= topical(0..at))
+        .unwrap_or(0);
     candidates.retain(|(at, it)| {
-        let is_answered = !it.rest.is_blank() && it.shape.is_labelled() && cx.words[Cue::Nil].whole(it.rest).is_some();
-        let says_form = it.label.iter().chain(it.rest).any(|word| word.is_any(&["declaration", "declarations", "disclosure", "register", "statement", "form", "return", "questionnaire", "report"]));
-        let is_letterhead = names::collapse(cx, it.label).iter().any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name)));
+        let is_answered =
+            !it.rest.is_blank() && it.shape.is_labelled() && cx.words[Cue::Nil].whole(it.rest).is_some();
+        let says_form = it.label.iter().chain(it.rest).any(|word| {
+            word.is_any(&[
+                "declaration",
+                "declarations",
+                "disclosure",
+                "register",
+                "statement",
+                "form",
+                "return",
+                "questionnaire",
+                "report",
+            ])
+        });
+        let is_letterhead = names::collapse(cx, it.label)
+            .iter()
+            .any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name)));
         let is_title = *at < head || (*at < 3 && (says_form || is_letterhead) && !it.label.has("?"));
-        !is_title || it.shape.is_numbered() || is_answered || entries[*at].line().is_some_and(|line| line.origin == Origin::SectionCell)
+        !is_title
+            || it.shape.is_numbered()
+            || is_answered
+            || entries[*at].line().is_some_and(|line| line.origin == Origin::SectionCell)
     });
     candidates
 }
@@ -134,11 +237,22 @@ fn usual_shape(cx: &Cx, candidates: &[(usize, Candidate)]) -> Option<Shape> {
 }
 
 /// Whether a line in the usual shape, with no word that the profile knows, is a heading all the same.
-fn is_unfamiliar_heading<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &[Found<'a>], at: usize, candidate: &Candidate<'a>) -> bool {
+fn is_unfamiliar_heading<'a>(
+    cx: &Cx<'a>,
+    entries: &[Entry<'a>],
+    found: &[Found<'a>],
+    at: usize,
+    candidate: &Candidate<'a>,
+) -> bool {
     let line = entries[at].line().expect("candidates are lines");
     let (shape, label) = (candidate.shape, candidate.label);
-    let is_courtesy = [Cue::Boilerplate, Cue::OfficeUse, Cue::Guidance].iter().any(|&cue| cx.words[cue].any(label)) || cx.words[Cue::SignOff].whole(label).is_some();
-    let is_answer = cx.words[Cue::Yes].whole(label).is_some() || cx.words.holders.whole(label).is_some() || cx.words[Cue::Instruction].opening(label).is_some_and(|_| !shape.is_numbered());
+    let is_courtesy =
+        [Cue::Boilerplate, Cue::OfficeUse, Cue::Guidance].iter().any(|&cue| cx.words[cue].any(label))
+            || cx.words[Cue::SignOff].whole(label).is_some();
+    let is_answer = cx.words[Cue::Yes].whole(label).is_some()
+        || cx.words.holders.whole(label).is_some()
+        || cx.words[Cue::Instruction].opening(label).is_some_and(|_| !shape.is_numbered() || label.has("if"))
+        || cx.words.columns.whole(label) == Some(Column::Answer);
     if is_courtesy || is_answer || line.origin == Origin::SectionCell {
         return line.origin == Origin::SectionCell;
     }
@@ -147,11 +261,18 @@ fn is_unfamiliar_heading<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &[Found<
         let earlier = |it: &&Found<'a>| it.candidate.shape == shape;
         let last = found.iter().rfind(earlier).and_then(|it| entries[it.at].line()?.marker.as_ref());
         let rank = |number: &str| number.parse::<u32>().ok();
-        return last.is_none_or(|last| rank(&marker.number).zip(rank(&last.number)).map_or(marker.number != last.number, |(this, last)| this == last + 1));
+        return last.is_none_or(|last| {
+            rank(&marker.number)
+                .zip(rank(&last.number))
+                .map_or(marker.number != last.number, |(this, last)| this == last + 1)
+        });
     }
-    let follows_heading = found.last().is_some_and(|last| last.at + 1 == at && last.candidate.rest.is_blank());
+    let follows_heading =
+        found.last().is_some_and(|last| last.at + 1 == at && last.candidate.rest.is_blank());
     let named = names::collapse(cx, label);
-    let is_name = named.iter().any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name) || !shape.is_marked()));
+    let is_name = named
+        .iter()
+        .any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name) || !shape.is_marked()));
     match shape.is_marked() {
         true => !is_name && (line.after_gap || !follows_heading),
         false if shape.is_labelled() => !is_name || line.origin == Origin::Row,
@@ -162,37 +283,60 @@ fn is_unfamiliar_heading<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &[Found<
 /// Gives the sections that no heading names to the headings that name none: by what stands under them, and
 /// then in order, if there are as many of the one as of the other.
 fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Found<'a>>) {
-    let is_sure_of = |found: &[Found], section: usize| found.iter().any(|it| matches!(&it.opens, Opens::Known { sections, sure: true } if sections[0] == section));
+    let is_sure_of = |found: &[Found], section: usize| {
+        found
+            .iter()
+            .any(|it| matches!(&it.opens, Opens::Known { sections, sure: true } if sections[0] == section))
+    };
     let unclaimed = |found: &[Found]| -> Vec<usize> {
-        let is_claimed = |section: &usize| found.iter().any(|it| matches!(&it.opens, Opens::Known { sections, .. } if sections[0] == *section));
+        let is_claimed = |section: &usize| {
+            found
+                .iter()
+                .any(|it| matches!(&it.opens, Opens::Known { sections, .. } if sections[0] == *section))
+        };
         (0..cx.rules.sections.len()).filter(|section| !is_claimed(section)).collect()
     };
     // A hint at a section that another heading has is no better than no word at all.
     for at in 0..found.len() {
         if let Opens::Known { sections, sure: false } = &found[at].opens {
-            let is_taken = is_sure_of(found, sections[0]) || found[..at].iter().any(|it| it.opens == found[at].opens);
+            let is_taken =
+                is_sure_of(found, sections[0]) || found[..at].iter().any(|it| it.opens == found[at].opens);
             if is_taken {
                 found[at].opens = Opens::Further { familiar: false };
             }
         }
     }
-    let unknown = |found: &[Found]| (0..found.len()).filter(|&at| found[at].opens == Opens::Further { familiar: false }).collect::<Vec<_>>();
+    let unknown = |found: &[Found]| {
+        (0..found.len())
+            .filter(|&at| found[at].opens == Opens::Further { familiar: false })
+            .collect::<Vec<_>>()
+    };
     for at in unknown(found) {
         let end = found.get(at + 1).map_or(entries.len(), |next| next.at);
-        let below = entries[found[at].at + 1..end].iter().filter_map(|entry| entry.line()).map(|line| line.text);
+        let below =
+            entries[found[at].at + 1..end].iter().filter_map(|entry| entry.line()).map(|line| line.text);
         let mut texts = std::iter::once(found[at].candidate.rest).chain(below).take(3);
-        let told = texts.find_map(|words: Phrase<'a>| subject(cx, names::collapse(cx, words)).filter(|it| it.strong));
-        if let Some(section) = told.map(|it| it.sections[0]).filter(|section| unclaimed(found).contains(section)) {
+        let told = texts
+            .find_map(|words: Phrase<'a>| subject(cx, names::collapse(cx, words)).filter(|it| it.strong));
+        if let Some(section) =
+            told.map(|it| it.sections[0]).filter(|section| unclaimed(found).contains(section))
+        {
             found[at].opens = Opens::Known { sections: vec![section], sure: false };
         }
     }
     let (mut unknown, unclaimed) = (unknown(found), unclaimed(found));
-    let known: Vec<usize> = (0..found.len()).filter(|&at| matches!(found[at].opens, Opens::Known { .. })).collect();
+    let known: Vec<usize> =
+        (0..found.len()).filter(|&at| matches!(found[at].opens, Opens::Known { .. })).collect();
     if unknown.len() > unclaimed.len() {
         // Keep those that stand where a missing section usually does.
         let place = |at: usize| {
-            let before = known.iter().rfind(|&&it| it < at).and_then(|&it| section_of(&found[it]).map(|section| section + at - it));
-            before.or_else(|| known.iter().find(|&&it| it > at).and_then(|&it| section_of(&found[it])?.checked_sub(it - at)))
+            let before = known
+                .iter()
+                .rfind(|&&it| it < at)
+                .and_then(|&it| section_of(&found[it]).map(|section| section + at - it));
+            before.or_else(|| {
+                known.iter().find(|&&it| it > at).and_then(|&it| section_of(&found[it])?.checked_sub(it - at))
+            })
         };
         unknown.retain(|&at| place(at).is_some_and(|section| unclaimed.contains(&section)));
     }
@@ -202,15 +346,25 @@ fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Fou
         }
     }
     // What is left is a heading only if it is set as one, and comes after the form has begun.
-    let first = found.iter().position(|it| matches!(it.opens, Opens::Known { .. })).map_or(usize::MAX, |at| found[at].at);
+    let first = found
+        .iter()
+        .position(|it| matches!(it.opens, Opens::Known { .. }))
+        .map_or(usize::MAX, |at| found[at].at);
     let last = found.iter().rposition(|it| matches!(it.opens, Opens::Known { .. })).unwrap_or(found.len());
     // An unfamiliar row or column after the last section is no part of that section's answer.
     for it in found.iter_mut().skip(last).filter(|it| it.opens == Opens::Further { familiar: false }) {
-        if entries[it.at].line().is_some_and(|line| line.origin == Origin::Row) && !it.candidate.label.has("?") {
+        if entries[it.at].line().is_some_and(|line| line.origin == Origin::Row)
+            && !it.candidate.label.has("?")
+        {
             it.opens = Opens::Closing;
         }
     }
-    found.retain(|it| it.opens != Opens::Further { familiar: false } || (it.at > first && (it.candidate.shape.is_marked() || it.candidate.shape.is_labelled() && it.candidate.label.has("?"))));
+    found.retain(|it| {
+        it.opens != Opens::Further { familiar: false }
+            || (it.at > first
+                && (it.candidate.shape.is_marked()
+                    || it.candidate.shape.is_labelled() && it.candidate.label.has("?")))
+    });
 }
 
 fn section_of(found: &Found) -> Option<usize> {

@@ -11,7 +11,7 @@ pub(crate) use self::subject::{listed, subject, topics};
 use crate::about::{Particulars, Rank, is_name_alone, person};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin, Record};
-use crate::profile::{Column, Cue, Field, List};
+use crate::profile::{Column, Cue, Field};
 use crate::words::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone)]
@@ -59,13 +59,19 @@ pub(crate) struct Outline<'a> {
 
 impl Outline<'_> {
     pub(crate) fn section_name<'n>(&'n self, cx: &Cx<'n>, section: usize) -> &'n str {
-        cx.rules.sections.get(section).map_or_else(|| self.further[section - cx.rules.sections.len()].name.as_str(), |it| it.name.as_str())
+        cx.rules.sections.get(section).map_or_else(
+            || self.further[section - cx.rules.sections.len()].name.as_str(),
+            |it| it.name.as_str(),
+        )
     }
 
     /// The sections of the heading with a printed number.
     pub(crate) fn numbered(&self, number: &str) -> Option<&[usize]> {
         let headings = self.parts.iter().filter_map(|part| part.heading.as_ref());
-        headings.into_iter().find(|heading| heading.number.as_deref() == Some(number)).map(|heading| heading.sections.as_slice())
+        headings
+            .into_iter()
+            .find(|heading| heading.number.as_deref() == Some(number))
+            .map(|heading| heading.sections.as_slice())
     }
 }
 
@@ -96,19 +102,53 @@ struct Walker<'a, 'c> {
 
 pub(crate) fn read<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>) -> Outline<'a> {
     let lines = || entries.iter().map(|entry| entry.line());
-    let greets = |line: Option<&Line>| line.is_some_and(|line| cx.words[Cue::Greeting].opening(line.text).is_some() && line.text.size() <= 6 && line.origin == Origin::Paragraph);
-    let greeting = lines().take(20).take_while(|line| line.is_none_or(|line| line.marker.is_none() || line.text.size() < 4 || line.kind == Kind::Body && !line.after_gap)).position(greets);
+    let greets = |line: Option<&Line>| {
+        line.is_some_and(|line| {
+            cx.words[Cue::Greeting].opening(line.text).is_some()
+                && line.text.size() <= 6
+                && line.origin == Origin::Paragraph
+        })
+    };
+    let greeting = lines()
+        .take(20)
+        .take_while(|line| {
+            line.is_none_or(|line| {
+                line.marker.is_none() || line.text.size() < 4 || line.kind == Kind::Body && !line.after_gap
+            })
+        })
+        .position(greets);
     let found = headings::find(cx, &entries, greeting.unwrap_or(0));
-    let headings_left = found.iter().filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. })).count();
+    let headings_left =
+        found.iter().filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. })).count();
     let outline = Outline { parts: vec![Part::default()], ..Outline::default() };
-    let is_reply = cx.document.format == Format::Text && lines().flatten().any(|line| line.kind == Kind::Quote) && (greeting.is_some() || lines().flatten().any(|line| cx.words[Cue::Quoted].any(line.text) || matches!(line.field(cx), Some((Field::Sender, _)))));
-    let mut walker = Walker { cx, outline, stage: Stage::Opening, expected: &[], headings_left, greeting, is_reply };
-    let numbering = |at: usize| entries[at].line().and_then(|line| Some((line.marker.as_ref()?, line.indent))).map(|(marker, indent)| (marker.numbering, marker.word, marker.closer, indent));
-    let usual = found.iter().find(|it| matches!(it.opens, Opens::Known { .. })).and_then(|it| numbering(it.at));
-    let taken: Vec<&str> = found.iter().filter_map(|it| Some(entries[it.at].line()?.marker.as_ref()?.number.as_str())).collect();
-    let is_next = |at: &usize| numbering(*at) == usual && entries[*at].line().and_then(|line| line.marker.as_ref()).is_some_and(|marker| !taken.contains(&marker.number.as_str()));
+    let is_reply = cx.document.format == Format::Text
+        && lines().flatten().any(|line| line.kind == Kind::Quote)
+        && (greeting.is_some()
+            || lines().flatten().any(|line| {
+                cx.words[Cue::Quoted].any(line.text) || matches!(line.field(cx), Some((Field::Sender, _)))
+            }));
+    let mut walker =
+        Walker { cx, outline, stage: Stage::Opening, expected: &[], headings_left, greeting, is_reply };
+    let numbering = |at: usize| {
+        entries[at]
+            .line()
+            .and_then(|line| Some((line.marker.as_ref()?, line.indent)))
+            .map(|(marker, indent)| (marker.numbering, marker.word, marker.closer, indent))
+    };
+    let usual =
+        found.iter().find(|it| matches!(it.opens, Opens::Known { .. })).and_then(|it| numbering(it.at));
+    let taken: Vec<&str> =
+        found.iter().filter_map(|it| Some(entries[it.at].line()?.marker.as_ref()?.number.as_str())).collect();
+    let is_next = |at: &usize| {
+        numbering(*at) == usual
+            && entries[*at]
+                .line()
+                .and_then(|line| line.marker.as_ref())
+                .is_some_and(|marker| !taken.contains(&marker.number.as_str()))
+    };
     let first = found.first().map_or(entries.len(), |it| it.at);
-    walker.outline.passed_over = (first..entries.len()).filter(is_next).filter_map(|at| Some(entries[at].line()?.whole)).collect();
+    walker.outline.passed_over =
+        (first..entries.len()).filter(is_next).filter_map(|at| Some(entries[at].line()?.whole)).collect();
     let mut found = found.into_iter().peekable();
     for (at, entry) in entries.iter().enumerate() {
         match (found.next_if(|it| it.at == at), entry.line()) {
@@ -125,7 +165,9 @@ impl<'a> Walker<'a, '_> {
         match (self.stage, entry) {
             (Stage::Notes, Entry::Record(record)) => self.outline.notes.push(record),
             (Stage::Notes, _) => {}
-            (_, entry) => self.outline.parts.last_mut().expect("there is always an open part").entries.push(entry),
+            (_, entry) => {
+                self.outline.parts.last_mut().expect("there is always an open part").entries.push(entry)
+            }
         }
     }
 
@@ -148,16 +190,30 @@ impl<'a> Walker<'a, '_> {
             Opens::Known { sections, sure } => (sections, !sure),
             Opens::Further { familiar } => {
                 // A cell may give only the number of a section that the form lists elsewhere.
-                let by_number = self.outline.numbered(number.as_deref().unwrap_or(&cx.printed(label).to_lowercase())).filter(|_| label.size() <= 1);
-                (by_number.map(<[usize]>::to_vec).unwrap_or_else(|| vec![self.further(label, familiar)]), false)
+                let by_number = self
+                    .outline
+                    .numbered(number.as_deref().unwrap_or(&cx.printed(label).to_lowercase()))
+                    .filter(|_| label.size() <= 1);
+                (
+                    by_number.map(<[usize]>::to_vec).unwrap_or_else(|| vec![self.further(label, familiar)]),
+                    false,
+                )
             }
         };
         self.headings_left = self.headings_left.saturating_sub(1);
         let number = cx.rules.sections.get(sections[0]).and_then(|section| section.number.clone()).or(number);
         let end = label.last().map_or(usize::MAX, |last| last.span.end);
-        let words = &line.whole[..line.whole.iter().rposition(|word| word.span.end == end).map_or(line.whole.len(), |at| at + 1)];
+        let words = &line.whole[..line
+            .whole
+            .iter()
+            .rposition(|word| word.span.end == end)
+            .map_or(line.whole.len(), |at| at + 1)];
         let heading = Heading { words, label, number, sections, guessed };
-        let is_same = |part: &Part<'a>| part.heading.as_ref().is_some_and(|open| open.sections == heading.sections && open.label.same_words(label));
+        let is_same = |part: &Part<'a>| {
+            part.heading
+                .as_ref()
+                .is_some_and(|open| open.sections == heading.sections && open.label.same_words(label))
+        };
         match self.outline.parts.iter().position(is_same) {
             // A section named on each of its rows, or again on a new page, is one part.
             Some(at) => {
@@ -168,12 +224,16 @@ impl<'a> Walker<'a, '_> {
         }
         self.stage = Stage::Section;
         if !found.candidate.rest.is_blank() {
-            line.answer(cx, found.candidate.rest).split_pairs(cx).into_iter().for_each(|answer| self.keep(Entry::Line(answer)));
+            line.answer(cx, found.candidate.rest)
+                .split_pairs(cx)
+                .into_iter()
+                .for_each(|answer| self.keep(Entry::Line(answer)));
         }
     }
 
     fn further(&mut self, label: Phrase<'a>, familiar: bool) -> usize {
-        let words = self.cx.unbracketed(label).iter().filter(|word| word.is_content() && !word.is("'s")).take(6);
+        let words =
+            self.cx.unbracketed(label).iter().filter(|word| word.is_content() && !word.is("'s")).take(6);
         let name = words.map(|word| word.text.to_lowercase()).collect::<Vec<_>>().join("_");
         let further = &mut self.outline.further;
         let at = further.iter().position(|it| it.name == name).unwrap_or_else(|| {
@@ -203,26 +263,40 @@ impl<'a> Walker<'a, '_> {
         if cx.rules.notes_at.any(line.text) {
             self.enter(Stage::Notes);
         }
-        let has_begun = self.stage != Stage::Opening || self.outline.parts.iter().any(|part| part.entries.len() > 1);
-        let is_quoted = words[Cue::Quoted].any(line.text) || (self.stage == Stage::SignedOff && matches!(line.field(cx), Some((Field::Sender, _))));
+        let has_begun =
+            self.stage != Stage::Opening || self.outline.parts.iter().any(|part| part.entries.len() > 1);
+        let is_quoted = words[Cue::Quoted].any(line.text)
+            || (self.stage == Stage::SignedOff && matches!(line.field(cx), Some((Field::Sender, _))));
         let is_office = words[Cue::OfficeUse].opening(line.text).is_some() && line.origin != Origin::Answer;
-        if self.headings_left == 0 && ((is_quoted && has_begun) || (is_office && self.stage != Stage::Opening)) {
+        if self.headings_left == 0
+            && ((is_quoted && has_begun) || (is_office && self.stage != Stage::Opening))
+        {
             self.enter(Stage::Foreign);
         }
         if matches!(self.stage, Stage::Foreign | Stage::Notes) {
             return false;
         }
-        if is_quoted || (is_office && !words[Cue::Remark].any(line.text)) || (line.kind == Kind::Quote && self.is_reply) {
+        if is_quoted
+            || (is_office && !words[Cue::Remark].any(line.text))
+            || (line.kind == Kind::Quote && self.is_reply)
+        {
             return true;
         }
-        if let Some((field, value)) = line.field(cx).filter(|&(field, _)| self.is_particular(field, line, entries, at)) {
+        if let Some((field, value)) =
+            line.field(cx).filter(|&(field, _)| self.is_particular(field, line, entries, at))
+        {
             self.outline.particulars.add(field, Rank::Labelled, value);
             if self.stage == Stage::Section && self.headings_left == 0 && line.origin != Origin::Particular {
                 self.enter(Stage::Closed);
             }
             // A label on a line of its own has its value on the next.
-            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && next.marker.is_none() && matches!(next.kind, Kind::Body | Kind::Quote));
-            if value.is_blank() && line.origin == Origin::Paragraph && next.is_some_and(|next| !next.after_gap || line.kind != Kind::Body) {
+            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| {
+                next.label.is_none() && next.marker.is_none() && matches!(next.kind, Kind::Body | Kind::Quote)
+            });
+            if value.is_blank()
+                && line.origin == Origin::Paragraph
+                && next.is_some_and(|next| !next.after_gap || line.kind != Kind::Body)
+            {
                 self.outline.particulars.add(field, Rank::Mentioned, next.map_or(&[], |next| next.text));
             }
             return !words[Cue::Remark].any(value);
@@ -237,19 +311,35 @@ impl<'a> Walker<'a, '_> {
         if self.stage != Stage::Section || line.origin == Origin::Particular {
             return true;
         }
-        let signs = |line: &Line<'a>| matches!(line.field(cx), Some((Field::Signature | Field::DeclaredOn | Field::Date, _)));
-        let in_record = |line: &Line<'a>| matches!(line.column(cx), Some(Column::Entity | Column::Holder | Column::Amount | Column::Percent | Column::Band));
+        let signs = |line: &Line<'a>| {
+            matches!(line.field(cx), Some((Field::Signature | Field::DeclaredOn | Field::Date, _)))
+        };
+        let in_record = |line: &Line<'a>| {
+            matches!(
+                line.column(cx),
+                Some(Column::Entity | Column::Holder | Column::Amount | Column::Percent | Column::Band)
+            )
+        };
         let is_last = self.headings_left == 0;
         match field {
             Field::Signature | Field::DeclaredOn | Field::Reference | Field::Period => true,
             Field::Date => is_last && !near(1).is_some_and(in_record),
             Field::Declarant | Field::GivenName | Field::FamilyName => {
                 let name = person(cx, line.value);
-                let is_known = name.zip(self.outline.particulars.declarant(cx)).is_some_and(|(name, known)| name.same_words(known));
-                let is_plain = line.column(cx).is_none() && line.label.is_some_and(|label| !cx.words.types.any(label)) && name.is_some();
-                is_last && !near(1).is_some_and(in_record) && (is_known || is_plain || [1, 2].into_iter().filter_map(near).any(signs))
+                let is_known = name
+                    .zip(self.outline.particulars.declarant(cx))
+                    .is_some_and(|(name, known)| name.same_words(known));
+                let is_plain = line.column(cx).is_none()
+                    && line.label.is_some_and(|label| !cx.words.types.any(label))
+                    && name.is_some();
+                is_last
+                    && !near(1).is_some_and(in_record)
+                    && (is_known || is_plain || [1, 2].into_iter().filter_map(near).any(signs))
             }
-            _ => line.column(cx).is_none_or(|column| column == Column::Other && is_last && line.after_gap) && line.label.is_some_and(|label| !cx.words.types.any(label)),
+            _ => {
+                line.column(cx).is_none_or(|column| column == Column::Other && is_last && line.after_gap)
+                    && line.label.is_some_and(|label| !cx.words.types.any(label))
+            }
         }
     }
 
@@ -257,14 +347,27 @@ impl<'a> Walker<'a, '_> {
     fn unlabelled(&mut self, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
         let (cx, words, text) = (self.cx, self.cx.words, line.whole);
         let particulars = &mut self.outline.particulars;
-        let signs = (self.stage != Stage::Section || self.headings_left == 0) && particulars.add_mentions(cx, text);
-        if signs && self.stage == Stage::Section && !words.types.any(text) && !words[Cue::Negation].any(text) && !words[Cue::Deferred].any(text) {
+        let signs =
+            (self.stage != Stage::Section || self.headings_left == 0) && particulars.add_mentions(cx, text);
+        if signs
+            && self.stage == Stage::Section
+            && !words.types.any(text)
+            && !words[Cue::Negation].any(text)
+            && !words[Cue::Deferred].any(text)
+        {
             self.enter(Stage::Closed);
             return true;
         }
         let particulars = &mut self.outline.particulars;
-        if let Some(field) = crate::entries::field_of(cx, line.text).filter(|field| self.stage != Stage::Section || self.headings_left == 0 && matches!(field, Field::Date | Field::DeclaredOn | Field::Signature)) {
-            let next = entries.get(at + 1).and_then(Entry::line).filter(|next| next.label.is_none() && matches!(next.kind, Kind::Body | Kind::Quote));
+        if let Some(field) = crate::entries::field_of(cx, line.text).filter(|field| {
+            self.stage != Stage::Section
+                || self.headings_left == 0
+                    && matches!(field, Field::Date | Field::DeclaredOn | Field::Signature)
+        }) {
+            let next = entries
+                .get(at + 1)
+                .and_then(Entry::line)
+                .filter(|next| next.label.is_none() && matches!(next.kind, Kind::Body | Kind::Quote));
             particulars.add(field, Rank::Mentioned, next.map_or(&[], |next| next.text));
             if self.stage == Stage::Section {
                 self.enter(Stage::Closed);
@@ -272,18 +375,36 @@ impl<'a> Walker<'a, '_> {
             return true;
         }
         // An unfamiliar label over a person's name, at the top of a form, is most likely the declarant's.
-                if self.stage == Stage::Opening && line.label.is_some() && is_name_alone(cx, line.value) {
+        if self.stage == Stage::Opening && line.label.is_some() && is_name_alone(cx, line.value) {
             particulars.add(Field::Declarant, Rank::Implied, line.value);
         }
-        let is_own_date = |label: Phrase| label.iter().any(|word| word.is_any(&["date", "on", "dated"])) && !words[Cue::OtherDate].any(label);
+        let is_own_date = |label: Phrase| {
+            label.iter().any(|word| word.is_any(&["date", "on", "dated"]))
+                && !words[Cue::OtherDate].any(label)
+        };
         if self.stage != Stage::Section && line.label.is_some_and(is_own_date) {
             particulars.add(Field::Date, Rank::Implied, line.value);
         }
-        if self.stage == Stage::SignedOff && !particulars.has(Field::Signature) && text.size() <= 8 && words[Cue::SignOff].whole(text).is_none() {
+        if self.stage == Stage::SignedOff
+            && !particulars.has(Field::Signature)
+            && text.size() <= 8
+            && words[Cue::SignOff].whole(text).is_none()
+        {
             particulars.add(Field::Signature, Rank::Implied, text);
         }
-        let is_dateline = text.iter().any(|word| word.date().is_some()) && text.size() <= 7 && text.iter().all(|word| !word.is_word() || word.is_any(&["at", "on", "in", "this", "the"]) || word.is_capitalised() && !cx.words.types.any(std::slice::from_ref(word)) && !word.is_any(&["none", "nil"]) && !crate::names::has_legal_form(cx, text)) && line.label.is_none();
-        let is_apart = self.stage != Stage::Section || (self.headings_left == 0 && (line.after_gap || text.size() == 1));
+        let is_dateline = text.iter().any(|word| word.date().is_some())
+            && text.size() <= 7
+            && text.iter().all(|word| {
+                !word.is_word()
+                    || word.is_any(&["at", "on", "in", "this", "the"])
+                    || word.is_capitalised()
+                        && !cx.words.types.any(std::slice::from_ref(word))
+                        && !word.is_any(&["none", "nil"])
+                        && !crate::names::has_legal_form(cx, text)
+            })
+            && line.label.is_none();
+        let is_apart =
+            self.stage != Stage::Section || (self.headings_left == 0 && (line.after_gap || text.size() == 1));
         if is_dateline && is_apart {
             particulars.add(Field::Date, Rank::Implied, text);
             if text.size() > 2 && at > 2 {
@@ -291,38 +412,88 @@ impl<'a> Walker<'a, '_> {
             }
             return true;
         }
-        let next_is_last_name = entries.len() <= at + 4 && entries.get(at + 1).and_then(Entry::line).is_some_and(|next| is_name_alone(cx, next.whole));
-        if self.greeting.is_some_and(|greeting| at > greeting) && self.stage != Stage::SignedOff && next_is_last_name && text.size() <= 5 && text.last().is_some_and(|word| word.is(",")) {
+        let next_is_last_name = entries.len() <= at + 4
+            && entries.get(at + 1).and_then(Entry::line).is_some_and(|next| is_name_alone(cx, next.whole));
+        if self.greeting.is_some_and(|greeting| at > greeting)
+            && self.stage != Stage::SignedOff
+            && next_is_last_name
+            && text.size() <= 5
+            && text.last().is_some_and(|word| word.is(","))
+        {
             self.enter(Stage::SignedOff);
             return true;
         }
         let particulars = &mut self.outline.particulars;
-        if entries.len() <= at + 3 && at > 0 && self.stage != Stage::Section && line.after_gap && is_name_alone(cx, text) {
+        if entries.len() <= at + 3
+            && at > 0
+            && self.stage != Stage::Section
+            && line.after_gap
+            && is_name_alone(cx, text)
+        {
             particulars.add(Field::Signature, Rank::Implied, text);
             self.enter(Stage::SignedOff);
             return true;
         }
-        let sign_off = words[Cue::SignOff].opening(text).filter(|hit| text[hit.end..].is_blank() || (text.size() <= 6 && !text[hit.end].is_content() && text[hit.end..].iter().all(|word| !word.is_word() || word.is_capitalised())));
+        let sign_off = words[Cue::SignOff].opening(text).filter(|hit| {
+            text[hit.end..].is_blank()
+                || (text.size() <= 6
+                    && !text[hit.end].is_content()
+                    && text[hit.end..].iter().all(|word| !word.is_word() || word.is_capitalised()))
+        });
         if let Some(hit) = sign_off.filter(|_| self.headings_left == 0) {
             particulars.add(Field::Signature, Rank::Implied, &text[hit.end..]);
             self.enter(Stage::SignedOff);
             return true;
         }
-        let is_own_name = self.headings_left == 0 && text.size() <= 4 && line.after_gap && particulars.declarant(cx).is_some_and(|name| text.iter().filter(|word| word.is_word() && word.text.len() > 1).all(|word| name.iter().any(|part| part.key == word.key)) && text.iter().any(|word| word.text.len() > 2));
-        let certifies = self.headings_left == 0 && self.stage == Stage::Section && line.origin != Origin::Answer && words[Cue::Boilerplate].find(text).any(|hit| hit.start <= 1 && text[hit.start].is("i"));
+        let is_own_name = self.headings_left == 0
+            && text.size() <= 4
+            && line.after_gap
+            && particulars.declarant(cx).is_some_and(|name| {
+                text.iter()
+                    .filter(|word| word.is_word() && word.text.len() > 1)
+                    .all(|word| name.iter().any(|part| part.key == word.key))
+                    && text.iter().any(|word| word.text.len() > 2)
+            });
+        let certifies = self.headings_left == 0
+            && self.stage == Stage::Section
+            && line.origin != Origin::Answer
+            && words[Cue::Boilerplate].find(text).any(|hit| hit.start <= 1 && text[hit.start].is("i"));
         if is_own_name && self.stage == Stage::Section || certifies {
             self.enter(Stage::Closed);
         }
-        let is_letterhead = self.stage == Stage::Opening && at < 6 && text.size() <= 14 && !words[Cue::Affirms].any(text) && !text.iter().any(|word| word.is_any(&["i", "my", "is", "me"])) && !words.types.find(text).any(|hit| hit.value.strong && text[hit.end..].iter().any(|word| cx.is(List::LegalForms, word)) && text.get(hit.end).is_some_and(|next| !next.is_capitalised())) && line.kind != Kind::Item && !text.iter().any(|word| word.is_figure()) && !text.last().is_some_and(|word| word.is("."));
+        let is_letterhead = self.stage == Stage::Opening
+            && at < 6
+            && text.size() <= 14
+            && !words[Cue::Affirms].any(text)
+            && !text.iter().any(|word| word.is_any(&["i", "my", "is", "me"]))
+            && !words.types.opening(text).is_some_and(|hit| {
+                hit.value.strong && text.get(hit.end).is_some_and(|next| !next.is_capitalised())
+            })
+            && line.kind != Kind::Item
+            && !text.iter().any(|word| word.is_figure())
+            && !text.last().is_some_and(|word| word.is("."));
         let is_date_alone = |line: &Line| line.whole.size() == 1 && line.whole[0].date().is_some();
-        let heads_note = at < 3 && entries.get(at + 1).and_then(Entry::line).is_some_and(is_date_alone) && at > 0 && self.greeting.is_none();
+        let heads_note = at < 3
+            && entries.get(at + 1).and_then(Entry::line).is_some_and(is_date_alone)
+            && at > 0
+            && self.greeting.is_none();
         if (heads_note || at == 0 && self.greeting.is_some()) && is_name_alone(cx, text) {
             self.outline.particulars.add(Field::Sender, Rank::Implied, text);
         }
         if is_letterhead {
             // "Declaration of interests - Ada Quill - 1 May 2024"
-            for piece in text.split(|word| word.is_any(&["-", ":", "/"]) && (!word.glued || word.is(":")) || word.is_break()).skip(usize::from(!text.has("/"))).filter(|_| words[Cue::Title].any(text) || text.has("interests")) {
-                let field = if piece.size() == 1 && piece.iter().any(|word| word.date().is_some()) { Field::Date } else { Field::Sender };
+            for piece in text
+                .split(|word| {
+                    word.is_any(&["-", ":", "/"]) && (!word.glued || word.is(":")) || word.is_break()
+                })
+                .skip(usize::from(!text.has("/")))
+                .filter(|_| words[Cue::Title].any(text) || text.has("interests"))
+            {
+                let field = if piece.size() == 1 && piece.iter().any(|word| word.date().is_some()) {
+                    Field::Date
+                } else {
+                    Field::Sender
+                };
                 if field == Field::Date || is_name_alone(cx, piece) {
                     self.outline.particulars.add(field, Rank::Implied, piece);
                 }
@@ -331,6 +502,11 @@ impl<'a> Walker<'a, '_> {
         }
         // Addresses and signature blocks give people's posts, which are no interests.
         let is_block = self.greeting.is_some_and(|greeting| at <= greeting) || self.stage == Stage::SignedOff;
-        is_block && text.size() <= 14 && !text.iter().any(|word| word.is_any(&["i", "my", "ps", "nil", "none"]))
+        is_block
+            && (text.size() <= 14
+                || self.stage == Stage::SignedOff
+                    && !words[Cue::Remark].any(text)
+                    && words[Cue::RemarkLead].opening(text).is_none())
+            && !text.iter().any(|word| word.is_any(&["i", "my", "ps", "nil", "none"]))
     }
 }

@@ -26,8 +26,14 @@ pub(crate) fn subject<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Subject> {
 /// The words that point to a section. "The Board" and "the Fund" are the declarant's own organisation.
 pub(crate) fn topics(cx: &Cx, words: Phrase) -> Vec<Hit<Topic>> {
     let is_own_body = |hit: &Hit<Topic>| {
-        let before = words[..hit.start].iter().rev().take(3).find(|word| !word.is_capitalised() && word.name_words().is_none());
-        words[hit.start].case == Case::Title && cx.is(List::Bodies, &words[hit.start]) && before.is_some_and(|word| word.is_any(&["the", "this"]))
+        let before = words[..hit.start]
+            .iter()
+            .rev()
+            .take(3)
+            .find(|word| !word.is_capitalised() && word.name_words().is_none());
+        words[hit.start].case == Case::Title
+            && cx.is(List::Bodies, &words[hit.start])
+            && before.is_some_and(|word| word.is_any(&["the", "this"]))
     };
     cx.rules.topics.find(words).filter(|hit| !is_own_body(hit)).collect()
 }
@@ -36,10 +42,13 @@ fn of(cx: &Cx, words: Phrase, whole: Phrase) -> Option<Subject> {
     let hits = topics(cx, words);
     let family = cx.rules.family();
     let is_family = |hit: &&Hit<Topic>| Some(hit.value.section) == family;
-    if hits.iter().filter(is_family).any(|hit| hit.value.strong) && (hits.iter().all(|hit| is_family(&hit)) || !cx.words[Cue::IncludesOwn].any(whole)) {
+    if hits.iter().filter(is_family).any(|hit| hit.value.strong)
+        && (hits.iter().all(|hit| is_family(&hit)) || !cx.words[Cue::IncludesOwn].any(whole))
+    {
         return Some(Subject { sections: vec![family?], strong: true });
     }
-    let own: Vec<Hit<Topic>> = hits.iter().filter(|hit| hit.value.strong && !is_family(hit)).cloned().collect();
+    let own: Vec<Hit<Topic>> =
+        hits.iter().filter(|hit| hit.value.strong && !is_family(hit)).cloned().collect();
     if own.is_empty() {
         return hits.first().map(|hit| Subject { sections: vec![hit.value.section], strong: false });
     }
@@ -50,13 +59,34 @@ fn of(cx: &Cx, words: Phrase, whole: Phrase) -> Option<Subject> {
 /// firms where I work".
 pub(crate) fn listed(words: Phrase, hits: &[Hit<Topic>]) -> Vec<usize> {
     let joins = |word: &Token| word.is_any(&["and", "or", "nor", ",", "&", "/", "+"]);
-    let qualifies = |word: &Token| word.is_any(&["in", "of", "on", "with", "for", "from", "at", "as", "to", "where", "which", "that", "including", "such", "eg"]);
+    let qualifies = |word: &Token| {
+        word.is_any(&[
+            "in",
+            "of",
+            "on",
+            "with",
+            "for",
+            "from",
+            "at",
+            "as",
+            "to",
+            "where",
+            "which",
+            "that",
+            "including",
+            "such",
+            "eg",
+        ])
+    };
     let mut sections: Vec<usize> = Vec::new();
     for (at, hit) in hits.iter().enumerate() {
         let gap = at.checked_sub(1).map(|before| &words[hits[before].end..hit.start]);
         let is_listed = gap.is_none_or(|gap| {
             let after_join = gap.iter().rposition(joins).map(|join| &gap[join..]);
-            after_join.is_some_and(|rest| !rest.iter().any(qualifies) || rest.iter().any(|word| word.is_any(&["sit", "serve", "act", "engage", "engaged"])))
+            after_join.is_some_and(|rest| {
+                !rest.iter().any(qualifies)
+                    || rest.iter().any(|word| word.is_any(&["sit", "serve", "act", "engage", "engaged"]))
+            })
         });
         // In "partnership shares" or "board work" only the last word is the subject.
         let describes_next = hits.get(at + 1).is_some_and(|next| next.start == hit.end) && at > 0;

@@ -107,7 +107,10 @@ pub(super) struct WordsFile {
 
 impl WordsFile {
     pub(super) fn is_empty(&self) -> bool {
-        let tables = [self.words.len(), self.lists.len(), self.types.len(), self.type_hints.len(), self.holders.len()];
-        self.children.is_empty() && tables == [0; 5] && [self.columns.len(), self.labels.len(), self.phrases.len()] == [0; 3]
+        let tables =
+            [self.words.len(), self.lists.len(), self.types.len(), self.type_hints.len(), self.holders.len()];
+        self.children.is_empty()
+            && tables == [0; 5]
+            && [self.columns.len(), self.labels.len(), self.phrases.len()] == [0; 3]
     }
 }

@@ -22,7 +22,8 @@ const VOCABULARY: [&str; 4] = [
     include_str!("../../vocabulary/interests.toml"),
     include_str!("../../vocabulary/names.toml"),
 ];
-const BUILT_IN: [&str; 2] = [include_str!("../../profiles/standard.toml"), include_str!("../../profiles/us-oge-278e.toml")];
+const BUILT_IN: [&str; 2] =
+    [include_str!("../../profiles/standard.toml"), include_str!("../../profiles/us-oge-278e.toml")];
 
 static BASE: LazyLock<Vocabulary> = LazyLock::new(|| {
     let mut words = Vocabulary::empty();
@@ -32,8 +33,9 @@ static BASE: LazyLock<Vocabulary> = LazyLock::new(|| {
     }
     words.finish()
 });
-static PROFILES: LazyLock<Vec<Profile>> =
-    LazyLock::new(|| BUILT_IN.iter().map(|text| Profile::parse(text).expect("built-in profiles are valid")).collect());
+static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
+    BUILT_IN.iter().map(|text| Profile::parse(text).expect("built-in profiles are valid")).collect()
+});
 
 /// A section that a profile knows.
 #[derive(Debug)]
@@ -117,7 +119,10 @@ impl Profile {
     pub fn named(name: &str) -> Result<Profile, Error> {
         PROFILES.iter().find(|profile| profile.name() == name).cloned().ok_or_else(|| {
             let known: Vec<&str> = PROFILES.iter().map(Profile::name).collect();
-            let message = format!("there is no profile named `{name}`; use auto, {}, or the path of a .toml file", known.join(", "));
+            let message = format!(
+                "there is no profile named `{name}`; use auto, {}, or the path of a .toml file",
+                known.join(", ")
+            );
             Error::new(ErrorCode::InvalidProfile, message)
         })
     }
@@ -149,17 +154,31 @@ impl Profile {
         let (mut sections, mut topics) = (Vec::<Section>::new(), Patterns::default());
         for (index, written) in file.sections.into_iter().enumerate() {
             if sections.iter().any(|earlier| earlier.name == *written.name.get_ref()) {
-                return Err(Mistake::at(&written.name, format!("there is already a section named `{}`", written.name.get_ref())));
+                return Err(Mistake::at(
+                    &written.name,
+                    format!("there is already a section named `{}`", written.name.get_ref()),
+                ));
             }
             if written.headings.is_empty() {
-                return Err(Mistake::at(&written.name, "a section needs at least one entry in `headings`".to_owned()));
+                return Err(Mistake::at(
+                    &written.name,
+                    "a section needs at least one entry in `headings`".to_owned(),
+                ));
             }
             add_all(&mut topics, &written.hints, Topic { section: index, strong: false })?;
             add_all(&mut topics, &written.headings, Topic { section: index, strong: true })?;
             let mut columns = Patterns::default();
             add_each(&mut columns, &written.columns, |column| column)?;
-            let (name, number) = (written.name.into_inner(), written.number.map(|number| number.to_lowercase()));
-            sections.push(Section { name, number, types: written.types, relatives: written.relatives, holder: written.holder, columns });
+            let (name, number) =
+                (written.name.into_inner(), written.number.map(|number| number.to_lowercase()));
+            sections.push(Section {
+                name,
+                number,
+                types: written.types,
+                relatives: written.relatives,
+                holder: written.holder,
+                columns,
+            });
         }
         let lines = file.lines.into_iter().map(|lines| Ok((patterns(&lines.after)?, lines.hold)));
         Ok(Profile(Arc::new(Rules {

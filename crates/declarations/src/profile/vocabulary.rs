@@ -163,11 +163,21 @@ pub(crate) struct Vocabulary {
     pub(crate) phrases: Patterns<Field>,
 }
 
-pub(super) fn add_all<T: Copy>(patterns: &mut Patterns<T>, written: &[Spanned<String>], value: T) -> Result<(), Mistake> {
-    written.iter().try_for_each(|pattern| patterns.add(pattern.get_ref(), value).map_err(|message| Mistake::at(pattern, message)))
+pub(super) fn add_all<T: Copy>(
+    patterns: &mut Patterns<T>,
+    written: &[Spanned<String>],
+    value: T,
+) -> Result<(), Mistake> {
+    written.iter().try_for_each(|pattern| {
+        patterns.add(pattern.get_ref(), value).map_err(|message| Mistake::at(pattern, message))
+    })
 }
 
-pub(super) fn add_each<K: Copy, T: Copy>(patterns: &mut Patterns<T>, written: &BTreeMap<K, Vec<Spanned<String>>>, value: impl Fn(K) -> T) -> Result<(), Mistake> {
+pub(super) fn add_each<K: Copy, T: Copy>(
+    patterns: &mut Patterns<T>,
+    written: &BTreeMap<K, Vec<Spanned<String>>>,
+    value: impl Fn(K) -> T,
+) -> Result<(), Mistake> {
     written.iter().try_for_each(|(&name, list)| add_all(patterns, list, value(name)))
 }
 
@@ -192,7 +202,10 @@ impl Vocabulary {
         for (&list, words) in &file.lists {
             self.lists[list as usize].add(words);
         }
-        add_each(&mut self.types, &file.type_hints, |interest_type| TypeWord { interest_type, strong: false })?;
+        add_each(&mut self.types, &file.type_hints, |interest_type| TypeWord {
+            interest_type,
+            strong: false,
+        })?;
         add_each(&mut self.types, &file.types, |interest_type| TypeWord { interest_type, strong: true })?;
         add_all(&mut self.holders, &file.children, HolderWord::Child)?;
         add_each(&mut self.holders, &file.holders, HolderWord::Is)?;
@@ -204,7 +217,8 @@ impl Vocabulary {
     /// Completes the vocabulary once all its files are in.
     pub(super) fn finish(mut self) -> Self {
         let cues = self.cues.iter().flat_map(Patterns::words);
-        self.used.extend(cues.chain(self.columns.words()).chain(self.labels.words()).chain(self.types.words()));
+        self.used
+            .extend(cues.chain(self.columns.words()).chain(self.labels.words()).chain(self.types.words()));
         self
     }
 

@@ -53,7 +53,9 @@ impl<T> Default for Patterns<T> {
 
 /// "share(s)" as "share" and "shares"; "compan(y/ies)" as "company" and "companies".
 fn spellings(written: &str) -> Vec<String> {
-    let Some((stem, (endings, rest))) = written.split_once('(').and_then(|(stem, rest)| Some((stem, rest.split_once(')')?))) else {
+    let Some((stem, (endings, rest))) =
+        written.split_once('(').and_then(|(stem, rest)| Some((stem, rest.split_once(')')?)))
+    else {
         return vec![written.replace('_', " ")];
     };
     let endings = if endings.contains('/') { endings.split('/').collect() } else { vec!["", endings] };
@@ -68,7 +70,12 @@ fn element(written: &str) -> Result<Element, String> {
         "{...}" => Element::Gap { captures: true },
         _ => {
             let choice = written.strip_suffix('?').filter(|rest| !rest.is_empty() && !rest.ends_with('|'));
-            if written.split('|').any(|option| option.len() > 1 && option.matches('(').count() != option.matches(')').count() && option != "(?" && option != ")?") {
+            if written.split('|').any(|option| {
+                option.len() > 1
+                    && option.matches('(').count() != option.matches(')').count()
+                    && option != "(?"
+                    && option != ")?"
+            }) {
                 return Err(format!("`{written}` has a bracket that is not closed"));
             }
             let (mut words, mut phrases) = (Vec::new(), Vec::new());
@@ -96,21 +103,31 @@ fn fits(wanted: Key, token: &Token) -> bool {
 }
 
 /// Where a match of `elements` from `at` ends.
-fn walk(elements: &[Element], tokens: &[Token], at: usize, captured: &mut Option<Range<usize>>) -> Option<usize> {
+fn walk(
+    elements: &[Element],
+    tokens: &[Token],
+    at: usize,
+    captured: &mut Option<Range<usize>>,
+) -> Option<usize> {
     let Some((first, rest)) = elements.split_first() else { return Some(at) };
     match first {
-        Element::Start => (!tokens[..at].iter().any(Token::is_content)).then(|| walk(rest, tokens, at, captured))?,
+        Element::Start => {
+            (!tokens[..at].iter().any(Token::is_content)).then(|| walk(rest, tokens, at, captured))?
+        }
         Element::End => (!tokens[at..].iter().any(Token::is_content)).then_some(at),
-        Element::Gap { captures } => (at + usize::from(*captures)..=tokens.len().min(at + WIDEST_GAP)).find_map(|next| {
-            let end = walk(rest, tokens, next, captured)?;
-            if *captures {
-                *captured = Some(at..next);
-            }
-            Some(end)
-        }),
+        Element::Gap { captures } => (at + usize::from(*captures)..=tokens.len().min(at + WIDEST_GAP))
+            .find_map(|next| {
+                let end = walk(rest, tokens, next, captured)?;
+                if *captures {
+                    *captured = Some(at..next);
+                }
+                Some(end)
+            }),
         Element::OneOf { words, phrases, optional } => {
             let here = &tokens[at..];
-            let long = phrases.iter().filter(|phrase| phrase.len() <= here.len() && phrase.iter().zip(here).all(|(&key, token)| fits(key, token)));
+            let long = phrases.iter().filter(|phrase| {
+                phrase.len() <= here.len() && phrase.iter().zip(here).all(|(&key, token)| fits(key, token))
+            });
             let single = here.first().is_some_and(|token| words.iter().any(|&key| fits(key, token)));
             let lengths = long.map(Vec::len).chain(single.then_some(1)).chain(optional.then_some(0));
             lengths.into_iter().find_map(|length| walk(rest, tokens, at + length, captured))
@@ -145,10 +162,16 @@ impl<T: Copy> Patterns<T> {
 
     /// Every word that the patterns use.
     pub(crate) fn words(&self) -> impl Iterator<Item = Key> + '_ {
-        self.patterns.iter().flat_map(|(elements, _)| elements).flat_map(|element| match element {
-            Element::OneOf { words, phrases, .. } => Some(words.iter().chain(phrases.iter().flatten()).copied()),
-            _ => None,
-        }).flatten()
+        self.patterns
+            .iter()
+            .flat_map(|(elements, _)| elements)
+            .flat_map(|element| match element {
+                Element::OneOf { words, phrases, .. } => {
+                    Some(words.iter().chain(phrases.iter().flatten()).copied())
+                }
+                _ => None,
+            })
+            .flatten()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -164,7 +187,11 @@ impl<T: Copy> Patterns<T> {
     }
 
     /// Every match that starts at a token.
-    pub(crate) fn all_at<'p>(&'p self, tokens: &'p [Token<'p>], start: usize) -> impl Iterator<Item = Hit<T>> + 'p {
+    pub(crate) fn all_at<'p>(
+        &'p self,
+        tokens: &'p [Token<'p>],
+        start: usize,
+    ) -> impl Iterator<Item = Hit<T>> + 'p {
         let token = &tokens[start];
         let numeric = if token.is_number() { self.by_first.get(&ANY_NUMBER) } else { None };
         let listed = self.by_first.get(&token.key).into_iter().chain(numeric).flatten();
@@ -200,12 +227,15 @@ impl<T: Copy> Patterns<T> {
 
     /// The meaning of a pattern that covers all the tokens, punctuation aside.
     pub(crate) fn whole(&self, tokens: &[Token]) -> Option<T> {
-        self.opening(tokens).filter(|hit| !tokens[hit.end..].iter().any(Token::is_content)).map(|hit| hit.value)
+        self.opening(tokens)
+            .filter(|hit| !tokens[hit.end..].iter().any(Token::is_content))
+            .map(|hit| hit.value)
     }
 
     /// Whether a match ends exactly at the end of the tokens.
     pub(crate) fn closes(&self, tokens: &[Token]) -> bool {
-        (tokens.len().saturating_sub(WIDEST_GAP)..tokens.len()).any(|start| self.at(tokens, start).is_some_and(|hit| hit.end == tokens.len()))
+        (tokens.len().saturating_sub(WIDEST_GAP)..tokens.len())
+            .any(|start| self.at(tokens, start).is_some_and(|hit| hit.end == tokens.len()))
     }
 }
 

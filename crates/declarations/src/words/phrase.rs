@@ -39,8 +39,14 @@ impl<'a> PhraseExt<'a> for Phrase<'a> {
     }
 
     fn trimmed(self) -> Phrase<'a> {
-        let Some(first) = self.iter().position(|token| token.is_content() || token.is_any(&["(", "#", "%"])) else { return &[] };
-        let last = self.iter().rposition(|token| token.is_content() || token.is_any(&[")", "#", "%"])).unwrap_or(first);
+        let Some(first) = self.iter().position(|token| token.is_content() || token.is_any(&["(", "#", "%"]))
+        else {
+            return &[];
+        };
+        let last = self
+            .iter()
+            .rposition(|token| token.is_content() || token.is_any(&[")", "#", "%"]))
+            .unwrap_or(first);
         &self[first..=last.max(first)]
     }
 
@@ -50,7 +56,12 @@ impl<'a> PhraseExt<'a> for Phrase<'a> {
         for span in words.map(|token| token.span).filter(|span| !span.is_empty()) {
             let is_foreign = |c: char| c.is_alphanumeric() || "|│║>¶☐☒".contains(c);
             match spans.last_mut() {
-                Some(last) if last.end <= span.start && !source.slice(Span::new(last.end, span.start)).contains(is_foreign) => last.end = span.end,
+                Some(last)
+                    if last.end <= span.start
+                        && !source.slice(Span::new(last.end, span.start)).contains(is_foreign) =>
+                {
+                    last.end = span.end
+                }
                 _ => spans.push(span),
             }
         }
@@ -58,7 +69,11 @@ impl<'a> PhraseExt<'a> for Phrase<'a> {
     }
 
     fn printed(self, source: &SourceText) -> String {
-        self.spans(source).into_iter().map(|span| fold_spaces(source.slice(span))).collect::<Vec<_>>().join(" ")
+        self.spans(source)
+            .into_iter()
+            .map(|span| fold_spaces(source.slice(span)))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn has(self, word: &str) -> bool {
@@ -76,7 +91,9 @@ impl<'a> PhraseExt<'a> for Phrase<'a> {
     }
 
     fn same_words(self, other: Phrase) -> bool {
-        let content = |phrase: Phrase| phrase.iter().filter(|token| token.is_content()).map(|token| token.key).collect::<Vec<_>>();
+        let content = |phrase: Phrase| {
+            phrase.iter().filter(|token| token.is_content()).map(|token| token.key).collect::<Vec<_>>()
+        };
         content(self) == content(other)
     }
 }

@@ -67,7 +67,15 @@ impl<'a> Token<'a> {
     /// The edge of a cell, at a byte offset.
     pub(crate) fn edge(at: usize) -> Self {
         let span = Span::new(at, at);
-        Token { key: key("<break>"), text: "", span, kind: TokenKind::Break, case: Case::Lower, glued: false, apart: false }
+        Token {
+            key: key("<break>"),
+            text: "",
+            span,
+            kind: TokenKind::Break,
+            case: Case::Lower,
+            glued: false,
+            apart: false,
+        }
     }
 
     /// One token for a name's words.

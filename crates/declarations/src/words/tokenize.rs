@@ -10,10 +10,16 @@ const QUOTES: [char; 9] = ['"', '“', '”', '„', '«', '»', '\'', '‘', '�
 const APOSTROPHES: [char; 2] = ['\'', '’'];
 
 /// The tokens of a paragraph's spans.
-pub(crate) fn tokenize<'a>(document: &'a Document, spans: &[Span], context: &money::Context, arena: &'a Bump) -> &'a [Token<'a>] {
+pub(crate) fn tokenize<'a>(
+    document: &'a Document,
+    spans: &[Span],
+    context: &money::Context,
+    arena: &'a Bump,
+) -> &'a [Token<'a>] {
     let text: &'a str = match spans {
         [only] => document.source.slice(*only),
-        _ => arena.alloc_str(&spans.iter().map(|&span| document.source.slice(span)).collect::<Vec<_>>().join("\n")),
+        _ => arena
+            .alloc_str(&spans.iter().map(|&span| document.source.slice(span)).collect::<Vec<_>>().join("\n")),
     };
     // The piece that an offset of `text` lies in, and the offset in the document.
     let locate = |mut at: usize| {
@@ -28,7 +34,9 @@ pub(crate) fn tokenize<'a>(document: &'a Document, spans: &[Span], context: &mon
     let mut values = values(text, context, arena);
     if !document.ticks.is_empty() {
         for (at, _) in text.char_indices().filter(|(_, c)| !c.is_alphanumeric() && *c != ' ') {
-            if let Some(tick) = document.tick_at(locate(at).1).filter(|tick| text.is_char_boundary(at + tick.span.len())) {
+            if let Some(tick) =
+                document.tick_at(locate(at).1).filter(|tick| text.is_char_boundary(at + tick.span.len()))
+            {
                 values.push((Span::new(at, at + tick.span.len()), TokenKind::Tick(tick.checked)));
             }
         }
@@ -39,7 +47,10 @@ pub(crate) fn tokenize<'a>(document: &'a Document, spans: &[Span], context: &mon
     let mut placed = Vec::with_capacity(tokens.len());
     for token in tokens {
         let ((first, start), (last, end)) = (locate(token.span.start), locate(token.span.end));
-        placed.push(Token { span: Span::new(start, if first == last { end } else { spans[first].end }), ..token });
+        placed.push(Token {
+            span: Span::new(start, if first == last { end } else { spans[first].end }),
+            ..token
+        });
         for (piece, span) in spans.iter().enumerate().take(last + 1).skip(first + 1) {
             let span = Span::new(span.start, if piece == last { end } else { span.end });
             placed.push(Token { span, kind: TokenKind::Tail, key: 0, ..token });
@@ -50,7 +61,9 @@ pub(crate) fn tokenize<'a>(document: &'a Document, spans: &[Span], context: &mon
 
 /// The keys of a profile's wording, cut as a document's would be.
 pub(super) fn keys(wording: &str) -> Vec<Key> {
-    if wording.bytes().all(|byte| byte.is_ascii_digit()) || (wording.starts_with('<') && wording.ends_with('>')) {
+    if wording.bytes().all(|byte| byte.is_ascii_digit())
+        || (wording.starts_with('<') && wording.ends_with('>'))
+    {
         return vec![key(wording)];
     }
     let mut tokens = Vec::new();
@@ -65,9 +78,11 @@ fn values<'a>(text: &str, context: &money::Context, arena: &'a Bump) -> Vec<(Spa
     if !has_digit && !UNITS.iter().any(|unit| text.contains(unit)) {
         return Vec::new();
     }
-    let sums = money::find(text, context).into_iter().map(|it| (it.span, TokenKind::Money(arena.alloc(it.value))));
+    let sums =
+        money::find(text, context).into_iter().map(|it| (it.span, TokenKind::Money(arena.alloc(it.value))));
     let dates = date::find(text).into_iter().map(|it| (it.span, TokenKind::Date(it.value)));
-    let percents = percent::find(text).into_iter().map(|it| (it.span, TokenKind::Percent(arena.alloc(it.value))));
+    let percents =
+        percent::find(text).into_iter().map(|it| (it.span, TokenKind::Percent(arena.alloc(it.value))));
     dates.chain(sums).chain(percents).collect()
 }
 
@@ -96,9 +111,17 @@ fn word_length(rest: &str) -> usize {
     while let Some((at, c)) = chars.next() {
         let next = chars.peek().map_or(' ', |next| next.1);
         let inside = match c {
-            '.' => (part <= 2 && next.is_alphabetic() && before.is_alphabetic() && !rest[at + 1..].chars().skip(1).take(2).all(char::is_lowercase))
-                || (next.is_lowercase() && before.is_alphabetic()) || (next.is_ascii_digit() && before.is_ascii_digit()),
-            ',' => before.is_ascii_digit() && rest[at + 1..].bytes().take_while(u8::is_ascii_digit).count() == 3,
+            '.' => {
+                (part <= 2
+                    && next.is_alphabetic()
+                    && before.is_alphabetic()
+                    && !rest[at + 1..].chars().skip(1).take(2).all(char::is_lowercase))
+                    || (next.is_lowercase() && before.is_alphabetic())
+                    || (next.is_ascii_digit() && before.is_ascii_digit())
+            }
+            ',' => {
+                before.is_ascii_digit() && rest[at + 1..].bytes().take_while(u8::is_ascii_digit).count() == 3
+            }
             '\'' | '’' => next.is_alphabetic(),
             '&' => next.is_alphabetic() && part <= 2,
             _ => is_letter(c),
@@ -114,17 +137,34 @@ fn word_length(rest: &str) -> usize {
 /// "don't" as "do" and "not": the length and meaning of the first word, and the meaning of the second.
 fn contraction(word: &str) -> Option<(usize, Option<&'static str>, &'static str)> {
     let Some((stem, ending)) = word.rsplit_once(APOSTROPHES) else {
-        let bare = [("dont", 2, "not"), ("doesnt", 4, "not"), ("havent", 4, "not"), ("hasnt", 3, "not"), ("isnt", 2, "not"), ("cannot", 3, "not"), ("cant", 3, "not")];
+        let bare = [
+            ("dont", 2, "not"),
+            ("doesnt", 4, "not"),
+            ("havent", 4, "not"),
+            ("hasnt", 3, "not"),
+            ("isnt", 2, "not"),
+            ("cannot", 3, "not"),
+            ("cant", 3, "not"),
+        ];
         let lower = [("ive", 1, "have"), ("Ive", 1, "have"), ("im", 1, "am"), ("Im", 1, "am")];
-        let found = bare.iter().find(|it| it.0.eq_ignore_ascii_case(word)).or(lower.iter().find(|it| it.0 == word))?;
+        let found = bare
+            .iter()
+            .find(|it| it.0.eq_ignore_ascii_case(word))
+            .or(lower.iter().find(|it| it.0 == word))?;
         return Some((found.1, None, found.2));
     };
     let is = |text: &str, other: &str| text.eq_ignore_ascii_case(other);
     match () {
         () if is(ending, "t") && is(stem, "can") => Some((3, None, "not")),
         () if is(ending, "t") && is(stem, "won") => Some((2, Some("will"), "not")),
-        () if is(ending, "t") && stem.len() > 1 && stem.ends_with(['n', 'N']) => Some((stem.len() - 1, None, "not")),
-        () if is(ending, "s") && ["he", "she", "it", "that", "there", "who", "here"].iter().any(|it| is(stem, it)) => Some((stem.len(), None, "is")),
+        () if is(ending, "t") && stem.len() > 1 && stem.ends_with(['n', 'N']) => {
+            Some((stem.len() - 1, None, "not"))
+        }
+        () if is(ending, "s")
+            && ["he", "she", "it", "that", "there", "who", "here"].iter().any(|it| is(stem, it)) =>
+        {
+            Some((stem.len(), None, "is"))
+        }
         () => [("s", "'s"), ("m", "am"), ("ve", "have"), ("ll", "will"), ("d", "would"), ("re", "are")]
             .iter()
             .find(|it| is(ending, it.0))
@@ -140,7 +180,15 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
         while values.next_if(|(span, _)| span.start < at).is_some() {}
         let mut push = |from: usize, to: usize, kind: TokenKind<'a>, key: Key| {
             let (text, span) = (&text[from..to], Span::new(quote.take().unwrap_or(from), to));
-            tokens.push(Token { key, text, span, kind, case: case(text), glued: spaces == 0, apart: spaces > 1 });
+            tokens.push(Token {
+                key,
+                text,
+                span,
+                kind,
+                case: case(text),
+                glued: spaces == 0,
+                apart: spaces > 1,
+            });
             spaces = 0;
             to
         };
@@ -156,9 +204,12 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
             };
             at = push(at, span.end, kind, key(name));
         } else if c.is_alphanumeric() {
-            let chunk = rest.split(|c: char| c.is_whitespace() || "<>(),;".contains(c)).next().unwrap_or(rest);
+            let chunk =
+                rest.split(|c: char| c.is_whitespace() || "<>(),;".contains(c)).next().unwrap_or(rest);
             let word = &rest[..word_length(rest)];
-            at = if chunk.len() > word.len() && ((chunk.contains('@') && chunk.contains('.')) || chunk.contains("://")) {
+            at = if chunk.len() > word.len()
+                && ((chunk.contains('@') && chunk.contains('.')) || chunk.contains("://"))
+            {
                 push(at, at + chunk.trim_end_matches('.').len(), TokenKind::Address, key("<address>"))
             } else if !word.contains(char::is_alphabetic) {
                 push(at, at + word.len(), TokenKind::Number, key(word))
@@ -170,16 +221,27 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
             };
         } else if leader.len() >= 3 {
             at = push(at, at + leader.len(), TokenKind::Break, key("<break>"));
-        } else if APOSTROPHES.contains(&c) && !in_single_quotes && (text[..at].ends_with(['s', 'S']) || (at == 0 && after == "s")) {
+        } else if APOSTROPHES.contains(&c)
+            && !in_single_quotes
+            && (text[..at].ends_with(['s', 'S']) || (at == 0 && after == "s"))
+        {
             at = push(at, if at == 0 { text.len() } else { at + c.len_utf8() }, TokenKind::Word, key("'s"));
         } else if QUOTES.contains(&c) {
             match tokens.last_mut() {
-                Some(last) if last.span.end == at && !after.starts_with(char::is_alphanumeric) => (last.span.end, in_single_quotes) = (at + c.len_utf8(), false),
-                _ if after.starts_with(|c: char| !c.is_whitespace()) => (quote, in_single_quotes) = (Some(at), matches!(c, '\'' | '‘')),
+                Some(last) if last.span.end == at && !after.starts_with(char::is_alphanumeric) => {
+                    (last.span.end, in_single_quotes) = (at + c.len_utf8(), false)
+                }
+                _ if after.starts_with(|c: char| !c.is_whitespace()) => {
+                    (quote, in_single_quotes) = (Some(at), matches!(c, '\'' | '‘'))
+                }
                 _ => {}
             }
             at += c.len_utf8();
-        } else if matches!(c, '-' | '‑' | '‐') && follows_word && after.trim_start_matches(' ').starts_with(|c: char| c.is_alphanumeric() || c == '\n') && !after.starts_with(' ') {
+        } else if matches!(c, '-' | '‑' | '‐')
+            && follows_word
+            && after.trim_start_matches(' ').starts_with(|c: char| c.is_alphanumeric() || c == '\n')
+            && !after.starts_with(' ')
+        {
             at += c.len_utf8();
         } else if c.is_whitespace() || "*_`\\†‡™®".contains(c) {
             spaces += if c == '\n' || c == '\t' { 2 } else { usize::from(c.is_whitespace()) };

@@ -12,7 +12,8 @@ use crate::builder::Builder;
 use crate::model::{Document, Format, Kind, Style};
 
 /// Elements that a browser does not show, or that are the site's and not the page's.
-const UNSHOWN: [&str; 10] = ["nav","head", "script", "style", "template", "svg", "noscript", "datalist", "iframe", "title"];
+const UNSHOWN: [&str; 10] =
+    ["nav", "head", "script", "style", "template", "svg", "noscript", "datalist", "iframe", "title"];
 const BLOCKS: [&str; 19] = [
     "p",
     "div",
@@ -100,7 +101,10 @@ impl Walker {
             }
             Node::Element(element) => {
                 let look = look.inside(element, &self.sheet);
-                if UNSHOWN.contains(&element.name()) || self.footer(node, look.shown()) || self.control(node, element, look.shown()) {
+                if UNSHOWN.contains(&element.name())
+                    || self.footer(node, look.shown())
+                    || self.control(node, element, look.shown())
+                {
                     return false;
                 }
                 self.looks.push(look);
@@ -117,7 +121,9 @@ impl Walker {
             return false;
         }
         let text = text_of(node);
-        let signs = ["signed", "signature", "date", "declar", "submitted", "nil", "none"].iter().any(|word| text.to_lowercase().split_whitespace().any(|it| it.starts_with(word)));
+        let signs = ["signed", "signature", "date", "declar", "submitted", "nil", "none"]
+            .iter()
+            .any(|word| text.to_lowercase().split_whitespace().any(|it| it.starts_with(word)));
         if !signs {
             self.builder.running(text.split_whitespace().map(|word| (word, None)));
         }

@@ -16,6 +16,10 @@ struct Segment {
     right: usize,
 }
 
+fn join(first: Segment, last: Segment) -> Segment {
+    Segment { span: Span::new(first.span.start, last.span.end), left: first.left, right: last.right }
+}
+
 /// Splits at each gap of two spaces or more, and at a single space that ends on one of `stops`.
 fn segments(text: &str, line: &Line, stops: &[usize]) -> Vec<Segment> {
     let mut found: Vec<Segment> = Vec::new();
@@ -89,6 +93,13 @@ fn place(found: &[Segment], columns: &[Segment]) -> Option<Vec<usize>> {
 fn cells(text: &str, line: &Line, columns: &[Segment], spaced: bool) -> Option<Vec<Span>> {
     let content = &text[line.span.range()];
     let mut found = segments(text, line, &[]);
+    // A row's number stands in the cell of its label.
+    if found.len() > columns.len()
+        && marker(content).is_some_and(|it| found[1].span.start <= line.span.start + it.length)
+    {
+        let number = found.remove(0);
+        found[0] = join(number, found[0]);
+    }
     let overruns = |segment: &Segment| {
         columns.iter().any(|column| segment.left + 1 < column.left && column.left < segment.right)
     };
@@ -130,7 +141,9 @@ pub(super) fn table(text: &str, lines: &[Line]) -> Option<(Table, usize)> {
         }
     }
     // The column of row labels often has no heading.
-    let labels = lines.iter().skip(1).take(3).filter(|line| line.shape == Shape::Words).find_map(|line| opening(text, line)?.first().copied().filter(|first| first.right < columns[0].left));
+    let labels = lines.iter().skip(1).take(3).filter(|line| line.shape == Shape::Words).find_map(|line| {
+        opening(text, line)?.into_iter().filter(|it| it.right < columns[0].left).reduce(join)
+    });
     if let Some(labels) = labels {
         columns.insert(0, labels);
         head.insert(0, Span::default());

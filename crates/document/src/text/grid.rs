@@ -66,7 +66,15 @@ fn add(text: &str, cell: &mut Cell, span: Span, mut wraps: bool) {
 }
 
 /// Whether `line` holds only the overflow of the cells above it.
-fn wraps(text: &str, above: &GridLine, line: &GridLine, row: &Row, widths: &[usize], boxed: bool, headed: bool) -> bool {
+fn wraps(
+    text: &str,
+    above: &GridLine,
+    line: &GridLine,
+    row: &Row,
+    widths: &[usize],
+    boxed: bool,
+    headed: bool,
+) -> bool {
     let filled = line.cells.iter().filter(|cell| !cell.is_empty()).count();
     let filled_above = row.cells.iter().filter(|cell| !cell.paragraphs.is_empty()).count();
     let (mut sure, mut against, mut full) = (0, 0, 0);
@@ -89,10 +97,12 @@ fn wraps(text: &str, above: &GridLine, line: &GridLine, row: &Row, widths: &[usi
             }
         }
     }
-    let has_lower = |line: &GridLine| line.cells.iter().any(|cell| text[cell.range()].contains(char::is_lowercase));
+    let has_lower =
+        |line: &GridLine| line.cells.iter().any(|cell| text[cell.range()].contains(char::is_lowercase));
     let has_boxes = above.cells.iter().any(|cell| crate::ticks::starts(&text[cell.range()]));
     let under_capitals = !has_lower(above) && has_lower(line);
     let is_sparse = filled * 2 <= filled_above + 1;
-    let fits = (sure == filled && (filled > 1 || filled < filled_above)) || (is_sparse && (sure + full == filled || sure > 0));
+    let fits = (sure == filled && (filled > 1 || filled < filled_above))
+        || (is_sparse && (sure + full == filled || sure > 0));
     filled > 0 && against == 0 && (boxed || (fits && !under_capitals && (sure > 0 || !has_boxes)))
 }

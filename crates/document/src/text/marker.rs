@@ -34,10 +34,28 @@ pub struct Marker {
 }
 
 const WORDS: [&str; 22] = [
-    "pt", "sect", "cat",
-    "article", "clause", "paragraph", "point",
-    "section", "part", "schedule", "question", "item", "category", "box", "block", "step", "table", "annex",
-    "heading", "sec.", "q", "§",
+    "pt",
+    "sect",
+    "cat",
+    "article",
+    "clause",
+    "paragraph",
+    "point",
+    "section",
+    "part",
+    "schedule",
+    "question",
+    "item",
+    "category",
+    "box",
+    "block",
+    "step",
+    "table",
+    "annex",
+    "heading",
+    "sec.",
+    "q",
+    "§",
 ];
 const SPELLED: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 

@@ -70,7 +70,8 @@ fn paragraph(text: &str, lines: &[Line], after_gap: bool) -> (Block, usize) {
     while let Some(next) = lines.get(taken) {
         let before = &lines[taken - 1];
         // The line before, with the last few that already read as one with it.
-        let from = if spans.len() == 1 { lines[taken.saturating_sub(6)].span.start } else { before.span.start };
+        let from =
+            if spans.len() == 1 { lines[taken.saturating_sub(6)].span.start } else { before.span.start };
         let (words, after) = (&text[from..before.span.end], &text[next.span.range()]);
         let same_kind =
             if first.kind == Kind::Quote { next.kind == Kind::Quote } else { next.kind == Kind::Body };

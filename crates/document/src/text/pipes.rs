@@ -62,10 +62,7 @@ pub(super) fn table(text: &str, lines: &[Line]) -> (Table, usize) {
     };
     let edges = bars(&lines[0]);
     let padded = !edges.is_empty()
-        && lines[..taken]
-            .iter()
-            .filter(|line| line.shape == Shape::Words)
-            .all(|line| bars(line) == edges);
+        && lines[..taken].iter().filter(|line| line.shape == Shape::Words).all(|line| bars(line) == edges);
     let starts = (!bordered).then_some(0).into_iter().chain(edges.iter().copied());
     let widths: Vec<usize> =
         starts.zip(edges.iter().skip(usize::from(bordered))).map(|(start, end)| end - start).collect();

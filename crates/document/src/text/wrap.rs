@@ -78,11 +78,13 @@ fn is_short_answer(line: &str) -> bool {
 }
 
 fn has_label(line: &str) -> bool {
-    line.find("....").is_some_and(|at| at > 0) || line.split_once(':').is_some_and(|(label, rest)| {
-        label.split_whitespace().nth(5).is_none()
-            && !label.trim_end_matches(['.', ' ']).contains(". ") && !label.contains(',')
-            && !rest.starts_with(|c: char| c.is_ascii_digit() || c == '/')
-    })
+    line.find("....").is_some_and(|at| at > 0)
+        || line.split_once(':').is_some_and(|(label, rest)| {
+            label.split_whitespace().nth(5).is_none()
+                && !label.trim_end_matches(['.', ' ']).contains(". ")
+                && !label.contains(',')
+                && !rest.starts_with(|c: char| c.is_ascii_digit() || c == '/')
+        })
 }
 
 /// What is known of the room that the earlier line had.
@@ -99,17 +101,37 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     let (first, last) = (first_word(next), last_word(before));
     let words = before.split_whitespace().count();
     // "… in band" and then "A."
-    if words > 4 && first.len() <= 3 && among(last, &["band", "category", "class", "code", "tier"]) && last.ends_with(char::is_alphabetic) && marker(before).is_none_or(|_| words > 8) && (room.full || first == next) {
+    if words > 4
+        && first.len() <= 3
+        && among(last, &["band", "category", "class", "code", "tier"])
+        && last.ends_with(char::is_alphabetic)
+        && marker(before).is_none_or(|_| words > 8)
+        && (room.full || first == next)
+    {
         return true;
     }
-    if ticks::starts(next) || (marker(next).is_some_and(|it| it.closer != ' ' || !it.word.is_empty() || marker(before).is_some())
+    if ticks::starts(next)
+        || (marker(next)
+            .is_some_and(|it| it.closer != ' ' || !it.word.is_empty() || marker(before).is_some())
             && !(room.full && ends_open(before)))
     {
         return false;
     }
     // A heading may end in a preposition: "Boards I sit on".
-    let is_stranded = among(last, &["on", "for", "with", "in", "to", "from", "at", "any", "have", "by", "about", "is", "are"]) && !has_open_bracket(before) && first.starts_with(char::is_uppercase) && (!room.full && !room.hanging || among(first, &OPENERS) || last == "any" || marker(before).is_some() && words < 9 && !before.split_whitespace().nth(1).is_some_and(|word| among(word, &OPENERS)));
-    if ends_open(before) && !is_stranded && !(has_label(next) && first.starts_with(char::is_uppercase))
+    let is_stranded = among(
+        last,
+        &["on", "for", "with", "in", "to", "from", "at", "any", "have", "by", "about", "is", "are"],
+    ) && !has_open_bracket(before)
+        && first.starts_with(char::is_uppercase)
+        && (!room.full && !room.hanging
+            || among(first, &OPENERS)
+            || last == "any"
+            || marker(before).is_some()
+                && words < 9
+                && !before.split_whitespace().nth(1).is_some_and(|word| among(word, &OPENERS)));
+    if ends_open(before)
+        && !is_stranded
+        && !(has_label(next) && first.starts_with(char::is_uppercase))
         && !(words < 7 && is_short_answer(next) && first.starts_with(char::is_uppercase))
     {
         return true;
@@ -117,7 +139,9 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     if is_stranded {
         return false;
     }
-    let has_dash_label = |line: &str| line.split_whitespace().take(4).skip(1).any(|word| matches!(word, "-" | "–" | "—" | "=" | ">"));
+    let has_dash_label = |line: &str| {
+        line.split_whitespace().take(4).skip(1).any(|word| matches!(word, "-" | "–" | "—" | "=" | ">"))
+    };
     if has_dash_label(before) && has_dash_label(next) {
         return false;
     }
@@ -141,7 +165,9 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         return lower && (ends_name || among(last, &["e.g", "i.e", "approx", "co", "etc"]))
             || among(last, &["st", "mr", "mrs", "dr", "approx", "rs", "e.g"]);
     }
-    let is_sentence = (before.split_whitespace().any(|word| among(word, &OPENERS)) && words >= 5) || (words >= 10 && (before.contains('\n') || before.split_whitespace().skip(1).any(|word| word.ends_with('.'))));
+    let is_sentence = (before.split_whitespace().any(|word| among(word, &OPENERS)) && words >= 5)
+        || (words >= 10
+            && (before.contains('\n') || before.split_whitespace().skip(1).any(|word| word.ends_with('.'))));
     let is_title = marker(before).is_some() && words < 9 && !is_sentence;
     if among(first, &OPENERS) {
         return lower && room.full && words > 8;
@@ -161,13 +187,22 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         return !is_title && (is_sentence || room.hanging || room.full) && words > 3;
     }
     let in_capitals = !before.contains(char::is_lowercase);
-    let is_complete = ends_name || last.ends_with([')', '%', '"', '”']) || last.ends_with(|c: char| c.is_ascii_digit());
+    let is_complete =
+        ends_name || last.ends_with([')', '%', '"', '”']) || last.ends_with(|c: char| c.is_ascii_digit());
     let next_ends_sentence = next.ends_with('.') || next.contains(". ");
-    let finishes_name = next.split_whitespace().take_while(|word| !word.starts_with(char::is_lowercase) || among(word, &LEGAL_FORMS)).any(|word| among(word, &LEGAL_FORMS));
+    let finishes_name = next
+        .split_whitespace()
+        .take_while(|word| !word.starts_with(char::is_lowercase) || among(word, &LEGAL_FORMS))
+        .any(|word| among(word, &LEGAL_FORMS));
     match () {
         () if is_complete => false,
         () if (is_sentence || (room.full && !is_title && words > 4)) && finishes_name && !in_capitals => true,
-        () if in_capitals => room.full && !is_title && !next.contains(char::is_lowercase) && (is_sentence || next_ends_sentence),
+        () if in_capitals => {
+            room.full
+                && !is_title
+                && !next.contains(char::is_lowercase)
+                && (is_sentence || next_ends_sentence)
+        }
         () if !next.contains(char::is_lowercase) && !next_ends_sentence => false,
         () => {
             (is_sentence && (room.full || room.hanging || next_ends_sentence))
@@ -179,7 +214,8 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
 /// Whether `next` carries on `before` in one cell of a typed table: `Some` where the words settle it.
 pub(super) fn continues_cell(before: &str, next: &str) -> Option<bool> {
     let first = first_word(next);
-    if (ends_open(before) && !among(last_word(before), &["by", "to", "from", "as"])) || before.ends_with([',', '/', '-', '–']) && before.len() > 1
+    if (ends_open(before) && !among(last_word(before), &["by", "to", "from", "as"]))
+        || before.ends_with([',', '/', '-', '–']) && before.len() > 1
         || first.starts_with(['(', '&'])
         || among(first, &LEGAL_FORMS)
     {
@@ -196,7 +232,10 @@ pub(super) fn continues_cell(before: &str, next: &str) -> Option<bool> {
     };
     let is_complete = among(last_word(before), &LEGAL_FORMS)
         || is_short_answer(before)
-        || (is_figure(before) && is_figure(next)) || (before.contains(' ') && is_figure(last_word(before)) && last_word(before).contains(['£', '$', '€', '%']));
+        || (is_figure(before) && is_figure(next))
+        || (before.contains(' ')
+            && is_figure(last_word(before))
+            && last_word(before).contains(['£', '$', '€', '%']));
     (is_complete && !first.starts_with(char::is_lowercase)).then_some(false)
 }
 

@@ -12,7 +12,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 /// declare". affiant describes what a form says; it never judges a declaration or a person.
 #[derive(Parser)]
 #[command(name = "affiant", version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 everything was read, 1 some input could not be read, 2 the call is wrong.")]
+#[command(
+    after_help = "Exit status: 0 everything was read, 1 some input could not be read, 2 the call is wrong."
+)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -77,7 +79,8 @@ fn profile(given: &str) -> Result<ProfileChoice, String> {
     let profile = match given {
         "auto" => return Ok(ProfileChoice(None)),
         _ if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) => {
-            affiant_document::load(path).and_then(|bytes| Profile::from_toml(&affiant_document::decode(&bytes)?))
+            affiant_document::load(path)
+                .and_then(|bytes| Profile::from_toml(&affiant_document::decode(&bytes)?))
         }
         _ => Profile::named(given),
     };

@@ -28,7 +28,9 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
     let on_terminal = io::stdout().is_terminal();
     let printer = Printer::new(args.format, args.bom);
     let work = |input: &Input| -> io::Result<Done> {
-        let results = input.as_ref().map_or_else(|failure| vec![Err((**failure).clone())], |path| extractor.extract_path(path));
+        let results = input
+            .as_ref()
+            .map_or_else(|failure| vec![Err((**failure).clone())], |path| extractor.extract_path(path));
         let mut done = Done::default();
         for result in &results {
             printer.result(result, &mut done.printed)?;
@@ -40,8 +42,10 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
         Ok(done)
     };
 
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left").expect("the template is valid");
-    let bar = ProgressBar::with_draw_target(Some(inputs.len() as u64), ProgressDrawTarget::hidden()).with_style(style);
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left")
+        .expect("the template is valid");
+    let bar = ProgressBar::with_draw_target(Some(inputs.len() as u64), ProgressDrawTarget::hidden())
+        .with_style(style);
     let mut wants_bar = !args.quiet && io::stderr().is_terminal();
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     let (started, mut flushed, mut summary) = (Instant::now(), Instant::now(), Summary::default());

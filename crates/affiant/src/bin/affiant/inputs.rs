@@ -11,7 +11,10 @@ pub(crate) type Input = Result<Box<Path>, Box<Unreadable>>;
 /// Files that an operating system or an editor leaves in a folder.
 fn is_litter(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    entry.depth() > 0 && (name.starts_with('.') || name.starts_with("~$") || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&&*name))
+    entry.depth() > 0
+        && (name.starts_with('.')
+            || name.starts_with("~$")
+            || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&&*name))
 }
 
 pub(crate) fn expand(paths: &[PathBuf]) -> Vec<Input> {
@@ -23,7 +26,12 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Vec<Input> {
             continue;
         }
         let before = inputs.len();
-        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| !is_litter(entry)) {
+        for entry in WalkDir::new(path)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(|entry| !is_litter(entry))
+        {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => inputs.push(Ok(entry.into_path().into())),
                 Ok(_) => {}
@@ -36,7 +44,10 @@ pub(crate) fn expand(paths: &[PathBuf]) -> Vec<Input> {
             }
         }
         if inputs.len() == before {
-            inputs.push(failure(path, Error::new(ErrorCode::Empty, "the folder holds no files; check the path")));
+            inputs.push(failure(
+                path,
+                Error::new(ErrorCode::Empty, "the folder holds no files; check the path"),
+            ));
         }
     }
     inputs

@@ -13,7 +13,9 @@ fn open(args: &ReadArgs, source: &str) -> Result<Document, Error> {
     let document = affiant_document::read(source, &affiant_document::load(&args.file)?)?;
     // The declarants of one table share its text.
     match &args.part {
-        Some(part) if !part.starts_with("row ") => Err(Error::new(ErrorCode::Io, format!("the file has no part `{part}`"))),
+        Some(part) if !part.starts_with("row ") => {
+            Err(Error::new(ErrorCode::Io, format!("the file has no part `{part}`")))
+        }
         _ => Ok(document),
     }
 }
@@ -26,7 +28,9 @@ pub(crate) fn run(args: &ReadArgs) -> io::Result<Ending> {
             document.notices.iter().for_each(|notice| say(format_args!("warning: {}", notice.message)));
             match args.format {
                 // Control characters in a document must not reach a terminal.
-                ReadFormat::Text if io::stdout().is_terminal() => document.source.text().lines().try_for_each(|line| writeln!(out, "{}", plain(line)))?,
+                ReadFormat::Text if io::stdout().is_terminal() => {
+                    document.source.text().lines().try_for_each(|line| writeln!(out, "{}", plain(line)))?
+                }
                 ReadFormat::Text => out.write_all(document.source.text().as_bytes())?,
                 format => json(&mut out, format, &document.view())?,
             }
@@ -46,6 +50,10 @@ pub(crate) fn run(args: &ReadArgs) -> io::Result<Ending> {
 }
 
 fn json(out: &mut impl Write, format: ReadFormat, value: &impl serde::Serialize) -> io::Result<()> {
-    if format == ReadFormat::Json { serde_json::to_writer_pretty(&mut *out, value) } else { serde_json::to_writer(&mut *out, value) }?;
+    if format == ReadFormat::Json {
+        serde_json::to_writer_pretty(&mut *out, value)
+    } else {
+        serde_json::to_writer(&mut *out, value)
+    }?;
     writeln!(out)
 }

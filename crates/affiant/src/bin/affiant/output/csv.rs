@@ -7,11 +7,43 @@ use affiant::{Declaration, Row};
 
 use super::{Outcome, figures};
 
-const FORM: [&str; 11] = ["source", "part", "sha256", "profile", "declarant", "declared_on", "reference", "role", "unit", "period_start", "period_end"];
+const FORM: [&str; 11] = [
+    "source",
+    "part",
+    "sha256",
+    "profile",
+    "declarant",
+    "declared_on",
+    "reference",
+    "role",
+    "unit",
+    "period_start",
+    "period_end",
+];
 const ROW: [&str; 23] = [
-    "section", "section_number", "outcome", "reason", "holder", "held_via", "entity", "entity_norm", "match_key",
-    "interest_type", "amount_basis", "amount_cents", "amount_low_cents", "amount_high_cents", "currency",
-    "percent", "change", "details", "doubts", "quote", "page", "locator", "warnings",
+    "section",
+    "section_number",
+    "outcome",
+    "reason",
+    "holder",
+    "held_via",
+    "entity",
+    "entity_norm",
+    "match_key",
+    "interest_type",
+    "amount_basis",
+    "amount_cents",
+    "amount_low_cents",
+    "amount_high_cents",
+    "currency",
+    "percent",
+    "change",
+    "details",
+    "doubts",
+    "quote",
+    "page",
+    "locator",
+    "warnings",
 ];
 const ERROR: [&str; 2] = ["error_code", "error"];
 
@@ -22,7 +54,8 @@ pub(super) fn header(bom: bool, out: &mut impl Write) -> io::Result<()> {
 
 /// A cell that a spreadsheet would run as a formula gets an apostrophe, which keeps it text.
 fn inert(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_formula = cell.starts_with(['\t', '\r'])
+        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula { format!("'{cell}").into() } else { cell.into() }
 }
 
@@ -32,15 +65,29 @@ fn text(value: Option<impl ToString>) -> String {
 
 fn form(it: &Declaration) -> [String; FORM.len()] {
     [
-        it.source().to_owned(), text(it.part()), it.sha256().to_owned(), it.profile().to_owned(), text(it.declarant()),
-        text(it.declared_on()), text(it.reference()), text(it.role()), text(it.unit()), text(it.period_start()),
+        it.source().to_owned(),
+        text(it.part()),
+        it.sha256().to_owned(),
+        it.profile().to_owned(),
+        text(it.declarant()),
+        text(it.declared_on()),
+        text(it.reference()),
+        text(it.role()),
+        text(it.unit()),
+        text(it.period_start()),
         text(it.period_end()),
     ]
 }
 
 fn row(row: &Row, warnings: &str) -> [String; ROW.len()] {
     let [exact, low, high] = row.amount().map_or([None; 3], figures);
-    let basis = if exact.is_some() { "exact" } else if low.or(high).is_some() { "range" } else { "not_stated" };
+    let basis = if exact.is_some() {
+        "exact"
+    } else if low.or(high).is_some() {
+        "range"
+    } else {
+        "not_stated"
+    };
     let joined = |parts: Vec<String>| parts.join("; ");
     let first = row.evidence().first();
     [
@@ -72,12 +119,16 @@ fn row(row: &Row, warnings: &str) -> [String; ROW.len()] {
 
 pub(super) fn write(result: &Outcome, out: &mut Vec<u8>) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    let mut line = |cells: Vec<String>| writer.write_record(cells.iter().map(|cell| inert(cell).into_owned()));
+    let mut line =
+        |cells: Vec<String>| writer.write_record(cells.iter().map(|cell| inert(cell).into_owned()));
     match result {
         Ok(declaration) => {
-            let warnings = declaration.warnings().iter().map(|it| it.message()).collect::<Vec<_>>().join("; ");
+            let warnings =
+                declaration.warnings().iter().map(|it| it.message()).collect::<Vec<_>>().join("; ");
             for it in declaration.rows() {
-                line([&form(declaration)[..], &row(it, &warnings), &[String::new(), String::new()]].concat())?;
+                line(
+                    [&form(declaration)[..], &row(it, &warnings), &[String::new(), String::new()]].concat(),
+                )?;
             }
         }
         Err(failure) => {

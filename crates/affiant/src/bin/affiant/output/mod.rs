@@ -22,7 +22,11 @@ pub(crate) struct Printer {
 
 impl Printer {
     pub(crate) fn new(format: Format, bom: bool) -> Self {
-        Self { format, bom, look: if format == Format::Table { table::Look::of_terminal() } else { table::Look::default() } }
+        Self {
+            format,
+            bom,
+            look: if format == Format::Table { table::Look::of_terminal() } else { table::Look::default() },
+        }
     }
 
     pub(crate) fn start(&self, out: &mut impl Write) -> io::Result<()> {
@@ -75,7 +79,9 @@ fn start_line(out: &mut Vec<u8>) -> &mut Vec<u8> {
 
 /// Text from a document or a file name, with nothing in it that a terminal would act on.
 pub(crate) fn plain(text: &str) -> String {
-    let is_active = |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let is_active = |c: char| {
+        (c.is_control() && c != '\t') || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
     text.replace(is_active, " ")
 }
 
@@ -83,7 +89,11 @@ pub(crate) fn plain(text: &str) -> String {
 fn decimal(minor: i64, money: Money) -> String {
     let places = money.currency.map_or(2, |currency| currency.decimals());
     let unit = 10_i64.pow(places);
-    if places == 0 { minor.to_string() } else { format!("{}.{:0width$}", minor / unit, (minor % unit).abs(), width = places as usize) }
+    if places == 0 {
+        minor.to_string()
+    } else {
+        format!("{}.{:0width$}", minor / unit, (minor % unit).abs(), width = places as usize)
+    }
 }
 
 /// The exact, low and high figures of an amount.

@@ -60,16 +60,24 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Read {}", self.of(Count::Declarations, "declaration", "declarations"))?;
         if self.0[Count::Declarations as usize] > 0 {
-            let (interests, nils) = (self.of(Count::Interests, "interest", "interests"), self.of(Count::Nils, "nil", "nils"));
+            let (interests, nils) =
+                (self.of(Count::Interests, "interest", "interests"), self.of(Count::Nils, "nil", "nils"));
             write!(f, ": {interests}, {}, {nils}", self.of(Count::Ambiguous, "ambiguous", "ambiguous"))?;
         }
         write!(f, ".")?;
         if self.0[Count::Unanswered as usize] > 0 {
-            let (sections, forms) = (self.of(Count::Unanswered, "section", "sections"), self.of(Count::WithUnanswered, "declaration", "declarations"));
+            let (sections, forms) = (
+                self.of(Count::Unanswered, "section", "sections"),
+                self.of(Count::WithUnanswered, "declaration", "declarations"),
+            );
             write!(f, "\nNOT STATED: {sections} in {forms}. An unanswered section is not a nil.")?;
         }
         if self.0[Count::Doubtful as usize] > 0 {
-            write!(f, "\nTo check first: {}.", self.of(Count::Doubtful, "row with a doubt", "rows with doubts"))?;
+            write!(
+                f,
+                "\nTo check first: {}.",
+                self.of(Count::Doubtful, "row with a doubt", "rows with doubts")
+            )?;
         }
         if self.has_failures() {
             write!(f, "\nCould not be read: {}.", self.of(Count::Unreadable, "file", "files"))?;

@@ -3,7 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 
 use affiant::{Absence, Declaration, Money, Outcome, Row};
-use comfy_table::{Attribute, Cell, Color, ColumnConstraint, ContentArrangement, Table, TableComponent, presets};
+use comfy_table::{
+    Attribute, Cell, Color, ColumnConstraint, ContentArrangement, Table, TableComponent, presets,
+};
 
 use super::{decimal, figures, plain};
 
@@ -19,7 +21,8 @@ pub(super) struct Look {
 
 impl Look {
     pub(super) fn of_terminal() -> Self {
-        let colour = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+        let colour =
+            io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
         Self { width: Table::new().width().filter(|&width| width >= 40).unwrap_or(PIPED_WIDTH), colour }
     }
 }
@@ -27,8 +30,13 @@ impl Look {
 fn grouped(minor: i64, money: Money) -> String {
     let figure = decimal(minor, money);
     let (whole, fraction) = figure.split_at(figure.find('.').unwrap_or(figure.len()));
-    let groups: Vec<&str> = whole.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
-    format!("{}{}", groups.join(","), if fraction.trim_matches(['.', '0']).is_empty() { "" } else { fraction })
+    let groups: Vec<&str> =
+        whole.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
+    format!(
+        "{}{}",
+        groups.join(","),
+        if fraction.trim_matches(['.', '0']).is_empty() { "" } else { fraction }
+    )
 }
 
 fn amount(row: &Row) -> String {
@@ -45,7 +53,10 @@ fn amount(row: &Row) -> String {
 }
 
 fn quote(row: &Row) -> String {
-    let text = row.evidence().first().map_or(String::new(), |it| it.quote().split_whitespace().collect::<Vec<_>>().join(" "));
+    let text = row
+        .evidence()
+        .first()
+        .map_or(String::new(), |it| it.quote().split_whitespace().collect::<Vec<_>>().join(" "));
     let cut = text.floor_char_boundary(LONGEST_QUOTE);
     format!("\"{}{}\"", &text[..cut], if cut < text.len() { "…" } else { "" })
 }
@@ -60,7 +71,11 @@ fn outcome(row: &Row) -> (&'static str, String, Option<Color>) {
             (word, format!("{}{kind}", row.entity().unwrap_or_default()), None)
         }
         (Outcome::NilDeclared, _) => ("nil declared", quote(row), Some(Color::DarkGreen)),
-        (Outcome::Ambiguous, _) => ("? AMBIGUOUS", format!("{}{kind}: {}", row.reason().unwrap_or_default(), quote(row)), Some(Color::DarkYellow)),
+        (Outcome::Ambiguous, _) => (
+            "? AMBIGUOUS",
+            format!("{}{kind}: {}", row.reason().unwrap_or_default(), quote(row)),
+            Some(Color::DarkYellow),
+        ),
         (_, absence) => {
             let why = match absence {
                 Some(Absence::Blank) => "left blank".to_owned(),
@@ -76,7 +91,10 @@ fn outcome(row: &Row) -> (&'static str, String, Option<Color>) {
 
 fn rows(declaration: &Declaration, look: Look) -> Table {
     let mut table = Table::new();
-    table.load_preset(presets::NOTHING).set_style(TableComponent::HeaderLines, '─').set_style(TableComponent::MiddleHeaderIntersections, '─');
+    table
+        .load_preset(presets::NOTHING)
+        .set_style(TableComponent::HeaderLines, '─')
+        .set_style(TableComponent::MiddleHeaderIntersections, '─');
     table.set_content_arrangement(ContentArrangement::Dynamic).set_width(look.width);
     table.set_header(["Section", "Outcome", "Entity or answer", "Holder", "Amount", "At"]);
     if !look.colour {
@@ -87,11 +105,16 @@ fn rows(declaration: &Declaration, look: Look) -> Table {
         let (word, mut text, colour) = outcome(row);
         text = plain(&text);
         row.doubts().iter().for_each(|doubt| text.push_str(&format!("\ndoubt: {}", plain(doubt))));
-        let section = format!("{} {}", row.section_number().unwrap_or_default(), row.section().replace('_', " "));
+        let section =
+            format!("{} {}", row.section_number().unwrap_or_default(), row.section().replace('_', " "));
         let is_new = last_section.replace(row.section()) != Some(row.section());
-        let place = row.evidence().first().map(|it| it.page().map_or_else(|| it.locator().unwrap_or_default().to_owned(), |page| format!("page {page}")));
+        let place = row.evidence().first().map(|it| {
+            it.page()
+                .map_or_else(|| it.locator().unwrap_or_default().to_owned(), |page| format!("page {page}"))
+        });
         let word = Cell::new(word);
-        let word = if row.outcome() == Outcome::NotStated { word.add_attribute(Attribute::Bold) } else { word };
+        let word =
+            if row.outcome() == Outcome::NotStated { word.add_attribute(Attribute::Bold) } else { word };
         table.add_row([
             Cell::new(if is_new { plain(section.trim()) } else { String::new() }),
             colour.into_iter().fold(word, Cell::fg),
@@ -102,7 +125,10 @@ fn rows(declaration: &Declaration, look: Look) -> Table {
         ]);
     }
     // The outcome is never wrapped: "NOT" on one line and "STATED" on the next would mislead.
-    table.column_mut(1).into_iter().for_each(|column| _ = column.set_constraint(ColumnConstraint::ContentWidth));
+    table
+        .column_mut(1)
+        .into_iter()
+        .for_each(|column| _ = column.set_constraint(ColumnConstraint::ContentWidth));
     table
 }
 
@@ -114,9 +140,16 @@ pub(super) fn write(result: &super::Outcome, look: Look, out: &mut impl Write) -
     let (bold, normal) = if look.colour { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
     let part = declaration.part().map(|part| format!(" ({part})")).unwrap_or_default();
     writeln!(out, "{bold}{}{normal}", plain(&format!("{}{part}", declaration.source())))?;
-    let who: Vec<&str> = [declaration.declarant().or(Some("Declarant not named")), declaration.role(), declaration.unit()].into_iter().flatten().collect();
+    let who: Vec<&str> =
+        [declaration.declarant().or(Some("Declarant not named")), declaration.role(), declaration.unit()]
+            .into_iter()
+            .flatten()
+            .collect();
     let when = declaration.declared_on().map_or("undated".to_owned(), |date| format!("declared {date}"));
     writeln!(out, "{} · {when} · profile {}", plain(&who.join(", ")), declaration.profile())?;
     writeln!(out, "{}", rows(declaration, look).trim_fmt())?;
-    declaration.warnings().iter().try_for_each(|warning| writeln!(out, " warning: {}", plain(warning.message())))
+    declaration
+        .warnings()
+        .iter()
+        .try_for_each(|warning| writeln!(out, " warning: {}", plain(warning.message())))
 }
