@@ -5,8 +5,8 @@ use super::role::is_first_person;
 use super::{Reader, Says, holder};
 use crate::names::LINKS;
 use crate::outline::{listed, topics};
-use crate::profile::{Cue, Topic};
-use crate::words::{Case, Hit, Phrase, PhraseExt, depths};
+use crate::profile::{Cue, List, Topic};
+use crate::words::{Case, Hit, Phrase, PhraseExt, Token, depths};
 
 const SECTION_WORDS: [&str; 22] = [
     "section",
@@ -157,6 +157,9 @@ impl<'a> Reader<'a, '_> {
         {
             return false;
         }
+        if !is_short && (self.denies_doing(words, at) || self.has_other_subject(words, sentence)) {
+            return false;
+        }
         if let Some(question) = self.side_question.take().filter(|_| is_short) {
             if !self.own_claims().iter().any(|claim| claim.item().is_some()) {
                 self.warn(
@@ -247,6 +250,24 @@ impl<'a> Reader<'a, '_> {
         let claim = self.claim(Says::Nil { residual: residual || doubt.is_some() }, words, sections);
         claim.doubts.extend(doubt.map(str::to_owned));
         true
+    }
+
+    /// Whether the verb after "not" is not one of having: "I have not traded any shares" is no nil.
+    fn denies_doing(&self, words: Phrase<'a>, at: usize) -> bool {
+        let cx = self.cx;
+        let is_adverb = |word: &Token| word.text.ends_with("ly") || word.is_any(&["ever", "longer"]);
+        let verb = (at + 1..words.len()).find(|&it| !cx.is(List::Grammar, &words[it]) && words[it].is_content() && !is_adverb(&words[it]));
+        let has_article = |verb: usize| words[at..verb].iter().any(|word| word.is_any(&["a", "an", "any", "the", "my", "on", "in"]));
+        let is_having = |verb: usize| cx.is(List::Having, &words[verb]) || cx.words.types.at(words, verb).is_some() || cx.rules.topics.at(words, verb).is_some() || cx.words[Cue::AnyInterest].any(&words[verb - 1..=verb]);
+        let has_object = words[at + 1..].iter().take(2).any(|word| word.is_any(&["have", "do"]));
+        words[at].is_any(&["not", "never"]) && !has_object && verb.is_some_and(|verb| !has_article(verb) && !is_having(verb))
+    }
+
+    /// Whether a later clause goes on about something else: "This note is private and is not an offer of shares".
+    fn has_other_subject(&self, words: Phrase<'a>, sentence: &Sentence<'a>) -> bool {
+        let opening = sentence.words.trimmed();
+        let is_impersonal = !is_first_person(sentence.words) && sentence.held.is_none() && !self.cx.words.holders.any(sentence.words);
+        is_impersonal && words[0].span != sentence.words[0].span && opening.first().is_some_and(|word| word.is_any(&["this", "the", "these", "it"]) || word.name_words().is_some()) && self.sections.is_empty()
     }
 
     /// Whether a denial is about the interest just declared, as "It has no dealings with us" is.

@@ -99,8 +99,7 @@ impl<'a> Reader<'a, '_> {
                 && words.get(at + 1).is_some_and(|next| next.is_any(&["is", "are"]))
                 && !super::role::is_first_person(sentence.words);
             if self.sections.is_empty()
-                && !(is_declared && !describes_it && !cx.words[Cue::Title].any(&words[..at])
-                    || !self.focus.is_empty() && names::is_strong(cx, name))
+                && (describes_it || !(is_declared && !cx.words[Cue::Title].any(&words[..at]) || !self.focus.is_empty() && names::is_strong(cx, name)))
             {
                 continue;
             }

@@ -11,6 +11,7 @@ pub(crate) use self::subject::{listed, subject, topics};
 use crate::about::{Particulars, Rank, is_name_alone, person};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin, Record};
+use crate::names::LINKS;
 use crate::profile::{Column, Cue, Field};
 use crate::words::{Phrase, PhraseExt};
 
@@ -458,7 +459,9 @@ impl<'a> Walker<'a, '_> {
             && self.stage == Stage::Section
             && line.origin != Origin::Answer
             && words[Cue::Boilerplate].find(text).any(|hit| hit.start <= 1 && text[hit.start].is("i"));
-        if is_own_name && self.stage == Stage::Section || certifies {
+        if is_own_name && self.stage == Stage::Opening && at > 3 && self.outline.parts.iter().any(|part| part.entries.len() > 1) {
+            self.enter(Stage::SignedOff);
+        } else if is_own_name && self.stage == Stage::Section || certifies {
             self.enter(Stage::Closed);
         }
         let is_letterhead = self.stage == Stage::Opening
@@ -467,7 +470,7 @@ impl<'a> Walker<'a, '_> {
             && !words[Cue::Affirms].any(text)
             && !text.iter().any(|word| word.is_any(&["i", "my", "is", "me"]))
             && !words.types.opening(text).is_some_and(|hit| {
-                hit.value.strong && text.get(hit.end).is_some_and(|next| !next.is_capitalised())
+                hit.value.strong && text.get(hit.end).is_some_and(|next| next.is_any(&LINKS))
             })
             && line.kind != Kind::Item
             && !text.iter().any(|word| word.is_figure())

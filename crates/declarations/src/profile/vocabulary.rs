@@ -76,6 +76,7 @@ pub(crate) enum Cue {
 pub(crate) enum List {
     Grammar,
     Ordinary,
+    Having,
     LegalForms,
     Bodies,
     Funds,
