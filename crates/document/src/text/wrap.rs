@@ -78,13 +78,14 @@ fn is_short_answer(line: &str) -> bool {
 }
 
 fn has_label(line: &str) -> bool {
-    line.find("....").is_some_and(|at| at > 0)
-        || line.split_once(':').is_some_and(|(label, rest)| {
-            label.split_whitespace().nth(5).is_none()
-                && !label.trim_end_matches(['.', ' ']).contains(". ")
-                && !label.contains(',')
-                && !rest.starts_with(|c: char| c.is_ascii_digit() || c == '/')
-        })
+    // A chat's line opens with its date and time.
+    let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
+    let is_label = |(label, rest): (&str, &str)| {
+        let is_short = label.split_whitespace().nth(5).is_none();
+        let is_one_phrase = !label.trim_end_matches(['.', ' ']).contains(". ") && !label.contains(',');
+        is_short && is_one_phrase && !rest.starts_with(|c: char| c.is_ascii_digit() || c == '/')
+    };
+    line.contains("....") || line.split_once(':').is_some_and(is_label)
 }
 
 /// What is known of the room that the earlier line had.

@@ -1,0 +1,66 @@
+//! Headings, tables and boxes.
+
+use crate::{read, rows, under};
+
+#[test]
+fn unfamiliar_headings_are_told_by_their_words_or_their_place() {
+    let plain = "Declaration of interests\n\nWhat I own\nNone\n\nBoards I sit on\nTrustee, Tarn Trust\n\n\
+                 Occupational income other than from the Board\n\nThose close to you\nNone\n";
+    assert_eq!(rows(plain), "nil | self trusteeship Tarn Trust | blank | nil");
+
+    let guessed = read("Declaration of interests\n1. Shares\nNone\n2. Hats worn\nNone\n3. Jobs\n4. Family\n");
+    assert_eq!(guessed.rows()[1].section(), "directorships");
+    assert!(guessed.rows()[1].doubts()[0].contains("Hats worn"));
+}
+
+#[test]
+fn a_further_section_keeps_its_own_rows() {
+    let form = read("Declaration of interests\n1. Shares\nNone\n2. Directorships\n3. Jobs\n4. Gifts\nNone\n");
+    let last: Vec<_> = form.rows()[3..].iter().map(|row| (row.section(), row.reason())).collect();
+    assert_eq!(last, [("family_interests", Some("missing")), ("gifts", None)]);
+}
+
+#[test]
+fn a_grid_of_boxes_is_read_by_its_column_headings() {
+    let form = "Declaration of interests\n\n                              YES    NO\n\
+                1  I hold shares or bonds     [ ]    [X]\n\
+                2  I am a director            [X]    [ ]\n\
+                3  I have another job         [ ]    [ ]\n\
+                4  A relative has any of it   [ ]    [X]\n";
+    assert_eq!(rows(form), "nil | self unnamed | blank | nil");
+}
+
+#[test]
+fn example_and_total_rows_are_no_interests() {
+    let table = "Company | Type | Value\ne.g. Orrin Ltd | shares | £1\nTarn plc | bonds | £500\nTotal | | £500";
+    assert_eq!(under(1, table), "self debt_security Tarn plc GBP 500");
+}
+
+#[test]
+fn cells_wrap_in_fixed_width_tables() {
+    let table = "Issuer                  Security       Value\n----------------------  -------------  ------\n\
+                 Narrows Point Turbine   Common stock   $500\nManufacturing Company\nTarn Gas Corp           Debentures     $900";
+    assert_eq!(under(1, table), "self equity_security Narrows Point Turbine Manufacturing Company USD 500; self debt_security Tarn Gas Corp USD 900");
+}
+
+#[test]
+fn a_heading_may_say_what_a_bare_figure_means() {
+    assert_eq!(under(1, "Company | Type | Value (€)\nTarn SA | shares | 1.250,00"), "self equity_security Tarn SA EUR 1250");
+    assert_eq!(under(1, "Company | Type | Min value | Max value\nTarn Inc | shares | $1,001 | $15,000"), "self equity_security Tarn Inc USD 1001..15000");
+    assert_eq!(under(1, "Shares in Tarn Ltd, $500\n\nAll amounts must be given in Australian dollars."), "self equity_security Tarn Ltd AUD 500");
+}
+
+#[test]
+fn a_band_needs_the_forms_own_legend() {
+    let table = "Company | Type | Size\nTarn plc | shares | X\n";
+    assert_eq!(under(1, &format!("{table}\nKey: W = £1 to £5,000; X = over £5,000")), "self equity_security Tarn plc GBP 5000..");
+    let bare = read("Declaration of interests\n1. Shares\nShares in Tarn plc, band B\n2. Directorships\n3. Jobs\n");
+    assert_eq!((bare.rows()[0].amount(), bare.warnings()[0].code()), (None, "unknown_band"));
+}
+
+#[test]
+fn in_a_chat_only_the_declarant_answers() {
+    let chat = "Declaration of interests\n[10:03] Ada Quill: here goes\n[10:04] Ada Quill: no shares\n\
+                [10:05] Ben Orrin: no directorships, I assume\n[10:06] Ada Quill: my dad is a director of Tarn Inc\n";
+    assert_eq!(rows(chat), "nil | missing | missing | parent directorship Tarn Inc");
+}
