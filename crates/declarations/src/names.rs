@@ -264,6 +264,7 @@ impl<'a, 'c> Finder<'a, 'c> {
                     2
                 }
                 () if next.is("&") && words.get(end + 1).is_some_and(|word| word.is("co")) => 2,
+                () if last.is("limited") && self.capital[end] && next.is_any(&["partnership", "liability", "company"]) => 1,
                 () if is_closed => break,
                 () if self.capital[end]
                     || (next.glued

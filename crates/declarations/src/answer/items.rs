@@ -103,9 +103,7 @@ impl<'a> Reader<'a, '_> {
             {
                 continue;
             }
-            let flimsy = types.is_empty()
-                && !self.is_listed
-                && sentence.held.is_none()
+            let flimsy = types.is_empty() && (!self.is_listed || sentence.words.is_bracketed()) && sentence.held.is_none()
                 && !words.iter().any(|word| word.is_figure())
                 && !cx.words[Cue::Affirms].any(words)
                 && !is_exception

@@ -182,6 +182,13 @@ impl<'a> Reader<'a, '_> {
             (self.sections, self.lead) = (sections.to_vec(), Lead::default());
             return self.passage(line.text);
         }
+        if let Some((sections, rest)) = self.details_of(line) {
+            self.end_block();
+            let outer = std::mem::replace(&mut self.sections, sections);
+            self.passage(rest);
+            self.sections = outer;
+            return;
+        }
         match (line.label, line.column(cx)) {
             (Some(label), Some(column))
                 if !(self.heading.is_none()
@@ -242,6 +249,16 @@ impl<'a> Reader<'a, '_> {
                 self.passage(if is_initial { line.whole } else { line.text });
             }
         }
+    }
+
+    /// The section and the answer of a line such as "Details for question 1: …", printed under a later heading.
+    fn details_of(&self, line: &Line<'a>) -> Option<(Vec<usize>, Phrase<'a>)> {
+        let words = line.whole;
+        let stop = words.iter().take(10).position(|word| word.is_any(&[":", "-"]))?;
+        let [lead @ .., number] = words[..stop].trimmed() else { return None };
+        let refers = lead.iter().any(|word| word.is_any(&["question", "section", "part", "item", "line", "no", "sno", "q", "box"]));
+        let sections = self.outline.numbered(&number.text.to_lowercase()).filter(|it| refers && **it != self.sections && self.cx.rules.moves_items())?;
+        Some((sections.to_vec(), &words[stop + 1..]))
     }
 
     /// Whether the headings were only a list of questions, which numbered lines below them answer.

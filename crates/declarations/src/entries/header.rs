@@ -379,7 +379,7 @@ fn section_column<'a>(
                         .map(|it| row.words(cx, it))
                         .all(|words| words.is_blank() || cx.words[Cue::Nil].whole(words).is_some())
                 };
-                let has_family = cx.rules.family().is_some_and(|family| sections.contains(&family));
+                let has_family = cells.iter().filter_map(|words| subject(cx, words)).any(|it| it.strong && Some(it.sections[0]) == cx.rules.family());
                 sections.len() >= 3 && at + 1 < columns.len() && (has_family || rows.iter().any(is_absent))
             }
             _ => false,

@@ -296,8 +296,8 @@ impl<'a> Line<'a> {
                     )
             })
         };
-        column_of(cx, label)
-            .or_else(by_last_word)
-            .filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
+        let is_band = matches!(self.value.trimmed(), [code] if code.is_word() && crate::legend::is_code(code));
+        let column = column_of(cx, label).or_else(by_last_word).map(|column| if column == Column::Section && is_band { Column::Band } else { column });
+        column.filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
     }
 }

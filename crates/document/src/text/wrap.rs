@@ -10,7 +10,8 @@ const OPEN_ENDS: [&str; 44] = [
     "who", "any", "i", "but", "about", "worth", "between", "than", "under", "over", "its", "de", "also",
     "not",
 ];
-const LEGAL_FORMS: [&str; 24] = [
+const LEGAL_FORMS: [&str; 25] = [
+    "nl",
     "ltd",
     "limited",
     "plc",
@@ -150,7 +151,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     if has_label(next) && !(lower && room.full && !has_label(before)) {
         return false;
     }
-    if among(first, &LEGAL_FORMS) && (first.len() > 2 || first == next) && !first.starts_with('(')
+    if among(first, &LEGAL_FORMS) && (first.len() > 2 || first == next || first.chars().all(char::is_uppercase) && last.starts_with(char::is_uppercase) && room.full) && !first.starts_with('(')
         || first == "&"
     {
         return !before.ends_with([':', '?']);
