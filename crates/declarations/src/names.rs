@@ -102,7 +102,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             words.iter().any(|word| word.is_word() && !word.is_capitalised() && cx.is(List::Grammar, word));
         let is_small = |at: usize| {
             (words[at].is_any(&LINKS) || words[at].is("and"))
-                && (!has_lower || at == 0 || words[at].case == Case::Upper || !words[at - 1].is_content())
+                && (at == 0 || words[at].case == Case::Upper || !words[at - 1].is_content() || !has_lower && !words[at - 1].is_any(&["nil", "none", "not"]))
         };
         let capital = (0..words.len())
             .map(|at| words[at].is_capitalised() && !words[at].is("i") && !is_small(at))

@@ -203,7 +203,9 @@ fn upper(at: Cursor, low: Figure, between: bool) -> Option<(Figure, Cursor)> {
         && high.scale.is_none()
         && (end.spaces().any(&["shares", "units", "ordinary", "hours", "days"]).is_some()
             || (high.number.lone_mark.is_none() && (1990..2100).contains(&high.number.value.to_i64()?)));
-    (!counts_something && high.units()? > low.units()?).then_some((high, end))
+    // In "2 up to £5,000" the first figure is a band's code.
+    let is_code = low.sign.is_none() && currency::before(joined.spaces()).is_some() && low.number.value < Decimal::ONE_HUNDRED && !low.number.value.is_zero() && at.one_of(&DASHES).is_none_or(|_| joined.at != joined.spaces().at);
+    (!counts_something && !is_code && high.units()? > low.units()?).then_some((high, end))
 }
 
 fn amount<'a>(start: Cursor<'a>, context: &Context) -> Option<(Money, Cursor<'a>)> {

@@ -58,7 +58,7 @@ impl<'a> Reader<'a, '_> {
         let before = &words[..first.start];
         let is_subordinate = cx.words[Cue::Affirms].first(before).is_some_and(|verb| {
             cx.words.types.any(&before[verb.end..])
-                && !before.iter().any(|word| word.is_any(&["regarding", "for", "about", "asked"]))
+                && !before.iter().any(|word| word.is_any(&["regarding", "about", "asked"])) && !before[..verb.start].has("for")
         });
         (entity.is_none_or(|at| first.start < at) && !is_subordinate).then_some(first.start)
     }

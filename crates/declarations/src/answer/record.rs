@@ -158,7 +158,7 @@ impl<'a> Reader<'a, '_> {
             && named.iter().all(|word| {
                 cx.is_everyday(word)
                     || word.text.len() <= 2
-                    || cx.rules.topics.any(std::slice::from_ref(word))
+                    || (cx.words.used.has(word) && !word.is_capitalised()) || cx.rules.topics.any(std::slice::from_ref(word))
             })
             && !says(Cue::Exception)
             && !says(Cue::OtherNegation);
@@ -228,7 +228,7 @@ impl<'a> Reader<'a, '_> {
         let types = if is_nil(type_words) { Vec::new() } else { self.types_in_cell(values, type_words) };
         let has_figures = [Column::Amount, Column::Income, Column::Band, Column::Percent]
             .into_iter()
-            .any(|column| of(values, column).any(|value| !is_nil(value.words(cx))));
+            .any(|column| of(values, column).any(|value| !is_nil(value.words(cx)) && value.words(cx).iter().any(|word| word.is_figure() || word.is_number() || crate::legend::is_code(word))));
         let has_facts = has_figures
             || !types.is_empty()
             || values.iter().enumerate().any(|(at, value)| {

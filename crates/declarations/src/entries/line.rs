@@ -48,8 +48,7 @@ pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     let half = || {
         label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(
             |_| {
-                label.has("/")
-                    && label.size() <= 6
+                label.iter().filter(|word| word.is("/")).count() == 1 && label.size() <= 6 && !cx.rules.topics.any(label)
                     && cx
                         .words
                         .columns
@@ -296,8 +295,9 @@ impl<'a> Line<'a> {
                     )
             })
         };
+        let by_first_choice = || label.split(|word| word.is_any(&["/", "or"])).next().filter(|_| label.size() <= 4).and_then(|first| column_of(cx, first)).filter(|&column| column == Column::Entity && !label.has("directorships") && !label.has("employment"));
         let is_band = matches!(self.value.trimmed(), [code] if code.is_word() && crate::legend::is_code(code));
-        let column = column_of(cx, label).or_else(by_last_word).map(|column| if column == Column::Section && is_band { Column::Band } else { column });
+        let column = column_of(cx, label).or_else(by_last_word).or_else(by_first_choice).map(|column| if column == Column::Section && is_band { Column::Band } else { column });
         column.filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
     }
 }

@@ -210,6 +210,9 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
     }
     shape.labelled =
         !shape.is_marked() && (line.label.is_some() || !rest.is_empty()) && origin == Origin::Paragraph;
+    // "Tell us about your investments."
+    let prompts = !shape.is_marked() && line.after_gap && line.label.is_none() && main.size() <= 16 && cx.words[Cue::Instruction].opening(main).is_some_and(|hit| main[hit.start].is_any(&["tell", "list", "please", "describe", "give", "declare"]));
+    shape.labelled |= prompts;
     let is_set_as_heading = number.is_some() || matches!(line.kind, Kind::Heading(_));
     if main.is_blank() && number.is_none() {
         return None;

@@ -377,7 +377,8 @@ impl<'a> Walker<'a, '_> {
         }
         // An unfamiliar label over a person's name, at the top of a form, is most likely the declarant's.
         if self.stage == Stage::Opening && line.label.is_some() && is_name_alone(cx, line.value) {
-            particulars.add(Field::Declarant, Rank::Implied, line.value);
+            let is_called_name = line.label.is_some_and(|label| label.has("name")) && line.column(cx).is_none();
+            particulars.add(Field::Declarant, if is_called_name { Rank::Mentioned } else { Rank::Implied }, line.value);
         }
         let is_own_date = |label: Phrase| {
             label.iter().any(|word| word.is_any(&["date", "on", "dated"]))
@@ -497,7 +498,7 @@ impl<'a> Walker<'a, '_> {
                 } else {
                     Field::Sender
                 };
-                if field == Field::Date || is_name_alone(cx, piece) {
+                if field == Field::Date || (is_name_alone(cx, piece) && !piece.is_capitals()) {
                     self.outline.particulars.add(field, Rank::Implied, piece);
                 }
             }
