@@ -17,10 +17,11 @@ fn figure(at: Cursor) -> Option<(Decimal, Cursor)> {
 
 /// Every percentage in a text, without trailing zeros.
 pub fn find(text: &str) -> Vec<Found<Decimal>> {
-    scan::find_all(text, |at| {
+    let parse = |at| {
         let (value, end) = figure(at)?;
         Some((value, sign(end)?))
-    })
+    };
+    if scan::may_spell_figure(text) { scan::find_all(text, parse) } else { scan::find_near_digits(text, 0, parse) }
 }
 
 /// The percentage in a cell whose column holds percentages, where the sign may be left out.

@@ -49,9 +49,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over a phrase in any letter case and spacing. A phrase that ends in a letter must end a word.
+    #[inline]
     pub(crate) fn phrase(self, phrase: &str) -> Option<Self> {
-        let first = self.rest().as_bytes().first()?;
-        if !first.eq_ignore_ascii_case(phrase.as_bytes().first()?) {
+        let first = self.text.as_bytes().get(self.at)?;
+        if first.eq_ignore_ascii_case(phrase.as_bytes().first()?) { self.rest_of(phrase) } else { None }
+    }
+
+    fn rest_of(self, phrase: &str) -> Option<Self> {
+        let second = |bytes: &[u8], at: usize| bytes.get(at).map(u8::to_ascii_lowercase);
+        if second(phrase.as_bytes(), 1).is_some_and(|byte| byte != b' ' && Some(byte) != second(self.text.as_bytes(), self.at + 1)) {
             return None;
         }
         let mut cursor = self;
@@ -76,6 +82,29 @@ impl<'a> Cursor<'a> {
     pub(crate) fn lookup<T: Copy>(self, table: &[(&str, T)]) -> Option<(T, Self)> {
         table.iter().find_map(|&(phrase, value)| Some((value, self.phrase(phrase)?)))
     }
+}
+
+/// Whether the text could hold a figure in words, which needs its unit after it.
+pub(crate) fn may_spell_figure(text: &str) -> bool {
+    const UNITS: [&str; 9] = ["cent", "poun", "doll", "euro", "rand", "rupe", "quid", "fran", "ster"];
+    let bytes = text.as_bytes();
+    let is_unit = |at: usize| bytes.get(at..at + 4).is_some_and(|start| UNITS.iter().any(|unit| unit.as_bytes().eq_ignore_ascii_case(start)));
+    (1..bytes.len()).any(|at| (bytes[at - 1].is_ascii_whitespace() && matches!(bytes[at] | 0x20, b'c'..=b'f' | b'p'..=b's') && is_unit(at)) || bytes[at..].starts_with(b"percent"))
+}
+
+/// As [`find_all`], for values whose first digit comes within `reach` bytes of their start.
+pub(crate) fn find_near_digits<'a, T>(text: &'a str, reach: usize, mut parse: impl FnMut(Cursor<'a>) -> Option<(T, Cursor<'a>)>) -> Vec<Found<T>> {
+    let digit_from = |at: usize| text.as_bytes()[at..].iter().position(u8::is_ascii_digit).map_or(usize::MAX, |offset| at + offset);
+    let mut next = digit_from(0);
+    if next == usize::MAX {
+        return Vec::new();
+    }
+    find_all(text, |cursor| {
+        if next < cursor.at {
+            next = digit_from(cursor.at);
+        }
+        if next - cursor.at <= reach { parse(cursor) } else { None }
+    })
 }
 
 /// Tries `parse` at the start of every word and symbol, left to right, without overlaps.

@@ -235,7 +235,8 @@ impl<'a, 'c> Finder<'a, 'c> {
                 word.is_any(&["none", "no", "nothing", "not"])
                     && !self.words.get(at + 1).is_some_and(|next| next.is_any(&LINKS)),
             );
-            return is_strong(self.cx, &self.words[at..end])
+            let has_own_words = word.is_any(&["none", "no", "nothing", "not"]) && !self.caseless && end - at > 2 && (at + 1..end).any(|it| !self.is_known(it) && !self.cx.words.used.has(&self.words[it]));
+            return (has_own_words || is_strong(self.cx, &self.words[at..end]))
                 && !(word.is("my") && self.role.get(end) == Some(&true));
         }
         true

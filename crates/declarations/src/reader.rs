@@ -11,9 +11,9 @@ use crate::context::Cx;
 use crate::entries::{self, Entry};
 use crate::legend::Legend;
 use crate::outline::{self, Outline};
-use crate::profile::{Cue, Profile};
+use crate::profile::{Cue, Profile, fold};
 use crate::record::Declaration;
-use crate::words::{Phrase, PhraseExt};
+use crate::words::{Phrase, PhraseExt, plain_tokens};
 use crate::{audit, settle};
 
 /// A form says what it is within this many bytes of its start.
@@ -33,7 +33,7 @@ pub struct Settings {
 /// The declarations in a document: one, or one for each declarant of a register or web-form export.
 pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Vec<Declaration>, Error> {
     let arena = Bump::with_capacity(16 * 1024);
-    let profile = settings.profile.as_ref().unwrap_or_else(|| recognise(document, &arena));
+    let profile = settings.profile.as_ref().unwrap_or_else(|| recognise(document));
     let cx = context(document, profile, settings.dollar, &arena);
     let mut legend = Legend::default();
     let (mut declarations, mut verdict) = (Vec::new(), None);
@@ -88,17 +88,15 @@ fn stated_currency(text: &str) -> Option<Currency> {
     })
 }
 
-fn head<'a>(cx: &Cx<'a>) -> Phrase<'a> {
-    crate::words::plain_tokens(
-        &cx.document.source.text()[..cx.document.source.text().floor_char_boundary(HEAD)],
-        cx.arena,
-    )
+fn head(document: &Document) -> &str {
+    let text = document.source.text();
+    &text[..text.floor_char_boundary(HEAD)]
 }
 
-fn recognise(document: &Document, arena: &Bump) -> &'static Profile {
+fn recognise(document: &Document) -> &'static Profile {
     let (standard, named) = Profile::built_in().split_first().expect("there is a standard profile");
-    let head = head(&context(document, standard, None, arena));
-    named.iter().find(|profile| profile.0.recognise.any(head)).unwrap_or(standard)
+    let head = fold(head(document));
+    named.iter().find(|profile| profile.0.recognise.iter().any(|wording| head.contains(wording))).unwrap_or(standard)
 }
 
 fn read_one<'a>(
@@ -152,7 +150,7 @@ fn check_is_declaration(cx: &Cx, outline: &Outline, reading: &Reading) -> Result
         0 => false,
         count if !cx.rules.moves_items() => count * 3 >= known,
         count if is_short && count + usize::from(answers) >= 3 => true,
-        _ => cx.words[Cue::Title].any(head(cx)),
+        _ => cx.words[Cue::Title].any(plain_tokens(head(cx.document), cx.arena)),
     };
     if is_declaration {
         return Ok(());

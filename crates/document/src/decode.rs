@@ -9,14 +9,16 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
     let text = text.trim_end_matches(['\0', '\x1A']);
     let is_noise = |c: char| (c.is_control() && !c.is_whitespace()) || c == char::REPLACEMENT_CHARACTER;
+    // Most files are plain already.
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
+    if text.as_bytes().iter().all(is_plain) {
+        return Ok(text.to_owned());
+    }
     let noise = text.chars().filter(|&c| is_noise(c)).count();
     if noise > 2 && noise * 30 > text.chars().count() {
         let message = "the file is damaged, or is binary data of a type that affiant does not know; \
                        open it in the program that made it and save it as PDF or text";
         return Err(Error::new(ErrorCode::Corrupt, message));
-    }
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
-        return Ok(text.to_owned());
     }
     let unified = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
     let printed = unified.chars().filter_map(|c| match c {

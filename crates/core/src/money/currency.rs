@@ -127,6 +127,9 @@ const WORDS: [(&str, Sign); 25] = [
 
 fn code(at: Cursor) -> Option<(Sign, Cursor)> {
     let (word, end) = at.letters();
+    if word.len() != 3 {
+        return None;
+    }
     let code = CODES.iter().find(|code| word.as_bytes().eq_ignore_ascii_case(&code[..]))?;
     // "Ron" and "Sar" are names, so mixed case is no code.
     let one_case =

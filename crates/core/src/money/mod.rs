@@ -75,7 +75,10 @@ impl Context {
 
 /// Every amount in a text.
 pub fn find(text: &str, context: &Context) -> Vec<Found<Money>> {
-    scan::find_all(text, |at| amount(at, context))
+    /// "up to and including AUD $" is the longest way into a figure.
+    const LONGEST_LEAD: usize = 26;
+    let parse = |at| amount(at, context);
+    if scan::may_spell_figure(text) { scan::find_all(text, parse) } else { scan::find_near_digits(text, LONGEST_LEAD, parse) }
 }
 
 /// The currency that a heading or note names without a figure, as "Value (£)" does.

@@ -154,7 +154,7 @@ impl<'a> Reader<'a, '_> {
         let has_name = named.iter().any(|word| word.name_words().is_some());
         let says = |cue: Cue| cx.words[cue].any(named);
         let is_verbatim = !cx.rules.moves_items() && !is_alone;
-        let is_short_nil = cx.words[Cue::Nil].whole(named).is_some()
+        let is_short_nil = !has_name && cx.words[Cue::Nil].whole(named).is_some()
             && named.iter().all(|word| {
                 cx.is_everyday(word)
                     || word.text.len() <= 2

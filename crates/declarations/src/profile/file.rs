@@ -49,7 +49,7 @@ pub(super) struct ProfileFile {
     #[serde(default)]
     pub(super) title: String,
     #[serde(default)]
-    pub(super) recognise: Written,
+    pub(super) recognise: Vec<String>,
     pub(super) date_order: Option<DateOrder>,
     pub(super) dollar: Option<Currency>,
     #[serde(default)]

@@ -62,7 +62,8 @@ pub(crate) struct Topic {
 pub(crate) struct Rules {
     pub(crate) name: String,
     title: String,
-    pub(crate) recognise: Patterns,
+    /// Wordings, in lower case, of which a form's opening has at least one.
+    pub(crate) recognise: Vec<String>,
     pub(crate) date_order: Option<DateOrder>,
     pub(crate) dollar: Option<Currency>,
     pub(crate) placement: Placement,
@@ -102,6 +103,11 @@ impl Rules {
 /// How to read one kind of form: its sections, and any words of its own.
 #[derive(Debug, Clone)]
 pub struct Profile(pub(crate) Arc<Rules>);
+
+/// Letters and digits alone, in lower case, so that spacing and punctuation don't matter.
+pub(crate) fn fold(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
 
 fn patterns(written: &Written) -> Result<Patterns, Mistake> {
     let mut patterns = Patterns::default();
@@ -184,7 +190,7 @@ impl Profile {
         Ok(Profile(Arc::new(Rules {
             name: file.name.into_inner(),
             title: file.title,
-            recognise: patterns(&file.recognise)?,
+            recognise: file.recognise.iter().map(|wording| fold(wording)).collect(),
             date_order: file.date_order,
             dollar: file.dollar,
             placement: file.placement,

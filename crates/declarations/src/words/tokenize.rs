@@ -44,6 +44,10 @@ pub(crate) fn tokenize<'a>(
     values.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
     let mut tokens = Vec::with_capacity(text.len() / 4 + 2);
     scan(text, &values, &mut tokens);
+    if let [only] = spans {
+        let shift = |token: &Token<'a>| Token { span: Span::new(only.start + token.span.start, only.start + token.span.end), ..*token };
+        return arena.alloc_slice_fill_iter(tokens.iter().map(shift));
+    }
     let mut placed = Vec::with_capacity(tokens.len());
     for token in tokens {
         let ((first, start), (last, end)) = (locate(token.span.start), locate(token.span.end));
@@ -72,12 +76,6 @@ pub(super) fn keys(wording: &str) -> Vec<Key> {
 }
 
 fn values<'a>(text: &str, context: &money::Context, arena: &'a Bump) -> Vec<(Span, TokenKind<'a>)> {
-    // Figures in words are rare, and each needs one of these after it.
-    const UNITS: [&str; 9] = ["cent", "pound", "dollar", "euro", "rand", "rupee", "quid", "franc", "%"];
-    let has_digit = text.bytes().any(|byte| byte.is_ascii_digit());
-    if !has_digit && !UNITS.iter().any(|unit| text.contains(unit)) {
-        return Vec::new();
-    }
     let sums =
         money::find(text, context).into_iter().map(|it| (it.span, TokenKind::Money(arena.alloc(it.value))));
     let dates = date::find(text).into_iter().map(|it| (it.span, TokenKind::Date(it.value)));
@@ -96,6 +94,9 @@ fn word_key(word: &str) -> Key {
 }
 
 fn case(word: &str) -> Case {
+    if word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+        return Case::Lower;
+    }
     match word.chars().filter(|c| c.is_uppercase()).count() {
         0 => Case::Lower,
         1 => Case::Title,
@@ -132,6 +133,11 @@ fn word_length(rest: &str) -> usize {
         (part, before) = (if c == '.' { 0 } else { part + 1 }, c);
     }
     rest.len()
+}
+
+/// Whether a word could be a contraction typed without its apostrophe.
+fn lacks_apostrophe(word: &str) -> bool {
+    matches!(word.as_bytes(), [_, _, .., b'n' | b'N' | b'o' | b'O', b't' | b'T'] | [b'i' | b'I', b'm'] | [b'i' | b'I', b'v', b'e'])
 }
 
 /// "don't" as "do" and "not": the length and meaning of the first word, and the meaning of the second.
@@ -176,6 +182,10 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
     let mut values = values.iter().peekable();
     let (mut at, mut spaces, mut quote, mut in_single_quotes) = (0, 1, None, false);
     while let Some(c) = text[at..].chars().next() {
+        if c == ' ' {
+            (at, spaces, quote) = (at + 1, spaces + 1, None);
+            continue;
+        }
         let rest = &text[at..];
         while values.next_if(|(span, _)| span.start < at).is_some() {}
         let mut push = |from: usize, to: usize, kind: TokenKind<'a>, key: Key| {
@@ -193,8 +203,9 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
             to
         };
         let after = &rest[c.len_utf8()..];
-        let follows_word = text[..at].ends_with(is_letter);
-        let leader = &rest[..rest.len() - rest.trim_start_matches(['.', '_', '…']).len()];
+        let plain = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let is_plain_word = plain > 0 && matches!(rest.as_bytes()[plain..], [] | [b' ' | b'\n' | b',', ..] | [b'.' | b':'] | [b'.' | b':', b' ' | b'\n', ..]);
+        let leader = if plain > 0 { "" } else { &rest[..rest.len() - rest.trim_start_matches(['.', '_', '…']).len()] };
         if let Some(&(span, kind)) = values.next_if(|(span, _)| span.start == at) {
             let name = match kind {
                 TokenKind::Money(_) => "<money>",
@@ -203,6 +214,8 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
                 _ => "<tick>",
             };
             at = push(at, span.end, kind, key(name));
+        } else if is_plain_word && !lacks_apostrophe(&rest[..plain]) {
+            at = push(at, at + plain, TokenKind::Word, key(&rest[..plain]));
         } else if c.is_alphanumeric() {
             let chunk =
                 rest.split(|c: char| c.is_whitespace() || "<>(),;".contains(c)).next().unwrap_or(rest);
@@ -238,7 +251,7 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
             }
             at += c.len_utf8();
         } else if matches!(c, '-' | '‑' | '‐')
-            && follows_word
+            && text[..at].ends_with(is_letter)
             && after.trim_start_matches(' ').starts_with(|c: char| c.is_alphanumeric() || c == '\n')
             && !after.starts_with(' ')
         {

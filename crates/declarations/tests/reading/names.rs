@@ -18,6 +18,13 @@ fn a_name_may_hold_any_word() {
 }
 
 #[test]
+fn a_name_that_opens_an_answer_is_no_nil() {
+    for answer in ["None Left Behind Pet Rescue - director", "Body | Role\nNone Left Behind Pet Rescue | Director"] {
+        assert_eq!(under(2, answer), "self directorship None Left Behind Pet Rescue");
+    }
+}
+
+#[test]
 fn people_places_and_brokers_are_no_entities() {
     check(
         &[

@@ -9,11 +9,15 @@ use crate::model::Table;
 
 fn is_tabbed(text: &str, line: &Line) -> bool {
     let content = &text[line.span.range()];
-    content[marker(content).map_or(0, |it| it.length)..].contains('\t')
+    content.contains('\t') && content[marker(content).map_or(0, |it| it.length)..].contains('\t')
+}
+
+fn has_bar(content: &str) -> bool {
+    if content.is_ascii() { content.contains('|') } else { content.contains(BARS) }
 }
 
 pub(super) fn is_row(text: &str, line: &Line) -> bool {
-    line.shape == Shape::Words && (text[line.span.range()].contains(BARS) || is_tabbed(text, line))
+    line.shape == Shape::Words && (has_bar(&text[line.span.range()]) || is_tabbed(text, line))
 }
 
 fn cells(text: &str, line: &Line, bordered: bool) -> Vec<Span> {
