@@ -8,8 +8,8 @@ use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
 use affiant_core::{Error, ErrorCode};
 use affiant_declarations::{Declaration, Profile, Settings};
+use affiant_document::Opened;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 /// Reads declarations. One extractor can serve many threads.
 #[derive(Debug, Clone, Default)]
@@ -96,19 +96,26 @@ impl Extractor {
 
     /// Reads a file's content, as [`extract_path`](Self::extract_path) does. `source` names it in the results.
     pub fn extract_bytes(&self, source: &str, bytes: &[u8]) -> Vec<Result<Declaration, Unreadable>> {
-        let read = || {
-            let document = affiant_document::read(source, bytes)?;
-            affiant_declarations::read(&document, &format!("{:x}", Sha256::digest(bytes)), &self.settings)
-        };
-        let failed = |_| {
-            Err(Error::new(
-                ErrorCode::Internal,
-                "affiant failed on this file, which is a bug; please report it",
-            ))
-        };
-        match catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(failed) {
-            Ok(declarations) => declarations.into_iter().map(Ok).collect(),
-            Err(error) => vec![Err(Unreadable::new(source, error))],
+        let opened = guarded(|| Ok(affiant_document::open(source, bytes)));
+        let parts = opened
+            .unwrap_or_else(|error| vec![Opened { part: None, sha256: String::new(), document: Err(error) }]);
+        parts.into_iter().flat_map(|part| self.extract_part(source, part)).collect()
+    }
+
+    fn extract_part(&self, source: &str, opened: Opened) -> Vec<Result<Declaration, Unreadable>> {
+        let Opened { part, sha256, document } = opened;
+        let read = |document| guarded(|| affiant_declarations::read(&document, &sha256, &self.settings));
+        match document.and_then(read) {
+            Ok(declarations) => declarations.into_iter().map(|it| Ok(it.within(part.as_deref()))).collect(),
+            Err(error) => vec![Err(Unreadable { source: source.to_owned(), part, error })],
         }
     }
+}
+
+/// Turns a panic into an error, so that a bug costs one file.
+fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    let failed = |_| {
+        Err(Error::new(ErrorCode::Internal, "affiant failed on this file, which is a bug; please report it"))
+    };
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(failed)
 }

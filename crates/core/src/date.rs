@@ -57,7 +57,9 @@ impl Written {
 
 /// Every full date in a text.
 pub fn find(text: &str) -> Vec<Found<Written>> {
-    scan::find_near_digits(text, "September the ".len(), |at| numeric(at).or_else(|| day_then_month(at)).or_else(|| month_then_day(at)))
+    scan::find_near_digits(text, "September the ".len(), |at| {
+        numeric(at).or_else(|| day_then_month(at)).or_else(|| month_then_day(at))
+    })
 }
 
 /// The order that a printed hint such as "DD/MM/YYYY" gives.

@@ -21,7 +21,11 @@ pub fn find(text: &str) -> Vec<Found<Decimal>> {
         let (value, end) = figure(at)?;
         Some((value, sign(end)?))
     };
-    if scan::may_spell_figure(text) { scan::find_all(text, parse) } else { scan::find_near_digits(text, 0, parse) }
+    if scan::may_spell_figure(text) {
+        scan::find_all(text, parse)
+    } else {
+        scan::find_near_digits(text, 0, parse)
+    }
 }
 
 /// The percentage in a cell whose column holds percentages, where the sign may be left out.

@@ -57,7 +57,9 @@ impl<'a> Cursor<'a> {
 
     fn rest_of(self, phrase: &str) -> Option<Self> {
         let second = |bytes: &[u8], at: usize| bytes.get(at).map(u8::to_ascii_lowercase);
-        if second(phrase.as_bytes(), 1).is_some_and(|byte| byte != b' ' && Some(byte) != second(self.text.as_bytes(), self.at + 1)) {
+        if second(phrase.as_bytes(), 1)
+            .is_some_and(|byte| byte != b' ' && Some(byte) != second(self.text.as_bytes(), self.at + 1))
+        {
             return None;
         }
         let mut cursor = self;
@@ -88,13 +90,28 @@ impl<'a> Cursor<'a> {
 pub(crate) fn may_spell_figure(text: &str) -> bool {
     const UNITS: [&str; 9] = ["cent", "poun", "doll", "euro", "rand", "rupe", "quid", "fran", "ster"];
     let bytes = text.as_bytes();
-    let is_unit = |at: usize| bytes.get(at..at + 4).is_some_and(|start| UNITS.iter().any(|unit| unit.as_bytes().eq_ignore_ascii_case(start)));
-    (1..bytes.len()).any(|at| (bytes[at - 1].is_ascii_whitespace() && matches!(bytes[at] | 0x20, b'c'..=b'f' | b'p'..=b's') && is_unit(at)) || bytes[at..].starts_with(b"percent"))
+    let is_unit = |at: usize| {
+        bytes
+            .get(at..at + 4)
+            .is_some_and(|start| UNITS.iter().any(|unit| unit.as_bytes().eq_ignore_ascii_case(start)))
+    };
+    (1..bytes.len()).any(|at| {
+        (bytes[at - 1].is_ascii_whitespace()
+            && matches!(bytes[at] | 0x20, b'c'..=b'f' | b'p'..=b's')
+            && is_unit(at))
+            || bytes[at..].starts_with(b"percent")
+    })
 }
 
 /// As [`find_all`], for values whose first digit comes within `reach` bytes of their start.
-pub(crate) fn find_near_digits<'a, T>(text: &'a str, reach: usize, mut parse: impl FnMut(Cursor<'a>) -> Option<(T, Cursor<'a>)>) -> Vec<Found<T>> {
-    let digit_from = |at: usize| text.as_bytes()[at..].iter().position(u8::is_ascii_digit).map_or(usize::MAX, |offset| at + offset);
+pub(crate) fn find_near_digits<'a, T>(
+    text: &'a str,
+    reach: usize,
+    mut parse: impl FnMut(Cursor<'a>) -> Option<(T, Cursor<'a>)>,
+) -> Vec<Found<T>> {
+    let digit_from = |at: usize| {
+        text.as_bytes()[at..].iter().position(u8::is_ascii_digit).map_or(usize::MAX, |offset| at + offset)
+    };
     let mut next = digit_from(0);
     if next == usize::MAX {
         return Vec::new();

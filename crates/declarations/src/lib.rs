@@ -14,6 +14,7 @@ mod entries;
 mod json;
 mod legend;
 mod names;
+mod notes;
 mod outline;
 mod profile;
 mod reader;

@@ -102,7 +102,10 @@ impl<'a, 'c> Finder<'a, 'c> {
             words.iter().any(|word| word.is_word() && !word.is_capitalised() && cx.is(List::Grammar, word));
         let is_small = |at: usize| {
             (words[at].is_any(&LINKS) || words[at].is("and"))
-                && (at == 0 || words[at].case == Case::Upper || !words[at - 1].is_content() || !has_lower && !words[at - 1].is_any(&["nil", "none", "not"]))
+                && (at == 0
+                    || words[at].case == Case::Upper
+                    || !words[at - 1].is_content()
+                    || !has_lower && !words[at - 1].is_any(&["nil", "none", "not"]))
         };
         let capital = (0..words.len())
             .map(|at| words[at].is_capitalised() && !words[at].is("i") && !is_small(at))
@@ -235,7 +238,10 @@ impl<'a, 'c> Finder<'a, 'c> {
                 word.is_any(&["none", "no", "nothing", "not"])
                     && !self.words.get(at + 1).is_some_and(|next| next.is_any(&LINKS)),
             );
-            let has_own_words = word.is_any(&["none", "no", "nothing", "not"]) && !self.caseless && end - at > 2 && (at + 1..end).any(|it| !self.is_known(it) && !self.cx.words.used.has(&self.words[it]));
+            let has_own_words = word.is_any(&["none", "no", "nothing", "not"])
+                && !self.caseless
+                && end - at > 2
+                && (at + 1..end).any(|it| !self.is_known(it) && !self.cx.words.used.has(&self.words[it]));
             return (has_own_words || is_strong(self.cx, &self.words[at..end]))
                 && !(word.is("my") && self.role.get(end) == Some(&true));
         }
@@ -265,7 +271,12 @@ impl<'a, 'c> Finder<'a, 'c> {
                     2
                 }
                 () if next.is("&") && words.get(end + 1).is_some_and(|word| word.is("co")) => 2,
-                () if last.is("limited") && self.capital[end] && next.is_any(&["partnership", "liability", "company"]) => 1,
+                () if last.is("limited")
+                    && self.capital[end]
+                    && next.is_any(&["partnership", "liability", "company"]) =>
+                {
+                    1
+                }
                 () if is_closed => break,
                 () if self.capital[end]
                     || (next.glued

@@ -14,7 +14,7 @@ use crate::outline::{self, Outline};
 use crate::profile::{Cue, Profile, fold};
 use crate::record::Declaration;
 use crate::words::{Phrase, PhraseExt, plain_tokens};
-use crate::{audit, settle};
+use crate::{audit, notes, settle};
 
 /// A form says what it is within this many bytes of its start.
 const HEAD: usize = 1500;
@@ -96,7 +96,10 @@ fn head(document: &Document) -> &str {
 fn recognise(document: &Document) -> &'static Profile {
     let (standard, named) = Profile::built_in().split_first().expect("there is a standard profile");
     let head = fold(head(document));
-    named.iter().find(|profile| profile.0.recognise.iter().any(|wording| head.contains(wording))).unwrap_or(standard)
+    named
+        .iter()
+        .find(|profile| profile.0.recognise.iter().any(|wording| head.contains(wording)))
+        .unwrap_or(standard)
 }
 
 fn read_one<'a>(
@@ -112,7 +115,8 @@ fn read_one<'a>(
     let mut warnings = document_warnings(cx);
     let about = outline.particulars.finish(cx, settings.date_order, &mut warnings);
     let leftovers = audit::leftovers(cx, printed, &outline, &reading);
-    let rows = settle::rows(cx, &outline, reading, &leftovers, &mut warnings);
+    let mut rows = settle::rows(cx, &outline, reading, &leftovers, &mut warnings);
+    notes::attach(cx, &outline.notes, &mut rows, &mut warnings);
     let source = cx.document.source.file().to_owned();
     (
         Declaration {

@@ -282,6 +282,13 @@ impl Declaration {
         self.part.as_deref()
     }
 
+    /// The declaration as one from a part of a larger file.
+    #[doc(hidden)]
+    pub fn within(self, outer: Option<&str>) -> Self {
+        let names: Vec<&str> = outer.into_iter().chain(self.part.as_deref()).collect();
+        Self { part: (!names.is_empty()).then(|| names.join(" > ")), ..self }
+    }
+
     /// The SHA-256 of the file, in hexadecimal.
     pub fn sha256(&self) -> &str {
         &self.sha256

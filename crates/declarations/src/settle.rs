@@ -70,6 +70,19 @@ pub(crate) fn rows<'a>(
     }
     let mut sections: Vec<Vec<Row>> =
         (0..known + outline.further.len()).map(|section| settler.section(section)).collect();
+    // An unfamiliar heading with no interest and no nil under it is more likely a field of the form than a section.
+    for (further, rows) in
+        outline.further.iter().zip(&mut sections[known..]).filter(|(further, _)| !further.familiar)
+    {
+        rows.retain(|row| row.absence().is_none());
+        doubt(
+            rows,
+            format!(
+                "`{}` is not one of the profile's sections, and may be one of them in other words",
+                further.name
+            ),
+        );
+    }
     let is_silent = |rows: &[Row]| {
         rows.iter().any(|row| matches!(row.absence(), Some(Absence::Blank | Absence::Missing)))
     };
@@ -248,7 +261,9 @@ impl<'a, 'c> Settler<'a, 'c> {
             if !is_comment {
                 let mut row = not_stated(self, *absence, claim.words, Some(claim));
                 row.doubts.extend(
-                    nils.first().map(|nil| format!("the section also says {}", cx.quoted(nil.words))),
+                    nils.first()
+                        .filter(|_| *absence != Absence::NotRequired)
+                        .map(|nil| format!("the section also says {}", cx.quoted(nil.words))),
                 );
                 return Some(row);
             }

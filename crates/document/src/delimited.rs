@@ -32,7 +32,10 @@ pub(crate) fn sniff(text: &str, named: bool) -> Option<u8> {
     }
     let lines = text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_ROWS);
     let score = |delimiter: u8| {
-        let parts = |line: &&str| line.match_indices(char::from(delimiter)).any(|(at, _)| named || delimiter == b'\t' || !line[at + 1..].starts_with(' '));
+        let parts = |line: &&str| {
+            line.match_indices(char::from(delimiter))
+                .any(|(at, _)| named || delimiter == b'\t' || !line[at + 1..].starts_with(' '))
+        };
         let with_it = lines.clone().filter(parts).count();
         if with_it < 2 || (!named && with_it * 2 < lines.clone().count()) {
             return None;

@@ -78,7 +78,11 @@ pub fn find(text: &str, context: &Context) -> Vec<Found<Money>> {
     /// "up to and including AUD $" is the longest way into a figure.
     const LONGEST_LEAD: usize = 26;
     let parse = |at| amount(at, context);
-    if scan::may_spell_figure(text) { scan::find_all(text, parse) } else { scan::find_near_digits(text, LONGEST_LEAD, parse) }
+    if scan::may_spell_figure(text) {
+        scan::find_all(text, parse)
+    } else {
+        scan::find_near_digits(text, LONGEST_LEAD, parse)
+    }
 }
 
 /// The currency that a heading or note names without a figure, as "Value (£)" does.
@@ -207,7 +211,11 @@ fn upper(at: Cursor, low: Figure, between: bool) -> Option<(Figure, Cursor)> {
         && (end.spaces().any(&["shares", "units", "ordinary", "hours", "days"]).is_some()
             || (high.number.lone_mark.is_none() && (1990..2100).contains(&high.number.value.to_i64()?)));
     // In "2 up to £5,000" the first figure is a band's code.
-    let is_code = low.sign.is_none() && currency::before(joined.spaces()).is_some() && low.number.value < Decimal::ONE_HUNDRED && !low.number.value.is_zero() && at.one_of(&DASHES).is_none_or(|_| joined.at != joined.spaces().at);
+    let is_code = low.sign.is_none()
+        && currency::before(joined.spaces()).is_some()
+        && low.number.value < Decimal::ONE_HUNDRED
+        && !low.number.value.is_zero()
+        && at.one_of(&DASHES).is_none_or(|_| joined.at != joined.spaces().at);
     (!counts_something && !is_code && high.units()? > low.units()?).then_some((high, end))
 }
 

@@ -108,7 +108,10 @@ impl<'a> Reader<'a, '_> {
         named.retain(|&at| {
             negation.is_none()
                 || names::is_strong(cx, words[at].name_words().unwrap_or_default())
-                || at > 0 && words[at - 1].is("in") && cx.words.types.closes(&words[..at - 1]) && !words.has("any")
+                || at > 0
+                    && words[at - 1].is("in")
+                    && cx.words.types.closes(&words[..at - 1])
+                    && !words.has("any")
         });
         let has_strong_name =
             named.iter().any(|&at| names::is_strong(cx, words[at].name_words().unwrap_or_default()));
@@ -295,8 +298,12 @@ impl<'a> Reader<'a, '_> {
                 "was", "were", "had", "asked", "invited", "offered", "hope", "plan", "may", "might", "would",
             ])
         });
-        let is_denied = cx.words[Cue::Negation].first(words).zip(cx.words.types.first(words)).is_some_and(|(not, kind)| not.start < kind.start && !is_plainly_unnamed);
-        if is_denied || is_past && !is_declared && !is_plainly_unnamed
+        let is_denied = cx.words[Cue::Negation]
+            .first(words)
+            .zip(cx.words.types.first(words))
+            .is_some_and(|(not, kind)| not.start < kind.start && !is_plainly_unnamed);
+        if is_denied
+            || is_past && !is_declared && !is_plainly_unnamed
             || types.is_empty()
                 && !(is_plainly_unnamed && (is_declared || says(Cue::Unnamed) || says(Cue::Indefinite)))
             || says(Cue::Boilerplate)

@@ -58,7 +58,8 @@ impl<'a> Reader<'a, '_> {
         let before = &words[..first.start];
         let is_subordinate = cx.words[Cue::Affirms].first(before).is_some_and(|verb| {
             cx.words.types.any(&before[verb.end..])
-                && !before.iter().any(|word| word.is_any(&["regarding", "about", "asked"])) && !before[..verb.start].has("for")
+                && !before.iter().any(|word| word.is_any(&["regarding", "about", "asked"]))
+                && !before[..verb.start].has("for")
         });
         (entity.is_none_or(|at| first.start < at) && !is_subordinate).then_some(first.start)
     }
@@ -256,18 +257,36 @@ impl<'a> Reader<'a, '_> {
     fn denies_doing(&self, words: Phrase<'a>, at: usize) -> bool {
         let cx = self.cx;
         let is_adverb = |word: &Token| word.text.ends_with("ly") || word.is_any(&["ever", "longer"]);
-        let verb = (at + 1..words.len()).find(|&it| !cx.is(List::Grammar, &words[it]) && words[it].is_content() && !is_adverb(&words[it]));
-        let has_article = |verb: usize| words[at..verb].iter().any(|word| word.is_any(&["a", "an", "any", "the", "my", "on", "in"]));
-        let is_having = |verb: usize| cx.is(List::Having, &words[verb]) || cx.words.types.at(words, verb).is_some() || cx.rules.topics.at(words, verb).is_some() || cx.words[Cue::AnyInterest].any(&words[verb - 1..=verb]);
+        let verb = (at + 1..words.len()).find(|&it| {
+            !cx.is(List::Grammar, &words[it]) && words[it].is_content() && !is_adverb(&words[it])
+        });
+        let has_article = |verb: usize| {
+            words[at..verb].iter().any(|word| word.is_any(&["a", "an", "any", "the", "my", "on", "in"]))
+        };
+        let is_having = |verb: usize| {
+            cx.is(List::Having, &words[verb])
+                || cx.words.types.at(words, verb).is_some()
+                || cx.rules.topics.at(words, verb).is_some()
+                || cx.words[Cue::AnyInterest].any(&words[verb - 1..=verb])
+        };
         let has_object = words[at + 1..].iter().take(2).any(|word| word.is_any(&["have", "do"]));
-        words[at].is_any(&["not", "never"]) && !has_object && verb.is_some_and(|verb| !has_article(verb) && !is_having(verb))
+        words[at].is_any(&["not", "never"])
+            && !has_object
+            && verb.is_some_and(|verb| !has_article(verb) && !is_having(verb))
     }
 
     /// Whether a later clause goes on about something else: "This note is private and is not an offer of shares".
     fn has_other_subject(&self, words: Phrase<'a>, sentence: &Sentence<'a>) -> bool {
         let opening = sentence.words.trimmed();
-        let is_impersonal = !is_first_person(sentence.words) && sentence.held.is_none() && !self.cx.words.holders.any(sentence.words);
-        is_impersonal && words[0].span != sentence.words[0].span && opening.first().is_some_and(|word| word.is_any(&["this", "the", "these", "it"]) || word.name_words().is_some()) && self.sections.is_empty()
+        let is_impersonal = !is_first_person(sentence.words)
+            && sentence.held.is_none()
+            && !self.cx.words.holders.any(sentence.words);
+        is_impersonal
+            && words[0].span != sentence.words[0].span
+            && opening.first().is_some_and(|word| {
+                word.is_any(&["this", "the", "these", "it"]) || word.name_words().is_some()
+            })
+            && self.sections.is_empty()
     }
 
     /// Whether a denial is about the interest just declared, as "It has no dealings with us" is.

@@ -94,8 +94,11 @@ pub(crate) fn entities(cx: &Cx, words: Phrase) -> Vec<usize> {
         match is_listed(cx, gap) {
             _ if is_place || is_adjective => {}
             Some(with_and) if strong || with_and || goes_on || !strong_before => chosen.push(at),
-            _ if strong && gap.has("and") && last > 1 && cx.words.types.closes(&words[..last - 1]) => chosen.push(at),
-            _ if has_own_type && (strong || is_linked)
+            _ if strong && gap.has("and") && last > 1 && cx.words.types.closes(&words[..last - 1]) => {
+                chosen.push(at)
+            }
+            _ if has_own_type
+                && (strong || is_linked)
                 && (strong_before || cx.words.types.any(&words[..last]) && gap.has("and")) =>
             {
                 chosen.push(at)

@@ -99,11 +99,16 @@ impl<'a> Reader<'a, '_> {
                 && words.get(at + 1).is_some_and(|next| next.is_any(&["is", "are"]))
                 && !super::role::is_first_person(sentence.words);
             if self.sections.is_empty()
-                && (describes_it || !(is_declared && !cx.words[Cue::Title].any(&words[..at]) || !self.focus.is_empty() && names::is_strong(cx, name)))
+                && (describes_it
+                    || !self.has_subject(sentence)
+                    || !(is_declared && !cx.words[Cue::Title].any(&words[..at])
+                        || !self.focus.is_empty() && names::is_strong(cx, name)))
             {
                 continue;
             }
-            let flimsy = types.is_empty() && (!self.is_listed || sentence.words.is_bracketed()) && sentence.held.is_none()
+            let flimsy = types.is_empty()
+                && (!self.is_listed || sentence.words.is_bracketed())
+                && sentence.held.is_none()
                 && !words.iter().any(|word| word.is_figure())
                 && !cx.words[Cue::Affirms].any(words)
                 && !is_exception
@@ -117,7 +122,10 @@ impl<'a> Reader<'a, '_> {
             };
             let from = self.out.claims.len();
             self.push_items(item, &types, part, words);
-            let doubt = self.name_doubt(words, at, !own[index].is_empty() || lent.is_some());
+            let is_mixed = types.iter().filter(|it| is_security(it.interest_type)).count() > 1;
+            let doubt = is_mixed
+                .then(|| "two kinds of holding were taken to be in this one entity".to_owned())
+                .or(self.name_doubt(words, at, !own[index].is_empty() || lent.is_some()));
             self.out.claims[from..].iter_mut().for_each(|claim| claim.doubts.extend(doubt.clone()));
             (sentence.types, declared) = (types, true);
         }
@@ -153,6 +161,22 @@ impl<'a> Reader<'a, '_> {
             ));
         }
         declared
+    }
+
+    /// Whether running text is about the declarant or a relative, or is a note that opens with what is held.
+    /// An address or a title has neither.
+    fn has_subject(&self, sentence: &Sentence<'a>) -> bool {
+        let (cx, words) = (self.cx, sentence.words);
+        let opening =
+            words.iter().position(|word| word.name_words().is_some()).map_or(words, |at| &words[..at]);
+        let is_note = !opening.iter().any(|word| word.is_any(&["to", "for", "the", "attn"]))
+            || !opening.iter().any(|word| word.is_any(&[":", ","]))
+            || cx.words.types.opening(opening).is_some();
+        super::role::is_first_person(words)
+            || sentence.held.is_some()
+            || self.lead.held.is_some()
+            || !self.focus.is_empty()
+            || is_note
     }
 
     /// Where a clause goes on from its last name to an entity that it does not name: "and for another firm".

@@ -256,8 +256,13 @@ impl<'a> Reader<'a, '_> {
         let words = line.whole;
         let stop = words.iter().take(10).position(|word| word.is_any(&[":", "-"]))?;
         let [lead @ .., number] = words[..stop].trimmed() else { return None };
-        let refers = lead.iter().any(|word| word.is_any(&["question", "section", "part", "item", "line", "no", "sno", "q", "box"]));
-        let sections = self.outline.numbered(&number.text.to_lowercase()).filter(|it| refers && **it != self.sections && self.cx.rules.moves_items())?;
+        let refers = lead.iter().any(|word| {
+            word.is_any(&["question", "section", "part", "item", "line", "no", "sno", "q", "box"])
+        });
+        let sections = self
+            .outline
+            .numbered(&number.text.to_lowercase())
+            .filter(|it| refers && **it != self.sections && self.cx.rules.moves_items())?;
         Some((sections.to_vec(), &words[stop + 1..]))
     }
 

@@ -160,7 +160,7 @@ impl<'a> Reader<'a, '_> {
             cx.keep(words[..1].iter().chain(&words[at..]).copied())
         });
         if self.sections.is_empty()
-            && !cx.words[Cue::Title].any(words)
+            && (!cx.words[Cue::Title].any(words) || cx.words[Cue::Negation].any(words))
             && (holder::named_in(cx, words).is_none() || words.iter().all(|word| word.name_words().is_none()))
         {
             let topics = cx.rules.topics.find(words).filter(|hit| hit.value.strong);

@@ -154,11 +154,13 @@ impl<'a> Reader<'a, '_> {
         let has_name = named.iter().any(|word| word.name_words().is_some());
         let says = |cue: Cue| cx.words[cue].any(named);
         let is_verbatim = !cx.rules.moves_items() && !is_alone;
-        let is_short_nil = !has_name && cx.words[Cue::Nil].whole(named).is_some()
+        let is_short_nil = !has_name
+            && cx.words[Cue::Nil].whole(named).is_some()
             && named.iter().all(|word| {
                 cx.is_everyday(word)
                     || word.text.len() <= 2
-                    || (cx.words.used.has(word) && !word.is_capitalised()) || cx.rules.topics.any(std::slice::from_ref(word))
+                    || (cx.words.used.has(word) && !word.is_capitalised())
+                    || cx.rules.topics.any(std::slice::from_ref(word))
             })
             && !says(Cue::Exception)
             && !says(Cue::OtherNegation);
@@ -226,9 +228,16 @@ impl<'a> Reader<'a, '_> {
         let held = of(values, Column::Holder).find_map(|value| self.holder_in_cell(value.words(cx)));
         let type_words = names::collapse(cx, words_of(Column::Type));
         let types = if is_nil(type_words) { Vec::new() } else { self.types_in_cell(values, type_words) };
-        let has_figures = [Column::Amount, Column::Income, Column::Band, Column::Percent]
-            .into_iter()
-            .any(|column| of(values, column).any(|value| !is_nil(value.words(cx)) && value.words(cx).iter().any(|word| word.is_figure() || word.is_number() || crate::legend::is_code(word))));
+        let has_figures =
+            [Column::Amount, Column::Income, Column::Band, Column::Percent].into_iter().any(|column| {
+                of(values, column).any(|value| {
+                    !is_nil(value.words(cx))
+                        && value
+                            .words(cx)
+                            .iter()
+                            .any(|word| word.is_figure() || word.is_number() || crate::legend::is_code(word))
+                })
+            });
         let has_facts = has_figures
             || !types.is_empty()
             || values.iter().enumerate().any(|(at, value)| {

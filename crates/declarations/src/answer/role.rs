@@ -5,7 +5,7 @@ use crate::profile::Cue;
 use crate::words::{Phrase, PhraseExt, depths};
 
 pub(super) fn is_first_person(words: Phrase) -> bool {
-    words.iter().any(|word| word.is_any(&["i", "my", "me", "myself", "mine"]))
+    words.iter().any(|word| word.is_any(&["i", "my", "me", "myself", "mine", "undersigned"]))
 }
 
 fn is_second_person(words: Phrase) -> bool {

@@ -178,7 +178,7 @@ impl<'a> Header<'a> {
             }
             2 => strict == 2 || (marked && !opens_with_answer && !opens_with_section),
             count => {
-                !(opens_with_answer && count % 2 == 0 && !marked)
+                (marked || !opens_with_answer || count % 2 == 1 || known * 2 > count)
                     && (marked
                         || (strict >= 1
                             && known >= 2
@@ -379,7 +379,10 @@ fn section_column<'a>(
                         .map(|it| row.words(cx, it))
                         .all(|words| words.is_blank() || cx.words[Cue::Nil].whole(words).is_some())
                 };
-                let has_family = cells.iter().filter_map(|words| subject(cx, words)).any(|it| it.strong && Some(it.sections[0]) == cx.rules.family());
+                let has_family = cells
+                    .iter()
+                    .filter_map(|words| subject(cx, words))
+                    .any(|it| it.strong && Some(it.sections[0]) == cx.rules.family());
                 sections.len() >= 3 && at + 1 < columns.len() && (has_family || rows.iter().any(is_absent))
             }
             _ => false,

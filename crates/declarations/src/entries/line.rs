@@ -48,7 +48,9 @@ pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     let half = || {
         label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(
             |_| {
-                label.iter().filter(|word| word.is("/")).count() == 1 && label.size() <= 6 && !cx.rules.topics.any(label)
+                label.iter().filter(|word| word.is("/")).count() == 1
+                    && label.size() <= 6
+                    && !cx.rules.topics.any(label)
                     && cx
                         .words
                         .columns
@@ -60,6 +62,19 @@ pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     let other_date = || {
         matches!(label.trimmed(), [date, done] if date.is("date") && done.text.ends_with("ed") && !done.is_any(&["acquired", "purchased", "ended", "ceased", "resigned", "disposed", "incurred"])).then_some(Field::Date)
     };
+    let by_last = || {
+        label
+            .trimmed()
+            .last()
+            .filter(|last| last.is("signature") && label.size() <= 4 && !cx.words[Cue::OfficeUse].any(label))
+            .map(|_| Field::Signature)
+    };
+    let asks_date = || {
+        (label.has("?")
+            && label.has("date")
+            && label.iter().any(|word| word.is_any(&["signing", "today", "completing", "submitting"])))
+        .then_some(Field::DeclaredOn)
+    };
     let of_form = || {
         matches!(label.trimmed(), [date, of, .., last] if date.is("date") && of.is("of") && last.is_any(&["notice", "notification", "form", "entry", "response", "letter", "confirmation", "registration", "lodgement", "update"])).then_some(Field::Date)
     };
@@ -70,6 +85,8 @@ pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
         .or_else(half)
         .or_else(other_date)
         .or_else(of_form)
+        .or_else(by_last)
+        .or_else(asks_date)
 }
 
 /// The column that a label names, if it says little else.
@@ -295,9 +312,22 @@ impl<'a> Line<'a> {
                     )
             })
         };
-        let by_first_choice = || label.split(|word| word.is_any(&["/", "or"])).next().filter(|_| label.size() <= 4).and_then(|first| column_of(cx, first)).filter(|&column| column == Column::Entity && !label.has("directorships") && !label.has("employment"));
-        let is_band = matches!(self.value.trimmed(), [code] if code.is_word() && crate::legend::is_code(code));
-        let column = column_of(cx, label).or_else(by_last_word).or_else(by_first_choice).map(|column| if column == Column::Section && is_band { Column::Band } else { column });
+        let by_first_choice = || {
+            label
+                .split(|word| word.is_any(&["/", "or"]))
+                .next()
+                .filter(|_| label.size() <= 4)
+                .and_then(|first| column_of(cx, first))
+                .filter(|&column| {
+                    column == Column::Entity && !label.has("directorships") && !label.has("employment")
+                })
+        };
+        let is_band =
+            matches!(self.value.trimmed(), [code] if code.is_word() && crate::legend::is_code(code));
+        let column = column_of(cx, label)
+            .or_else(by_last_word)
+            .or_else(by_first_choice)
+            .map(|column| if column == Column::Section && is_band { Column::Band } else { column });
         column.filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
     }
 }

@@ -51,6 +51,8 @@ pub(super) struct Candidate<'a> {
     pub(super) rest: Phrase<'a>,
     pub(super) subject: Option<Subject>,
     pub(super) shape: Shape,
+    /// It reads like a field or an answer, so it is a heading only if the form has a place for it.
+    pub(super) unlikely: bool,
 }
 
 /// Where the answer starts in a printed statement that is to be marked true or false: "I hold shares. Y/N: N".
@@ -122,18 +124,26 @@ fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
         });
         return bare_nil.map_or((text, &[]), |at| text.split_at(at));
     }
-    let is_titled =
-        line.origin == Origin::Paragraph && (line.marker.is_some() || matches!(line.kind, Kind::Heading(_)));
-    let describes = is_titled && !is_topical(text) && is_topical(line.value) && !is_statement(cx, line.value);
+    let is_titled = line.origin == Origin::Paragraph
+        && (line.marker.is_some() || line.text.is_capitals() || matches!(line.kind, Kind::Heading(_)));
+    let describes =
+        is_titled && !is_topical(text) && is_topical(line.value) && statement(cx, line.value).is_none();
     if describes { (line.text, &[]) } else { (text, line.value) }
 }
 
+#[derive(PartialEq)]
+enum Stated {
+    Plainly,
+    /// A word of an answer is there, as "not" is in "whether paid or not".
+    Perhaps,
+}
+
 /// Whether the words declare or deny something, as no heading does.
-fn is_statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+fn statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Stated> {
     let plain = if words.is_bracketed() { words } else { cx.unbracketed(words) };
     let asks = plain.iter().any(|word| word.is_any(&["you", "your", "?"])) && !plain.has("i");
     if asks || cx.words[Cue::Instruction].opening(plain).is_some() {
-        return false;
+        return None;
     }
     let named = names::collapse(cx, plain);
     let has_lower_words =
@@ -162,15 +172,18 @@ fn is_statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
     let has_sum = plain.iter().any(|word| {
         word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))
     }) && plain.size() < 8;
-    let speaks = speaks || named.trimmed().first().is_some_and(|word| word.is("i")) && named.size() > 2;
-    (speaks && !cx.words[Cue::Introduces].any(named))
-        || denies
-        || has_sum
+    let speaks = speaks
+        || named.has("undersigned")
+        || named.trimmed().first().is_some_and(|word| word.is("i")) && named.size() > 2;
+    let is_deferred = cx.words[Cue::Deferred].any(named) || cx.words[Cue::Refused].any(named);
+    let opens_with_denial = cx.words[Cue::Negation].opening(named).is_some() || named.has("i");
+    if (speaks && !cx.words[Cue::Introduces].any(named))
         || entities(cx, named).iter().any(is_entity)
-        || cx.words[Cue::Deferred]
-            .first(named)
-            .is_some_and(|hit| !named[..hit.start].last().is_some_and(|word| word.is("not")))
-        || cx.words[Cue::Refused].any(named)
+        || ((denies || is_deferred) && opens_with_denial)
+    {
+        return Some(Stated::Plainly);
+    }
+    (denies || has_sum || is_deferred).then_some(Stated::Perhaps)
 }
 
 pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a>> {
@@ -206,19 +219,26 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
             rest,
             subject: subject(cx, label),
             shape,
+            unlikely: false,
         });
     }
     shape.labelled =
         !shape.is_marked() && (line.label.is_some() || !rest.is_empty()) && origin == Origin::Paragraph;
     // "Tell us about your investments."
-    let prompts = !shape.is_marked() && line.after_gap && line.label.is_none() && main.size() <= 16 && cx.words[Cue::Instruction].opening(main).is_some_and(|hit| main[hit.start].is_any(&["tell", "list", "please", "describe", "give", "declare"]));
+    let prompts = !shape.is_marked()
+        && line.after_gap
+        && line.label.is_none()
+        && main.size() <= 16
+        && cx.words[Cue::Instruction].opening(main).is_some_and(|hit| {
+            main[hit.start].is_any(&["tell", "list", "please", "describe", "give", "declare"])
+        });
     shape.labelled |= prompts;
     let is_set_as_heading = number.is_some() || matches!(line.kind, Kind::Heading(_));
     if main.is_blank() && number.is_none() {
         return None;
     }
     if !cx.rules.moves_items() {
-        return Some(Candidate { label, rest, subject: subject(cx, label), shape });
+        return Some(Candidate { label, rest, subject: subject(cx, label), shape, unlikely: false });
     }
     let asks = line.is_question() || origin == Origin::Row || yes_no_slot(cx, line).is_some();
     let longest = if asks || is_set_as_heading {
@@ -252,16 +272,26 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
                     || cx.words[Cue::Guidance].any(main))
                 && main.size() > 5));
     let is_remark = cx.words[Cue::RemarkLead].opening(line.text).is_some() || cx.words[Cue::Remark].any(main);
-    if main.size() > longest
-        || is_sentence
-        || is_field
-        || is_value
-        || is_aside
-        || is_remark
-        || (yes_no_slot(cx, line).is_none() && is_statement(cx, label))
-        || main.iter().any(|word: &Token| word.date().is_some()) && !is_set_as_heading && !asks
-    {
+    let is_dated = main.iter().any(|word| word.date().is_some()) && !is_set_as_heading && !asks;
+    if main.size() > longest || is_sentence || is_aside || is_remark || is_dated {
         return None;
     }
-    Some(Candidate { label, rest, subject: subject(cx, label), shape })
+    let names_declarant = matches!(line.field(cx), Some((Field::Declarant, _)));
+    let stated = if names_declarant && is_field {
+        Some(Stated::Plainly)
+    } else if yes_no_slot(cx, line).is_some() {
+        None
+    } else {
+        statement(cx, label)
+    };
+    if stated == Some(Stated::Plainly) {
+        return None;
+    }
+    Some(Candidate {
+        label,
+        rest,
+        subject: subject(cx, label),
+        shape,
+        unlikely: is_field || is_value || stated.is_some(),
+    })
 }

@@ -45,7 +45,27 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
         return named(cx, entries, candidates);
     }
     let candidates = without_titles(cx, entries, candidates);
+    let (mut candidates, unlikely): (Vec<_>, Vec<_>) =
+        candidates.into_iter().partition(|(_, it)| !it.unlikely);
     let usual = usual_shape(cx, &candidates);
+    for (at, it) in unlikely {
+        let section = |it: &Candidate| {
+            it.subject
+                .as_ref()
+                .filter(|subject| subject.strong && Some(it.shape) == usual)
+                .map(|subject| subject.sections[0])
+        };
+        let fills_gap = section(&it)
+            .is_some_and(|wanted| candidates.iter().all(|(_, other)| section(other) != Some(wanted)));
+        let names_person = is_name_alone(cx, it.rest);
+        if fills_gap
+            && !names_person
+            && (it.shape.is_marked()
+                || entries[at].line().is_some_and(|line| line.after_gap || line.origin == Origin::Row))
+        {
+            candidates.insert(candidates.partition_point(|(other, _)| *other < at), (at, it));
+        }
+    }
     let is_usual = |it: &Candidate| Some(it.shape) == usual;
     let covered: Vec<usize> = candidates
         .iter()
@@ -119,6 +139,14 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
             }
             _ if is_usual(&candidate) && is_unfamiliar_heading(cx, entries, &found, at, &candidate) => {
                 Opens::Further { familiar: false }
+            }
+            // In a table of questions and answers, any other row ends the answer above it.
+            _ if is_usual(&candidate)
+                && line.origin == Origin::Row
+                && current.is_some_and(|it| Some(it[0]) == cx.rules.family())
+                && is_courtesy(cx, main) =>
+            {
+                Opens::Closing
             }
             _ => continue,
         };
@@ -236,6 +264,12 @@ fn usual_shape(cx: &Cx, candidates: &[(usize, Candidate)]) -> Option<Shape> {
     scored.max_by_key(|&(_, score)| score).filter(|&(_, score)| score >= 5).map(|(shape, _)| shape)
 }
 
+/// Whether the words are an undertaking, a notice or a sign-off.
+fn is_courtesy(cx: &Cx, label: Phrase) -> bool {
+    [Cue::Boilerplate, Cue::OfficeUse, Cue::Guidance].iter().any(|&cue| cx.words[cue].any(label))
+        || cx.words[Cue::SignOff].whole(label).is_some()
+}
+
 /// Whether a line in the usual shape, with no word that the profile knows, is a heading all the same.
 fn is_unfamiliar_heading<'a>(
     cx: &Cx<'a>,
@@ -246,14 +280,12 @@ fn is_unfamiliar_heading<'a>(
 ) -> bool {
     let line = entries[at].line().expect("candidates are lines");
     let (shape, label) = (candidate.shape, candidate.label);
-    let is_courtesy =
-        [Cue::Boilerplate, Cue::OfficeUse, Cue::Guidance].iter().any(|&cue| cx.words[cue].any(label))
-            || cx.words[Cue::SignOff].whole(label).is_some();
+
     let is_answer = cx.words[Cue::Yes].whole(label).is_some()
         || cx.words.holders.whole(label).is_some()
         || cx.words[Cue::Instruction].opening(label).is_some_and(|_| !shape.is_numbered() || label.has("if"))
         || cx.words.columns.whole(label) == Some(Column::Answer);
-    if is_courtesy || is_answer || line.origin == Origin::SectionCell {
+    if is_courtesy(cx, label) || is_answer || line.origin == Origin::SectionCell {
         return line.origin == Origin::SectionCell;
     }
     if let Some(marker) = &line.marker {

@@ -302,6 +302,10 @@ impl<'a> Walker<'a, '_> {
             }
             return !words[Cue::Remark].any(value);
         }
+        if line.origin == Origin::Particular {
+            self.outline.particulars.add(Field::Date, Rank::Implied, line.value);
+            return true;
+        }
         self.unlabelled(line, entries, at)
     }
 
@@ -377,8 +381,13 @@ impl<'a> Walker<'a, '_> {
         }
         // An unfamiliar label over a person's name, at the top of a form, is most likely the declarant's.
         if self.stage == Stage::Opening && line.label.is_some() && is_name_alone(cx, line.value) {
-            let is_called_name = line.label.is_some_and(|label| label.has("name")) && line.column(cx).is_none();
-            particulars.add(Field::Declarant, if is_called_name { Rank::Mentioned } else { Rank::Implied }, line.value);
+            let is_called_name =
+                line.label.is_some_and(|label| label.has("name")) && line.column(cx).is_none();
+            particulars.add(
+                Field::Declarant,
+                if is_called_name { Rank::Mentioned } else { Rank::Implied },
+                line.value,
+            );
         }
         let is_own_date = |label: Phrase| {
             label.iter().any(|word| word.is_any(&["date", "on", "dated"]))
@@ -460,7 +469,11 @@ impl<'a> Walker<'a, '_> {
             && self.stage == Stage::Section
             && line.origin != Origin::Answer
             && words[Cue::Boilerplate].find(text).any(|hit| hit.start <= 1 && text[hit.start].is("i"));
-        if is_own_name && self.stage == Stage::Opening && at > 3 && self.outline.parts.iter().any(|part| part.entries.len() > 1) {
+        if is_own_name
+            && self.stage == Stage::Opening
+            && at > 3
+            && self.outline.parts.iter().any(|part| part.entries.len() > 1)
+        {
             self.enter(Stage::SignedOff);
         } else if is_own_name && self.stage == Stage::Section || certifies {
             self.enter(Stage::Closed);

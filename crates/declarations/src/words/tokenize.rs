@@ -45,7 +45,10 @@ pub(crate) fn tokenize<'a>(
     let mut tokens = Vec::with_capacity(text.len() / 4 + 2);
     scan(text, &values, &mut tokens);
     if let [only] = spans {
-        let shift = |token: &Token<'a>| Token { span: Span::new(only.start + token.span.start, only.start + token.span.end), ..*token };
+        let shift = |token: &Token<'a>| Token {
+            span: Span::new(only.start + token.span.start, only.start + token.span.end),
+            ..*token
+        };
         return arena.alloc_slice_fill_iter(tokens.iter().map(shift));
     }
     let mut placed = Vec::with_capacity(tokens.len());
@@ -137,7 +140,10 @@ fn word_length(rest: &str) -> usize {
 
 /// Whether a word could be a contraction typed without its apostrophe.
 fn lacks_apostrophe(word: &str) -> bool {
-    matches!(word.as_bytes(), [_, _, .., b'n' | b'N' | b'o' | b'O', b't' | b'T'] | [b'i' | b'I', b'm'] | [b'i' | b'I', b'v', b'e'])
+    matches!(
+        word.as_bytes(),
+        [_, _, .., b'n' | b'N' | b'o' | b'O', b't' | b'T'] | [b'i' | b'I', b'm'] | [b'i' | b'I', b'v', b'e']
+    )
 }
 
 /// "don't" as "do" and "not": the length and meaning of the first word, and the meaning of the second.
@@ -204,8 +210,16 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
         };
         let after = &rest[c.len_utf8()..];
         let plain = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
-        let is_plain_word = plain > 0 && matches!(rest.as_bytes()[plain..], [] | [b' ' | b'\n' | b',', ..] | [b'.' | b':'] | [b'.' | b':', b' ' | b'\n', ..]);
-        let leader = if plain > 0 { "" } else { &rest[..rest.len() - rest.trim_start_matches(['.', '_', '…']).len()] };
+        let is_plain_word = plain > 0
+            && matches!(
+                rest.as_bytes()[plain..],
+                [] | [b' ' | b'\n' | b',', ..] | [b'.' | b':'] | [b'.' | b':', b' ' | b'\n', ..]
+            );
+        let leader = if plain > 0 {
+            ""
+        } else {
+            &rest[..rest.len() - rest.trim_start_matches(['.', '_', '…']).len()]
+        };
         if let Some(&(span, kind)) = values.next_if(|(span, _)| span.start == at) {
             let name = match kind {
                 TokenKind::Money(_) => "<money>",

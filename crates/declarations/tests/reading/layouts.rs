@@ -32,7 +32,8 @@ fn a_grid_of_boxes_is_read_by_its_column_headings() {
 
 #[test]
 fn example_and_total_rows_are_no_interests() {
-    let table = "Company | Type | Value\ne.g. Orrin Ltd | shares | £1\nTarn plc | bonds | £500\nTotal | | £500";
+    let table =
+        "Company | Type | Value\ne.g. Orrin Ltd | shares | £1\nTarn plc | bonds | £500\nTotal | | £500";
     assert_eq!(under(1, table), "self debt_security Tarn plc GBP 500");
 }
 
@@ -40,21 +41,37 @@ fn example_and_total_rows_are_no_interests() {
 fn cells_wrap_in_fixed_width_tables() {
     let table = "Issuer                  Security       Value\n----------------------  -------------  ------\n\
                  Narrows Point Turbine   Common stock   $500\nManufacturing Company\nTarn Gas Corp           Debentures     $900";
-    assert_eq!(under(1, table), "self equity_security Narrows Point Turbine Manufacturing Company USD 500; self debt_security Tarn Gas Corp USD 900");
+    assert_eq!(
+        under(1, table),
+        "self equity_security Narrows Point Turbine Manufacturing Company USD 500; self debt_security Tarn Gas Corp USD 900"
+    );
 }
 
 #[test]
 fn a_heading_may_say_what_a_bare_figure_means() {
-    assert_eq!(under(1, "Company | Type | Value (€)\nTarn SA | shares | 1.250,00"), "self equity_security Tarn SA EUR 1250");
-    assert_eq!(under(1, "Company | Type | Min value | Max value\nTarn Inc | shares | $1,001 | $15,000"), "self equity_security Tarn Inc USD 1001..15000");
-    assert_eq!(under(1, "Shares in Tarn Ltd, $500\n\nAll amounts must be given in Australian dollars."), "self equity_security Tarn Ltd AUD 500");
+    assert_eq!(
+        under(1, "Company | Type | Value (€)\nTarn SA | shares | 1.250,00"),
+        "self equity_security Tarn SA EUR 1250"
+    );
+    assert_eq!(
+        under(1, "Company | Type | Min value | Max value\nTarn Inc | shares | $1,001 | $15,000"),
+        "self equity_security Tarn Inc USD 1001..15000"
+    );
+    assert_eq!(
+        under(1, "Shares in Tarn Ltd, $500\n\nAll amounts must be given in Australian dollars."),
+        "self equity_security Tarn Ltd AUD 500"
+    );
 }
 
 #[test]
 fn a_band_needs_the_forms_own_legend() {
     let table = "Company | Type | Size\nTarn plc | shares | X\n";
-    assert_eq!(under(1, &format!("{table}\nKey: W = £1 to £5,000; X = over £5,000")), "self equity_security Tarn plc GBP 5000..");
-    let bare = read("Declaration of interests\n1. Shares\nShares in Tarn plc, band B\n2. Directorships\n3. Jobs\n");
+    assert_eq!(
+        under(1, &format!("{table}\nKey: W = £1 to £5,000; X = over £5,000")),
+        "self equity_security Tarn plc GBP 5000.."
+    );
+    let bare =
+        read("Declaration of interests\n1. Shares\nShares in Tarn plc, band B\n2. Directorships\n3. Jobs\n");
     assert_eq!((bare.rows()[0].amount(), bare.warnings()[0].code()), (None, "unknown_band"));
 }
 

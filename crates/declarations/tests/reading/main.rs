@@ -11,7 +11,9 @@ use affiant_declarations::{Declaration, Outcome, Row, Settings};
 
 fn read(text: &str) -> Declaration {
     let document = affiant_document::read("form", text.as_bytes()).unwrap();
-    affiant_declarations::read(&document, "", &Settings::default()).unwrap_or_else(|error| panic!("{error}:\n{text}")).remove(0)
+    affiant_declarations::read(&document, "", &Settings::default())
+        .unwrap_or_else(|error| panic!("{error}:\n{text}"))
+        .remove(0)
 }
 
 /// A row in few words: "spouse directorship Tarn Ltd GBP 500", "nil" or "blank".
@@ -45,21 +47,32 @@ fn rows(text: &str) -> String {
 
 /// The rows that an answer gives under one of the four headings, leaving out the sections that stay blank.
 fn under(section: usize, answer: &str) -> String {
-    let headings = ["Shares and investments", "Directorships and offices", "Outside employment", "Family interests"];
-    let sections = headings.iter().zip(1..).map(|(heading, number)| format!("{number}. {heading}\n{}\n\n", if number == section { answer } else { "" }));
-    let all = rows(&format!("Declaration of interests\nName: Ada Quill\n\n{}Signed: A. Quill\n", sections.collect::<String>()));
+    let headings =
+        ["Shares and investments", "Directorships and offices", "Outside employment", "Family interests"];
+    let sections = headings.iter().zip(1..).map(|(heading, number)| {
+        format!("{number}. {heading}\n{}\n\n", if number == section { answer } else { "" })
+    });
+    let all = rows(&format!(
+        "Declaration of interests\nName: Ada Quill\n\n{}Signed: A. Quill\n",
+        sections.collect::<String>()
+    ));
     let answered = all.split(" | ").zip(1..).filter(|&(rows, number)| rows != "blank" || number == section);
     answered.map(|(rows, _)| rows).collect::<Vec<_>>().join(" | ")
 }
 
 fn letter(body: &str) -> String {
-    rows(&format!("Subject: My declaration of interests\n\nDear Ben,\n\n{body}\n\nYours sincerely,\nAda Quill\n"))
+    rows(&format!(
+        "Subject: My declaration of interests\n\nDear Ben,\n\n{body}\n\nYours sincerely,\nAda Quill\n"
+    ))
 }
 
 /// Checks every case before failing, so that one run shows all that broke.
 #[track_caller]
 fn check<T: Copy + std::fmt::Debug>(cases: &[(T, &str)], read: impl Fn(T) -> String) {
     let results = cases.iter().map(|&(given, want)| (given, want, read(given)));
-    let wrong: Vec<String> = results.filter(|(_, want, got)| got != want).map(|(given, want, got)| format!("{given:?}\n  want {want}\n   got {got}")).collect();
+    let wrong: Vec<String> = results
+        .filter(|(_, want, got)| got != want)
+        .map(|(given, want, got)| format!("{given:?}\n  want {want}\n   got {got}"))
+        .collect();
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }

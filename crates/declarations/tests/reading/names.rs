@@ -5,11 +5,21 @@ use crate::{check, under};
 #[test]
 fn a_name_may_hold_any_word() {
     let names = [
-        "Nil By Mouth Patient Support", "None the Wiser Quiz Nights Ltd", "Second to None Pet Rescue",
-        "Director Search Partners Ltd", "Bond & Daughter", "Tarn Relief in Need", "Orrin Riding for the Disabled",
-        "Vale School of Music and Drama", "Great Tarn and District Omnibus Company Limited",
-        "Quill, Dray & Mellor LLP", "4471902 Ontario Inc.", "Tarn (Scotland) Ltd", "Orrin Ltd (formerly Tesk plc)",
-        "St. Brannock's Hospice", "Société de l'Écluse SA",
+        "Nil By Mouth Patient Support",
+        "None the Wiser Quiz Nights Ltd",
+        "Second to None Pet Rescue",
+        "Director Search Partners Ltd",
+        "Bond & Daughter",
+        "Tarn Relief in Need",
+        "Orrin Riding for the Disabled",
+        "Vale School of Music and Drama",
+        "Great Tarn and District Omnibus Company Limited",
+        "Quill, Dray & Mellor LLP",
+        "4471902 Ontario Inc.",
+        "Tarn (Scotland) Ltd",
+        "Orrin Ltd (formerly Tesk plc)",
+        "St. Brannock's Hospice",
+        "Société de l'Écluse SA",
     ];
     for name in names {
         let sentence = format!("I am a director of {}.", name.trim_end_matches('.'));
@@ -19,7 +29,9 @@ fn a_name_may_hold_any_word() {
 
 #[test]
 fn a_name_that_opens_an_answer_is_no_nil() {
-    for answer in ["None Left Behind Pet Rescue - director", "Body | Role\nNone Left Behind Pet Rescue | Director"] {
+    for answer in
+        ["None Left Behind Pet Rescue - director", "Body | Role\nNone Left Behind Pet Rescue | Director"]
+    {
         assert_eq!(under(2, answer), "self directorship None Left Behind Pet Rescue");
     }
 }
@@ -28,8 +40,14 @@ fn a_name_that_opens_an_answer_is_no_nil() {
 fn people_places_and_brokers_are_no_entities() {
     check(
         &[
-            ((4, "My adult daughter, Phoebe, works for Tarn Ecology."), "adult_child outside_employment Tarn Ecology"),
-            ((4, "My wife, Smt. Lalitha, is a partner in Orrin Textiles."), "spouse partnership_interest Orrin Textiles"),
+            (
+                (4, "My adult daughter, Phoebe, works for Tarn Ecology."),
+                "adult_child outside_employment Tarn Ecology",
+            ),
+            (
+                (4, "My wife, Smt. Lalitha, is a partner in Orrin Textiles."),
+                "spouse partnership_interest Orrin Textiles",
+            ),
             ((2, "Trustee of Tarn Trust, a small charity in Widnes."), "self trusteeship Tarn Trust"),
             ((1, "Various shares, managed by Orrin Wealth Ltd."), "self equity_security unnamed"),
             ((3, "I teach French at Tarn College."), "self outside_employment Tarn College"),
@@ -40,8 +58,14 @@ fn people_places_and_brokers_are_no_entities() {
 
 #[test]
 fn letter_case_does_not_decide() {
-    assert_eq!(under(2, "I AM THE MANAGING DIRECTOR OF TARN SKIP HIRE LTD"), "self directorship TARN SKIP HIRE LTD");
-    assert_eq!(under(1, "shares in moss & minnow co, $4,000"), "self equity_security moss & minnow co USD 4000");
+    assert_eq!(
+        under(2, "I AM THE MANAGING DIRECTOR OF TARN SKIP HIRE LTD"),
+        "self directorship TARN SKIP HIRE LTD"
+    );
+    assert_eq!(
+        under(1, "shares in moss & minnow co, $4,000"),
+        "self equity_security moss & minnow co USD 4000"
+    );
 }
 
 #[test]

@@ -5,9 +5,20 @@ use crate::{check, letter, read, rows, under};
 #[test]
 fn the_declarants_own_denial_is_a_nil() {
     let answers = [
-        "None", "- NIL -", "N/A", "nope, none", "Not a single one.", "Don't have", "I have never sat on one.",
-        "No interest to be declared.", "There are none to speak of, and none pending.", "Dim / None",
-        "None, as last year.", "[x] Check here if none", "Nil return: Yes", "Yes [ ]  No [x]",
+        "None",
+        "- NIL -",
+        "N/A",
+        "nope, none",
+        "Not a single one.",
+        "Don't have",
+        "I have never sat on one.",
+        "No interest to be declared.",
+        "There are none to speak of, and none pending.",
+        "Dim / None",
+        "None, as last year.",
+        "[x] Check here if none",
+        "Nil return: Yes",
+        "Yes [ ]  No [x]",
         "I hold no appointment as a director, whether in Wales or abroad.",
         "I was asked to join a board but said no, and I hold no directorships.",
     ];
@@ -59,11 +70,23 @@ fn a_letter_answers_only_the_sections_that_it_names() {
             ("As to directorships, I have none at all.", "missing | nil | missing | missing"),
             ("I have no shares in firms where I work.", "nil | missing | missing | missing"),
             ("I hold no directorships. My wife has no shares.", "missing | nil | missing | missing"),
-            ("Neither my wife nor any other relative has any financial interest.", "missing | missing | missing | nil"),
+            (
+                "Neither my wife nor any other relative has any financial interest.",
+                "missing | missing | missing | nil",
+            ),
             ("Apart from my duties here I am not in any employment.", "missing | missing | nil | missing"),
-            ("I am a trustee of Tarn Trust. I have nothing else to declare.", "missing | self trusteeship Tarn Trust | missing | missing"),
-            ("I hold no directorships. This note is private and is not an offer of any securities.", "missing | nil | missing | missing"),
-            ("I hold no directorships.\n\nOn shares, I'll have to get back to you.", "deferred | nil | missing | missing"),
+            (
+                "I am a trustee of Tarn Trust. I have nothing else to declare.",
+                "missing | self trusteeship Tarn Trust | missing | missing",
+            ),
+            (
+                "I hold no directorships. This note is private and is not an offer of any securities.",
+                "missing | nil | missing | missing",
+            ),
+            (
+                "I hold no directorships.\n\nOn shares, I'll have to get back to you.",
+                "deferred | nil | missing | missing",
+            ),
         ],
         letter,
     );
@@ -71,7 +94,8 @@ fn a_letter_answers_only_the_sections_that_it_names() {
 
 #[test]
 fn a_nil_for_part_of_a_section_does_not_cover_the_rest() {
-    let form = "Declaration of interests\n1. Shares\nNone\n2. Bonds\n3. Directorships\nNone\n4. Family\nNone\n";
+    let form =
+        "Declaration of interests\n1. Shares\nNone\n2. Bonds\n3. Directorships\nNone\n4. Family\nNone\n";
     assert_eq!(rows(form), "blank | nil | missing | nil");
     assert_eq!(read(form).warnings()[0].code(), "partial_nil");
 }

@@ -5,17 +5,38 @@ use crate::{check, read};
 #[test]
 fn the_declarant_and_the_date_of_signing_are_found() {
     let who_and_when = |(head, foot): (&str, &str)| {
-        let form = read(&format!("Declaration of interests\n{head}\n\n1. Shares\nNone\n2. Directorships\nNone\n3. Jobs\n\n{foot}\n"));
-        format!("{} {}", form.declarant().unwrap_or("-"), form.declared_on().map_or("-".to_owned(), |date| date.to_string()))
+        let form = read(&format!(
+            "Declaration of interests\n{head}\n\n1. Shares\nNone\n2. Directorships\nNone\n3. Jobs\n\n{foot}\n"
+        ));
+        format!(
+            "{} {}",
+            form.declarant().unwrap_or("-"),
+            form.declared_on().map_or("-".to_owned(), |date| date.to_string())
+        )
     };
     check(
         &[
-            (("Name: Ada Quill\nHire date: 1 May 2019\nNext review: 1 May 2026", "Date: 2 May 2025"), "Ada Quill 2025-05-02"),
+            (
+                ("Name: Ada Quill\nHire date: 1 May 2019\nNext review: 1 May 2026", "Date: 2 May 2025"),
+                "Ada Quill 2025-05-02",
+            ),
             (("Lay member: Ada Quill", "Done at Linz, 20.01.2025"), "Ada Quill 2025-01-20"),
-            (("I, the undersigned, Ada Quill, declare as follows:", "Dated this 14th day of March, 2023."), "Ada Quill 2023-03-14"),
+            (
+                ("I, the undersigned, Ada Quill, declare as follows:", "Dated this 14th day of March, 2023."),
+                "Ada Quill 2023-03-14",
+            ),
             (("Enw / Name: Ada Quill", "Dyddiad / Date: 15/10/2024"), "Ada Quill 2024-10-15"),
-            (("Name: ________", "Signed: A. Quill\n\nFor office use\nReceived by: Ben Orrin\nDate: 9 May 2025"), "A. Quill -"),
-            (("Name: Ada Quill\nPeriod: 01/01/2024 to 31/12/2024", "Date: 03/02/2025"), "Ada Quill 2025-02-03"),
+            (
+                (
+                    "Name: ________",
+                    "Signed: A. Quill\n\nFor office use\nReceived by: Ben Orrin\nDate: 9 May 2025",
+                ),
+                "A. Quill -",
+            ),
+            (
+                ("Name: Ada Quill\nPeriod: 01/01/2024 to 31/12/2024", "Date: 03/02/2025"),
+                "Ada Quill 2025-02-03",
+            ),
             (("Name: Ada Quill", "Date: 03/02/2025"), "Ada Quill -"),
         ],
         who_and_when,

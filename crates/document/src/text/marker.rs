@@ -57,6 +57,7 @@ const WORDS: [&str; 22] = [
     "q",
     "§",
 ];
+const ORDINALS: [&str; 6] = ["FIRST", "SECOND", "THIRD", "FOURTH", "FIFTH", "SIXTH"];
 const SPELLED: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 fn is_roman(number: &str) -> bool {
@@ -91,13 +92,27 @@ fn numbering(printed: &str) -> Option<Numbering> {
 pub fn marker(line: &str) -> Option<Marker> {
     let opened = line.strip_prefix(['(', '[']);
     let start = opened.unwrap_or(line);
+    if let Some((at, rest)) = ORDINALS
+        .iter()
+        .enumerate()
+        .find_map(|(at, word)| Some((at, line.strip_prefix(word)?.strip_prefix([':', '.'])?)))
+    {
+        return Some(Marker {
+            length: line.len() - rest.trim_start().len(),
+            number: (at + 1).to_string(),
+            numbering: Numbering::Arabic,
+            word: "",
+            closer: ':',
+        });
+    }
     // Most lines open with a word too long for a number, and none of those that come before one.
     let letters = start.bytes().take_while(u8::is_ascii_alphabetic).count();
     if letters > 5 && !WORDS.iter().any(|word| word.eq_ignore_ascii_case(&start[..letters])) {
         return None;
     }
     let has_word = |word: &&str| {
-        let head = (word.len() == letters || !word.ends_with(|c: char| c.is_ascii_alphabetic())) && start.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word));
+        let head = (word.len() == letters || !word.ends_with(|c: char| c.is_ascii_alphabetic()))
+            && start.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word));
         head && start[word.len()..]
             .starts_with(|c: char| c.is_ascii_digit() || c == ' ' || (c == '.' && word.len() <= 4))
     };

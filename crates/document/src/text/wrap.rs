@@ -123,7 +123,9 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     let is_stranded = among(
         last,
         &["on", "for", "with", "in", "to", "from", "at", "any", "have", "by", "about", "is", "are"],
-    ) && !has_open_bracket(before)
+    ) && words < 12
+        && (!before.contains([',', '\n']) || last == "any")
+        && !has_open_bracket(before)
         && first.starts_with(char::is_uppercase)
         && (!room.full && !room.hanging
             || among(first, &OPENERS)
@@ -151,7 +153,11 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     if has_label(next) && !(lower && room.full && !has_label(before)) {
         return false;
     }
-    if among(first, &LEGAL_FORMS) && (first.len() > 2 || first == next || first.chars().all(char::is_uppercase) && last.starts_with(char::is_uppercase) && room.full) && !first.starts_with('(')
+    if among(first, &LEGAL_FORMS)
+        && (first.len() > 2
+            || first == next
+            || first.chars().all(char::is_uppercase) && last.starts_with(char::is_uppercase) && room.full)
+        && !first.starts_with('(')
         || first == "&"
     {
         return !before.ends_with([':', '?']);
