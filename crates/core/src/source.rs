@@ -85,7 +85,7 @@ pub struct Place {
 /// A box larger than this share of its page no longer shows a reader where to look.
 const LARGEST_BOX: f32 = 0.12;
 /// Offsets are counted from the nearest checkpoint, so citing stays linear in the text's length.
-const CHECKPOINT: usize = 1024;
+const CHECKPOINT: usize = 64;
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Count {

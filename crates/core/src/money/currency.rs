@@ -152,7 +152,8 @@ pub(super) fn before(at: Cursor) -> Option<(Sign, Cursor)> {
             return Some((known(b"ZAR"), end));
         }
     }
-    at.lookup(&SYMBOLS)
+    // No symbol holds more than three letters in a row.
+    at.lookup(if at.rest().bytes().take(4).filter(u8::is_ascii_alphabetic).count() == 4 { &[] } else { &SYMBOLS })
 }
 
 /// A currency written after its figure.

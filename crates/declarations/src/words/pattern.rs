@@ -35,6 +35,7 @@ pub(crate) struct Patterns<T = ()> {
     by_first: FxHashMap<Key, Vec<usize>>,
     /// A bit for each key of `by_first`. Most words open no pattern, and this says so without a look-up.
     sieve: [u64; 32],
+    opens_with_number: bool,
 }
 
 fn sieve_slot(key: Key) -> usize {
@@ -47,7 +48,7 @@ fn sieve_bit(key: Key) -> u64 {
 
 impl<T> Default for Patterns<T> {
     fn default() -> Self {
-        Self { patterns: Vec::new(), by_first: FxHashMap::default(), sieve: [0; 32] }
+        Self { patterns: Vec::new(), by_first: FxHashMap::default(), sieve: [0; 32], opens_with_number: false }
     }
 }
 
@@ -128,7 +129,10 @@ fn walk(
             let long = phrases.iter().filter(|phrase| {
                 phrase.len() <= here.len() && phrase.iter().zip(here).all(|(&key, token)| fits(key, token))
             });
-            let single = here.first().is_some_and(|token| words.iter().any(|&key| fits(key, token)));
+            let single = here.first().is_some_and(|token| words.contains(&token.key) || (token.is_number() && words.contains(&ANY_NUMBER)));
+            if phrases.is_empty() && !optional {
+                return single.then(|| walk(rest, tokens, at + 1, captured))?;
+            }
             let lengths = long.map(Vec::len).chain(single.then_some(1)).chain(optional.then_some(0));
             lengths.into_iter().find_map(|length| walk(rest, tokens, at + length, captured))
         }
@@ -150,6 +154,7 @@ impl<T: Copy> Patterns<T> {
             }
         }
         for first in firsts {
+            self.opens_with_number |= first == ANY_NUMBER;
             self.sieve[sieve_slot(first)] |= sieve_bit(first);
             let listed = self.by_first.entry(first).or_default();
             if listed.last() != Some(&self.patterns.len()) {
@@ -179,11 +184,16 @@ impl<T: Copy> Patterns<T> {
     }
 
     /// The best match that starts at a token.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, tokens: &[Token], start: usize) -> Option<Hit<T>> {
         let token = tokens.get(start)?;
-        let may_open = self.sieve[sieve_slot(token.key)] & sieve_bit(token.key) != 0 || token.is_number();
-        if may_open { self.all_at(tokens, start).max_by_key(|hit| hit.end) } else { None }
+        let may_open = self.sieve[sieve_slot(token.key)] & sieve_bit(token.key) != 0 || (self.opens_with_number && token.is_number());
+        if may_open { self.longest(tokens, start) } else { None }
+    }
+
+    #[inline(never)]
+    fn longest(&self, tokens: &[Token], start: usize) -> Option<Hit<T>> {
+        self.all_at(tokens, start).max_by_key(|hit| hit.end)
     }
 
     /// Every match that starts at a token.

@@ -18,7 +18,8 @@ pub(crate) const fn key(word: &str) -> Key {
         }
         at += 1;
     }
-    hash
+    // The low byte is the first letter, so that most words can be told apart without hashing them.
+    (hash << 8) | if bytes.is_empty() { 0 } else { bytes[0].to_ascii_lowercase() as u64 }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -84,10 +85,13 @@ impl<'a> Token<'a> {
         Token { key: key("<name>"), span, kind: TokenKind::Name(words), ..words[0] }
     }
 
+    /// `word` must be in lower case.
+    #[inline]
     pub(crate) fn is(&self, word: &str) -> bool {
-        self.key == key(word)
+        word.as_bytes().first() == Some(&(self.key as u8)) && self.key == key(word)
     }
 
+    #[inline]
     pub(crate) fn is_any(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.is(word))
     }

@@ -35,7 +35,7 @@ fn rule(content: &str) -> Option<char> {
         return Some('`');
     }
     let ruled = content.chars().all(|c| "-=_*~#+|:. —".contains(c) || is_drawing(c));
-    let main = content.chars().find(|c| "-=_*~#.—─═━".contains(*c)).filter(|_| ruled)?;
+    let main = ruled.then(|| content.chars().find(|c| "-=_*~#.—─═━".contains(*c)))??;
     // "| - | - |" is a row of empty cells.
     let doubled =
         content.chars().zip(content.chars().skip(1)).any(|(a, b)| a == main && (b == main || b == ':'));
