@@ -90,7 +90,7 @@ impl<'a> Particulars<'a> {
         let is_plausible = |hit: &Hit<Field>| {
             hit.captured
                 .clone()
-                .is_none_or(|name| words[hit.start].is("i") || is_name_alone(cx, words[name].trimmed()))
+                .is_none_or(|name| words[hit.start].is("i") || words[hit.end - 1].is(")") || is_name_alone(cx, words[name].trimmed()))
         };
         for hit in (0..words.len())
             .flat_map(|at| cx.words.phrases.all_at(words, at))
@@ -151,7 +151,7 @@ impl<'a> Particulars<'a> {
         said.or_else(split).or(guessed.map(PhraseExt::trimmed)).or(signed)
     }
 
-    pub(crate) fn finish(&self, cx: &Cx<'a>, flag: Option<DateOrder>, warnings: &mut Vec<Warning>) -> About {
+    pub(crate) fn finish(&self, cx: &Cx<'a>, dates: &mut Dates<'a, '_>) -> About {
         let text = |words: Phrase<'a>| Some((cx.printed(words), cx.cite(&[words])?));
         let field = |field| {
             self.any_rank(field)
@@ -167,7 +167,6 @@ impl<'a> Particulars<'a> {
                 name
             }
         });
-        let mut dates = Dates { cx, flag, warnings };
         let signed = [
             (Field::DeclaredOn, Rank::Labelled),
             (Field::Signature, Rank::Labelled),
@@ -215,14 +214,15 @@ fn dated<'a>(value: Phrase<'a>) -> impl Iterator<Item = &'a Token<'a>> {
     value.iter().filter(|word| word.date().is_some())
 }
 
-struct Dates<'a, 'c> {
-    cx: &'c Cx<'a>,
-    flag: Option<DateOrder>,
-    warnings: &'c mut Vec<Warning>,
+/// Settles the order of day and month, and warns where it can't.
+pub(crate) struct Dates<'a, 'c> {
+    pub(crate) cx: &'c Cx<'a>,
+    pub(crate) flag: Option<DateOrder>,
+    pub(crate) warnings: &'c mut Vec<Warning>,
 }
 
 impl<'a> Dates<'a, '_> {
-    fn resolve(&mut self, token: &'a Token<'a>, what: &str) -> Option<(Date, Cited)> {
+    pub(crate) fn resolve(&mut self, token: &'a Token<'a>, what: &str) -> Option<(Date, Cited)> {
         let (written, words, text) =
             (token.date()?, std::slice::from_ref(token), self.cx.document.source.text());
         let order = || {

@@ -1,10 +1,11 @@
 //! What every stage of one reading shares.
 
+use affiant_core::money::Currency;
 use affiant_core::{Cited, Span, Warning, money};
 use affiant_document::{Document, Style};
 use bumpalo::Bump;
 
-use crate::profile::{List, Rules, Vocabulary};
+use crate::profile::{List, Profile, Rules, Vocabulary};
 use crate::words::{Phrase, PhraseExt, Token, depths, tokenize};
 
 /// A warning quotes this many characters at most; its evidence holds the rest.
@@ -20,6 +21,18 @@ pub(crate) struct Cx<'a> {
 }
 
 impl<'a> Cx<'a> {
+    pub(crate) fn new(document: &'a Document, profile: &'a Profile, dollar: Option<Currency>, arena: &'a Bump) -> Self {
+        let (rules, stated) = (&profile.0, stated_currency(document.source.text()));
+        let dollar = stated.filter(|it| it.is_dollar()).or(dollar).or(rules.dollar);
+        Cx { document, rules, words: rules.words(), money: money::Context { dollar, unsigned: stated, accept_unsigned: false }, arena }
+    }
+
+    /// Whether the words were read from a picture.
+    pub(crate) fn is_scanned(&self, words: Phrase) -> bool {
+        let place = words.first().and_then(|word| self.document.source.places(word.span).first());
+        place.and_then(|place| self.document.pages.get(place.page as usize - 1)).is_some_and(|page| page.unread)
+    }
+
     pub(crate) fn tokens(&self, spans: &[Span]) -> Phrase<'a> {
         tokenize(self.document, spans, &self.money, self.arena)
     }
@@ -106,4 +119,26 @@ impl<'a> Cx<'a> {
     pub(crate) fn warning(&self, code: &str, message: &str, phrase: Phrase) -> Warning {
         Warning::new(code, format!("{message}: {}", self.quoted(phrase)), self.cite(&[phrase]))
     }
+}
+
+/// The currency of a form that says "All amounts are in Australian dollars".
+fn stated_currency(text: &str) -> Option<Currency> {
+    const OPENINGS: [&str; 6] = ["mounts ", "alues ", "igures ", "MOUNTS ", "ALUES ", "urrency: "];
+    let after = OPENINGS
+        .iter()
+        .flat_map(|opening| text.match_indices(opening))
+        .map(|(at, opening)| &text[at + opening.len() - 2..]);
+    after.into_iter().find_map(|rest| {
+        let line = rest[..rest.floor_char_boundary(60)].split(['\n', '.', '|']).next()?;
+        let says = line.starts_with(':')
+            || line.split_whitespace().take(5).any(|word| word.eq_ignore_ascii_case("in"));
+        // A bare "$" or "dollars" says no more than the amounts themselves.
+        let named = money::currency_named(
+            &line.replace(" $", " "),
+            &money::Context { dollar: "XXX".parse().ok(), ..money::Context::default() },
+        );
+        named.filter(|currency| {
+            says && currency.as_str() != "XXX" && !line.contains(|c: char| c.is_ascii_digit())
+        })
+    })
 }

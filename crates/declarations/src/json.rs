@@ -70,7 +70,7 @@ impl Serialize for Row {
             Some(Sum::Range(low, high)) => ("range", None, low, high),
             _ => ("not_stated", None, None, None),
         };
-        let mut json = serializer.serialize_struct("Row", 20)?;
+        let mut json = serializer.serialize_struct("Row", 21)?;
         json.serialize_field("section", &self.section)?;
         json.serialize_field("section_number", &self.section_number)?;
         json.serialize_field("outcome", &self.outcome())?;
@@ -88,6 +88,7 @@ impl Serialize for Row {
         json.serialize_field("currency", &self.amount().and_then(|money| money.currency))?;
         json.serialize_field("percent", &self.percent())?;
         json.serialize_field("change", &self.change)?;
+        json.serialize_field("changed_on", &self.changed_on)?;
         json.serialize_field("details", &Object(self.details.iter().map(|(heading, text)| (heading, text))))?;
         json.serialize_field("doubts", &self.doubts)?;
         json.serialize_field("evidence", self.evidence())?;

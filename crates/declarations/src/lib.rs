@@ -9,7 +9,9 @@
 mod about;
 mod answer;
 mod audit;
+mod changes;
 mod context;
+mod draft;
 mod entries;
 mod json;
 mod legend;
@@ -17,11 +19,13 @@ mod names;
 mod notes;
 mod outline;
 mod profile;
+mod verdict;
 mod reader;
 mod record;
 mod settle;
 mod words;
 
+pub use draft::draft;
 pub use profile::Profile;
 pub use reader::{Settings, read};
 pub use record::{Change, Declaration, Holder, InterestType, Outcome, Row};

@@ -137,6 +137,7 @@ pub struct Row {
     pub(crate) holder: Option<Holder>,
     pub(crate) finding: Finding<Interest>,
     pub(crate) change: Option<Change>,
+    pub(crate) changed_on: Option<Date>,
     pub(crate) details: Vec<(String, String)>,
     pub(crate) doubts: Vec<String>,
 }
@@ -221,6 +222,11 @@ impl Row {
     /// Set for a row from an appended alteration notice.
     pub fn change(&self) -> Option<Change> {
         self.change
+    }
+
+    /// The date of the alteration notice that the row comes from.
+    pub fn changed_on(&self) -> Option<Date> {
+        self.changed_on
     }
 
     /// The row's other printed columns, as heading and text, in printed order.

@@ -117,9 +117,7 @@ impl<'a> Reader<'a, '_> {
                     || cx.words[Cue::Nil].any(std::slice::from_ref(word))
                     || word.is_any(&["single", "penny", "cent", "bean", "sausage", "dime"])
             });
-        let is_elliptic = words[at + 1..]
-            .iter()
-            .all(|word| cx.is_everyday(word) || cx.words.holders.any(std::slice::from_ref(word)))
+        let is_elliptic = !words[at + 1..].has("my") && words[at + 1..].iter().all(|word| cx.is_everyday(word) || cx.words.holders.any(std::slice::from_ref(word)))
             && words.size() <= 8;
         let is_elliptic = is_elliptic
             || (words.has("i")
@@ -129,8 +127,8 @@ impl<'a> Reader<'a, '_> {
                     .last()
                     .is_some_and(|word| word.is_any(&["one", "any", "anything", "anywhere", "anyone"])));
         let hits = topics(cx, words);
-        let has_object = says(Cue::AnyInterest)
-            || !hits.is_empty()
+        let is_unknown_subject = !cx.rules.moves_items() && (words.has("i") || (at == 0 && words.size() <= 8));
+        let has_object = is_unknown_subject || says(Cue::AnyInterest) || !hits.is_empty()
             || cx.words.types.any(words)
             || (self.in_family() && cx.words.holders.any(words));
         if !(is_short
@@ -211,7 +209,7 @@ impl<'a> Reader<'a, '_> {
                 .is_some_and(|held| !held.holder.is_direct());
         let is_about_family = (relative.is_some() && !is_listed && !speaks_for_self) || by_pronoun;
         let mut doubt = None;
-        let sections = match self.referred_to(words) {
+        let sections = match self.referred_to(words).filter(|_| cx.rules.moves_items()) {
             Some(sections) => sections,
             None if self.in_family() && (own.is_empty() || !words.has("i") || relative.is_some()) => {
                 self.here()

@@ -20,13 +20,14 @@ use affiant_document::Kind;
 pub(crate) use self::claim::{Claim, Item, Says};
 pub(crate) use self::entity::entities;
 use self::holder::Held;
+pub(crate) use self::holder::holder_word;
 use self::kinds::Typed;
 pub(crate) use self::role::is_guidance;
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Record, Value};
 use crate::legend::Legend;
 use crate::outline::{Heading, Outline};
-use crate::profile::{Column, Cue};
+use crate::profile::{Column, Cue, fold};
 use crate::record::Holder;
 use crate::words::{Phrase, PhraseExt};
 
@@ -71,6 +72,8 @@ struct Reader<'a, 'c> {
     ticked: bool,
     /// Whether the line being read is one of a list.
     is_listed: bool,
+    /// Whether the line stands between the heading and the boxes or table in which the section is answered.
+    is_above_grid: bool,
     /// The first claim of this part.
     first_claim: usize,
     /// Labelled values that are still being gathered into a record.
@@ -101,6 +104,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
             asked: None,
             side_question: None,
             ticked: false,
+            is_above_grid: false,
             is_listed: false,
             block: Vec::new(),
         };
@@ -117,7 +121,15 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
 impl<'a> Reader<'a, '_> {
     fn entries(&mut self, entries: &[Entry<'a>]) {
         let mut is_example = false;
-        for entry in entries {
+        let section = self.sections.first().and_then(|&at| self.cx.rules.sections.get(at));
+        let mut printed: Vec<&str> = section.iter().flat_map(|it| &it.printed).map(String::as_str).collect();
+        let is_grid = |entry: &Entry| matches!(entry, Entry::Record(_)) || entry.line().is_some_and(|line| line.whole.iter().any(|word| word.is_tick()));
+        let grid = entries.iter().rposition(is_grid).filter(|_| !self.cx.rules.moves_items());
+        for (at, entry) in entries.iter().enumerate() {
+            self.is_above_grid = grid.is_some_and(|grid| at < grid) && !is_grid(entry) && self.out.claims.len() == self.first_claim;
+            if !printed.is_empty() && self.skip_printed(entry, &mut printed) {
+                continue;
+            }
             match entry {
                 // What follows "Example:" is the example, up to the next gap.
                 Entry::Line(line)
@@ -154,6 +166,18 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    /// Passes over text that the profile knows from the blank form, and reads whatever was written after it.
+    /// Each piece is printed once, so a second "None" is the declarant's own.
+    fn skip_printed(&mut self, entry: &Entry<'a>, printed: &mut Vec<&str>) -> bool {
+        let words = entry.words(self.cx);
+        let text = fold(&self.cx.printed(words));
+        let Some(at) = printed.iter().position(|it| !it.is_empty() && (text == *it || (it.len() > 12 && text.starts_with(it)))) else { return false };
+        let length = printed.remove(at).len();
+        let end = (1..=words.len()).find(|&end| fold(&self.cx.printed(&words[..end])).len() >= length).unwrap_or(words.len());
+        self.passage(&words[end..]);
+        true
+    }
+
     fn remarks_only(&mut self, entries: &[Entry<'a>]) {
         let words = self.cx.words;
         for line in entries.iter().filter_map(Entry::line) {
@@ -177,7 +201,7 @@ impl<'a> Reader<'a, '_> {
             || (!line.after_gap && self.own_claims().last().is_some_and(|claim| claim.item().is_some()));
         // "2. None", in answer to a list of questions above it.
         let numbered = line.marker.as_ref().and_then(|marker| self.outline.numbered(&marker.number));
-        if let Some(sections) = numbered.filter(|_| self.answers_a_list(line)) {
+        if let Some(sections) = numbered.filter(|_| cx.rules.moves_items() && self.answers_a_list(line)) {
             self.end_block();
             (self.sections, self.lead) = (sections.to_vec(), Lead::default());
             return self.passage(line.text);

@@ -26,6 +26,10 @@ impl<'a> Reader<'a, '_> {
             }
             return;
         }
+        if matches!(words.trimmed(), [mark, rest @ ..] if mark.is("x") && cx.words[Cue::Nil].opening(rest).is_some()) {
+            self.claim_here(Says::Nil { residual: false }, words);
+            return;
+        }
         if words.iter().any(Token::is_tick) {
             return self.ticks(words);
         }
@@ -187,8 +191,10 @@ impl<'a> Reader<'a, '_> {
             let held = holder::from_word(cx, word, label, label);
             let outer = std::mem::replace(&mut self.lead, Lead { held: Some(held), types: Vec::new() });
             if !rest.is_blank() {
+                let asked = self.lead.held.as_ref().map(|held| held.holder).filter(|_| !cx.rules.moves_items());
+                let was_asked = std::mem::replace(&mut self.asked, asked);
                 self.sentence(rest);
-                self.lead = outer;
+                (self.lead, self.asked) = (outer, was_asked);
             }
             return true;
         }
@@ -292,10 +298,22 @@ impl<'a> Reader<'a, '_> {
         let is_unnamed = cx.words[Cue::Unnamed].any(words)
             || cx.words[Cue::Indefinite].any(words) && !words.has("or") && !is_general;
         let is_first = self.out.claims.len() == self.first_claim;
+        // An unknown form's instructions can say anything, so there it is their place and length that tell.
+        let is_instruction = !cx.rules.moves_items() && !has_sum && !words.iter().any(|word| word.date().is_some()) && (self.is_above_grid || (is_first && self.echoes_heading(words)) || (words.size() > 14 && words.iter().all(|word| word.name_words().is_none())));
+        if is_instruction {
+            return true;
+        }
         let speaks_of_relative = cx.words[Cue::Affirms].any(words)
             && cx.words.holders.opening(words).is_some()
             || cx.words[Cue::Negation].any(words) && !is_set_apart;
         is_first && !has_sum && !is_unnamed && !speaks_of_relative && (is_set_apart || is_general || is_list)
+    }
+
+    /// Whether a sentence with no name in it repeats a word of its heading, as a definition does.
+    fn echoes_heading(&self, words: Phrase<'a>) -> bool {
+        let stem = |word: &Token| word.text.get(..4).map(str::to_ascii_lowercase).filter(|_| word.is_word() && !self.cx.is(crate::profile::List::Grammar, word));
+        let label = self.heading.map_or(&[][..], |heading| heading.label);
+        words.size() > 6 && words.iter().all(|word| word.name_words().is_none() && !word.is_number()) && words.iter().filter_map(stem).any(|own| label.iter().filter_map(stem).any(|it| it == own))
     }
 
     /// Whether a name is that of the body the form is returned to, or of the declarant.

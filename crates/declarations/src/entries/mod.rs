@@ -50,6 +50,19 @@ pub(crate) enum Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// All its words.
+    pub(crate) fn words(&self, cx: &Cx<'a>) -> Phrase<'a> {
+        match self {
+            Entry::Line(line) => line.whole,
+            Entry::Record(record) => cx.join(record.values.iter().map(|value| value.words(cx))),
+        }
+    }
+
+    /// Whether it is a row that the form has labelled with a holder.
+    pub(crate) fn asks_holder(&self, cx: &Cx<'a>) -> bool {
+        matches!(self, Entry::Record(record) if record.values.first().is_some_and(|value| value.column == Column::Holder && cx.words.holders.any(value.words(cx))))
+    }
+
     /// The entry as a line, if it can be read as one.
     pub(crate) fn line(&self) -> Option<&Line<'a>> {
         match self {

@@ -39,6 +39,10 @@ impl Shape {
         self.number.is_some()
     }
 
+    pub(super) fn is_emphasised(self) -> bool {
+        self.bold || self.capitals
+    }
+
     pub(super) fn is_labelled(self) -> bool {
         self.labelled || self.origin == Origin::Row
     }
@@ -76,7 +80,7 @@ fn yes_no_slot<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<usize> {
 
 /// The heading's own words, and what follows them.
 fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
-    let is_topical = |words| subject(cx, words).is_some();
+    let is_topical = |words| subject(cx, words).is_some() || (cx.rules.own_headings && line.marker.is_some());
     if line.column(cx) == Some(Column::Section)
         || line.label.is_some_and(|label| label.size() == 1 && label[0].is("q"))
     {
@@ -126,6 +130,11 @@ fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
     }
     let is_titled = line.origin == Origin::Paragraph
         && (line.marker.is_some() || line.text.is_capitals() || matches!(line.kind, Kind::Heading(_)));
+    // On an unknown form nothing tells a heading's second half from an answer but the words of one.
+    let is_reply = || line.value.iter().any(Token::is_tick) || statement(cx, line.value).is_some() || cx.words[Cue::Yes].whole(line.value).is_some();
+    if cx.rules.own_headings && is_titled && !is_reply() && matches!(line.kind, Kind::Heading(_)) {
+        return (line.text, &[]);
+    }
     let describes =
         is_titled && !is_topical(text) && is_topical(line.value) && statement(cx, line.value).is_none();
     if describes { (line.text, &[]) } else { (text, line.value) }
@@ -207,7 +216,7 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
         kind: line.kind,
         origin,
         indent: if number.is_some() { line.indent / 3 } else { line.indent.min(1) },
-        capitals: main.is_capitals() && number.is_none() && origin == Origin::Paragraph,
+        capitals: main.is_capitals() && (number.is_none() || !cx.rules.moves_items()) && origin == Origin::Paragraph,
         bold: cx.style(main).contains(Style::BOLD),
         bracketed: label.first().is_some_and(|word| word.text == "[") && label.is_bracketed(),
         labelled: false,

@@ -4,6 +4,7 @@ use affiant_document::Kind;
 
 use super::candidate::{Candidate, Shape, candidate};
 use super::subject::subject;
+use super::{named, printed};
 use crate::about::is_name_alone;
 use crate::context::Cx;
 use crate::entries::{Entry, Origin};
@@ -22,6 +23,8 @@ pub(super) enum Opens {
     Further {
         familiar: bool,
     },
+    /// A section of a form that is read by its own headings. A parent's sections are its sub-parts.
+    Printed { number: Option<String>, is_parent: bool },
     Particulars,
     Closing,
 }
@@ -42,7 +45,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
         .filter_map(|(at, entry)| Some((at, candidate(cx, entry.line()?)?)))
         .collect();
     if !cx.rules.moves_items() {
-        return named(cx, entries, candidates);
+        return if cx.rules.own_headings { printed::find(cx, entries, candidates) } else { named::find(cx, entries, candidates) };
     }
     let candidates = without_titles(cx, entries, candidates);
     let (mut candidates, unlikely): (Vec<_>, Vec<_>) =
@@ -155,36 +158,6 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
     settle_unfamiliar(cx, entries, &mut found);
     drop_shared(&mut found);
     found
-}
-
-/// In a named profile a heading is one of the profile's own, with its number if it has one.
-fn named<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], candidates: Vec<(usize, Candidate<'a>)>) -> Vec<Found<'a>> {
-    let found = candidates.into_iter().filter_map(|(at, candidate)| {
-        let line = entries[at].line()?;
-        let printed = line.marker.as_ref().map(|marker| marker.number.as_str());
-        let section =
-            candidate.subject.as_ref().filter(|subject| subject.strong).map(|subject| subject.sections[0]);
-        let fits = |section: &usize| match (cx.rules.sections[*section].number.as_deref(), printed) {
-            (Some(number), Some(printed)) => number.ends_with(printed),
-            _ => {
-                candidate.shape.is_marked()
-                    || (matches!(entries[at], Entry::Line(_))
-                        && candidate.label.size() <= 12
-                        && line.text.last().is_some_and(|word| !word.is(".")))
-            }
-        };
-        let opens = match section.filter(fits) {
-            Some(section) => Opens::Known { sections: vec![section], sure: true },
-            None if candidate.shape.is_marked()
-                && cx.words[Cue::Closing].whole(candidate.label).is_some() =>
-            {
-                Opens::Closing
-            }
-            None => return None,
-        };
-        Some(Found { at, candidate, opens })
-    });
-    found.collect()
 }
 
 /// Drops the form's own title and letterhead, which may well mention directors or investments.

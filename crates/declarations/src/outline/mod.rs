@@ -2,6 +2,9 @@
 
 mod candidate;
 mod headings;
+mod named;
+mod numbering;
+mod printed;
 mod subject;
 
 use affiant_document::{Format, Kind};
@@ -41,6 +44,8 @@ pub(crate) struct Further {
     pub(crate) name: String,
     /// Whether it is plainly about something else, such as gifts.
     pub(crate) familiar: bool,
+    /// Whether it only stands over sub-parts, and so needs no answer of its own.
+    pub(crate) is_parent: bool,
 }
 
 #[derive(Default)]
@@ -54,6 +59,8 @@ pub(crate) struct Outline<'a> {
     pub(crate) set_aside: Vec<Phrase<'a>>,
     /// Lines that are numbered as the headings are, and were not taken for one.
     pub(crate) passed_over: Vec<Phrase<'a>>,
+    /// What stands in appended notices of alteration.
+    pub(crate) alterations: Vec<Entry<'a>>,
     /// Rows of a table of endnotes.
     pub(crate) notes: Vec<Record<'a>>,
 }
@@ -101,7 +108,12 @@ struct Walker<'a, 'c> {
     is_reply: bool,
 }
 
-pub(crate) fn read<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>) -> Outline<'a> {
+pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> {
+    /// A notice of alteration among this many first entries is the form itself.
+    const OPENING: usize = 10;
+    let is_notice = |entry: &Entry<'a>| matches!(entry, Entry::Line(line) if line.text.size() <= 14 && cx.words[Cue::Alteration].any(line.text));
+    let notice = entries.iter().skip(OPENING).position(is_notice).filter(|_| !cx.rules.moves_items());
+    let alterations = notice.map(|at| entries.split_off(at + OPENING)).unwrap_or_default();
     let lines = || entries.iter().map(|entry| entry.line());
     let greets = |line: Option<&Line>| {
         line.is_some_and(|line| {
@@ -120,8 +132,8 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>) -> Outline<'a> {
         .position(greets);
     let found = headings::find(cx, &entries, greeting.unwrap_or(0));
     let headings_left =
-        found.iter().filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. })).count();
-    let outline = Outline { parts: vec![Part::default()], ..Outline::default() };
+        found.iter().filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. } | Opens::Printed { .. })).count();
+    let outline = Outline { parts: vec![Part::default()], alterations, ..Outline::default() };
     let is_reply = cx.document.format == Format::Text
         && lines().flatten().any(|line| line.kind == Kind::Quote)
         && (greeting.is_some()
@@ -181,7 +193,7 @@ impl<'a> Walker<'a, '_> {
 
     fn heading(&mut self, found: Found<'a>, line: &Line<'a>) {
         let (cx, label) = (self.cx, found.candidate.label);
-        let number = line.marker.as_ref().map(|marker| marker.number.clone());
+        let mut number = line.marker.as_ref().map(|marker| marker.number.clone());
         let (sections, guessed) = match found.opens {
             Opens::Particulars => return self.enter(Stage::Opening),
             Opens::Closing => {
@@ -189,6 +201,13 @@ impl<'a> Walker<'a, '_> {
                 return self.keep(Entry::Line(line.answer(cx, found.candidate.rest)));
             }
             Opens::Known { sections, sure } => (sections, !sure),
+            Opens::Printed { number: printed, is_parent } => {
+                number = printed;
+                let is_taken = |name: &str| self.outline.further.iter().any(|it| it.name == name);
+                let name = Some(slug(cx, label)).filter(|name| !is_taken(name) || number.is_none());
+                let name = name.unwrap_or_else(|| format!("{}_{}", slug(cx, label), number.as_deref().unwrap_or_default()));
+                (vec![self.further(Further { name, familiar: true, is_parent })], false)
+            }
             Opens::Further { familiar } => {
                 // A cell may give only the number of a section that the form lists elsewhere.
                 let by_number = self
@@ -196,7 +215,7 @@ impl<'a> Walker<'a, '_> {
                     .numbered(number.as_deref().unwrap_or(&cx.printed(label).to_lowercase()))
                     .filter(|_| label.size() <= 1);
                 (
-                    by_number.map(<[usize]>::to_vec).unwrap_or_else(|| vec![self.further(label, familiar)]),
+                    by_number.map(<[usize]>::to_vec).unwrap_or_else(|| vec![self.further(Further { name: slug(cx, label), familiar, is_parent: false })]),
                     false,
                 )
             }
@@ -232,13 +251,11 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    fn further(&mut self, label: Phrase<'a>, familiar: bool) -> usize {
-        let words =
-            self.cx.unbracketed(label).iter().filter(|word| word.is_content() && !word.is("'s")).take(6);
-        let name = words.map(|word| word.text.to_lowercase()).collect::<Vec<_>>().join("_");
+    /// The place of a section that the profile does not have.
+    fn further(&mut self, section: Further) -> usize {
         let further = &mut self.outline.further;
-        let at = further.iter().position(|it| it.name == name).unwrap_or_else(|| {
-            further.push(Further { name, familiar });
+        let at = further.iter().position(|it| it.name == section.name).unwrap_or_else(|| {
+            further.push(section);
             further.len() - 1
         });
         self.cx.rules.sections.len() + at
@@ -526,4 +543,11 @@ impl<'a> Walker<'a, '_> {
                     && words[Cue::RemarkLead].opening(text).is_none())
             && !text.iter().any(|word| word.is_any(&["i", "my", "ps", "nil", "none"]))
     }
+}
+
+/// A section's name from the first words of its heading.
+fn slug<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> String {
+    let label = if label.is_bracketed() { label } else { cx.unbracketed(label) };
+    let words = label.iter().filter(|word| (word.is_word() || word.is_number()) && !word.is("'s")).take(6);
+    words.map(|word| word.text.to_lowercase()).collect::<Vec<_>>().join("_")
 }

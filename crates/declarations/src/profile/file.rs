@@ -55,6 +55,12 @@ pub(super) struct ProfileFile {
     #[serde(default)]
     pub(super) placement: Placement,
     #[serde(default)]
+    pub(super) own_headings: bool,
+    #[serde(default)]
+    pub(super) per_holder: Vec<Holder>,
+    #[serde(default)]
+    pub(super) closes_at: Written,
+    #[serde(default)]
     pub(super) ends_at: Written,
     #[serde(default)]
     pub(super) notes_at: Written,
@@ -78,6 +84,10 @@ pub(super) struct SectionFile {
     pub(super) types: Vec<InterestType>,
     #[serde(default)]
     pub(super) relatives: bool,
+    #[serde(default)]
+    pub(super) optional: bool,
+    #[serde(default)]
+    pub(super) printed: Vec<String>,
     pub(super) holder: Option<Holder>,
     #[serde(default)]
     pub(super) columns: BTreeMap<Column, Written>,

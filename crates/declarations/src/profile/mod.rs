@@ -22,8 +22,14 @@ const VOCABULARY: [&str; 4] = [
     include_str!("../../vocabulary/interests.toml"),
     include_str!("../../vocabulary/names.toml"),
 ];
-const BUILT_IN: [&str; 2] =
-    [include_str!("../../profiles/standard.toml"), include_str!("../../profiles/us-oge-278e.toml")];
+const BUILT_IN: [&str; 6] = [
+    include_str!("../../profiles/standard.toml"),
+    include_str!("../../profiles/printed.toml"),
+    include_str!("../../profiles/us-oge-278e.toml"),
+    include_str!("../../profiles/us-senate-efd.toml"),
+    include_str!("../../profiles/us-house-fd.toml"),
+    include_str!("../../profiles/au-house.toml"),
+];
 
 static BASE: LazyLock<Vocabulary> = LazyLock::new(|| {
     let mut words = Vocabulary::empty();
@@ -49,6 +55,10 @@ pub(crate) struct Section {
     /// The holder of an item that names none.
     pub(crate) holder: Option<Holder>,
     pub(crate) columns: Patterns<Column>,
+    /// Whether some editions of the form leave it out, so that its absence gives no row.
+    pub(crate) optional: bool,
+    /// The form's own text under the heading, folded.
+    pub(crate) printed: Vec<String>,
 }
 
 /// A word that points to a section.
@@ -62,11 +72,17 @@ pub(crate) struct Topic {
 pub(crate) struct Rules {
     pub(crate) name: String,
     title: String,
+    toml: String,
     /// Wordings, in lower case, of which a form's opening has at least one.
     pub(crate) recognise: Vec<String>,
     pub(crate) date_order: Option<DateOrder>,
     pub(crate) dollar: Option<Currency>,
     pub(crate) placement: Placement,
+    /// Whether the sections are the form's own headings.
+    pub(crate) own_headings: bool,
+    /// The holders that every section asks about in turn.
+    pub(crate) per_holder: Vec<Holder>,
+    pub(crate) closes_at: Patterns,
     pub(crate) ends_at: Patterns,
     pub(crate) notes_at: Patterns,
     pub(crate) sections: Vec<Section>,
@@ -106,7 +122,7 @@ pub struct Profile(pub(crate) Arc<Rules>);
 
 /// Letters and digits alone, in lower case, so that spacing and punctuation don't matter.
 pub(crate) fn fold(text: &str) -> String {
-    text.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
 }
 
 fn patterns(written: &Written) -> Result<Patterns, Mistake> {
@@ -151,11 +167,16 @@ impl Profile {
         &self.0.title
     }
 
+    /// The profile as it was written.
+    pub fn toml(&self) -> &str {
+        &self.0.toml
+    }
+
     fn parse(text: &str) -> Result<Profile, Mistake> {
         let file: ProfileFile = toml::from_str(text)?;
         Vocabulary::empty().extend(&file.vocabulary)?;
-        if file.sections.is_empty() {
-            return Err(Mistake::at(&file.name, "a profile needs at least one [[section]]".to_owned()));
+        if file.sections.is_empty() != file.own_headings {
+            return Err(Mistake::at(&file.name, "a profile needs either [[section]] tables or `own_headings = true`".to_owned()));
         }
         let (mut sections, mut topics) = (Vec::<Section>::new(), Patterns::default());
         for (index, written) in file.sections.into_iter().enumerate() {
@@ -182,7 +203,7 @@ impl Profile {
                 number,
                 types: written.types,
                 relatives: written.relatives,
-                holder: written.holder,
+                holder: written.holder, optional: written.optional, printed: written.printed.iter().map(|text| fold(text)).collect(),
                 columns,
             });
         }
@@ -190,6 +211,10 @@ impl Profile {
         Ok(Profile(Arc::new(Rules {
             name: file.name.into_inner(),
             title: file.title,
+            toml: text.to_owned(),
+            own_headings: file.own_headings,
+            per_holder: file.per_holder,
+            closes_at: patterns(&file.closes_at)?,
             recognise: file.recognise.iter().map(|wording| fold(wording)).collect(),
             date_order: file.date_order,
             dollar: file.dollar,

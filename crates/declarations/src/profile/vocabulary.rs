@@ -67,6 +67,12 @@ pub(crate) enum Cue {
     IncludesOwn,
     FurtherSection,
     Title,
+    NotAForm,
+    InterestSubject,
+    Alteration,
+    Addition,
+    Deletion,
+    ParentMark,
     NameMark,
 }
 

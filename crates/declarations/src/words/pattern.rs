@@ -16,6 +16,8 @@ enum Element {
     Start,
     End,
     Gap { captures: bool },
+    /// Two capitals or digits in square brackets.
+    Code,
     OneOf { words: Vec<Key>, phrases: Vec<Vec<Key>>, optional: bool },
 }
 
@@ -67,6 +69,7 @@ fn element(written: &str) -> Result<Element, String> {
     Ok(match written {
         "^" => Element::Start,
         "$" => Element::End,
+        "<code>" => Element::Code,
         "..." => Element::Gap { captures: false },
         "{...}" => Element::Gap { captures: true },
         _ => {
@@ -124,6 +127,10 @@ fn walk(
                 }
                 Some(end)
             }),
+        Element::Code => {
+            let is_code = matches!(&tokens[at..], [open, code, close, ..] if open.text == "[" && code.text.len() == 2 && close.text == "]");
+            is_code.then(|| walk(rest, tokens, at + 3, captured))?
+        }
         Element::OneOf { words, phrases, optional } => {
             let here = &tokens[at..];
             let long = phrases.iter().filter(|phrase| {
@@ -145,7 +152,12 @@ impl<T: Copy> Patterns<T> {
         let mut firsts = Vec::new();
         let mut opening = elements.iter().filter(|element| !matches!(element, Element::Start));
         loop {
-            let Some(Element::OneOf { words, phrases, optional }) = opening.next() else {
+            let next = opening.next();
+            if let Some(Element::Code) = next {
+                firsts.push(key("("));
+                break;
+            }
+            let Some(Element::OneOf { words, phrases, optional }) = next else {
                 return Err(format!("`{pattern}` must open with a word that is not optional"));
             };
             firsts.extend(words.iter().copied().chain(phrases.iter().map(|phrase| phrase[0])));

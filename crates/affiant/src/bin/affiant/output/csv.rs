@@ -20,7 +20,7 @@ const FORM: [&str; 11] = [
     "period_start",
     "period_end",
 ];
-const ROW: [&str; 23] = [
+const ROW: [&str; 24] = [
     "section",
     "section_number",
     "outcome",
@@ -37,7 +37,7 @@ const ROW: [&str; 23] = [
     "amount_high_cents",
     "currency",
     "percent",
-    "change",
+    "change", "changed_on",
     "details",
     "doubts",
     "quote",
@@ -108,6 +108,7 @@ fn row(row: &Row, warnings: &str) -> [String; ROW.len()] {
         text(row.amount().and_then(|money| money.currency)),
         text(row.percent()),
         text(row.change().map(|change| change.as_str())),
+        text(row.changed_on()),
         joined(row.details().map(|(heading, text)| format!("{heading}: {text}")).collect()),
         joined(row.doubts().to_vec()),
         row.evidence().iter().map(|it| it.quote().replace('\n', " ")).collect::<Vec<_>>().join(" … "),

@@ -68,7 +68,8 @@ fn outcome(row: &Row) -> (&'static str, String, Option<Color>) {
     match (row.outcome(), row.absence()) {
         (Outcome::Extracted, _) => {
             let word = row.change().map_or("interest", |change| change.as_str());
-            (word, format!("{}{kind}", row.entity().unwrap_or_default()), None)
+            let when = row.changed_on().map(|date| format!(", on {date}")).unwrap_or_default();
+            (word, format!("{}{kind}{when}", row.entity().unwrap_or_default()), None)
         }
         (Outcome::NilDeclared, _) => ("nil declared", quote(row), Some(Color::DarkGreen)),
         (Outcome::Ambiguous, _) => (

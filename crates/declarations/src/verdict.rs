@@ -1,0 +1,88 @@
+//! Whether a document is a declaration, and whether the profile that it was read with fits it.
+
+use affiant_core::{Error, ErrorCode};
+use affiant_document::Document;
+
+use crate::answer::{Reading, Says};
+use crate::context::Cx;
+use crate::entries::Entry;
+use crate::outline::{Heading, Outline};
+use crate::profile::Cue;
+use crate::settle;
+use crate::words::plain_tokens;
+
+/// A form says what it is within this many bytes of its start.
+const HEAD: usize = 1500;
+/// Sections that average more words than this are chapters of a report.
+const WORDIEST_SECTION: usize = 400;
+
+#[derive(PartialEq)]
+pub(crate) enum Fit {
+    Good,
+    /// It is a declaration, and much of it is about other things than the profile's sections.
+    Poor,
+    None(Error),
+}
+
+pub(crate) fn head(document: &Document) -> &str {
+    let text = document.source.text();
+    &text[..text.floor_char_boundary(HEAD)]
+}
+
+fn headings<'o, 'a>(outline: &'o Outline<'a>) -> impl Iterator<Item = &'o Heading<'a>> {
+    outline.parts.iter().filter_map(|part| part.heading.as_ref())
+}
+
+fn count_distinct(sections: impl Iterator<Item = usize>) -> usize {
+    let mut sections: Vec<usize> = sections.collect();
+    sections.sort_unstable();
+    sections.dedup();
+    sections.len()
+}
+
+pub(crate) fn fit(cx: &Cx, outline: &Outline, reading: &Reading) -> Fit {
+    let known = cx.rules.sections.len();
+    let is_titled = || cx.words[Cue::Title].any(plain_tokens(head(cx.document), cx.arena));
+    let has_nil = reading.claims.iter().any(|claim| matches!(claim.says, Says::Nil { .. }));
+    let headed = || headings(outline).flat_map(|heading| heading.sections.iter().copied()).filter(|&section| section < known);
+    let claimed = reading.claims.iter().flat_map(|claim| match &claim.says {
+        Says::Item(item) => settle::section_for(cx, item, &claim.sections).into_iter().collect(),
+        Says::Nil { .. } | Says::Absent(_) => claim.sections.clone(),
+        _ => Vec::new(),
+    });
+    let touched = count_distinct(headed().chain(claimed.filter(|&section| section < known)));
+    // One heading or sentence that fits may be chance, as in a CV; several, or a title that says so, are not.
+    let is_declaration = match touched {
+        _ if cx.rules.own_headings => is_unknown_form(cx, outline, has_nil, is_titled()),
+        0 => false,
+        count if !cx.rules.moves_items() => count * 3 >= known,
+        count if cx.document.source.text().len() < 4 * HEAD && count + usize::from(has_nil) >= 3 => true,
+        _ => is_titled(),
+    };
+    if !is_declaration {
+        return Fit::None(refusal(cx));
+    }
+    let others = outline.further.len() + outline.passed_over.len();
+    let is_poor = cx.rules.moves_items() && others > 0 && (others >= 3 || others >= count_distinct(headed()));
+    if is_poor { Fit::Poor } else { Fit::Good }
+}
+
+fn is_unknown_form(cx: &Cx, outline: &Outline, has_nil: bool, is_titled: bool) -> bool {
+    let sections = headings(outline).count();
+    let about_interests = headings(outline).filter(|heading| cx.words[Cue::InterestSubject].any(heading.label)).count();
+    let lines = outline.parts.iter().filter(|part| part.heading.is_some()).flat_map(|part| &part.entries);
+    let words: usize = lines.map(|entry| if let Entry::Line(line) = entry { line.whole.len() } else { 0 }).sum();
+    let is_about_forms = outline.letterhead.iter().take(3).any(|words| cx.words[Cue::NotAForm].any(words)) && !has_nil;
+    let is_form = (is_titled && about_interests > 0 && !is_about_forms) || (about_interests >= 3 && about_interests * 2 >= sections && has_nil);
+    sections >= 2 && is_form && words < sections * WORDIEST_SECTION
+}
+
+fn refusal(cx: &Cx) -> Error {
+    let unread = cx.document.notices.iter().find(|notice| notice.code == "unread_page");
+    if let Some(notice) = unread {
+        return Error::new(ErrorCode::NoText, format!("the pages that could be read hold no declaration; {}", notice.message));
+    }
+    let lack = if cx.rules.own_headings { "no run of headings about interests was found".to_owned() } else { format!("it has too few of the sections of the `{}` profile", cx.rules.name) };
+    let message = format!("this does not look like a declaration of interests: {lack}; if it is one, give its form's profile with --profile");
+    Error::new(ErrorCode::NotADeclaration, message)
+}
