@@ -63,7 +63,8 @@ pub(crate) fn fit(cx: &Cx, outline: &Outline, reading: &Reading) -> Fit {
         return Fit::None(refusal(cx));
     }
     let others = outline.further.len() + outline.passed_over.len();
-    let is_poor = cx.rules.moves_items() && others > 0 && (others >= 3 || others >= count_distinct(headed()));
+    let sure = count_distinct(headings(outline).filter(|it| !it.guessed).map(|it| it.sections[0]).filter(|&section| section < known));
+    let is_poor = cx.rules.moves_items() && (others >= 3 || (others == 2 && sure < known) || (others == 1 && sure < 2));
     if is_poor { Fit::Poor } else { Fit::Good }
 }
 

@@ -141,7 +141,7 @@ impl<'a> Reader<'a, '_> {
         // A nil is about the declarant, a relative or the subject itself. "The clerk found none" is not one.
         let is_subject = |it: usize| {
             cx.is_everyday(&words[it]) && !words[it].is_any(&["confirmed", "confirms", "asked", "checked"])
-                || words[it].is_number()
+                || words[it].name_words().zip(self.declarant).is_some_and(|(name, own)| name.iter().any(|word| own.iter().any(|it| it.key == word.key))) || words[it].is_number()
                 || words[it].date().is_some()
                 || hits.iter().any(|hit| (hit.start..hit.end).contains(&it))
                 || words[it].is_any(&SECTION_WORDS)

@@ -206,6 +206,9 @@ impl<'a> Reader<'a, '_> {
             (self.sections, self.lead) = (sections.to_vec(), Lead::default());
             return self.passage(line.text);
         }
+        if line.label.is_some_and(|label| label.size() == 1 && label[0].is_any(&["note", "notes", "guidance", "nb"])) && !role::is_first_person(line.value) && self.block.is_empty() && !cx.rules.moves_items() {
+            return;
+        }
         if let Some((sections, rest)) = self.details_of(line) {
             self.end_block();
             let outer = std::mem::replace(&mut self.sections, sections);
@@ -325,7 +328,7 @@ impl<'a> Reader<'a, '_> {
             {
                 return self.out.set_aside.extend(values.iter().flat_map(|value| value.paragraphs.clone()));
             }
-            self.record(&Record { values, alone: None });
+            self.record(&Record { values, is_row: false, alone: None });
         }
     }
 

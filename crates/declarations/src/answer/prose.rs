@@ -33,12 +33,21 @@ impl<'a> Reader<'a, '_> {
         if words.iter().any(Token::is_tick) {
             return self.ticks(words);
         }
-        let mut after_remark = false;
+        let (mut after_remark, mut after_guidance) = (false, false);
         for sentence in sentences(cx, words) {
             let named = names::collapse(cx, sentence);
             // What follows a remark in its paragraph is by the same hand, unless the declarant plainly resumes.
             after_remark = is_remark(cx, named) || (after_remark && !is_first_person(named));
-            if after_remark { self.remark(sentence) } else { self.sentence(named) }
+            let is_bare = !is_first_person(named) && named.size() > 5 && !named.iter().filter_map(Token::name_words).any(|name| names::has_legal_form(cx, name));
+            let replies = [Cue::Deferred, Cue::Refused, Cue::NotRequired].iter().any(|&cue| cx.words[cue].any(named)) || cx.words[Cue::Nil].opening(named).is_some() || cx.words.holders.opening(named).is_some();
+            // A paragraph that opens as guidance goes on as guidance.
+            let is_more_guidance = after_guidance && is_bare && !replies && !is_question(named) && !self.sections.is_empty();
+            after_guidance = is_more_guidance || (is_guidance(cx, named) && !is_question(named) && !named.is_bracketed());
+            if after_remark {
+                self.remark(sentence);
+            } else if !is_more_guidance {
+                self.sentence(named);
+            }
         }
     }
 
@@ -206,7 +215,7 @@ impl<'a> Reader<'a, '_> {
         }
         if cx.words[Cue::Nil].whole(bare).is_some() && rest.size() <= 1 {
             // "Nil return: Yes" is a nil; with "No" or nothing after it, it is no answer.
-            if cx.words[Cue::Yes].whole(rest).is_some() || rest.has("x") {
+            if cx.words[Cue::Yes].whole(rest).is_some() || rest.has("x") || self.ticked {
                 self.claim_here(Says::Nil { residual: false }, cx.join([label, rest]));
             }
             return true;

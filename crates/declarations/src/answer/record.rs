@@ -105,7 +105,7 @@ impl<'a> Reader<'a, '_> {
             columns.clone().find(|&at| !values[at].is_blank()).or(columns.next())
         });
         let entity = entity.or_else(|| {
-            (!cx.rules.moves_items()).then(|| {
+            (!cx.rules.moves_items() && record.is_row).then(|| {
                 values.iter().position(|value| {
                     !matches!(value.column, Column::Number | Column::Section | Column::Holder)
                         && !value.label.is_empty()

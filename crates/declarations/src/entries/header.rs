@@ -234,6 +234,7 @@ impl<'a> Header<'a> {
                 .for_each(|(at, _)| columns[at] = Some(Column::NilBox));
         }
         let section = section_column(cx, &columns, fields, rows, &values);
+        let named = columns.clone();
         for at in 0..labels.len() {
             columns[at] = if Some(at) == section {
                 Some(Column::Section)
@@ -242,6 +243,13 @@ impl<'a> Header<'a> {
             } else {
                 by_content(cx, columns[at], labels[at], &values(at))
             };
+        }
+        // Where a heading names the entity's column, what the cells look like does not overrule it.
+        if let Some(at) = named.iter().position(|&it| it == Some(Column::Entity) || (it == Some(Column::Name) && !cx.rules.moves_items())).filter(|&at| Some(at) != section) {
+            for (column, named) in columns.iter_mut().zip(&named).filter(|(column, named)| **column == Some(Column::Entity) && **named == Some(Column::Type)) {
+                *column = *named;
+            }
+            columns[at] = named[at];
         }
         // Where no heading says which column is the entity's, it is the first that holds names, or could.
         if !columns

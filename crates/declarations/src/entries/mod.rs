@@ -39,6 +39,8 @@ impl<'a> Value<'a> {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Record<'a> {
     pub(crate) values: Vec<Value<'a>>,
+    /// Whether it is a table's row, and not a block of labelled lines.
+    pub(crate) is_row: bool,
     /// Its only filled cell, which may be a heading set across the table.
     pub(crate) alone: Option<Box<Line<'a>>>,
 }

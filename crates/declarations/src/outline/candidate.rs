@@ -181,8 +181,7 @@ fn statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Stated> {
     let has_sum = plain.iter().any(|word| {
         word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))
     }) && plain.size() < 8;
-    let speaks = speaks
-        || named.has("undersigned")
+    let speaks = speaks && !named.trimmed()[0].is_any(&["what", "where", "who", "which"]) || named.has("undersigned")
         || named.trimmed().first().is_some_and(|word| word.is("i")) && named.size() > 2;
     let is_deferred = cx.words[Cue::Deferred].any(named) || cx.words[Cue::Refused].any(named);
     let opens_with_denial = cx.words[Cue::Negation].opening(named).is_some() || named.has("i");

@@ -157,7 +157,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
             && entries[*at]
                 .line()
                 .and_then(|line| line.marker.as_ref())
-                .is_some_and(|marker| !taken.contains(&marker.number.as_str()))
+                .is_some_and(|marker| !taken.contains(&marker.number.as_str())) && entries[*at].line().is_some_and(|line| !line.text.first().is_some_and(|word| word.is("if")))
     };
     let first = found.first().map_or(entries.len(), |it| it.at);
     walker.outline.passed_over =
@@ -371,10 +371,7 @@ impl<'a> Walker<'a, '_> {
         let particulars = &mut self.outline.particulars;
         let signs =
             (self.stage != Stage::Section || self.headings_left == 0) && particulars.add_mentions(cx, text);
-        if signs
-            && self.stage == Stage::Section
-            && !words.types.any(text)
-            && !words[Cue::Negation].any(text)
+        if signs && self.stage == Stage::Section && (text[0].is_any(&["signed", "dated"]) || !words.types.any(text)) && !words[Cue::Negation].any(text)
             && !words[Cue::Deferred].any(text)
         {
             self.enter(Stage::Closed);

@@ -178,6 +178,8 @@ impl Walker {
             "dt" => self.builder.paragraph(Kind::Heading(6), indent, true),
             "tr" | "td" | "th" | "dd" => self.builder.paragraph(Kind::Body, indent, false),
             "label" => self.builder.space(),
+            // A footnote's number is no part of the word before it.
+            "sup" if text_of(node).trim().bytes().all(|byte| byte.is_ascii_digit()) => self.builder.space(),
             name if BLOCKS.contains(&name) => self.builder.block(indent, name != "div"),
             _ => {}
         }
