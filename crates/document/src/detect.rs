@@ -4,6 +4,7 @@ use affiant_core::{Error, ErrorCode};
 
 pub(crate) enum Container {
     Pdf,
+    Picture,
     Text,
 }
 
@@ -22,8 +23,7 @@ pub(crate) fn container(bytes: &[u8]) -> Result<Container, Error> {
         return Err(Error::new(ErrorCode::Empty, "the file is empty (0 bytes); ask for it to be sent again"));
     }
     if PICTURES.iter().any(|magic| bytes.starts_with(magic)) {
-        let message = "the file is a picture and has no text; run it through OCR and read the result";
-        return Err(Error::new(ErrorCode::NoText, message));
+        return Ok(Container::Picture);
     }
     if let Some((_, name)) = OTHERS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         let message =

@@ -14,6 +14,7 @@ mod model;
 mod open;
 mod pairs;
 mod pdf;
+mod picture;
 mod text;
 mod ticks;
 mod view;
@@ -34,6 +35,7 @@ pub use crate::text::marker::{Marker, Numbering, marker};
 pub fn read(file: &str, bytes: &[u8]) -> Result<Document, Error> {
     let mut document = match detect::container(bytes)? {
         Container::Pdf => pdf::read(bytes)?,
+        Container::Picture => picture::read(bytes)?,
         Container::Text => read_text(file, decode::decode(bytes)?),
     };
     if document.source.text().trim().is_empty() {

@@ -18,6 +18,8 @@ pub enum Format {
     Csv,
     /// PDF.
     Pdf,
+    /// A PNG, JPEG or TIFF picture.
+    Image,
 }
 
 /// One file's text and structure.
@@ -138,6 +140,8 @@ bitflags::bitflags! {
         const STRUCK = 1 << 4;
         /// Entered into a form field, and so no part of the printed form.
         const ENTERED = 1 << 5;
+        /// Read by OCR with little confidence.
+        const UNCERTAIN = 1 << 6;
     }
 }
 
@@ -176,6 +180,8 @@ pub struct Page {
     pub height: f32,
     /// Whether it shows something, such as a scanned picture, that could not be read as text.
     pub unread: bool,
+    /// Whether its text was read from a picture, by OCR.
+    pub scanned: bool,
 }
 
 /// A problem met while reading.

@@ -1,6 +1,7 @@
 //! Opens a PDF, and refuses one that is locked or has lost pages.
 
 use affiant_core::{Error, ErrorCode};
+use affiant_scan::MOST_PAGES;
 use hayro::hayro_syntax::object::{Array, Dict, Stream};
 use hayro::hayro_syntax::page::Page;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
@@ -19,8 +20,12 @@ pub(super) fn open(bytes: &[u8]) -> Result<Pdf, Error> {
         LoadPdfError::Invalid => corrupt("its structure can't be parsed"),
     })?;
 
-    // hayro repairs what it can and skips the rest, and a skipped page would read as nothing declared.
     let found = pdf.pages().len();
+    if found > MOST_PAGES {
+        let message = format!("the PDF has {found} pages, and the limit is {MOST_PAGES}; split it");
+        return Err(Error::new(ErrorCode::LimitExceeded, message));
+    }
+    // hayro repairs what it can and skips the rest, and a skipped page would read as nothing declared.
     match declared_pages(&pdf) {
         Some(declared) if declared > found => {
             return Err(corrupt(&format!("only {found} of its {declared} pages are there")));

@@ -1,10 +1,12 @@
 //! PDF files, read in three stages: [`paint`] records what each page draws, [`words`] turns glyphs into
-//! words, and [`layout`] finds the paragraphs and tables.
+//! words, and [`layout`] finds the paragraphs and tables. A page that is a picture gets its words from
+//! [`scanned`].
 
 mod backdrop;
 mod file;
-mod layout;
+pub(crate) mod layout;
 mod paint;
+mod scanned;
 mod words;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,34 +15,33 @@ use affiant_core::{Error, ErrorCode};
 
 use crate::builder::Builder;
 use crate::model::{Document, Format, Notice, Page};
+use crate::picture;
 use layout::Sheet;
-
-/// Pictures that cover this share of a page without text probably hold its content.
-const LARGE_PICTURES: f32 = 0.2;
-/// A scan often carries a typed stamp or page number, which is not its content.
-const STAMP_WORDS: usize = 12;
+use scanned::Outcome;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
-    // hayro makes no promise not to panic on a malformed file.
-    let (canvases, fonts) =
-        catch_unwind(AssertUnwindSafe(|| file::open(bytes).map(|pdf| paint::pages(&pdf))))
-            .unwrap_or_else(|_| Err(file::corrupt("its contents can't be interpreted")))?;
+    let pdf = guarded(|| file::open(bytes))?;
+    let (canvases, fonts) = guarded(|| Ok(paint::pages(&pdf)))?;
 
     let mut builder = Builder::default();
     let mut sheets = Vec::new();
     let mut has_pictures = false;
-    for (page, canvas) in (1..).zip(canvases) {
-        let found = words::sheets(&canvas, &fonts, page);
-        let words = || found.iter().flat_map(Sheet::all_words);
-        let (count, pictured) = (words().count(), canvas.pictured());
-        let unread = (count == 0 && (pictured >= LARGE_PICTURES || canvas.has_outlined_text()))
-            || (count <= STAMP_WORDS && canvas.is_scan() && !canvas.has_text_layer());
-        if unread {
-            let message = format!(
-                "page {page} is a picture whose text was not read; look at the page, or run OCR on the file"
-            );
-            builder.notices.push(Notice { code: "unread_page".into(), message });
+    let mut first_cause = None;
+    for ((page, mut canvas), source) in (1..).zip(canvases).zip(pdf.pages().iter()) {
+        let mut found = words::sheets(&canvas, &fonts, page);
+        let outcome = guarded(|| scanned::read(source, &mut canvas, &fonts, page, &found))?;
+        let (scanned, unread) = (matches!(outcome, Outcome::Read(_)), matches!(outcome, Outcome::Unread(_)));
+        match outcome {
+            Outcome::Typed => {}
+            Outcome::Read(sheet) => found = vec![sheet],
+            Outcome::Unread(cause) => {
+                found = scanned::without_layer(&mut canvas, &fonts, page);
+                let message = format!("page {page} is a picture whose text was not read: {cause}");
+                builder.notices.push(Notice { code: "unread_page".into(), message });
+                first_cause.get_or_insert(cause);
+            }
         }
+        let words = || found.iter().flat_map(Sheet::all_words);
         if canvas.lost_font || words().any(|word| word.text.contains(char::REPLACEMENT_CHARACTER)) {
             let message = format!(
                 "page {page} uses a font that does not say which characters it draws, so some text is \
@@ -48,19 +49,31 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
             );
             builder.notices.push(Notice { code: "unmapped_text".into(), message });
         }
-        has_pictures |= unread || pictured > 0.0;
-        builder.pages.push(Page { width: canvas.width, height: canvas.height, unread });
+        has_pictures |= scanned || canvas.pictured() > 0.0;
+        builder.pages.push(Page { width: canvas.width, height: canvas.height, unread, scanned });
         sheets.extend(found);
     }
 
-    if sheets.iter().flat_map(Sheet::all_words).next().is_none() {
-        return Err(if has_pictures {
-            let message = "the PDF has pictures and no text, so it looks like a scan; run OCR on it first";
-            Error::new(ErrorCode::NoText, message)
-        } else {
-            Error::new(ErrorCode::Empty, "the PDF's pages are blank; check that it is the right file")
+    if !sheets.iter().any(picture::has_text) {
+        return Err(match first_cause {
+            Some(cause) => Error::new(ErrorCode::NoText, format!("the PDF is a scan, and {cause}")),
+            None if has_pictures => Error::new(
+                ErrorCode::NoText,
+                "no text could be read in the PDF's pictures; check that it is the right file, or scan it again",
+            ),
+            None => {
+                Error::new(ErrorCode::Empty, "the PDF's pages are blank; check that it is the right file")
+            }
         });
     }
+    let is_scanned = |word: &layout::Word| builder.pages[word.page as usize - 1].scanned;
+    picture::settle_sizes(sheets.iter_mut().filter(|sheet| sheet.words.first().is_some_and(is_scanned)));
     layout::write(&sheets, &mut builder);
     Ok(builder.finish(Format::Pdf))
+}
+
+/// hayro makes no promise not to panic on a malformed file.
+fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(file::corrupt("its contents can't be interpreted")))
 }

@@ -1,0 +1,184 @@
+//! Decides which way up a page is, and what is read, read again or taken from a scanner's layer.
+
+use crate::area::Area;
+use crate::page::Page;
+use crate::phrases::MARGIN;
+use crate::picture::Picture;
+use crate::straighten::{Frame, LETTER};
+use crate::tesseract::{self, Failure, Guess, Shape};
+use crate::words::{self, LEGIBLE, SURE};
+use crate::{Known, POINTS, Scan, ink, layer};
+
+/// This many of the widest phrases show whether a page is upright and whether its layer is good.
+const SAMPLE: usize = 5;
+/// A phrase of no more words than this may be a whole answer, so a layer is not trusted with it.
+const SHORT: usize = 3;
+/// The most phrases of a page that are read a second time.
+const MOST_RETRIES: usize = 60;
+/// A picture with a longer side than this, in pixels, is shrunk first.
+const LONGEST: i32 = 5200;
+
+/// Reads one page. The same picture always gives the same result from the same tesseract.
+pub fn read(picture: &Picture, known: &Known) -> Result<Scan, Failure> {
+    let evened = match picture.width.max(picture.height) / LONGEST {
+        0 => picture.evened(),
+        times => picture.shrunk(times + 1).evened(),
+    };
+    let mut blots = ink::blots(&ink::runs(&evened));
+    // Smoothing fades grain and dithered shading, and leaves strokes.
+    let is_grainy = blots.iter().filter(|blot| blot.mass <= 4).count() > evened.pixels.len() / 1000;
+    let evened = if is_grainy { evened.blurred().evened() } else { evened };
+    if is_grainy {
+        blots = ink::blots(&ink::runs(&evened));
+    }
+    let turned = |turns| Page::new(&evened, Frame::new(&evened, &blots, turns), &known.typed);
+
+    let mut best = Reading::sampled(turned(0))?;
+    for turns in [1, 3, 2] {
+        if best.is_upright() {
+            break;
+        }
+        let other = Reading::sampled(turned(turns))?;
+        if other.sure_letters() > 3 * best.sure_letters() / 2 + 3 {
+            best = other;
+        }
+    }
+    best.adopt(layer::deal(&best.page, &known.layer));
+    let unread: Vec<usize> = (0..best.guesses.len()).filter(|&at| best.guesses[at].is_none()).collect();
+    best.read(&unread)?;
+    best.retry()?;
+
+    let Reading { page, guesses } = best;
+    Ok(Scan {
+        width: page.picture.width as f32 * POINTS,
+        height: page.picture.height as f32 * POINTS,
+        words: words::of(&page, guesses.into_iter().map(Option::unwrap_or_default)),
+        // A rule fades out a little short of the one that it meets.
+        rules: page.rules.all().map(|rule| rule.grown(3, 3).in_points()).collect(),
+        typed: known.typed.iter().map(|&place| page.frame.area(place).in_points()).collect(),
+    })
+}
+
+struct Reading {
+    page: Page,
+    /// For each phrase, once it is read.
+    guesses: Vec<Option<Vec<Guess>>>,
+}
+
+impl Reading {
+    fn sampled(page: Page) -> Result<Self, Failure> {
+        let mut widest: Vec<usize> = (0..page.phrases.len()).collect();
+        let area = |at: usize| page.phrases[at].area;
+        widest.sort_by_key(|&at| (area(at).height() > 4 * LETTER, -area(at).width()));
+        widest.truncate(SAMPLE);
+        let mut reading = Self { guesses: vec![None; page.phrases.len()], page };
+        reading.read(&widest)?;
+        Ok(reading)
+    }
+
+    fn read(&mut self, indices: &[usize]) -> Result<(), Failure> {
+        let crops: Vec<Picture> = indices.iter().map(|&at| self.crop(at)).collect();
+        for (&at, guesses) in indices.iter().zip(tesseract::read(&crops, Shape::Block)?) {
+            self.guesses[at] = Some(self.placed(at, guesses, 1.0));
+        }
+        Ok(())
+    }
+
+    fn crop(&self, at: usize) -> Picture {
+        self.page.phrases[at].crop(&self.page.picture)
+    }
+
+    /// Moves guesses from a phrase's scaled crop to the page.
+    fn placed(&self, at: usize, mut guesses: Vec<Guess>, scale: f32) -> Vec<Guess> {
+        let crop = self.page.phrases[at].area.grown(MARGIN, MARGIN);
+        let x = |x: i32| crop.left + (x as f32 / scale) as i32;
+        let y = |y: i32| crop.top + (y as f32 / scale) as i32;
+        for Guess { area, .. } in &mut guesses {
+            *area = Area::new(x(area.left), y(area.top), x(area.right), y(area.bottom));
+        }
+        guesses
+    }
+
+    fn words(&self) -> impl Iterator<Item = &Guess> {
+        self.guesses.iter().flatten().flatten()
+    }
+
+    /// Single letters and digits are left out, because many read well either way up.
+    fn sure_letters(&self) -> usize {
+        let sure = self.words().filter(|word| word.confidence >= SURE);
+        sure.map(|word| word.text.chars().filter(|c| c.is_alphabetic()).count()).filter(|&n| n >= 3).sum()
+    }
+
+    fn is_upright(&self) -> bool {
+        let (sure, all) = (self.sure_letters(), self.words().map(|word| word.text.len()).sum::<usize>());
+        self.guesses.is_empty() || (sure >= 10 && 5 * sure >= 2 * all)
+    }
+
+    /// Takes the longer phrases from a layer, if it agrees with those read so far.
+    fn adopt(&mut self, layer: Vec<Vec<Guess>>) {
+        let pairs = layer.iter().zip(&self.guesses);
+        if !layer::agrees(pairs.filter_map(|(layer, fresh)| Some((&layer[..], fresh.as_deref()?)))) {
+            return;
+        }
+        for ((words, guesses), phrase) in layer.into_iter().zip(&mut self.guesses).zip(&self.page.phrases) {
+            let is_covered = |area: Area| words.iter().any(|word| word.area.grown(4, 4).meets(area));
+            if words.len() > SHORT
+                && words.iter().all(|word| word.confidence >= SURE)
+                && phrase.area.height() < 3 * LETTER
+                && phrase.blots.iter().all(|blot| is_covered(blot.area))
+            {
+                guesses.get_or_insert(words);
+            }
+        }
+    }
+
+    /// Reads doubtful phrases again, smaller and smoothed, and keeps the surest reading of each.
+    fn retry(&mut self) -> Result<(), Failure> {
+        const SCALES: [f32; 2] = [0.75, 1.3];
+        let is_doubtful = |words: &Vec<Guess>| {
+            let least = if words.len() <= SHORT { 85.0 } else { SURE };
+            words.is_empty() || words.iter().any(|word| word.confidence < least)
+        };
+        let mut doubtful: Vec<usize> = (0..self.guesses.len()).collect();
+        doubtful.retain(|&at| self.guesses[at].as_ref().is_some_and(is_doubtful));
+        doubtful.sort_by_key(|&at| self.page.phrases[at].area.width());
+        doubtful.truncate(MOST_RETRIES);
+        let variants = |&at: &usize| {
+            let crop = self.crop(at);
+            [crop.scaled(SCALES[0], SCALES[0]), crop.scaled(SCALES[1], SCALES[1]).blurred()]
+        };
+        let crops: Vec<Picture> = doubtful.iter().flat_map(variants).collect();
+        let found = tesseract::read(&crops, Shape::Line)?;
+        for (&at, again) in doubtful.iter().zip(found.chunks(SCALES.len())) {
+            let mut readings: Vec<Vec<Guess>> = again
+                .iter()
+                .zip(SCALES)
+                .map(|(words, scale)| self.placed(at, words.clone(), scale))
+                .collect();
+            readings.extend(self.guesses[at].take());
+            self.guesses[at] = Some(surest(&readings));
+        }
+        Ok(())
+    }
+}
+
+fn surest(readings: &[Vec<Guess>]) -> Vec<Guess> {
+    let length = |words: &[Guess]| words.iter().map(|word| word.text.len()).sum::<usize>();
+    let usual = crate::area::quantile(readings.iter().map(|words| length(words) as i32), 0.5).unwrap_or(0);
+    // A reading gains nothing by leaving out the hard words.
+    let score = |words: &[Guess]| {
+        let sum: f32 = words.iter().map(|word| word.confidence * word.text.len() as f32).sum();
+        sum / length(words).max(usual as usize).max(1) as f32
+    };
+    let mut best = readings.iter().max_by(|a, b| score(a).total_cmp(&score(b))).cloned().unwrap_or_default();
+    for word in &mut best {
+        // Print that is no word in tesseract's dictionary reads the same each time, and a scrawl does not.
+        let has_it = |words: &&Vec<Guess>| words.iter().any(|other| other.text == word.text);
+        match readings.iter().filter(has_it).count() {
+            1 if word.confidence < 88.0 => word.confidence = (word.confidence - 15.0).min(SURE - 1.0),
+            1 => {}
+            _ => word.confidence = word.confidence.max(LEGIBLE),
+        }
+    }
+    best
+}

@@ -1,0 +1,81 @@
+//! Marks that are told by their shape: tick boxes, bullets and lone dashes.
+
+use crate::area::Area;
+use crate::ink::Blot;
+use crate::picture::Picture;
+use crate::straighten::LETTER;
+
+pub(crate) struct Symbol {
+    pub(crate) text: &'static str,
+    pub(crate) area: Area,
+}
+
+/// Takes tick boxes, with what is in them, and bullets from among the blots.
+pub(crate) fn take(page: &Picture, blots: &mut Vec<Blot>) -> Vec<Symbol> {
+    let symbols: Vec<Symbol> =
+        blots.iter().filter_map(|blot| tick_box(page, blot).or_else(|| bullet(page, blot))).collect();
+    blots.retain(|blot| !symbols.iter().any(|symbol| symbol.area.contains(blot.area.centre())));
+    symbols
+}
+
+/// Whether a blot with no letters beside it is a dash, and no part of a dashed line.
+pub(crate) fn is_lone_dash(page: &Picture, blot: &Blot) -> bool {
+    let area = blot.area;
+    (LETTER / 2..3 * LETTER).contains(&area.width())
+        && area.height() >= 3
+        && 5 * area.height() <= 2 * area.width()
+        && blot.density() > 0.6
+        && page.get(area.centre().0, area.centre().1) < 130
+        && beside(area.grown(0, 3), 2 * LETTER).iter().all(|&side| page.inked(side) < 0.02)
+}
+
+fn beside(area: Area, reach: i32) -> [Area; 2] {
+    [
+        Area { left: area.left - reach, right: area.left, ..area },
+        Area { left: area.right, right: area.right + reach, ..area },
+    ]
+}
+
+fn tick_box(page: &Picture, blot: &Blot) -> Option<Symbol> {
+    let side = blot.runs.iter().map(|run| run.width()).max()?;
+    if !(LETTER - 2..4 * LETTER).contains(&side) || blot.area.width().max(blot.area.height()) > 3 * side {
+        return None;
+    }
+    // A tick may overshoot, so the box is found from its top and bottom, the longest runs.
+    let square = blot.runs.iter().copied().filter(|run| 5 * run.width() >= 4 * side).reduce(Area::union)?;
+    let Area { left, top, right, bottom } = square;
+    let is_drawn = |from: i32, to: i32, is_ink: &dyn Fn(i32) -> bool| {
+        12 * (from..to).filter(|&at| is_ink(at)).count() as i32 >= 11 * (to - from)
+    };
+    let depth = (side / 8).max(3);
+    let is_box = 4 * (square.width() - square.height()).abs() <= side
+        && is_drawn(top, bottom, &|y| (left..left + depth).any(|x| page.is_ink(x, y)))
+        && is_drawn(top, bottom, &|y| (right - depth..right).any(|x| page.is_ink(x, y)))
+        && is_drawn(left, right, &|x| (top..top + 3).any(|y| page.is_ink(x, y)))
+        && is_drawn(left, right, &|x| (bottom - 3..bottom).any(|y| page.is_ink(x, y)));
+    // Heavy letters can be square, but they have neighbours close by.
+    let is_apart = || beside(square, LETTER / 4).iter().all(|&side| page.inked(side) < 0.1);
+    let text = match page.inked(square.grown(-side / 4, -side / 4)) {
+        _ if !is_box => return None,
+        ..0.05 => "☐",
+        _ if side < 2 * LETTER && !is_apart() && blot.area == square => return None,
+        0.97.. if blot.density() > 0.95 => "■",
+        _ => "☒",
+    };
+    Some(Symbol { text, area: blot.area })
+}
+
+fn bullet(page: &Picture, blot: &Blot) -> Option<Symbol> {
+    let area = blot.area;
+    let is_dot = (LETTER / 2 - 1..LETTER).contains(&area.height())
+        && (area.width() - area.height()).abs() <= 2
+        && blot.density() > 0.7
+        && blot.runs.len() as i32 == area.height();
+    let leads = || {
+        let line = area.grown(0, 4);
+        page.inked(beside(line, 2 * LETTER)[0]) < 0.02
+            && page.inked(beside(line, LETTER / 2)[1]) < 0.02
+            && page.inked(beside(line, 5 * LETTER)[1]) > 0.03
+    };
+    (is_dot && leads()).then_some(Symbol { text: "•", area })
+}

@@ -1,0 +1,180 @@
+//! Fits what was read to the ink, and measures its type.
+
+use crate::area::{Area, quantile};
+use crate::ink::Blot;
+use crate::page::Page;
+use crate::phrases::{Phrase, is_letter};
+use crate::picture::Picture;
+use crate::straighten::LETTER;
+use crate::symbols::Symbol;
+use crate::tesseract::Guess;
+use crate::{POINTS, UNREADABLE, Word};
+
+/// Below this confidence a word is uncertain.
+pub(crate) const SURE: f32 = 70.0;
+/// Below this confidence a word is no reading at all, unless it stands among better ones.
+pub(crate) const LEGIBLE: f32 = 45.0;
+/// Bold strokes are at least this much thicker than regular ones.
+const BOLDER: f32 = 1.22;
+
+/// A word with the thickness of its strokes in ems.
+type Weighed = (Word, f32);
+
+/// The words of a page, given the guesses for each of its phrases.
+pub(crate) fn of(page: &Page, guesses: impl Iterator<Item = Vec<Guess>>) -> Vec<Word> {
+    let (mut lines, mut unread) = (Vec::new(), Vec::new());
+    for (phrase, guesses) in page.phrases.iter().zip(guesses) {
+        let (read, mut rest) = fit(page, phrase, guesses);
+        lines.extend(read.chunk_by(|a, b| a.0.line == b.0.line).map(|line| measure(page, line)));
+        rest.sort_by_key(|blot| blot.area.left);
+        let stretches = rest.chunk_by(|a, b| b.area.left - a.area.right < 3 * LETTER);
+        for blots in stretches.filter(|blots| page.is_writing(blots)) {
+            unread.extend(bounds(blots).map(|area| Symbol { text: UNREADABLE, area }));
+        }
+    }
+    embolden(&mut lines);
+    let mut words: Vec<Word> = lines.into_iter().flatten().map(|(word, _)| word).collect();
+    let usual =
+        quantile(words.iter().map(|word| (word.size * 10.0) as i32), 0.5).unwrap_or(100) as f32 / 10.0;
+    let symbols: Vec<Word> =
+        page.symbols.iter().chain(&unread).map(|it| symbol(page, it, &words, usual)).collect();
+    words.extend(symbols);
+    words
+}
+
+fn bounds(blots: &[&Blot]) -> Option<Area> {
+    blots.iter().map(|blot| blot.area).reduce(Area::union)
+}
+
+/// The legible guesses, each with its blots, and the letters that none of them accounts for.
+fn fit<'a>(
+    page: &Page,
+    phrase: &'a Phrase,
+    guesses: Vec<Guess>,
+) -> (Vec<(Guess, Vec<&'a Blot>)>, Vec<&'a Blot>) {
+    let mut read: Vec<(Guess, Vec<&Blot>)> = guesses.into_iter().map(|guess| (guess, Vec::new())).collect();
+    let mut rest = Vec::new();
+    for blot in &phrase.blots {
+        // tesseract's boxes are loose, and one may reach over the next word.
+        let claim =
+            |guess: &Guess| (guess.area.grown(3, 3).intersection(blot.area).size(), -guess.area.width());
+        let gap = |guess: &Guess| -guess.area.intersection(blot.area).width();
+        let best =
+            read.iter_mut().max_by_key(|(guess, _)| (claim(guess).0, -gap(guess).max(0), claim(guess).1));
+        match best.filter(|(guess, _)| gap(guess) < LETTER) {
+            Some((_, blots)) => blots.push(blot),
+            None => rest.push(blot),
+        }
+    }
+    let is_sure = |at: usize| read.get(at).is_some_and(|(guess, _)| guess.confidence >= SURE);
+    let is_kept = |(at, (guess, blots)): (usize, &(Guess, Vec<&Blot>))| {
+        let height = bounds(blots).map_or(0, Area::height);
+        let is_in_print = height < 2 * LETTER && is_sure(at + 1) && (at == 0 || is_sure(at - 1));
+        let has_letters = guess.text.contains(char::is_alphanumeric);
+        // Dirt, logos and flourishes read as a letter or two.
+        let is_stray = read.len() == 1
+            && guess.text.chars().count() <= 2
+            && (!has_letters
+                || guess.confidence < SURE
+                || (height < 2 * LETTER / 3 && !page.is_writing(blots)));
+        !is_stray && (guess.confidence >= LEGIBLE || is_in_print)
+    };
+    let kept: Vec<bool> = read.iter().enumerate().map(is_kept).collect();
+    let mut kept = kept.into_iter();
+    rest.extend(read.extract_if(.., |_| kept.next() != Some(true)).flat_map(|(_, blots)| blots));
+    rest.retain(|blot| is_letter(blot));
+    (read, rest)
+}
+
+fn measure(page: &Page, line: &[(Guess, Vec<&Blot>)]) -> Vec<Weighed> {
+    let letters =
+        || line.iter().flat_map(|(_, blots)| blots).filter(|blot| is_letter(blot)).map(|it| it.area);
+    let baseline = quantile(letters().map(|area| area.bottom), 0.35).unwrap_or(line[0].0.area.bottom);
+    let is_tall = |c: char| c.is_uppercase() || c.is_ascii_digit() || "bdfhkl".contains(c);
+    let rises =
+        line.iter().filter(|(guess, _)| guess.text.contains(is_tall)).filter_map(|(_, blots)| bounds(blots));
+    // Capitals and ascenders stand about 0.72 em high, and small letters about half an em.
+    let size = match quantile(rises.map(|area| baseline - area.top), 0.4) {
+        Some(rise) => rise as f32 / 0.72,
+        None => quantile(letters().map(|area| baseline - area.top), 0.3).unwrap_or(LETTER) as f32 / 0.5,
+    };
+    let size = size.max(LETTER as f32 / 2.0);
+    let word = |(guess, blots): &(Guess, Vec<&Blot>)| {
+        let area = bounds(blots).unwrap_or(guess.area);
+        let [left, _, right, _] = area.in_points();
+        let word = Word {
+            // In type without serifs, "I" is a bare stroke.
+            text: if guess.text == "|" { "I".into() } else { guess.text.clone() },
+            left,
+            right,
+            baseline: baseline as f32 * POINTS,
+            size: size * POINTS,
+            is_bold: false,
+            is_uncertain: guess.confidence < SURE,
+            place: page.frame.place(area.grown(2, 2)),
+        };
+        (word, stroke(&page.picture, area.grown(2, 2)) / size)
+    };
+    line.iter().map(word).collect()
+}
+
+/// The mean thickness of strokes in pixels: the amount of ink over half the length of its outline.
+fn stroke(picture: &Picture, area: Area) -> f32 {
+    let (mut ink, mut outline) = (0.0, 0.0);
+    for (x, y) in area.pixels() {
+        let at = |x, y| f32::from(picture.get(x, y).min(235));
+        ink += 235.0 - at(x, y);
+        outline += ((at(x + 1, y) - at(x, y)).powi(2) + (at(x, y + 1) - at(x, y)).powi(2)).sqrt();
+    }
+    2.0 * ink / f32::max(outline, 1.0)
+}
+
+/// Marks the heavier words bold, if the page's words fall into two weights.
+fn embolden(lines: &mut [Vec<Weighed>]) {
+    let is_long = |word: &Word| word.text.chars().filter(|c| c.is_alphabetic()).count() >= 3;
+    let mut weights: Vec<f32> = lines.iter().flatten().filter(|it| is_long(&it.0)).map(|it| it.1).collect();
+    weights.sort_by(f32::total_cmp);
+    let (count, total) = (weights.len() as f32, weights.iter().sum::<f32>());
+    let mut sum = 0.0;
+    let splits = weights.iter().zip(1..weights.len()).map(|(weight, lighter)| {
+        sum += weight;
+        let lighter = lighter as f32;
+        let (light, heavy) = (sum / lighter, (total - sum) / (count - lighter));
+        (lighter * (count - lighter) * (heavy - light).powi(2), light, heavy)
+    });
+    let Some((_, light, heavy)) = splits.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
+    if heavy < BOLDER * light {
+        return;
+    }
+    let limit = (light + heavy) / 2.0;
+    for line in lines {
+        let length = |(word, _): &Weighed| word.text.len() as f32;
+        let mean =
+            line.iter().map(|it| it.1 * length(it)).sum::<f32>() / line.iter().map(length).sum::<f32>();
+        for (word, weight) in line {
+            // One word is measured roughly, so it follows its line unless it plainly differs.
+            let differs = is_long(word) && (*weight - mean).abs() > 0.6 * (heavy - light);
+            word.is_bold = if differs { *weight } else { mean } > limit;
+        }
+    }
+}
+
+/// A symbol as a word on the line of the nearest text beside it.
+fn symbol(page: &Page, symbol: &Symbol, words: &[Word], usual: f32) -> Word {
+    let [left, top, right, bottom] = symbol.area.in_points();
+    let middle = (top + bottom) / 2.0;
+    let is_level = |word: &&Word| (word.baseline - 0.3 * word.size - middle).abs() < 0.6 * word.size;
+    let distance = |word: &Word| (word.left - right).max(left - word.right);
+    let beside = words.iter().filter(is_level).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let (baseline, size) = beside.map_or((middle + 0.3 * usual, usual), |word| (word.baseline, word.size));
+    Word {
+        text: symbol.text.into(),
+        left,
+        right,
+        baseline,
+        size,
+        is_bold: false,
+        is_uncertain: symbol.text == "-",
+        place: page.frame.place(symbol.area),
+    }
+}
