@@ -6,6 +6,7 @@ use hayro::hayro_interpret::{
 };
 use hayro::kurbo::{self, BezPath, PathEl, Point, Shape};
 
+use super::figures::{self, Brush};
 use super::{Area, AreaKind, Canvas, Fonts, Glyph, Ink, Rgb};
 use crate::pdf::layout::Rect;
 
@@ -78,9 +79,19 @@ impl<'r> Recorder<'r> {
         }
     }
 
+    fn figures(&mut self, path: &BezPath, props: &DrawProps<'_>, stroke: Option<f32>) {
+        if let (Some(colour), 0.02..) = self.colour(&props.paint) {
+            let is_whole = self.clip.is_rect && self.group.is_plain && props.soft_mask.is_none();
+            let brush =
+                Brush { transform: props.transform, colour, stroke, clip: self.clip.bounds, is_whole };
+            figures::record(path, &brush, self.canvas);
+        }
+    }
+
     fn stroke(&mut self, path: &BezPath, props: &DrawProps<'_>, width: f32) {
         let (colour, _) = self.colour(&props.paint);
         let half = width * props.transform.determinant().abs().sqrt() as f32 / 2.0;
+        self.figures(path, props, Some(half));
         for segment in path.segments() {
             let kurbo::PathSeg::Line(line) = segment else { continue };
             let line = rect(kurbo::Rect::from_points(props.transform * line.p0, props.transform * line.p1));
@@ -97,6 +108,7 @@ impl<'r> Recorder<'r> {
         if alpha < 0.02 {
             return;
         }
+        self.figures(path, props, None);
         let parts = || path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
         let mut boxes = Vec::new();
         for part in parts() {
@@ -254,7 +266,7 @@ impl<'a> Device<'a> for Recorder<'_> {
     }
 }
 
-fn rect(rect: kurbo::Rect) -> Rect {
+pub(super) fn rect(rect: kurbo::Rect) -> Rect {
     let rect = rect.abs();
     Rect::new(rect.x0 as f32, rect.y0 as f32, rect.x1 as f32, rect.y1 as f32)
 }

@@ -12,11 +12,15 @@ use super::{recover, symbols};
 use crate::model::Style;
 
 const UNKNOWN: &str = "\u{fffd}";
+const NO_FACE: usize = usize::MAX;
 
 struct Letter {
     /// Empty for white space.
     text: String,
+    /// [`NO_FACE`] for a letter that no font draws.
     face: usize,
+    /// What the page adds to the style of its face.
+    style: Style,
     glyph_id: u32,
     uses: u32,
     /// Whether the font maps it to NUL, as producers do for a variant such as a small capital.
@@ -30,6 +34,7 @@ pub(in crate::pdf) struct Fonts {
     letters: Vec<Letter>,
     /// By face, character code, and what tells apart two fonts that share a program.
     letter_of_code: FxHashMap<(usize, u32, u32), u32>,
+    invented: FxHashMap<(String, Style), u32>,
 }
 
 impl Fonts {
@@ -39,7 +44,23 @@ impl Fonts {
     }
 
     pub(in crate::pdf) fn style(&self, letter: u32) -> Style {
-        self.faces[self.letters[letter as usize].face].style()
+        let letter = &self.letters[letter as usize];
+        letter.style | self.faces.get(letter.face).map_or(Style::empty(), Face::style)
+    }
+
+    /// An entry for text that the page shows by other means than a font.
+    pub(super) fn invent(&mut self, text: &str, style: Style) -> u32 {
+        *self.invented.entry((text.to_owned(), style)).or_insert_with(|| {
+            let text = text.to_owned();
+            self.letters.push(Letter { text, face: NO_FACE, style, glyph_id: 0, uses: 0, is_variant: false });
+            self.letters.len() as u32 - 1
+        })
+    }
+
+    /// An entry like `letter`, with a style added.
+    pub(super) fn restyle(&mut self, letter: u32, added: Style) -> u32 {
+        let text = self.text(letter).to_owned();
+        self.invent(&text, self.style(letter) | added)
     }
 
     pub(super) fn face(&mut self, glyph: &Glyph<'_>) -> usize {
@@ -79,7 +100,7 @@ impl Fonts {
                     self.faces[face].sample(letter, outline);
                 }
             }
-            self.letters.push(Letter { text, face, glyph_id, uses: 0, is_variant });
+            self.letters.push(Letter { text, face, style: Style::empty(), glyph_id, uses: 0, is_variant });
             self.letters.len() as u32 - 1
         });
         self.letters[letter as usize].uses += 1;

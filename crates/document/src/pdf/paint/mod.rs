@@ -1,8 +1,11 @@
 //! Records what pages draw, in points on the page as displayed, with y running down.
 
+mod annotations;
 mod device;
 mod face;
+mod figures;
 mod fonts;
+mod marks;
 mod recover;
 mod symbols;
 
@@ -10,7 +13,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use hayro::hayro_interpret::{
-    Context, InterpreterCache, InterpreterSettings, InterpreterWarning, TransformExt, interpret_page,
+    Context, InterpreterCache, InterpreterSettings, InterpreterWarning, RenderContent, TransformExt,
+    interpret_page,
 };
 use hayro::hayro_syntax::Pdf;
 use hayro::kurbo;
@@ -74,6 +78,9 @@ pub(super) struct Canvas {
     pub(super) rules: Vec<Rect>,
     /// In painting order.
     pub(super) areas: Vec<Area>,
+    /// In painting order.
+    figures: Vec<figures::Figure>,
+    bars: Vec<figures::Bar>,
     /// How many curve segments were filled.
     curves: usize,
     /// Whether a font could not be loaded.
@@ -112,17 +119,26 @@ pub(super) fn pages(pdf: &Pdf) -> (Vec<Canvas>, Fonts) {
         ..InterpreterSettings::default()
     };
     let mut fonts = Fonts::default();
-    let mut canvases = Vec::new();
+    let (mut canvases, mut annotated) = (Vec::new(), Vec::new());
     for page in pdf.pages().iter() {
         let (width, height) = page.render_dimensions();
         let bounds = kurbo::Rect::new(0.0, 0.0, width.into(), height.into());
         let transform = page.initial_transform(true).to_kurbo();
-        let mut context = Context::new(transform, bounds, &cache, pdf.xref(), settings.clone());
         let mut canvas = Canvas { width, height, ..Canvas::default() };
-        interpret_page(page, &mut context, &mut device::Recorder::new(&mut canvas, &mut fonts));
+        let mut paint = |render_content, canvas: &mut Canvas| {
+            let settings = InterpreterSettings { render_content, ..settings.clone() };
+            let mut context = Context::new(transform, bounds, &cache, pdf.xref(), settings);
+            interpret_page(page, &mut context, &mut device::Recorder::new(canvas, &mut fonts));
+        };
+        paint(RenderContent::PAGE, &mut canvas);
+        annotated.push((annotations::read(pdf, page, transform), marks::Printed::of(&canvas)));
+        paint(RenderContent::ANNOTATIONS, &mut canvas);
         canvas.lost_font = lost_font.swap(false, Ordering::Relaxed);
         canvases.push(canvas);
     }
     fonts.recover();
+    for (canvas, (annotations, printed)) in canvases.iter_mut().zip(annotated) {
+        marks::rewrite(canvas, &mut fonts, &annotations, printed);
+    }
     (canvases, fonts)
 }

@@ -1,0 +1,105 @@
+//! Picks out of drawn paths the shapes that may say something: boxes, ticks, bullets and black bars.
+
+use hayro::kurbo::{Affine, BezPath, ParamCurve, PathEl, Shape};
+
+use super::device::rect;
+use super::{Canvas, Rgb};
+use crate::pdf::layout::Rect;
+
+/// The longest side of a tick box, in points.
+pub(super) const LARGEST_BOX: f32 = 26.0;
+/// The thinnest bar that can cover small letters, in points.
+const THINNEST_BAR: f32 = 4.0;
+
+/// A shape no larger than a tick that overshoots its box.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    pub(super) rect: Rect,
+    pub(super) form: Form,
+    pub(super) colour: Rgb,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// The outline of a rectangle or an oval.
+    Frame,
+    /// A filled rectangle or oval.
+    Solid,
+    /// Something with a slanting or curved stroke, as a tick or a cross has.
+    Slanted,
+}
+
+/// A rectangle filled with black.
+#[derive(Clone, Copy)]
+pub(super) struct Bar {
+    pub(super) rect: Rect,
+    /// How many areas were painted before it.
+    pub(super) order: u32,
+}
+
+/// How a path is painted.
+pub(super) struct Brush {
+    pub(super) transform: Affine,
+    pub(super) colour: Rgb,
+    /// Half the width of the stroke, or `None` for a fill.
+    pub(super) stroke: Option<f32>,
+    pub(super) clip: Rect,
+    /// Whether all of the path that is inside `clip` is painted.
+    pub(super) is_whole: bool,
+}
+
+pub(super) fn is_black(colour: Rgb) -> bool {
+    colour.iter().all(|&part| part <= 40)
+}
+
+pub(super) fn record(path: &BezPath, brush: &Brush, canvas: &mut Canvas) {
+    let Brush { colour, stroke, .. } = *brush;
+    let parts = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    let parts = parts.filter(|part| part.len() > 1 && matches!(part[0], PathEl::MoveTo(_)));
+    let mut parts =
+        parts.map(|part| (part, rect(brush.transform.transform_rect_bbox(part.bounding_box())))).peekable();
+    while let Some((part, mut bounds)) = parts.next() {
+        let is_nested = |other: Rect| bounds.encloses(other) || other.encloses(bounds);
+        let hole = parts.next_if(|next| stroke.is_none() && is_nested(next.1));
+        bounds = hole.map_or(bounds, |hole| hole.1.union(bounds));
+        let shown = bounds.grown(stroke.unwrap_or(0.0)).intersection(brush.clip);
+        let thickness = shown.width().min(shown.height());
+        let is_small = bounds.width().max(bounds.height()) <= 1.5 * LARGEST_BOX;
+        let may_be_bar = is_black(colour) && brush.is_whole && hole.is_none() && thickness >= THINNEST_BAR;
+        if !(thickness > 1.0 && (is_small || may_be_bar)) {
+            continue;
+        }
+        let part = brush.transform * BezPath::from_vec(part.to_vec());
+        let fullness = fullness(&part, stroke.is_none());
+        let is_line = bounds.width().min(bounds.height()) < 1.0;
+        if may_be_bar && if stroke.is_some() { is_line } else { fullness > 0.9 } {
+            canvas.bars.push(Bar { rect: shown, order: canvas.areas.len() as u32 });
+        }
+        let form = match fullness {
+            _ if !is_small || is_line => continue,
+            // A circle fills 79% of its bounds.
+            0.74.. if stroke.is_some() || hole.is_some() => Form::Frame,
+            0.74.. => Form::Solid,
+            _ if slants(&part, bounds) => Form::Slanted,
+            _ => continue,
+        };
+        canvas.figures.push(Figure { rect: bounds, form, colour });
+    }
+}
+
+/// The share of its bounds that a path encloses.
+fn fullness(path: &BezPath, is_filled: bool) -> f64 {
+    let ends = path.segments().next().zip(path.segments().last());
+    if !is_filled && ends.is_none_or(|(first, last)| first.start().distance(last.end()) > 1.0) {
+        return 0.0;
+    }
+    let mut closed = path.clone();
+    closed.close_path();
+    closed.area().abs() / path.bounding_box().area().max(f64::MIN_POSITIVE)
+}
+
+fn slants(path: &BezPath, bounds: Rect) -> bool {
+    let steps = path.segments().map(|segment| segment.end() - segment.start());
+    let slant: f64 = steps.map(|step| step.x.abs().min(step.y.abs())).sum();
+    slant as f32 > 0.4 * bounds.width().max(bounds.height())
+}

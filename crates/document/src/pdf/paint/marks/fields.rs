@@ -1,0 +1,151 @@
+//! Puts the values of form fields on the page, once each.
+
+use super::super::annotations::{Entry, Field, Value};
+use super::super::{Canvas, Fonts, Ink};
+use super::text::{MIDDLE, Spot, Text, USUAL_SIZE};
+use super::{Printed, boxes, erase_areas};
+use crate::model::Style;
+use crate::pdf::layout::Rect;
+
+/// In ems: the width of an average letter, that of a space, and the distance between lines.
+const LETTER: f32 = 0.5;
+const SPACE: f32 = 0.28;
+const LEADING: f32 = 1.15;
+/// Between a field's border and its text, in points.
+const PADDING: f32 = 2.0;
+/// Smaller text would count as hidden.
+const SMALLEST: f32 = 2.5;
+
+pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], printed: Printed) {
+    if fields.is_empty() {
+        return;
+    }
+    let mut text = Text::new(canvas, fonts);
+    let paper = Rect::new(0.0, 0.0, canvas.width, canvas.height);
+    let (mut rules, mut figures) =
+        (canvas.rules.split_off(printed.rules), canvas.figures.split_off(printed.figures));
+    // What a field cuts off is in its value, which is then written out in full.
+    let cut_off = text.inside(paper.grown(1e6));
+    text.remove(cut_off.iter().filter(|spot| spot.index >= printed.glyphs && spot.glyph.clipped));
+    for (at, field) in fields.iter().enumerate() {
+        let rect = field.rect.intersection(paper);
+        let has_twin = fields[at + 1..].iter().any(|other| other.rect == field.rect && is_filled(other));
+        if rect.width().min(rect.height()) < 2.0 || has_twin {
+            continue;
+        }
+        // A field's border and shading are no part of the page's tables.
+        let outer = rect.grown(1.5);
+        rules.retain(|&rule| !outer.encloses(rule));
+        figures.retain(|figure| !outer.encloses(figure.rect));
+        erase_areas(canvas, printed.areas, outer);
+
+        let (under, shown): (Vec<Spot>, Vec<Spot>) =
+            text.inside(rect).into_iter().partition(|spot| spot.index < printed.glyphs);
+        match &field.value {
+            Value::Nothing => text.remove(&shown),
+            Value::Tick(is_ticked) => {
+                text.remove(&shown);
+                text.remove(
+                    under.iter().filter(|spot| boxes::state(fonts.text(spot.glyph.letter)).is_some()),
+                );
+                text.stand_in(boxes::symbol(*is_ticked), Style::ENTERED, square(rect, &text), fonts);
+            }
+            Value::Text(entry) => {
+                let value: String = entry.text.split_whitespace().collect();
+                let spell = |spots: &[Spot]| {
+                    spots.iter().map(|spot| fonts.text(spot.glyph.letter)).collect::<String>()
+                };
+                // Dots and underscores are the line to write on, and a flattened form repeats its values.
+                let is_line = |spot: &&Spot| matches!(fonts.text(spot.glyph.letter), "_" | "." | "…");
+                if !value.is_empty() && (spell(&under) == value || under.iter().all(|spot| is_line(&spot))) {
+                    text.remove(&under);
+                }
+                let is_current = spell(&shown) == value || (entry.is_formatted && !value.is_empty());
+                if is_current
+                    && !shown.is_empty()
+                    && shown.iter().all(|spot| spot.glyph.ink != Ink::Invisible)
+                {
+                    for spot in &shown {
+                        canvas.glyphs[spot.index].letter = fonts.restyle(spot.glyph.letter, Style::ENTERED);
+                    }
+                } else {
+                    text.remove(&shown);
+                    set(entry, rect, &mut text, fonts);
+                }
+            }
+        }
+    }
+    canvas.rules.extend(rules);
+    canvas.figures.extend(figures);
+    text.apply(canvas);
+}
+
+fn is_filled(field: &Field) -> bool {
+    match &field.value {
+        Value::Text(entry) => !entry.text.trim().is_empty(),
+        Value::Tick(is_ticked) => *is_ticked,
+        Value::Nothing => false,
+    }
+}
+
+/// A tick box's widget may stretch over its label, and the box is then at its start.
+fn square(rect: Rect, text: &Text) -> Rect {
+    if text.upright(rect) == rect {
+        Rect { right: rect.right.min(rect.left + rect.height()), ..rect }
+    } else {
+        rect
+    }
+}
+
+/// Sets a value in its field as a viewer would, but smaller where a viewer would scroll.
+fn set(entry: &Entry, rect: Rect, text: &mut Text, fonts: &mut Fonts) {
+    let own = text.upright(rect);
+    let room = (own.width() - 2.0 * PADDING).max(1.0);
+    let mut size = entry.size.unwrap_or(USUAL_SIZE).min(own.height()).max(SMALLEST);
+    let wrap = |size: f32| lines(&entry.text, if entry.is_multiline { room / size } else { f32::MAX });
+    let mut lines = wrap(size);
+    while lines.len() > 1 && lines.len() as f32 * LEADING * size > own.height() && 0.9 * size >= SMALLEST {
+        size *= 0.9;
+        lines = wrap(size);
+    }
+    let is_tall = own.height() > 2.0 * LEADING * size;
+    let mut middle = match text.neighbour(rect).map(|spot| text.upright(spot.rect).middle()) {
+        _ if lines.len() > 1 || (entry.is_multiline && is_tall) => own.top + 0.6 * LEADING * size,
+        Some(beside) if (beside - own.middle()).abs() < 0.6 * size => beside,
+        _ => own.middle(),
+    };
+    for line in lines {
+        let natural = line.iter().map(|word| width(word) + SPACE).sum::<f32>() - SPACE;
+        let em = size.min(room / natural);
+        let mut left = own.left + PADDING + entry.alignment * (room - natural * em);
+        for word in line {
+            text.write(word, Style::ENTERED, (left, middle + MIDDLE * size), (width(word) * em, size), fonts);
+            left += (width(word) + SPACE) * em;
+        }
+        middle += LEADING * size;
+    }
+}
+
+fn width(word: &str) -> f32 {
+    LETTER * word.chars().count() as f32
+}
+
+/// Breaks a value into lines of words that fit in `room` ems.
+fn lines(value: &str, room: f32) -> Vec<Vec<&str>> {
+    let mut lines: Vec<Vec<&str>> = Vec::new();
+    for typed in value.split(['\r', '\n']) {
+        let mut used = f32::INFINITY;
+        for word in typed.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
+        {
+            match lines.last_mut() {
+                Some(line) if used + width(word) <= room => line.push(word),
+                _ => {
+                    lines.push(vec![word]);
+                    used = 0.0;
+                }
+            }
+            used += width(word) + SPACE;
+        }
+    }
+    lines
+}
