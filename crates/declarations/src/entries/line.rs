@@ -260,7 +260,7 @@ impl<'a> Line<'a> {
         if let Some(field) = self.label.and_then(|label| field_of(cx, label)) {
             return Some((field, self.value));
         }
-        let hit = cx.words.labels.opening(self.text)?;
+        let hit = cx.words.labels.at(self.text, 0).or_else(|| cx.words.labels.opening(self.text))?;
         let (label, value) = self.text.split_at(hit.end);
         let first = cx
             .unbracketed(value)

@@ -101,7 +101,13 @@ fn wraps(
         |line: &GridLine| line.cells.iter().any(|cell| text[cell.range()].contains(char::is_lowercase));
     let has_boxes = above.cells.iter().any(|cell| crate::ticks::starts(&text[cell.range()]));
     let under_capitals = !has_lower(above) && has_lower(line);
-    let is_sparse = filled * 2 <= filled_above + usize::from(sure > 0 || filled == 1);
+    let is_wordy_header = !row
+        .cells
+        .iter()
+        .flat_map(|cell| &cell.paragraphs)
+        .any(|it| text[it.spans[0].range()].contains(|c: char| c.is_ascii_digit()))
+        && filled > 2;
+    let is_sparse = filled * 2 <= filled_above + usize::from((sure > 0 && !is_wordy_header) || filled == 1);
     let fits = (sure == filled && (filled > 1 || filled < filled_above))
         || (is_sparse && (sure + full == filled || sure > 0));
     filled > 0 && against == 0 && (boxed || (fits && !under_capitals && (sure > 0 || !has_boxes)))

@@ -81,7 +81,9 @@ fn is_short_answer(line: &str) -> bool {
 fn has_label(line: &str) -> bool {
     // A chat's line opens with its date and time.
     let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
-    let unbracketed = line.split_once('(').zip(line.split_once("):")).is_some_and( |((head, _), _)| head.split_whitespace().nth(8).is_none() && head.starts_with(char::is_uppercase));
+    let unbracketed = line.split_once('(').zip(line.split_once("):")).is_some_and(|((head, _), _)| {
+        head.split_whitespace().nth(8).is_none() && head.starts_with(char::is_uppercase)
+    });
     let is_label = |(label, rest): (&str, &str)| {
         let is_short = label.split_whitespace().nth(5).is_none();
         let is_one_phrase = !label.trim_end_matches(['.', ' ']).contains(". ") && !label.contains(',');
@@ -178,7 +180,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         || (words >= 10
             && (before.contains('\n') || before.split_whitespace().skip(1).any(|word| word.ends_with('.'))));
     let is_title = marker(before).is_some() && words < 9 && !is_sentence;
-    if among(first, &OPENERS) {
+    if among(first, &OPENERS) || ["The", "There", "This", "It"].contains(&first) {
         return lower && room.full && words > 8;
     }
     if lower {

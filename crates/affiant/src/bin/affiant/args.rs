@@ -26,6 +26,9 @@ pub(crate) enum Command {
     Extract(ExtractArgs),
     /// Print a document's text, which the offsets in evidence refer to
     Read(ReadArgs),
+    /// List, show, check and draft profiles
+    #[command(subcommand)]
+    Profile(crate::profile::ProfileCommand),
 }
 
 #[derive(Args)]
@@ -52,7 +55,7 @@ pub(crate) struct ExtractArgs {
 /// How declarations are read.
 #[derive(Args)]
 pub(crate) struct ReadingArgs {
-    /// The kind of form: auto, a built-in profile's name, or a .toml file
+    /// The kind of form: auto, printed (by its own headings), a built-in profile's name, or a .toml file
     #[arg(long, short, default_value = "auto", value_parser = profile)]
     profile: ProfileChoice,
     /// Whether 03/04/2025 has its day (dmy) or month (mdy) first, where the form does not show it
@@ -79,8 +82,7 @@ fn profile(given: &str) -> Result<ProfileChoice, String> {
     let profile = match given {
         "auto" => return Ok(ProfileChoice(None)),
         _ if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) => {
-            affiant_document::load(path)
-                .and_then(|bytes| Profile::from_toml(&affiant_document::decode(&bytes)?))
+            crate::profile::load(path)
         }
         _ => Profile::named(given),
     };

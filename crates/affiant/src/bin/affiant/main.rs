@@ -5,6 +5,7 @@ mod batch;
 mod extract;
 mod inputs;
 mod output;
+mod profile;
 mod read;
 
 use std::io::{self, ErrorKind, Write};
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
     let ending = match Cli::parse().command {
         Command::Extract(args) => extract::run(&args),
         Command::Read(args) => read::run(&args),
+        Command::Profile(command) => profile::run(&command),
     };
     match ending {
         Ok(Ending::AllRead) => ExitCode::SUCCESS,
