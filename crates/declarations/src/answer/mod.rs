@@ -118,6 +118,12 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
     out
 }
 
+/// Whether a line opens with "Your answer" or the like.
+fn is_answer_label<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
+    let label = line.label.unwrap_or(line.text);
+    label.size() <= 2 && label.iter().any(|word| word.is_any(&["answer", "response", "reply", "details"])) && cx.words.columns.whole(label) == Some(Column::Answer)
+}
+
 impl<'a> Reader<'a, '_> {
     fn entries(&mut self, entries: &[Entry<'a>]) {
         let mut is_example = false;
@@ -136,6 +142,7 @@ impl<'a> Reader<'a, '_> {
                 continue;
             }
             match entry {
+                Entry::Line(line) if line.label.is_none() && is_answer_label(self.cx, line) => {}
                 // What follows "Example:" is the example, up to the next gap.
                 Entry::Line(line)
                     if is_example

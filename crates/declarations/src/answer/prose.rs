@@ -34,6 +34,9 @@ impl<'a> Reader<'a, '_> {
         if words.iter().any(Token::is_tick) {
             return self.ticks(words);
         }
+        if !cx.rules.moves_items() && cx.words[Cue::Example].opening(words).is_some() {
+            return self.out.set_aside.push(words);
+        }
         let (mut after_remark, mut after_guidance) = (false, false);
         for sentence in sentences(cx, words) {
             let named = names::collapse(cx, sentence);
@@ -285,7 +288,7 @@ impl<'a> Reader<'a, '_> {
         let has_entity = || {
             super::entities(cx, words).iter().any(|&at| {
                 words[at].name_words().is_some_and(|name| {
-                    !self.is_own_body(name) && (names::is_strong(cx, name) || cx.words.types.any(words))
+                    !self.is_own_body(name) && (names::is_strong(cx, name) || cx.words.types.any(words) && !self.is_above_grid)
                 })
             })
         };

@@ -138,7 +138,10 @@ impl<'a> Line<'a> {
     pub(super) fn of(cx: &Cx<'a>, paragraph: &Paragraph) -> Self {
         let whole = cx.tokens(&paragraph.spans);
         let first = paragraph.spans[0];
-        let marker = marker(cx.document.source.slice(first)).filter(|_| {
+        let text = cx.document.source.slice(first);
+        // OCR often takes the point after a number for a comma.
+        let misread = || (whole.get(1).is_some_and(|word| word.is(",")) && cx.is_scanned(whole)).then(|| marker(&text.replacen(',', ".", 1)))?;
+        let marker = marker(text).or_else(misread).filter(|_| {
             whole.first().is_some_and(|word| word.date().is_none() && !word.is_figure() && !word.is_tick())
         });
         let start = marker.as_ref().map_or(first.start, |marker| first.start + marker.length);
@@ -272,6 +275,7 @@ impl<'a> Line<'a> {
             }
             Field::Signature => first.is_capitalised() || first.date().is_some(),
             Field::Declarant if label.has("by") && self.label.is_none() => first.is_capitalised(),
+            Field::Declarant | Field::FamilyName | Field::GivenName if self.label.is_none() && (label.has("name") || label.is_capitals()) && crate::about::is_name_alone(cx, value) => true,
             Field::Declarant if label.last().is_some_and(|word| word.is_any(&["of", "for"])) => false,
             _ => {
                 self.label.is_none()
