@@ -89,7 +89,9 @@ impl<'a> Particulars<'a> {
         let before = self.found.len();
         let is_plausible = |hit: &Hit<Field>| {
             hit.captured.clone().is_none_or(|name| {
-                words[hit.start + 1].is(",") || words[hit.end - 1].is(")") || is_name_alone(cx, words[name].trimmed())
+                words[hit.start + 1].is(",")
+                    || words[hit.end - 1].is(")")
+                    || is_name_alone(cx, words[name].trimmed())
             })
         };
         for hit in (0..words.len())

@@ -121,7 +121,9 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
 /// Whether a line opens with "Your answer" or the like.
 fn is_answer_label<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
     let label = line.label.unwrap_or(line.text);
-    label.size() <= 2 && label.iter().any(|word| word.is_any(&["answer", "response", "reply", "details"])) && cx.words.columns.whole(label) == Some(Column::Answer)
+    label.size() <= 2
+        && label.iter().any(|word| word.is_any(&["answer", "response", "reply", "details"]))
+        && cx.words.columns.whole(label) == Some(Column::Answer)
 }
 
 impl<'a> Reader<'a, '_> {

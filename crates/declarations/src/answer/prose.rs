@@ -288,7 +288,8 @@ impl<'a> Reader<'a, '_> {
         let has_entity = || {
             super::entities(cx, words).iter().any(|&at| {
                 words[at].name_words().is_some_and(|name| {
-                    !self.is_own_body(name) && (names::is_strong(cx, name) || cx.words.types.any(words) && !self.is_above_grid)
+                    !self.is_own_body(name)
+                        && (names::is_strong(cx, name) || cx.words.types.any(words) && !self.is_above_grid)
                 })
             })
         };

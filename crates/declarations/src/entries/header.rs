@@ -226,8 +226,15 @@ impl<'a> Header<'a> {
             .iter()
             .flatten()
             .any(|field| matches!(field, Field::Declarant | Field::Signature | Field::FamilyName));
-        let gives_name = fields[0] == Some(Field::Declarant) && matches!(rows, [only] if crate::about::is_name_alone(cx, only.words(cx, 0))) && !columns.iter().any(|column| matches!(column, Some(Column::Holder | Column::Amount | Column::Answer | Column::Section)));
-        if self.layout == Layout::Wide || (((is_only_particulars && names_someone) || (gives_name && !cx.rules.moves_items() && labels[0].size() > 1)) && !columns.contains(&Some(Column::Entity)))
+        let gives_name = fields[0] == Some(Field::Declarant)
+            && matches!(rows, [only] if crate::about::is_name_alone(cx, only.words(cx, 0)))
+            && !columns.iter().any(|column| {
+                matches!(column, Some(Column::Holder | Column::Amount | Column::Answer | Column::Section))
+            });
+        if self.layout == Layout::Wide
+            || (((is_only_particulars && names_someone)
+                || (gives_name && !cx.rules.moves_items() && labels[0].size() > 1))
+                && !columns.contains(&Some(Column::Entity)))
         {
             self.layout = Layout::Wide;
             self.holds =

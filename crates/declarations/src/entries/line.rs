@@ -140,7 +140,10 @@ impl<'a> Line<'a> {
         let first = paragraph.spans[0];
         let text = cx.document.source.slice(first);
         // OCR often takes the point after a number for a comma.
-        let misread = || (whole.get(1).is_some_and(|word| word.is(",")) && cx.is_scanned(whole)).then(|| marker(&text.replacen(',', ".", 1)))?;
+        let misread = || {
+            (whole.get(1).is_some_and(|word| word.is(",")) && cx.is_scanned(whole))
+                .then(|| marker(&text.replacen(',', ".", 1)))?
+        };
         let marker = marker(text).or_else(misread).filter(|_| {
             whole.first().is_some_and(|word| word.date().is_none() && !word.is_figure() && !word.is_tick())
         });
@@ -275,7 +278,13 @@ impl<'a> Line<'a> {
             }
             Field::Signature => first.is_capitalised() || first.date().is_some(),
             Field::Declarant if label.has("by") && self.label.is_none() => first.is_capitalised(),
-            Field::Declarant | Field::FamilyName | Field::GivenName if self.label.is_none() && (label.has("name") || label.is_capitals()) && crate::about::is_name_alone(cx, value) => true,
+            Field::Declarant | Field::FamilyName | Field::GivenName
+                if self.label.is_none()
+                    && (label.has("name") || label.is_capitals())
+                    && crate::about::is_name_alone(cx, value) =>
+            {
+                true
+            }
             Field::Declarant if label.last().is_some_and(|word| word.is_any(&["of", "for"])) => false,
             _ => {
                 self.label.is_none()
