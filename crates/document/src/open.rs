@@ -4,6 +4,7 @@ use affiant_core::Error;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::detect::{self, Container};
 use crate::model::Document;
 
 /// One document of a file, or the reason why it could not be read.
@@ -24,4 +25,9 @@ pub fn open(file: &str, bytes: &[u8]) -> Vec<Opened> {
         sha256: format!("{:x}", Sha256::digest(bytes)),
         document: crate::read(file, bytes),
     }]
+}
+
+/// Whether a file needs a parser other than those for plain text, Markdown, HTML and CSV.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    !bytes.is_empty() && !matches!(detect::container(bytes), Ok(Container::Text))
 }
