@@ -99,7 +99,7 @@ impl Extractor {
         let opened = guarded(|| Ok(affiant_document::open(source, bytes)));
         let parts = opened
             .unwrap_or_else(|error| vec![Opened { part: None, sha256: String::new(), document: Err(error) }]);
-        parts.into_iter().flat_map(|part| self.extract_part(source, part)).collect()
+        without_cover_notes(parts.into_iter().flat_map(|part| self.extract_part(source, part)).collect())
     }
 
     fn extract_part(&self, source: &str, opened: Opened) -> Vec<Result<Declaration, Unreadable>> {
@@ -110,6 +110,21 @@ impl Extractor {
             Err(error) => vec![Err(Unreadable { source: source.to_owned(), part, error })],
         }
     }
+}
+
+/// Drops the complaint that an e-mail's own text is no declaration, where one of its attachments is.
+fn without_cover_notes(
+    mut results: Vec<Result<Declaration, Unreadable>>,
+) -> Vec<Result<Declaration, Unreadable>> {
+    let declared: Vec<String> = results.iter().flatten().filter_map(|it| it.part().map(Into::into)).collect();
+    let is_cover_note = |failure: &Unreadable| {
+        let mail = failure.part().and_then(|part| part.strip_suffix(affiant_document::MESSAGE));
+        let mail = mail.filter(|mail| mail.is_empty() || mail.ends_with(" > "));
+        failure.error.code() == ErrorCode::NotADeclaration
+            && mail.is_some_and(|mail| declared.iter().any(|part| part.starts_with(mail)))
+    };
+    results.retain(|result| !result.as_ref().is_err_and(is_cover_note));
+    results
 }
 
 /// Turns a panic into an error, so that a bug costs one file.

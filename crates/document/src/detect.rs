@@ -5,12 +5,15 @@ use affiant_core::{Error, ErrorCode};
 pub(crate) enum Container {
     Pdf,
     Text,
+    /// A ZIP archive, which may be an Office file.
+    Zip,
+    /// The container of old Office files, and of new ones that are encrypted.
+    Compound,
+    Mail,
 }
 
 const PICTURES: [&[u8]; 5] = [b"\x89PNG", b"\xFF\xD8\xFF", b"II*\0", b"MM\0*", b"GIF8"];
-const OTHERS: [(&[u8], &str); 6] = [
-    (b"PK\x03\x04", "a ZIP archive or an Office file"),
-    (b"\xD0\xCF\x11\xE0", "an Office file in an old or encrypted format"),
+const OTHERS: [(&[u8], &str); 4] = [
     (b"{\\rtf", "an RTF file"),
     (b"\x1F\x8B", "a gzip archive"),
     (b"7z\xBC\xAF", "a 7-Zip archive"),
@@ -30,12 +33,40 @@ pub(crate) fn container(bytes: &[u8]) -> Result<Container, Error> {
             format!("the file is {name}, which affiant does not read; save it as PDF, HTML, CSV or text");
         return Err(Error::new(ErrorCode::UnsupportedFormat, message));
     }
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
+        return Ok(Container::Zip);
+    }
+    if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+        return Ok(Container::Compound);
+    }
+    if is_mail(bytes) {
+        return Ok(Container::Mail);
+    }
     // PDF readers accept up to a kilobyte of anything before the header.
     let head = &bytes[..bytes.len().min(1024)];
     let is_pdf = head.starts_with(b"%PDF-")
         || (head.windows(7).any(|it| it.starts_with(b"%PDF-") && it[6] == b'.')
             && bytes.windows(6).any(|it| it == b"endobj"));
     Ok(if is_pdf { Container::Pdf } else { Container::Text })
+}
+
+/// Whether the file opens with headers that a mail program wrote. A person may type "From:" and "Subject:".
+fn is_mail(bytes: &[u8]) -> bool {
+    const TRANSPORT: [&str; 6] =
+        ["mime-version", "content-type", "received", "message-id", "return-path", "delivered-to"];
+    const ADDRESSING: [&str; 3] = ["from", "to", "subject"];
+    let lines = bytes.split(|&byte| byte == b'\n').take_while(|line| !matches!(line, [] | [b'\r']));
+    let (mut is_transported, mut is_addressed) = (false, false);
+    for line in lines.filter(|line| !matches!(line, [b' ' | b'\t', ..])) {
+        let name = &line[..line.iter().take_while(|&&byte| byte.is_ascii_graphic() && byte != b':').count()];
+        let Some(value) = line[name.len()..].strip_prefix(b":") else { return false };
+        let is = |known: &&str| name.eq_ignore_ascii_case(known.as_bytes());
+        // An office stamps "Received: 3 March" on a letter; a server's line says from or by which host.
+        let is_stamp = is(&"received") && !matches!(value.trim_ascii_start(), [b'f' | b'b' | b'(', ..]);
+        is_transported |= TRANSPORT.iter().any(is) && !is_stamp;
+        is_addressed |= ADDRESSING.iter().any(is);
+    }
+    is_transported && is_addressed
 }
 
 pub(crate) fn is_html(text: &str) -> bool {

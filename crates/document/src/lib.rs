@@ -3,14 +3,18 @@
 //!
 //! It is a part of `affiant`, whose own crate is the stable API.
 
+mod archive;
 mod builder;
 mod decode;
 mod delimited;
 mod detect;
 mod html;
+mod limits;
 mod load;
+mod mail;
 mod markdown;
 mod model;
+mod office;
 mod open;
 mod pairs;
 mod pdf;
@@ -26,7 +30,7 @@ pub use crate::load::{explain, load};
 pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tick,
 };
-pub use crate::open::{Opened, is_binary, open};
+pub use crate::open::{MESSAGE, Opened, is_binary, open};
 pub use crate::text::marker::{Marker, Numbering, marker};
 
 /// Reads a file's bytes. `file` is the name that evidence carries; the type comes from the content, and the
@@ -34,6 +38,7 @@ pub use crate::text::marker::{Marker, Numbering, marker};
 pub fn read(file: &str, bytes: &[u8]) -> Result<Document, Error> {
     let mut document = match detect::container(bytes)? {
         Container::Pdf => pdf::read(bytes)?,
+        Container::Zip | Container::Compound | Container::Mail => open::only(file, bytes)?,
         Container::Text => read_text(file, decode::decode(bytes)?),
     };
     if document.source.text().trim().is_empty() {

@@ -18,6 +18,14 @@ pub enum Format {
     Csv,
     /// PDF.
     Pdf,
+    /// A Word document.
+    Docx,
+    /// An Excel workbook.
+    Xlsx,
+    /// An Excel 97-2003 workbook.
+    Xls,
+    /// An OpenDocument spreadsheet.
+    Ods,
 }
 
 /// One file's text and structure.

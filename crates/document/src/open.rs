@@ -1,11 +1,21 @@
 //! A file as the documents that it holds.
 
-use affiant_core::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use affiant_core::{Error, ErrorCode};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::archive::Archive;
 use crate::detect::{self, Container};
+use crate::limits::{self, Budget, DEEPEST_NESTING};
+use crate::mail;
 use crate::model::Document;
+use crate::office::{self, Contents};
+
+/// The name of the part that is an e-mail's own text. No other part has it.
+pub const MESSAGE: &str = "message";
 
 /// One document of a file, or the reason why it could not be read.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,14 +30,150 @@ pub struct Opened {
 
 /// The documents in a file, in order. There is at least one result.
 pub fn open(file: &str, bytes: &[u8]) -> Vec<Opened> {
-    vec![Opened {
-        part: None,
-        sha256: format!("{:x}", Sha256::digest(bytes)),
-        document: crate::read(file, bytes),
-    }]
+    let mut opener = Opener::default();
+    opener.file(file, bytes);
+    for document in opener.opened.iter_mut().filter_map(|it| it.document.as_mut().ok()) {
+        document.source.set_file(file);
+    }
+    opener.opened
 }
 
 /// Whether a file needs a parser other than those for plain text, Markdown, HTML and CSV.
 pub fn is_binary(bytes: &[u8]) -> bool {
     !bytes.is_empty() && !matches!(detect::container(bytes), Ok(Container::Text))
+}
+
+/// The document in a file that could hold several.
+pub(crate) fn only(file: &str, bytes: &[u8]) -> Result<Document, Error> {
+    let several = |_| Error::new(ErrorCode::UnsupportedFormat, "the file holds several documents; name one");
+    let [opened] = <[Opened; 1]>::try_from(open(file, bytes)).map_err(several)?;
+    opened.document
+}
+
+fn sha256(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+#[derive(Default)]
+struct Opener {
+    opened: Vec<Opened>,
+    budget: Budget,
+    /// The names of the parts that lead to the file being read.
+    path: Vec<String>,
+}
+
+impl Opener {
+    fn file(&mut self, name: &str, bytes: &[u8]) {
+        let sha256 = sha256(bytes);
+        if let Err(error) = self.contents(name, bytes, &sha256) {
+            self.push(None, &sha256, Err(error));
+        }
+    }
+
+    fn contents(&mut self, name: &str, bytes: &[u8], sha256: &str) -> Result<(), Error> {
+        let contents = match detect::container(bytes)? {
+            Container::Mail => return self.mail(bytes, sha256),
+            Container::Compound => office::read_compound(bytes)?,
+            Container::Zip => {
+                let mut archive = Archive::new(bytes)?;
+                match office::kind(&archive) {
+                    Some(kind) => office::read_package(kind, bytes, &mut archive, &mut self.budget)?,
+                    None => return self.archive(archive, sha256),
+                }
+            }
+            _ => Contents::One(Box::new(crate::read(name, bytes)?)),
+        };
+        match contents {
+            Contents::One(document) => self.push(None, sha256, Ok(*document)),
+            Contents::Sheets(sheets) => {
+                let mut names = Names::default();
+                for (name, document) in sheets {
+                    self.push(Some(&names.unique(&name)), sha256, Ok(document));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn archive(&mut self, mut archive: Archive, sha256: &str) -> Result<(), Error> {
+        let files = archive.files();
+        if files.is_empty() {
+            return Err(Error::new(
+                ErrorCode::Empty,
+                "the archive holds no files; ask for it to be sent again",
+            ));
+        }
+        self.admit(files.len())?;
+        let mut names = Names::default();
+        for (done, &index) in files.iter().enumerate() {
+            if self.budget.is_spent() {
+                let left = files.len() - done;
+                return Err(limits::exceeded(format_args!("the archive's last {left} files were not read")));
+            }
+            let name = archive.names[index].clone();
+            match archive.read(index, &mut self.budget) {
+                Ok(bytes) => self.part(names.unique(&name), &name, &bytes),
+                Err(error) => self.push(Some(&names.unique(&name)), sha256, Err(error)),
+            }
+        }
+        Ok(())
+    }
+
+    fn mail(&mut self, bytes: &[u8], sha256: &str) -> Result<(), Error> {
+        let message = mail::parse(bytes)?;
+        self.admit(message.attachment_count())?;
+        self.push(Some(MESSAGE), sha256, mail::body(&message));
+        let mut names = Names::default();
+        for (name, content) in mail::attachments(&message) {
+            match content {
+                Ok(bytes) => self.part(names.unique(&name), &name, &bytes),
+                Err(error) => self.push(Some(&names.unique(&name)), sha256, Err(error)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that a container of so many files may be opened at this depth.
+    fn admit(&mut self, files: usize) -> Result<(), Error> {
+        if self.path.len() >= DEEPEST_NESTING {
+            let what = format_args!("archives and e-mails are nested more than {DEEPEST_NESTING} deep");
+            return Err(limits::exceeded(what));
+        }
+        self.budget.add_parts(files)
+    }
+
+    /// Reads a member or an attachment. A parser's panic costs that part alone.
+    fn part(&mut self, part: String, name: &str, bytes: &[u8]) {
+        self.path.push(part);
+        if catch_unwind(AssertUnwindSafe(|| self.file(name, bytes))).is_err() {
+            let message = "affiant failed on this part, which is a bug; please report it";
+            self.push(None, &sha256(bytes), Err(Error::new(ErrorCode::Internal, message)));
+        }
+        self.path.pop();
+    }
+
+    fn push(&mut self, last: Option<&str>, sha256: &str, document: Result<Document, Error>) {
+        let names: Vec<&str> = self.path.iter().map(String::as_str).chain(last).collect();
+        let part = (!names.is_empty()).then(|| names.join(" > "));
+        self.opened.push(Opened { part, sha256: sha256.to_owned(), document });
+    }
+}
+
+/// The names given to the parts of one container.
+#[derive(Default)]
+struct Names {
+    given: FxHashSet<String>,
+    copies: FxHashMap<String, usize>,
+}
+
+impl Names {
+    fn unique(&mut self, name: &str) -> String {
+        let mut unique = name.to_owned();
+        while unique == MESSAGE || !self.given.insert(unique.clone()) {
+            let copy = self.copies.entry(name.to_owned()).or_insert(1);
+            *copy += 1;
+            unique = format!("{name} ({copy})");
+        }
+        unique
+    }
 }

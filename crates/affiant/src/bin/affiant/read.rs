@@ -3,21 +3,40 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use affiant::{Error, ErrorCode, Unreadable};
-use affiant_document::Document;
+use affiant_document::{Document, Opened};
 
 use crate::args::{ReadArgs, ReadFormat};
 use crate::output::plain;
 use crate::{Ending, say};
 
 fn open(args: &ReadArgs, source: &str) -> Result<Document, Error> {
-    let document = affiant_document::read(source, &affiant_document::load(&args.file)?)?;
-    // The declarants of one table share its text.
-    match &args.part {
-        Some(part) if !part.starts_with("row ") => {
-            Err(Error::new(ErrorCode::Io, format!("the file has no part `{part}`")))
-        }
-        _ => Ok(document),
+    choose(affiant_document::open(source, &affiant_document::load(&args.file)?), args.part.as_deref())
+}
+
+fn choose(mut parts: Vec<Opened>, wanted: Option<&str>) -> Result<Document, Error> {
+    let find = |name: Option<&str>| parts.iter().position(|it| it.part.as_deref() == name);
+    let found = match wanted {
+        None => (parts.len() == 1).then_some(0),
+        Some(name) => find(Some(name)).or_else(|| find(holder_of_row(name)?)),
+    };
+    // A file that failed as a whole says why, whichever part was asked for.
+    let failed = || find(None).filter(|&at| parts[at].document.is_err());
+    if let Some(at) = found.or_else(failed) {
+        return parts.swap_remove(at).document;
     }
+    let names: Vec<String> = parts.iter().filter_map(|it| Some(format!("`{}`", it.part.as_ref()?))).collect();
+    let message = match (wanted, names.join(", ")) {
+        (None, names) => format!("the file has several parts; choose one with --part: {names}"),
+        (Some(part), names) if names.is_empty() => format!("the file has no part `{part}`"),
+        (Some(part), names) => format!("the file has no part `{part}`; it has {names}"),
+    };
+    Err(Error::new(ErrorCode::Io, message))
+}
+
+/// If the name is that of one declarant in a table, the part whose text all its declarants share.
+fn holder_of_row(name: &str) -> Option<Option<&str>> {
+    let (holder, last) = name.rsplit_once(" > ").map_or((None, name), |(holder, last)| (Some(holder), last));
+    last.strip_prefix("row ")?.parse::<usize>().ok().map(|_| holder)
 }
 
 pub(crate) fn run(args: &ReadArgs) -> io::Result<Ending> {

@@ -1,0 +1,88 @@
+//! The runs of a paragraph.
+
+use super::controls::Field;
+use super::{Setting, Walker, children};
+use crate::model::Style;
+use crate::office::ink;
+use crate::office::xml::Element;
+
+impl<'a> Walker<'a> {
+    pub(super) fn inline(&mut self, parent: &'a Element, setting: Setting<'a>) {
+        if let Some(ticked) = setting.ticked {
+            let run = parent.find("r").map(|run| self.styles.run(run, setting.paragraph_style));
+            let look = run.map(|run| self.styles.look(&run, setting.is_shaded)).unwrap_or_default();
+            return self.tick(ticked, setting.style | look);
+        }
+        for child in children(parent) {
+            match child.name.as_str() {
+                "r" if setting.is_unanswered => self.builder.space(),
+                "r" => {
+                    let layers = self.styles.run(child, setting.paragraph_style);
+                    let font = layers.attribute("rFonts", "ascii").unwrap_or_default();
+                    let look = self.styles.look(&layers, setting.is_shaded);
+                    self.run(child, font, look, setting);
+                }
+                _ => self.inline(child, setting.inside(child)),
+            }
+        }
+    }
+
+    fn run(&mut self, run: &'a Element, font: &str, look: Style, setting: Setting<'a>) {
+        let style = setting.style | look;
+        for child in children(run) {
+            match child.name.as_str() {
+                "t" | "delText" => self.typed(&ink::printed(font, &child.all_text()), style),
+                "tab" | "ptab" => self.builder.space(),
+                "br" | "cr" if !style.is_left_out() => self.builder.line_break(),
+                "br" | "cr" => self.builder.space(),
+                "noBreakHyphen" => self.typed("-", style),
+                "sym" => self.typed(&symbol(child).unwrap_or(' ').to_string(), style),
+                "fldChar" => self.field(child, style),
+                "txbxContent" => self.boxes.push((child, setting)),
+                _ => self.run(child, font, look, setting),
+            }
+        }
+    }
+
+    fn field(&mut self, mark: &'a Element, style: Style) {
+        match mark.attribute("fldCharType") {
+            Some("begin") => {
+                let field = Field::new(mark);
+                if let Some(ticked) = field.ticked() {
+                    self.tick(ticked, style);
+                } else if let Some(entry) = field.chosen() {
+                    self.write(entry, style | Style::ENTERED);
+                }
+                self.fields.push(field);
+            }
+            Some("separate") => self.fields.last_mut().into_iter().for_each(|field| field.in_result = true),
+            _ => drop(self.fields.pop()),
+        }
+    }
+
+    fn typed(&mut self, text: &str, style: Style) {
+        match self.fields.last() {
+            Some(field) if !field.shows_text() => {}
+            Some(field) if field.was_typed(text) => self.write(text, style | Style::ENTERED),
+            _ => self.write(text, style),
+        }
+    }
+
+    fn tick(&mut self, ticked: bool, style: Style) {
+        self.write(if ticked { " ☒ " } else { " ☐ " }, style - Style::ENTERED);
+    }
+
+    fn write(&mut self, text: &str, style: Style) {
+        if let Some(number) = self.number.take_if(|_| !style.is_left_out() && !text.trim().is_empty()) {
+            self.builder.text(&format!(" {number} "), style & Style::BOLD);
+        }
+        self.builder.text(text, style);
+    }
+}
+
+fn symbol(sym: &Element) -> Option<char> {
+    let code = u32::from_str_radix(sym.attribute("char")?, 16).ok()?;
+    let font = sym.attribute("font").unwrap_or_default();
+    let is_pictorial = font.contains("dings") || code >> 8 == 0xF0;
+    ink::tick(font, code).or(char::from_u32(code).filter(|c| !is_pictorial && !c.is_control()))
+}

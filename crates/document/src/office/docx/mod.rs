@@ -1,0 +1,188 @@
+//! Word documents: what Word would show with every tracked change accepted.
+
+mod controls;
+mod inline;
+mod numbering;
+mod styles;
+mod table;
+
+use affiant_core::{Error, ErrorCode};
+
+use self::controls::{Control, Field};
+use self::numbering::{Label, Numbering};
+use self::styles::Styles;
+use super::xml::{self, Element};
+use super::{Package, ink};
+use crate::builder::Builder;
+use crate::model::{Document, Format, Kind, Notice, Style};
+
+/// About one character's width, in twentieths of a point.
+const TWIPS_PER_CHARACTER: u32 = 120;
+
+pub(super) fn read(package: &mut Package, main: usize) -> Result<Document, Error> {
+    let root = xml::parse(&package.bytes(main)?)?;
+    let (styles, numbering) = (package.xml("word/styles.xml")?, package.xml("word/numbering.xml")?);
+    let mut walker = Walker {
+        builder: Builder::default(),
+        styles: Styles::new(&styles, &root),
+        numbering: Numbering::new(&numbering),
+        fields: Vec::new(),
+        boxes: Vec::new(),
+        number: None,
+        gap: false,
+        paragraphs: 0,
+        tables: 0,
+    };
+    let paper = root.child("background").and_then(|it| it.attribute("color"));
+    running(package, &["word/header"], &mut walker.builder)?;
+    walker.blocks(&root, Setting { is_shaded: paper.is_some_and(ink::is_coloured), ..Setting::default() });
+    running(package, &["word/footnotes", "word/endnotes", "word/footer"], &mut walker.builder)?;
+    if root.find("altChunk").is_some() || !package.under("word/activeX/").is_empty() {
+        let message = "the document has ActiveX controls or embedded pages, which were not read; \
+                       save it as PDF to have them read";
+        walker.builder.notices.push(Notice { code: "unread_content".into(), message: message.into() });
+    }
+    let document = walker.builder.finish(Format::Docx);
+    if document.blocks.is_empty() && !package.under("word/media/").is_empty() {
+        let message = "the document holds only pictures; save it as PDF and read that";
+        return Err(Error::new(ErrorCode::NoText, message));
+    }
+    if document.source.text().trim().is_empty() { Err(super::empty()) } else { Ok(document) }
+}
+
+/// Writes each different line of the members whose paths start so.
+fn running(package: &mut Package, prefixes: &[&str], builder: &mut Builder) -> Result<(), Error> {
+    let names: Vec<String> = prefixes.iter().flat_map(|prefix| package.under(prefix)).collect();
+    let mut written = rustc_hash::FxHashSet::default();
+    for name in names.iter().filter(|name| name.ends_with(".xml")) {
+        let mut text = String::new();
+        for element in package.xml(name)?.descendants() {
+            match element.name.as_str() {
+                "t" => text.push_str(&ink::printed("", &element.all_text())),
+                "tab" | "ptab" | "br" => text.push(' '),
+                "p" => text.push('\n'),
+                _ => {}
+            }
+        }
+        for line in text.lines().filter(|line| !line.trim().is_empty() && written.insert(line.to_string())) {
+            builder.running(line.split_whitespace().map(|word| (word, None)));
+        }
+    }
+    Ok(())
+}
+
+/// What an element takes from those around it.
+#[derive(Clone, Copy, Default)]
+struct Setting<'a> {
+    style: Style,
+    paragraph_style: Option<&'a str>,
+    is_shaded: bool,
+    in_cell: bool,
+    /// Inside a content control that still shows its placeholder.
+    is_unanswered: bool,
+    /// The state of a tick-box control that encloses whole paragraphs or cells.
+    ticked: Option<bool>,
+}
+
+impl Setting<'_> {
+    fn with(self, style: Style) -> Self {
+        Self { style: self.style | style, ..self }
+    }
+
+    /// The setting of a wrapper's children.
+    fn inside(self, element: &Element) -> Self {
+        match element.name.as_str() {
+            "del" | "moveFrom" => self.with(Style::STRUCK),
+            "sdt" => match controls::control(element) {
+                Control::Box(ticked) => Self { ticked: Some(ticked), ..self },
+                Control::Unanswered => Self { is_unanswered: true, ..self },
+                Control::Answer => self.with(Style::ENTERED),
+                Control::Wrapper => self,
+            },
+            _ => self,
+        }
+    }
+}
+
+/// The children to read. Word stores a text box twice, for new readers and old, and only one is taken.
+fn children(element: &Element) -> &[Element] {
+    match element.name.as_str() {
+        "AlternateContent" => {
+            let branch = element.children.iter().find(|it| it.find("t").is_some());
+            branch.map_or(&[], std::slice::from_ref)
+        }
+        "pPr" | "rPr" | "sdtPr" | "sdtEndPr" => &[],
+        _ => &element.children,
+    }
+}
+
+struct Walker<'a> {
+    builder: Builder,
+    styles: Styles<'a>,
+    numbering: Numbering<'a>,
+    fields: Vec<Field<'a>>,
+    /// Text boxes anchored in the open paragraph, which are read after it.
+    boxes: Vec<(&'a Element, Setting<'a>)>,
+    /// The open paragraph's number, until it has visible text. The builder's `lead` would pass the number
+    /// on to the next paragraph when this one opens with a deletion.
+    number: Option<String>,
+    /// Whether the last paragraph left space after it.
+    gap: bool,
+    paragraphs: usize,
+    tables: usize,
+}
+
+impl<'a> Walker<'a> {
+    fn blocks(&mut self, parent: &'a Element, setting: Setting<'a>) {
+        for child in children(parent) {
+            match child.name.as_str() {
+                "p" => self.paragraph(child, setting),
+                "tbl" => self.table(child, setting),
+                _ => self.blocks(child, setting.inside(child)),
+            }
+        }
+    }
+
+    fn paragraph(&mut self, paragraph: &'a Element, setting: Setting<'a>) {
+        let layers = self.styles.paragraph(paragraph);
+        let mark = paragraph.child("pPr").and_then(|it| it.child("rPr"));
+        let is_gone = mark
+            .is_some_and(|it| ["del", "moveFrom", "vanish"].iter().any(|name| it.switch(name) == Some(true)));
+        let level = layers.list("ilvl").and_then(|it| it.parse().ok()).unwrap_or(0usize);
+        let label = layers.list("numId").filter(|_| !is_gone).and_then(|id| self.numbering.next(id, level));
+        let kind = match (self.styles.heading_level(paragraph), &label) {
+            (Some(level), _) => Kind::Heading(level),
+            (None, Some(Label::Bullet)) => Kind::Item,
+            (None, _) => Kind::Body,
+        };
+        let listed = label.as_ref().map_or(0, |_| (level as u32 + 1) * 2);
+        let margin = layers.number("ind", "left").or(layers.number("ind", "start")).unwrap_or(0);
+        let hanging = layers.number("ind", "hanging").unwrap_or(0);
+        let indent = (margin.saturating_sub(hanging) / TWIPS_PER_CHARACTER).max(listed.saturating_sub(2));
+        let is_spaced = |side| layers.number("spacing", side) > Some(0) && !layers.is_on("contextualSpacing");
+        let after_gap = self.gap || is_spaced("before") || matches!(kind, Kind::Heading(_));
+
+        if !setting.in_cell {
+            self.paragraphs += 1;
+            self.builder.locate(format!("paragraph {}", self.paragraphs));
+        }
+        self.builder.paragraph(kind, indent.min(64) as u16, after_gap && !setting.in_cell);
+        if let Some(Label::Printed(number)) = label {
+            self.number = Some(number);
+        }
+        let paragraph_style = self.styles.id_of(paragraph);
+        let is_shaded = setting.is_shaded || layers.is_shaded();
+        self.inline(paragraph, Setting { paragraph_style, is_shaded, ..setting });
+        let is_empty = paragraph.find("t").is_none();
+        // A column of row numbers is made of empty numbered paragraphs.
+        if let Some(number) = self.number.take().filter(|_| setting.in_cell && is_empty) {
+            self.builder.text(&number, setting.style);
+        }
+        self.builder.end_paragraph();
+        self.gap = is_empty || is_spaced("after");
+        for (content, setting) in std::mem::take(&mut self.boxes) {
+            // A shape's fill is not worked out, so white text in one is taken to show.
+            self.blocks(content, Setting { is_shaded: true, ..setting });
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Tables, with merged cells and tables inside them.
+
+use super::styles::is_shade;
+use super::{Setting, Walker, children};
+use crate::model::Style;
+use crate::office::xml::Element;
+
+/// Word allows no more columns.
+const WIDEST: usize = 63;
+
+/// The rows or cells of an element, through any content controls around them.
+fn gather<'a>(parent: &'a Element, name: &str, setting: Setting<'a>) -> Vec<(&'a Element, Setting<'a>)> {
+    let within = |child: &'a Element| match child.name == name {
+        true => vec![(child, setting)],
+        false => gather(child, name, setting.inside(child)),
+    };
+    children(parent).iter().flat_map(within).collect()
+}
+
+fn columns(properties: Option<&Element>, name: &str) -> Option<usize> {
+    Some(properties?.child(name)?.number::<usize>("val")?.min(WIDEST))
+}
+
+fn is_shaded(properties: &Element) -> bool {
+    properties.descendants().any(|it| it.name == "shd" && is_shade(it))
+}
+
+impl<'a> Walker<'a> {
+    pub(super) fn table(&mut self, table: &'a Element, mut setting: Setting<'a>) {
+        self.tables += 1;
+        let number = self.tables;
+        let properties = table.child("tblPr");
+        let styles = self.styles.chain(properties.and_then(|it| it.value("tblStyle")));
+        setting.is_shaded |= styles.chain(properties).any(is_shaded);
+        let rows = gather(table, "tr", setting);
+        for (index, &(row, mut setting)) in rows.iter().enumerate() {
+            let properties = row.child("trPr");
+            let is = |name| properties.and_then(|it| it.switch(name)) == Some(true);
+            if is("del") {
+                setting = setting.with(Style::STRUCK);
+            }
+            let cells = gather(row, "tc", setting);
+            // A lone box, or a row around another table, only lays out the page.
+            let holds_data = (rows.len() > 1 || cells.len() > 1) && row.find("tbl").is_none();
+            if holds_data {
+                self.builder.row(is("tblHeader"));
+                (0..columns(properties, "gridBefore").unwrap_or(0)).for_each(|_| self.builder.cell());
+            } else {
+                self.builder.end_table();
+            }
+            for (column, (cell, setting)) in cells.into_iter().enumerate() {
+                self.builder.locate(format!("table {number}, row {}, cell {}", index + 1, column + 1));
+                self.cell(cell, Setting { in_cell: holds_data, ..setting });
+            }
+        }
+        self.builder.end_table();
+        self.gap = true;
+    }
+
+    fn cell(&mut self, cell: &'a Element, mut setting: Setting<'a>) {
+        let properties = cell.child("tcPr");
+        setting.is_shaded |= properties.is_some_and(is_shaded);
+        let merge = properties.and_then(|it| it.child("vMerge"));
+        // Word does not show what is left in a cell that continues the one above.
+        if merge.is_some_and(|it| it.attribute("val") != Some("restart")) {
+            setting = setting.with(Style::HIDDEN);
+        }
+        if !setting.in_cell {
+            return self.blocks(cell, setting);
+        }
+        self.builder.cell();
+        self.blocks(cell, setting);
+        (1..columns(properties, "gridSpan").unwrap_or(1)).for_each(|_| self.builder.cell());
+    }
+}
