@@ -46,7 +46,7 @@ fn the_text_is_read_rightly() {
     assert_eq!(json!([text["declarant"], text["declared_on"]]), json!(["Marisol Penhaligon", "2025-03-12"]));
     let [shares, nil, blank, relative] = rows(&text) else { panic!("{text}") };
     assert_eq!(json!([shares["entity"], shares["amount_cents"]]), json!(["Wexcombe Tidal plc", 640_000]));
-    assert_eq!(json!([nil["outcome"], blank["outcome"]]), json!(["DECLARED_NONE", "NOT_STATED"]));
+    assert_eq!(json!([nil["outcome"], blank["outcome"]]), json!(["NIL_DECLARED", "NOT_STATED"]));
     assert_eq!(json!([relative["entity"], relative["holder"]]), json!(["Larkhollow Joinery Ltd", "spouse"]));
 }
 
