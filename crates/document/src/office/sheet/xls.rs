@@ -140,7 +140,7 @@ impl Layout {
         for (kind, data) in records(sheet) {
             let at = |offset| u32::from(word(data, offset));
             match kind {
-                ROW if at(12) & 0x20 != 0 => drop(layout.unseen.rows.insert(at(0))),
+                ROW if at(12) & 0x20 != 0 => layout.unseen.rows.extend([at(0)]),
                 COLUMNS if at(8) & 1 != 0 => layout.unseen.hide_columns(at(0), at(2)),
                 MERGES => (2..data.len()).step_by(8).for_each(|range| {
                     layout.unseen.merge((at(range), at(range + 4)), (at(range + 2), at(range + 6)))
@@ -150,7 +150,7 @@ impl Layout {
                     layout.formats.extend(numbers.map(|(number, column)| ((at(0), column), word(number, 0))));
                 }
                 _ if CELLS.contains(&kind) => {
-                    drop(layout.formats.insert((at(0), at(2)), word(data, 4)))
+                    layout.formats.insert((at(0), at(2)), word(data, 4));
                 }
                 _ => {}
             }
