@@ -20,6 +20,14 @@ pub enum Format {
     Pdf,
     /// A PNG, JPEG or TIFF picture.
     Image,
+    /// A Word document.
+    Docx,
+    /// An Excel workbook.
+    Xlsx,
+    /// An Excel 97-2003 workbook.
+    Xls,
+    /// An OpenDocument spreadsheet.
+    Ods,
 }
 
 /// One file's text and structure.
