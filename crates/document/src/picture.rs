@@ -44,6 +44,7 @@ pub(crate) fn sheet(scan: Scan, page: u32) -> Sheet {
     let word = |word: affiant_scan::Word| {
         let mut style = Style::empty();
         style.set(Style::BOLD, word.is_bold);
+        style.set(Style::STRUCK, word.is_struck);
         style.set(Style::UNCERTAIN, word.is_uncertain);
         let affiant_scan::Word { text, left, right, baseline, size, place, .. } = word;
         // Layout expects a word's box to take in the little space at each side of its ink.

@@ -349,10 +349,9 @@ mod refusals {
     }
 
     #[test]
-    fn a_scanned_page_among_typed_ones_is_reported() {
-        let document = read(&[page().text(60, 200, "Typed"), page().scan(), page()]);
-        assert_eq!(document.pages.iter().map(|page| page.unread).collect::<Vec<_>>(), [false, true, false]);
-        assert_eq!(document.notices[0].code, "unread_page");
+    fn a_file_of_too_many_pages_is_refused() {
+        let pages: Vec<_> = (0..5001).map(|_| page()).collect();
+        assert_eq!(code(&pdf(&pages)), ErrorCode::LimitExceeded);
     }
 
     #[test]

@@ -10,6 +10,7 @@ mod area;
 mod decode;
 mod ink;
 mod layer;
+mod misreadings;
 mod page;
 mod patches;
 mod phrases;
@@ -19,6 +20,7 @@ mod rules;
 mod straighten;
 mod symbols;
 mod tesseract;
+mod weight;
 mod words;
 
 use affiant_core::BBox;
@@ -67,6 +69,8 @@ pub struct Word {
     pub size: f32,
     /// Whether its strokes are plainly thicker than those of other text on the page.
     pub is_bold: bool,
+    /// Whether a line is ruled through it.
+    pub is_struck: bool,
     /// Whether it may have been misread.
     pub is_uncertain: bool,
     /// Its box on the picture as given.

@@ -43,10 +43,18 @@ impl Page {
 
         let walls: Vec<Area> = rules.down.iter().copied().chain(symbols.iter().map(|it| it.area)).collect();
         let (mut phrases, rest) = phrases::group(blots, &walls);
-        let is_clear = |area: Area| !rules.all().any(|rule| rule.grown(LETTER, LETTER / 3).meets(area));
+        let is_clear = |area: Area| {
+            !rules.across.iter().any(|rule| rule.grown(LETTER, LETTER / 3).meets(area))
+                && !rules.down.iter().any(|rule| rule.grown(LETTER / 6, 0).meets(area))
+        };
         let dashes = rest.iter().filter(|blot| symbols::is_lone_dash(&picture, blot) && is_clear(blot.area));
         symbols.extend(dashes.map(|blot| Symbol { text: "-", area: blot.area }));
-        symbols.extend(scrawls.into_iter().map(|area| Symbol { text: UNREADABLE, area }));
+        symbols.extend(
+            scrawls
+                .into_iter()
+                .filter(|&area| !is_crest(area, &picture))
+                .map(|area| Symbol { text: UNREADABLE, area }),
+        );
 
         let is_on_page = |area: Area| {
             let [left, top, right, bottom] = frame.place(area).0;
@@ -62,7 +70,7 @@ impl Page {
         let Some(area) = blots.iter().map(|blot| blot.area).reduce(Area::union) else { return false };
         let mass: i32 = blots.iter().map(|blot| blot.mass).sum();
         let density = mass as f32 / area.size() as f32;
-        let is_logo = area.height() > 5 * LETTER / 2 && density > 0.33;
+        let is_logo = (area.height() > 5 * LETTER / 2 && density > 0.33) || is_crest(area, &self.picture);
         let is_blob = area.width() < 2 * area.height() && density > 0.65;
         let is_corner = || {
             let touches = |rules: &[Area]| rules.iter().any(|rule| rule.grown(6, 6).meets(area));
@@ -74,6 +82,11 @@ impl Page {
         let is_large = tallest >= 2 * LETTER / 3 && area.width() >= LETTER / 2 && mass >= 4 * LETTER;
         is_large && !is_logo && !is_blob && !is_corner()
     }
+}
+
+/// Whether ink has the size and place of a letterhead's emblem.
+fn is_crest(area: Area, page: &Picture) -> bool {
+    area.height() > 3 * LETTER && area.width() < 3 * area.height() && 6 * area.bottom < page.height
 }
 
 /// Whether a blot is a sliver that lies along a rule or carries one on.
@@ -89,9 +102,14 @@ fn is_crumb_of_rule(blot: &Blot, rules: &Rules) -> bool {
 /// Takes out pictures with all that is in them, and large strokes of a pen, whose areas it returns.
 fn take_large(blots: &mut Vec<Blot>) -> Vec<Area> {
     let large: Vec<Blot> = blots.extract_if(.., |blot| blot.area.height() > TALLEST).collect();
-    let (pictures, strokes): (Vec<&Blot>, Vec<&Blot>) = large.iter().partition(|blot| blot.density() > 0.18);
+    // A line drawing is no denser than a signature, but it is more intricate.
+    let is_drawing = |blot: &Blot| {
+        blot.runs.len() as i32 > 5 * blot.area.height() && blot.area.width() < 2 * blot.area.height()
+    };
+    let (pictures, strokes): (Vec<&Blot>, Vec<&Blot>) =
+        large.iter().partition(|blot| blot.density() > 0.18 || (blot.density() > 0.1 && is_drawing(blot)));
     let is_pictured = |area: Area| {
-        pictures.iter().any(|picture| picture.area.grown(LETTER / 2, LETTER / 2).contains(area.centre()))
+        pictures.iter().any(|picture| picture.area.grown(2 * LETTER, LETTER / 2).contains(area.centre()))
     };
     blots.retain(|blot| !is_pictured(blot.area));
     let strokes = strokes.iter().map(|blot| blot.area);

@@ -39,14 +39,15 @@ pub(crate) fn take(page: &mut Picture) -> Patches {
         let inside = negative.area().grown(-1, -1);
         let mut letters = ink::blots(&ink::runs(&negative));
         letters.retain(|it| it.area.union(inside) == inside && it.area.height() >= LETTER / 2);
-        let is_wide = area.width() > 3 * area.height() / 2;
+        let is_wide = 4 * area.width() > 5 * area.height();
+        let is_block = area.height() > 4 * LETTER && blot.density() > 0.95;
         if letters.len() >= 3 && is_wide && area.height() < 12 * LETTER {
             page.erase(area.grown(3, 3));
             for (x, y) in letters.iter().flat_map(|letter| letter.area.grown(2, 2).pixels()) {
                 page.set(area.left + x, area.top + y, negative.get(x, y));
             }
             patches.bands.push(area);
-        } else if is_wide && ground < 80 && blot.density() > 0.7 && letters.len() < 3 {
+        } else if (is_wide || is_block) && ground < 80 && blot.density() > 0.7 && letters.len() < 3 {
             page.erase(area.grown(3, 3));
             patches.bars.push(area);
         } else if area.width().min(area.height()) > 5 * LETTER {

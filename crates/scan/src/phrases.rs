@@ -36,7 +36,8 @@ impl Phrase {
 }
 
 pub(crate) fn is_letter(blot: &Blot) -> bool {
-    blot.area.height() >= 5 * LETTER / 12 && blot.mass >= LETTER
+    let is_comma = blot.area.height() < 2 * LETTER / 3 && blot.area.width() < 5 * LETTER / 12;
+    blot.area.height() >= 5 * LETTER / 12 && blot.mass >= LETTER && !is_comma
 }
 
 /// The phrases, from the top down, and the small blots that are in none. No phrase crosses one of `walls`.
@@ -104,7 +105,9 @@ fn merge(pieces: Vec<Phrase>, walls: &[Area]) -> Vec<Phrase> {
             let (low, high) = (a.height().min(b.height()), a.height().max(b.height()));
             let shared = a.intersection(b);
             let is_close = high < 2 * low || shared.width() > -LETTER / 2;
-            if 2 * shared.height() > low && is_close && !is_walled(a, b, walls) {
+            let is_mark =
+                2 * low < high && low < LETTER && shared.height() > 0 && shared.width() > -LETTER / 2;
+            if (is_mark || (2 * shared.height() > low && is_close)) && !is_walled(a, b, walls) {
                 sets.join(index, other);
             }
         }

@@ -1,6 +1,6 @@
 //! Decides which way up a page is, and what is read, read again or taken from a scanner's layer.
 
-use crate::area::Area;
+use crate::area::{Area, quantile};
 use crate::page::Page;
 use crate::phrases::MARGIN;
 use crate::picture::Picture;
@@ -49,12 +49,15 @@ pub fn read(picture: &Picture, known: &Known) -> Result<Scan, Failure> {
     best.retry()?;
 
     let Reading { page, guesses } = best;
+    let mut words = words::of(&page, guesses.into_iter().map(Option::unwrap_or_default));
+    // A rule fades out a little short of the one that it meets.
+    let rules = page.rules.all().map(|rule| rule.grown(3, 3).in_points());
+    let rules = rules.filter(|&rule| !words::strike(&mut words, rule)).collect();
     Ok(Scan {
         width: page.picture.width as f32 * POINTS,
         height: page.picture.height as f32 * POINTS,
-        words: words::of(&page, guesses.into_iter().map(Option::unwrap_or_default)),
-        // A rule fades out a little short of the one that it meets.
-        rules: page.rules.all().map(|rule| rule.grown(3, 3).in_points()).collect(),
+        words,
+        rules,
         typed: known.typed.iter().map(|&place| page.frame.area(place).in_points()).collect(),
     })
 }
@@ -132,7 +135,7 @@ impl Reading {
         }
     }
 
-    /// Reads doubtful phrases again, smaller and smoothed, and keeps the surest reading of each.
+    /// Reads doubtful phrases again, once smaller and once larger and smoothed, and keeps the surest reading of each.
     fn retry(&mut self) -> Result<(), Failure> {
         const SCALES: [f32; 2] = [0.75, 1.3];
         let is_doubtful = |words: &Vec<Guess>| {
@@ -164,7 +167,7 @@ impl Reading {
 
 fn surest(readings: &[Vec<Guess>]) -> Vec<Guess> {
     let length = |words: &[Guess]| words.iter().map(|word| word.text.len()).sum::<usize>();
-    let usual = crate::area::quantile(readings.iter().map(|words| length(words) as i32), 0.5).unwrap_or(0);
+    let usual = quantile(readings.iter().map(|words| length(words) as i32), 0.5).unwrap_or(0);
     // A reading gains nothing by leaving out the hard words.
     let score = |words: &[Guess]| {
         let sum: f32 = words.iter().map(|word| word.confidence * word.text.len() as f32).sum();

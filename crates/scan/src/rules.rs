@@ -72,7 +72,7 @@ fn is_rule(line: Area, crossing: &[Area]) -> bool {
 
 /// The horizontal lines, joined across breaks no wider than `gap`.
 fn lines(page: &Picture, gap: i32) -> Vec<Line> {
-    let mut runs = ink::runs(page);
+    let mut runs = ink::runs(&with_faint_lines(page));
     runs.retain(|run| run.width() >= STRETCH);
     let mut pieces = ink::blots(&runs);
     pieces.retain(|piece| piece.mass <= THICKEST * piece.area.width() && stands_clear(page, piece));
@@ -88,7 +88,32 @@ fn lines(page: &Picture, gap: i32) -> Vec<Line> {
         area: pieces.iter().map(|piece| piece.area).fold(pieces[0].area, Area::union),
         pieces,
     };
-    sets.split(pieces).into_iter().map(line).collect()
+    let mut lines: Vec<Line> = sets.split(pieces).into_iter().map(line).collect();
+    // The sides of tick boxes in a column line up too, and dirt in a scanner streaks the whole page.
+    lines.retain(|line| {
+        let is_whole =
+            line.pieces.iter().any(|piece| piece.area.width() >= line.area.width().min(3 * LETTER));
+        let is_streak = 20 * line.area.width() > 19 * page.width && page.inked(line.area) < 0.1;
+        is_whole && !is_streak
+    });
+    lines
+}
+
+/// The page with ink added along hairlines and dotted lines, which show only when averaged along their length.
+fn with_faint_lines(page: &Picture) -> Picture {
+    const REACH: i32 = 4;
+    const DARKER: u8 = 14;
+    const PAPER: u8 = 225;
+    let mut sum = 0;
+    let smooth = Picture::from_fn(page.width, page.height, |x, y| {
+        let at = |x| i32::from(page.get(x, y));
+        sum = if x == 0 { (-REACH..=REACH).map(at).sum() } else { sum + at(x + REACH) - at(x - REACH - 1) };
+        (sum / (2 * REACH + 1)) as u8
+    });
+    Picture::from_fn(page.width, page.height, |x, y| {
+        let beside = smooth.get(x, y - REACH).min(smooth.get(x, y + REACH));
+        if beside > PAPER && smooth.get(x, y) < beside - DARKER { 0 } else { page.get(x, y) }
+    })
 }
 
 /// Whether it has paper on both sides, which the joined serifs of a word have not.

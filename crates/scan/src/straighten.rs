@@ -8,6 +8,8 @@ use crate::picture::Picture;
 
 /// The height in pixels of a middling letter on a straightened page: 10-point type at 300 dpi.
 pub(crate) const LETTER: i32 = 24;
+/// The height of a capital there.
+const CAPITAL: f32 = 30.0;
 /// The most skew that is corrected, in degrees.
 const STEEPEST: f32 = 12.0;
 /// A page is not enlarged to a side longer than this, in pixels.
@@ -31,8 +33,8 @@ impl Frame {
             .map(|blot| if is_sideways { blot.area.width() } else { blot.area.height() })
             .filter(|height| (6..150).contains(height))
             .collect();
-        let scale = match heights.get(15).and(quantile(heights.iter().copied(), 0.6)) {
-            Some(height) if !(18..=36).contains(&height) => LETTER as f32 / height as f32,
+        let scale = match heights.get(15).and(quantile(heights.iter().copied(), 0.8)) {
+            Some(height) if !(26..=40).contains(&height) => CAPITAL / height as f32,
             _ => 1.0,
         };
         let scale = scale.min(LONGEST / given.0.max(given.1));

@@ -21,9 +21,9 @@ pub(crate) fn take(page: &Picture, blots: &mut Vec<Blot>) -> Vec<Symbol> {
 /// Whether a blot with no letters beside it is a dash, and no part of a dashed line.
 pub(crate) fn is_lone_dash(page: &Picture, blot: &Blot) -> bool {
     let area = blot.area;
-    (LETTER / 2..3 * LETTER).contains(&area.width())
+    (LETTER / 2 - 2..3 * LETTER).contains(&area.width())
         && area.height() >= 3
-        && 5 * area.height() <= 2 * area.width()
+        && 2 * area.height() <= area.width()
         && blot.density() > 0.6
         && page.get(area.centre().0, area.centre().1) < 130
         && beside(area.grown(0, 3), 2 * LETTER).iter().all(|&side| page.inked(side) < 0.02)
@@ -53,12 +53,18 @@ fn tick_box(page: &Picture, blot: &Blot) -> Option<Symbol> {
         && is_drawn(top, bottom, &|y| (right - depth..right).any(|x| page.is_ink(x, y)))
         && is_drawn(left, right, &|x| (top..top + 3).any(|y| page.is_ink(x, y)))
         && is_drawn(left, right, &|x| (bottom - 3..bottom).any(|y| page.is_ink(x, y)));
-    // Heavy letters can be square, but they have neighbours close by.
-    let is_apart = || beside(square, LETTER / 4).iter().all(|&side| page.inked(side) < 0.1);
+    // "O" and "D" bulge past the ends of their top and bottom.
+    let bulges = || beside(square.grown(1, -side / 4), 2).iter().any(|&side| page.inked(side) > 0.5);
+    // Heavy letters can be square, but they have a round corner or a neighbour close by.
+    let is_letter = || {
+        let corners = [(left, top), (right - 3, top), (left, bottom - 3), (right - 3, bottom - 3)];
+        corners.iter().any(|&(x, y)| page.inked(Area::new(x, y, x + 3, y + 3)) < 0.3)
+            || beside(blot.area, LETTER / 4).iter().any(|&side| page.inked(side) > 0.04)
+    };
     let text = match page.inked(square.grown(-side / 4, -side / 4)) {
-        _ if !is_box => return None,
+        _ if !is_box || bulges() => return None,
         ..0.05 => "☐",
-        _ if side < 2 * LETTER && !is_apart() && blot.area == square => return None,
+        _ if side < 2 * LETTER && is_letter() => return None,
         0.97.. if blot.density() > 0.95 => "■",
         _ => "☒",
     };
@@ -67,7 +73,7 @@ fn tick_box(page: &Picture, blot: &Blot) -> Option<Symbol> {
 
 fn bullet(page: &Picture, blot: &Blot) -> Option<Symbol> {
     let area = blot.area;
-    let is_dot = (LETTER / 2 - 1..LETTER).contains(&area.height())
+    let is_dot = (LETTER / 3 + 1..LETTER).contains(&area.height())
         && (area.width() - area.height()).abs() <= 2
         && blot.density() > 0.7
         && blot.runs.len() as i32 == area.height();

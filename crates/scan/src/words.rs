@@ -4,27 +4,23 @@ use crate::area::{Area, quantile};
 use crate::ink::Blot;
 use crate::page::Page;
 use crate::phrases::{Phrase, is_letter};
-use crate::picture::Picture;
 use crate::straighten::LETTER;
 use crate::symbols::Symbol;
 use crate::tesseract::Guess;
-use crate::{POINTS, UNREADABLE, Word};
+use crate::weight::{Weighed, embolden, stroke};
+use crate::{POINTS, UNREADABLE, Word, misreadings};
 
 /// Below this confidence a word is uncertain.
 pub(crate) const SURE: f32 = 70.0;
 /// Below this confidence a word is no reading at all, unless it stands among better ones.
 pub(crate) const LEGIBLE: f32 = 45.0;
-/// Bold strokes are at least this much thicker than regular ones.
-const BOLDER: f32 = 1.22;
-
-/// A word with the thickness of its strokes in ems.
-type Weighed = (Word, f32);
 
 /// The words of a page, given the guesses for each of its phrases.
 pub(crate) fn of(page: &Page, guesses: impl Iterator<Item = Vec<Guess>>) -> Vec<Word> {
     let (mut lines, mut unread) = (Vec::new(), Vec::new());
     for (phrase, guesses) in page.phrases.iter().zip(guesses) {
-        let (read, mut rest) = fit(page, phrase, guesses);
+        let (mut read, mut rest) = fit(page, phrase, guesses);
+        misreadings::mend(&mut read);
         lines.extend(read.chunk_by(|a, b| a.0.line == b.0.line).map(|line| measure(page, line)));
         rest.sort_by_key(|blot| blot.area.left);
         let stretches = rest.chunk_by(|a, b| b.area.left - a.area.right < 3 * LETTER);
@@ -67,6 +63,8 @@ fn fit<'a>(
         }
     }
     let is_sure = |at: usize| read.get(at).is_some_and(|(guess, _)| guess.confidence >= SURE);
+    // What passes for a word in the midst of a scrawl is chance.
+    let is_scrawl = !(0..read.len()).any(is_sure) && read.iter().any(|(guess, _)| guess.confidence < LEGIBLE);
     let is_kept = |(at, (guess, blots)): (usize, &(Guess, Vec<&Blot>))| {
         let height = bounds(blots).map_or(0, Area::height);
         let is_in_print = height < 2 * LETTER && is_sure(at + 1) && (at == 0 || is_sure(at - 1));
@@ -77,7 +75,7 @@ fn fit<'a>(
             && (!has_letters
                 || guess.confidence < SURE
                 || (height < 2 * LETTER / 3 && !page.is_writing(blots)));
-        !is_stray && (guess.confidence >= LEGIBLE || is_in_print)
+        !is_stray && !is_scrawl && (guess.confidence >= LEGIBLE || is_in_print)
     };
     let kept: Vec<bool> = read.iter().enumerate().map(is_kept).collect();
     let mut kept = kept.into_iter();
@@ -103,13 +101,13 @@ fn measure(page: &Page, line: &[(Guess, Vec<&Blot>)]) -> Vec<Weighed> {
         let area = bounds(blots).unwrap_or(guess.area);
         let [left, _, right, _] = area.in_points();
         let word = Word {
-            // In type without serifs, "I" is a bare stroke.
-            text: if guess.text == "|" { "I".into() } else { guess.text.clone() },
+            text: guess.text.clone(),
             left,
             right,
             baseline: baseline as f32 * POINTS,
             size: size * POINTS,
             is_bold: false,
+            is_struck: false,
             is_uncertain: guess.confidence < SURE,
             place: page.frame.place(area.grown(2, 2)),
         };
@@ -118,45 +116,18 @@ fn measure(page: &Page, line: &[(Guess, Vec<&Blot>)]) -> Vec<Weighed> {
     line.iter().map(word).collect()
 }
 
-/// The mean thickness of strokes in pixels: the amount of ink over half the length of its outline.
-fn stroke(picture: &Picture, area: Area) -> f32 {
-    let (mut ink, mut outline) = (0.0, 0.0);
-    for (x, y) in area.pixels() {
-        let at = |x, y| f32::from(picture.get(x, y).min(235));
-        ink += 235.0 - at(x, y);
-        outline += ((at(x + 1, y) - at(x, y)).powi(2) + (at(x, y + 1) - at(x, y)).powi(2)).sqrt();
-    }
-    2.0 * ink / f32::max(outline, 1.0)
-}
-
-/// Marks the heavier words bold, if the page's words fall into two weights.
-fn embolden(lines: &mut [Vec<Weighed>]) {
-    let is_long = |word: &Word| word.text.chars().filter(|c| c.is_alphabetic()).count() >= 3;
-    let mut weights: Vec<f32> = lines.iter().flatten().filter(|it| is_long(&it.0)).map(|it| it.1).collect();
-    weights.sort_by(f32::total_cmp);
-    let (count, total) = (weights.len() as f32, weights.iter().sum::<f32>());
-    let mut sum = 0.0;
-    let splits = weights.iter().zip(1..weights.len()).map(|(weight, lighter)| {
-        sum += weight;
-        let lighter = lighter as f32;
-        let (light, heavy) = (sum / lighter, (total - sum) / (count - lighter));
-        (lighter * (count - lighter) * (heavy - light).powi(2), light, heavy)
-    });
-    let Some((_, light, heavy)) = splits.max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-    if heavy < BOLDER * light {
-        return;
-    }
-    let limit = (light + heavy) / 2.0;
-    for line in lines {
-        let length = |(word, _): &Weighed| word.text.len() as f32;
-        let mean =
-            line.iter().map(|it| it.1 * length(it)).sum::<f32>() / line.iter().map(length).sum::<f32>();
-        for (word, weight) in line {
-            // One word is measured roughly, so it follows its line unless it plainly differs.
-            let differs = is_long(word) && (*weight - mean).abs() > 0.6 * (heavy - light);
-            word.is_bold = if differs { *weight } else { mean } > limit;
-        }
-    }
+/// Marks the words that a rule strikes out, and says whether it does. A line of the form that an answer was
+/// typed across runs on past the words.
+pub(crate) fn strike(words: &mut [Word], [left, top, right, bottom]: [f32; 4]) -> bool {
+    let is_crossed = |word: &&mut Word| {
+        let height = (word.baseline - (top + bottom) / 2.0) / word.size;
+        (0.15..0.55).contains(&height) && (left..right).contains(&((word.left + word.right) / 2.0))
+    };
+    let crossed: Vec<&mut Word> = words.iter_mut().filter(is_crossed).collect();
+    let covered: f32 = crossed.iter().map(|word| word.right - word.left).sum();
+    let strikes = right - left > bottom - top && covered > 0.7 * (right - left);
+    crossed.into_iter().for_each(|word| word.is_struck |= strikes);
+    strikes
 }
 
 /// A symbol as a word on the line of the nearest text beside it.
@@ -174,6 +145,7 @@ fn symbol(page: &Page, symbol: &Symbol, words: &[Word], usual: f32) -> Word {
         baseline,
         size,
         is_bold: false,
+        is_struck: false,
         is_uncertain: symbol.text == "-",
         place: page.frame.place(symbol.area),
     }

@@ -49,8 +49,8 @@ fn binary_junk() {
 }
 
 #[test]
-fn a_picture() {
-    file_gives_error("scan.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0", "no_text");
+fn a_cut_picture() {
+    file_gives_error("scan.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\0\0\0\0", "corrupt");
 }
 
 #[test]

@@ -6,3 +6,4 @@ mod options;
 mod output;
 mod read;
 mod saved_files;
+mod scans;

@@ -20,6 +20,12 @@ use crate::picture;
 const LARGE_PICTURES: f32 = 0.2;
 /// A scan often carries a typed stamp or page number, which is not its content.
 const STAMP_WORDS: usize = 12;
+/// A page with no more typed words than this may be a scanned form with answers typed over it.
+const ANSWER_WORDS: usize = 200;
+/// A picture behind typed words is a part of the text if it holds this many sure words.
+const FORM_WORDS: usize = 20;
+/// The shorter side of a picture of a page has at least this many pixels.
+const LEAST_SIDE: u32 = 700;
 /// Pages are drawn at 300 dpi, unless that puts the longer side outside these bounds, in pixels.
 const LONGER_SIDE: (f32, f32) = (2400.0, 5000.0);
 
@@ -41,17 +47,19 @@ pub(super) fn read(
 ) -> Result<Outcome, Error> {
     let count = found.iter().flat_map(Sheet::all_words).count();
     let is_bare = count == 0 && (canvas.pictured() >= LARGE_PICTURES || canvas.has_outlined_text());
-    if !is_bare && !canvas.is_scan() {
+    let may_be_form = canvas.pictured() >= 2.0 * LARGE_PICTURES
+        && sizes(source).into_iter().any(|(width, height)| width.min(height) >= LEAST_SIDE);
+    if !is_bare && !canvas.is_scan() && !may_be_form {
         return Ok(Outcome::Typed);
     }
     let shown = || found.iter().flat_map(|sheet| &sheet.words);
     let typed = without_layer(canvas, fonts, page);
     let typed: Vec<&Word> = typed.iter().flat_map(|sheet| &sheet.words).collect();
     let layer_count = shown().count().saturating_sub(typed.len());
-    if typed.len() > STAMP_WORDS
-        && !(canvas.has_text_layer() && layer_count > STAMP_WORDS)
-        && typed.len() > layer_count
-    {
+    let is_picture = is_bare
+        || (canvas.is_scan() && typed.len() <= STAMP_WORDS)
+        || (canvas.has_text_layer() && layer_count > typed.len());
+    if !(is_picture || (may_be_form && typed.len() <= ANSWER_WORDS)) {
         return Ok(Outcome::Typed);
     }
     let layer = shown().filter(|word| !typed.iter().any(|other| other.place == word.place));
@@ -62,12 +70,17 @@ pub(super) fn read(
     let has_fair_layer =
         !known.layer.is_empty() && affiant_scan::is_plausible(known.layer.iter().map(|word| &*word.0));
 
-    check_pictures(source)?;
+    sizes(source).into_iter().try_for_each(|(width, height)| affiant_scan::check_size(width, height))?;
     let scan = draw(source)
         .ok_or_else(|| "its picture can't be decoded; look at the page, or scan it again".to_owned())
         .and_then(|picture| affiant_scan::read(&picture, &known).map_err(|failure| failure.to_string()));
     Ok(match scan {
         Ok(scan) if scan.words.is_empty() && has_fair_layer => Outcome::Typed,
+        Ok(scan)
+            if !is_picture && scan.words.iter().filter(|word| !word.is_uncertain).count() < FORM_WORDS =>
+        {
+            Outcome::Typed
+        }
         Ok(mut scan) => {
             let boxes = std::mem::take(&mut scan.typed);
             let mut sheet = picture::sheet(scan, page);
@@ -78,7 +91,7 @@ pub(super) fn read(
             }
             Outcome::Read(sheet)
         }
-        Err(_) if has_fair_layer => Outcome::Typed,
+        Err(_) if has_fair_layer || !is_picture => Outcome::Typed,
         Err(cause) => Outcome::Unread(cause),
     })
 }
@@ -102,13 +115,13 @@ fn moved(word: &Word, [left, top, right, bottom]: [f32; 4]) -> Word {
     Word { rect, baseline: rect.middle() + 0.3 * size, size, ..word.clone() }
 }
 
-fn check_pictures(page: &Page<'_>) -> Result<(), Error> {
+/// The width and height in pixels of each picture that a page names.
+fn sizes(page: &Page<'_>) -> Vec<(u32, u32)> {
     let objects: &Dict<'_> = &page.resources().x_objects;
-    for stream in objects.keys().filter_map(|name| objects.get::<Stream<'_>>(name)) {
-        let side = |key: &[u8]| stream.dict().get::<u32>(key).unwrap_or(0);
-        affiant_scan::check_size(side(b"Width"), side(b"Height"))?;
-    }
-    Ok(())
+    let streams = objects.keys().filter_map(|name| objects.get::<Stream<'_>>(name));
+    let size =
+        |stream: Stream<'_>| stream.dict().get::<u32>(b"Width").zip(stream.dict().get::<u32>(b"Height"));
+    streams.filter_map(size).collect()
 }
 
 /// `None` if a picture on the page can't be decoded, which would leave it looking blank.

@@ -1,0 +1,43 @@
+//! Puts right the few misreadings that tesseract makes again and again.
+
+use crate::ink::Blot;
+use crate::tesseract::Guess;
+use crate::words::LEGIBLE;
+
+/// Mends the words of one phrase, each of which comes with its ink.
+pub(crate) fn mend(words: &mut [(Guess, Vec<&Blot>)]) {
+    for at in 0..words.len() {
+        let precedes_name = words.get(at + 1).is_some_and(|next| next.0.text.starts_with(char::is_uppercase));
+        let is_last = at + 1 == words.len();
+        let (guess, blots) = &mut words[at];
+        let number = |marks: &[char]| guess.text.strip_suffix(marks)?.parse::<u8>().ok();
+        // A comma is taller than it is wide.
+        let last = blots.iter().map(|blot| blot.area).max_by_key(|area| area.right);
+        let ends_in_dot = last.is_some_and(|area| area.height() <= area.width() + 2);
+        if let Some(number) = number(&[',']).filter(|_| at == 0 && ends_in_dot) {
+            guess.text = format!("{number}.");
+        } else if let Some(number) = number(&['™', '"', '”']).filter(|_| precedes_name) {
+            guess.text = ordinal(number);
+        } else if let Some(label) =
+            guess.text.strip_suffix(['’', '\'', '"']).filter(|_| ends_in_dot && is_last)
+        {
+            // The lower dot of a colon goes with the dotted line that follows it.
+            guess.text = format!("{label}:");
+        } else if matches!(&*guess.text, "|" | "\\") {
+            // Rules are gone by now, so a bare stroke is "I" or, less often, "1".
+            guess.text = "I".into();
+            guess.confidence = if at == 0 { guess.confidence } else { LEGIBLE };
+        }
+    }
+}
+
+fn ordinal(number: u8) -> String {
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
+}
