@@ -11,10 +11,13 @@ use affiant_declarations::{Declaration, Profile, Settings};
 use affiant_document::Opened;
 use serde::Serialize;
 
+use crate::isolation::{Isolation, open_here};
+
 /// Reads declarations. One extractor can serve many threads.
 #[derive(Debug, Clone, Default)]
 pub struct Extractor {
     settings: Settings,
+    isolation: Option<Isolation>,
 }
 
 /// A file, or a part of one, that gave no declaration. It serialises to the error line of `affiant extract`.
@@ -85,6 +88,13 @@ impl Extractor {
         self
     }
 
+    /// Parses binary formats in child processes. Without this, a parser's hang or crash is the caller's own.
+    #[must_use]
+    pub fn isolate(mut self, isolation: Isolation) -> Self {
+        self.isolation = Some(isolation);
+        self
+    }
+
     /// Reads a file. There is at least one result: one for each declaration in it, or one that says why there is none.
     pub fn extract_path(&self, path: impl AsRef<Path>) -> Vec<Result<Declaration, Unreadable>> {
         let source = path.as_ref().to_string_lossy();
@@ -96,9 +106,10 @@ impl Extractor {
 
     /// Reads a file's content, as [`extract_path`](Self::extract_path) does. `source` names it in the results.
     pub fn extract_bytes(&self, source: &str, bytes: &[u8]) -> Vec<Result<Declaration, Unreadable>> {
-        let opened = guarded(|| Ok(affiant_document::open(source, bytes)));
-        let parts = opened
-            .unwrap_or_else(|error| vec![Opened { part: None, sha256: String::new(), document: Err(error) }]);
+        let parts = match &self.isolation {
+            Some(isolation) => isolation.open(source, bytes),
+            None => open_here(source, bytes),
+        };
         parts.into_iter().flat_map(|part| self.extract_part(source, part)).collect()
     }
 
@@ -113,7 +124,7 @@ impl Extractor {
 }
 
 /// Turns a panic into an error, so that a bug costs one file.
-fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     let failed = |_| {
         Err(Error::new(ErrorCode::Internal, "affiant failed on this file, which is a bug; please report it"))
     };

@@ -26,6 +26,7 @@
 //! What this crate exports is the stable API. The `affiant-*` crates behind it may change in any release.
 
 mod extractor;
+mod isolation;
 
 pub use affiant_core::date::{Date, DateOrder};
 pub use affiant_core::money::{Currency, Money, Sum};
@@ -33,3 +34,4 @@ pub use affiant_core::{Absence, Error, ErrorCode, Evidence, Warning};
 pub use affiant_declarations::{Change, Declaration, Holder, InterestType, Outcome, Profile, Row};
 
 pub use crate::extractor::{Extractor, Unreadable};
+pub use crate::isolation::Isolation;

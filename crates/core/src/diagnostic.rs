@@ -25,6 +25,8 @@ pub enum ErrorCode {
     UnsupportedFormat,
     /// The file is past one of the documented limits.
     LimitExceeded,
+    /// The process that was parsing the file crashed or was killed.
+    Crashed,
     /// The document is not a declaration of interests.
     NotADeclaration,
     /// A profile could not be found or has a mistake.
@@ -44,6 +46,7 @@ impl ErrorCode {
             Self::NoText => "no_text",
             Self::UnsupportedFormat => "unsupported_format",
             Self::LimitExceeded => "limit_exceeded",
+            Self::Crashed => "crashed",
             Self::NotADeclaration => "not_a_declaration",
             Self::InvalidProfile => "invalid_profile",
             Self::Internal => "internal",

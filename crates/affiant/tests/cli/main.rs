@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod common;
+#[cfg(target_os = "linux")]
+mod containment;
 mod options;
 mod output;
 mod read;

@@ -2,9 +2,10 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use affiant::{Currency, DateOrder, Extractor, Profile};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use affiant::{Currency, DateOrder, Extractor, Isolation, Profile};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 /// Turns documents into records that someone can check.
 ///
@@ -26,6 +27,9 @@ pub(crate) enum Command {
     Extract(ExtractArgs),
     /// Print a document's text, which the offsets in evidence refer to
     Read(ReadArgs),
+    /// Parse files for another affiant process
+    #[command(hide = true)]
+    Parser { library: String, memory_limit: u64 },
 }
 
 #[derive(Args)]
@@ -61,13 +65,37 @@ pub(crate) struct ReadingArgs {
     /// The currency that a bare $ stands for [default: the profile's, or USD]
     #[arg(long, value_name = "CODE")]
     dollar: Option<Currency>,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 impl ReadingArgs {
     pub(crate) fn extractor(&self) -> Extractor {
-        let extractor = self.profile.0.clone().into_iter().fold(Extractor::new(), Extractor::profile);
+        let extractor = Extractor::new().isolate(self.limits.isolation());
+        let extractor = self.profile.0.clone().into_iter().fold(extractor, Extractor::profile);
         let extractor = self.date_order.into_iter().fold(extractor, Extractor::date_order);
         self.dollar.into_iter().fold(extractor, Extractor::dollar)
+    }
+}
+
+/// What parsing one file may cost.
+#[derive(Args)]
+pub(crate) struct LimitArgs {
+    /// Give up on a PDF, Office file, archive or picture that takes longer than this to parse
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..))]
+    #[arg(default_value_t = Isolation::DEFAULT_TIME_LIMIT.as_secs())]
+    time_limit: u64,
+    /// Give up on such a file if it needs more memory than this; each job may use as much
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(16..))]
+    #[arg(default_value_t = Isolation::DEFAULT_MEMORY_LIMIT)]
+    memory_limit: u64,
+}
+
+impl LimitArgs {
+    pub(crate) fn isolation(&self) -> Isolation {
+        Isolation::new(std::env::current_exe().unwrap_or_else(|_| "affiant".into()))
+            .time_limit(Duration::from_secs(self.time_limit))
+            .memory_limit(self.memory_limit)
     }
 }
 
@@ -109,6 +137,8 @@ pub(crate) struct ReadArgs {
     /// The text alone, or with its structure and the place of each word
     #[arg(long, short, value_enum, default_value_t = ReadFormat::Text)]
     pub(crate) format: ReadFormat,
+    #[command(flatten)]
+    pub(crate) limits: LimitArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

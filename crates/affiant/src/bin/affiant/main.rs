@@ -10,6 +10,7 @@ mod read;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use affiant::Isolation;
 use clap::Parser;
 
 use crate::args::{Cli, Command};
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
     let ending = match Cli::parse().command {
         Command::Extract(args) => extract::run(&args),
         Command::Read(args) => read::run(&args),
+        Command::Parser { library, memory_limit } => return parse(&library, memory_limit),
     };
     match ending {
         Ok(Ending::AllRead) => ExitCode::SUCCESS,
@@ -31,6 +33,17 @@ fn main() -> ExitCode {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
             say(format_args!("error: the output could not be written: {error}"));
+            ExitCode::from(1)
+        }
+    }
+}
+
+/// Serves a parent, which reports the message if this fails.
+fn parse(library: &str, memory_limit: u64) -> ExitCode {
+    match Isolation::serve(library, memory_limit) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            say(format_args!("error: {error}"));
             ExitCode::from(1)
         }
     }

@@ -10,7 +10,8 @@ use crate::output::plain;
 use crate::{Ending, say};
 
 fn open(args: &ReadArgs, source: &str) -> Result<Document, Error> {
-    let document = affiant_document::read(source, &affiant_document::load(&args.file)?)?;
+    let document =
+        args.limits.isolation().open(source, &affiant_document::load(&args.file)?).remove(0).document?;
     // The declarants of one table share its text.
     match &args.part {
         Some(part) if !part.starts_with("row ") => {

@@ -1,0 +1,112 @@
+//! Parses files in child processes, so that a crash, a hang or a memory blow-up costs one file.
+
+mod child;
+mod parser;
+mod system;
+mod wire;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use affiant_core::{Error, ErrorCode};
+use affiant_document::Opened;
+
+use self::parser::Parser;
+
+/// The HTML parser's time and memory can grow much faster than its input, so larger pages are contained too.
+const LARGEST_TRUSTED_HTML: usize = 1 << 20;
+
+/// A pool of child processes that parse PDFs, Office files, archives, pictures and very large HTML.
+///
+/// A child is started when a file needs one and none is free, so there is at most one for each thread that
+/// reads. Clones share the pool. The children end when the last clone is dropped, or when this process ends.
+///
+/// ```no_run
+/// use std::time::Duration;
+///
+/// use affiant::{Extractor, Isolation};
+///
+/// let isolation = Isolation::new("/usr/local/bin/affiant").time_limit(Duration::from_secs(60));
+/// let results = Extractor::new().isolate(isolation).extract_path("form.pdf");
+/// ```
+#[derive(Debug, Clone)]
+pub struct Isolation {
+    program: PathBuf,
+    time_limit: Duration,
+    memory_limit: u64,
+    idle: Arc<Mutex<Vec<Parser>>>,
+}
+
+impl Isolation {
+    /// The time that one file may take, unless [`time_limit`](Self::time_limit) sets another.
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(600);
+    /// The memory that one child may use, in MiB, unless [`memory_limit`](Self::memory_limit) sets another.
+    pub const DEFAULT_MEMORY_LIMIT: u64 = 4096;
+
+    /// `program` is the `affiant` command, in the same version as this library.
+    pub fn new(program: impl Into<PathBuf>) -> Self {
+        Self {
+            program: program.into(),
+            time_limit: Self::DEFAULT_TIME_LIMIT,
+            memory_limit: Self::DEFAULT_MEMORY_LIMIT,
+            idle: Arc::default(),
+        }
+    }
+
+    /// How long one file may take to parse. Past it, the file gives [`ErrorCode::LimitExceeded`].
+    #[must_use]
+    pub fn time_limit(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// How many MiB a child may use, on Unix. Past them, the file gives [`ErrorCode::LimitExceeded`].
+    #[must_use]
+    pub fn memory_limit(self, mebibytes: u64) -> Self {
+        // Children that are already running have the old limit.
+        Self { memory_limit: mebibytes, idle: Arc::default(), ..self }
+    }
+
+    /// The documents in a file, parsed in a child if its format calls for that.
+    #[doc(hidden)]
+    pub fn open(&self, source: &str, bytes: &[u8]) -> Vec<Opened> {
+        if !(affiant_document::is_binary(bytes) || is_large_html(bytes)) {
+            return open_here(source, bytes);
+        }
+        self.open_in_child(source, bytes).unwrap_or_else(failed)
+    }
+
+    /// Does a child's work until its parent closes standard input.
+    #[doc(hidden)]
+    pub fn serve(version: &str, memory_limit: u64) -> std::io::Result<()> {
+        child::serve(version, memory_limit)
+    }
+
+    fn open_in_child(&self, source: &str, bytes: &[u8]) -> Result<Vec<Opened>, Error> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        // A child that was killed while it waited is no fault of this file's.
+        let waiting = std::iter::from_fn(|| idle().pop()).find(Parser::is_alive);
+        let parser = waiting.map_or_else(|| Parser::start(&self.program, self.memory_limit), Ok)?;
+        let (opened, parser) = parser.open(source, bytes, self.time_limit)?;
+        idle().push(parser);
+        Ok(opened)
+    }
+}
+
+/// The documents in a file, parsed in this process.
+pub(crate) fn open_here(source: &str, bytes: &[u8]) -> Vec<Opened> {
+    crate::extractor::guarded(|| Ok(affiant_document::open(source, bytes))).unwrap_or_else(failed)
+}
+
+fn failed(error: Error) -> Vec<Opened> {
+    vec![Opened { part: None, sha256: String::new(), document: Err(error) }]
+}
+
+fn internal(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::Internal, format!("{cause}; check that affiant is installed whole, and try again"))
+}
+
+/// Errs towards yes, and needs no decoding: HTML has a `<` in any encoding, and other text seldom does.
+fn is_large_html(bytes: &[u8]) -> bool {
+    bytes.len() > LARGEST_TRUSTED_HTML && bytes.contains(&b'<')
+}
