@@ -106,7 +106,9 @@ fn internal(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::Internal, format!("{cause}; check that affiant is installed whole, and try again"))
 }
 
-/// Errs towards yes, and needs no decoding: HTML has a `<` in any encoding, and other text seldom does.
+/// HTML starts with a tag or closes one. Without its NULs and non-ASCII bytes, that shows in any encoding.
 fn is_large_html(bytes: &[u8]) -> bool {
-    bytes.len() > LARGEST_TRUSTED_HTML && bytes.contains(&b'<')
+    let shown = || bytes.iter().copied().filter(u8::is_ascii_graphic);
+    bytes.len() > LARGEST_TRUSTED_HTML
+        && (shown().next() == Some(b'<') || shown().zip(shown().skip(1)).any(|pair| pair == (b'<', b'/')))
 }

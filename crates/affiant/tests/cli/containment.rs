@@ -45,7 +45,9 @@ fn endless() -> String {
 
 /// Two bytes that each round of decoding makes 64 times as many.
 fn swelling() -> String {
-    pdf(&[("/Filter [/ASCIIHexDecode /RL /RL /RL /RL /RL]", "8181>".to_owned())])
+    // Each round needs its end mark, which the round before it copies out.
+    let ends = (1..5).fold("80".to_owned(), |inner, _| format!("{:02x}{inner}80", inner.len() / 2 - 1));
+    pdf(&[("/Filter [/ASCIIHexDecode /RL /RL /RL /RL /RL]", format!("8181{ends}>"))])
 }
 
 fn batch(second: String) -> Folder {

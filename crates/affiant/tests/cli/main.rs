@@ -6,5 +6,6 @@ mod common;
 mod containment;
 mod options;
 mod output;
+mod pdf_form;
 mod read;
 mod saved_files;

@@ -79,19 +79,25 @@ impl<'r> Recorder<'r> {
         }
     }
 
-    fn figures(&mut self, path: &BezPath, props: &DrawProps<'_>, stroke: Option<f32>) {
+    fn figures(&mut self, path: &BezPath, props: &DrawProps<'_>, stroke: Option<f32>, is_capped: bool) {
         if let (Some(colour), 0.02..) = self.colour(&props.paint) {
             let is_whole = self.clip.is_rect && self.group.is_plain && props.soft_mask.is_none();
-            let brush =
-                Brush { transform: props.transform, colour, stroke, clip: self.clip.bounds, is_whole };
+            let brush = Brush {
+                transform: props.transform,
+                colour,
+                stroke,
+                is_capped,
+                clip: self.clip.bounds,
+                is_whole,
+            };
             figures::record(path, &brush, self.canvas);
         }
     }
 
-    fn stroke(&mut self, path: &BezPath, props: &DrawProps<'_>, width: f32) {
+    fn stroke(&mut self, path: &BezPath, props: &DrawProps<'_>, width: f32, is_capped: bool) {
         let (colour, _) = self.colour(&props.paint);
         let half = width * props.transform.determinant().abs().sqrt() as f32 / 2.0;
-        self.figures(path, props, Some(half));
+        self.figures(path, props, Some(half), is_capped);
         for segment in path.segments() {
             let kurbo::PathSeg::Line(line) = segment else { continue };
             let line = rect(kurbo::Rect::from_points(props.transform * line.p0, props.transform * line.p1));
@@ -108,7 +114,7 @@ impl<'r> Recorder<'r> {
         if alpha < 0.02 {
             return;
         }
-        self.figures(path, props, None);
+        self.figures(path, props, None, false);
         let parts = || path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
         let mut boxes = Vec::new();
         for part in parts() {
@@ -233,7 +239,7 @@ impl<'a> Device<'a> for Recorder<'_> {
             self.fill(path, &props);
         }
         if let DrawMode::Stroke(stroke) | DrawMode::FillAndStroke(_, stroke) = mode {
-            self.stroke(path, &props, stroke.line_width);
+            self.stroke(path, &props, stroke.line_width, stroke.line_cap != kurbo::Cap::Butt);
         }
     }
 

@@ -43,6 +43,8 @@ pub(super) struct Brush {
     pub(super) colour: Rgb,
     /// Half the width of the stroke, or `None` for a fill.
     pub(super) stroke: Option<f32>,
+    /// Whether a stroke reaches past the ends of its line.
+    pub(super) is_capped: bool,
     pub(super) clip: Rect,
     /// Whether all of the path that is inside `clip` is painted.
     pub(super) is_whole: bool,
@@ -62,7 +64,7 @@ pub(super) fn record(path: &BezPath, brush: &Brush, canvas: &mut Canvas) {
         let is_nested = |other: Rect| bounds.encloses(other) || other.encloses(bounds);
         let hole = parts.next_if(|next| stroke.is_none() && is_nested(next.1));
         bounds = hole.map_or(bounds, |hole| hole.1.union(bounds));
-        let shown = bounds.grown(stroke.unwrap_or(0.0)).intersection(brush.clip);
+        let shown = inked(bounds, brush).intersection(brush.clip);
         let thickness = shown.width().min(shown.height());
         let is_small = bounds.width().max(bounds.height()) <= 1.5 * LARGEST_BOX;
         let may_be_bar = is_black(colour) && brush.is_whole && hole.is_none() && thickness >= THINNEST_BAR;
@@ -84,6 +86,15 @@ pub(super) fn record(path: &BezPath, brush: &Brush, canvas: &mut Canvas) {
             _ => continue,
         };
         canvas.figures.push(Figure { rect: bounds, form, colour });
+    }
+}
+
+fn inked(bounds: Rect, brush: &Brush) -> Rect {
+    let grown = bounds.grown(brush.stroke.unwrap_or(0.0));
+    match (bounds.width() < 1.0, bounds.height() < 1.0) {
+        (false, true) if !brush.is_capped => Rect { left: bounds.left, right: bounds.right, ..grown },
+        (true, false) if !brush.is_capped => Rect { top: bounds.top, bottom: bounds.bottom, ..grown },
+        _ => grown,
     }
 }
 

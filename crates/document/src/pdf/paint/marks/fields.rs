@@ -97,23 +97,26 @@ fn square(rect: Rect, text: &Text) -> Rect {
     }
 }
 
-/// Sets a value in its field as a viewer would, but smaller where a viewer would scroll.
+/// Sets a value in its field as a viewer would, but narrower where a viewer would scroll.
 fn set(entry: &Entry, rect: Rect, text: &mut Text, fonts: &mut Fonts) {
     let own = text.upright(rect);
     let room = (own.width() - 2.0 * PADDING).max(1.0);
     let mut size = entry.size.unwrap_or(USUAL_SIZE).min(own.height()).max(SMALLEST);
-    let wrap = |size: f32| lines(&entry.text, if entry.is_multiline { room / size } else { f32::MAX });
-    let mut lines = wrap(size);
-    while lines.len() > 1 && lines.len() as f32 * LEADING * size > own.height() && 0.9 * size >= SMALLEST {
+    let fit = |size: f32| (own.height() / (LEADING * size)).max(1.0) as usize;
+    let typed = lines(&entry.text, f32::MAX);
+    while typed.len() > fit(size) && 0.9 * size >= SMALLEST {
         size *= 0.9;
-        lines = wrap(size);
     }
-    let is_tall = own.height() > 2.0 * LEADING * size;
-    let mut middle = match text.neighbour(rect).map(|spot| text.upright(spot.rect).middle()) {
-        _ if lines.len() > 1 || (entry.is_multiline && is_tall) => own.top + 0.6 * LEADING * size,
-        Some(beside) if (beside - own.middle()).abs() < 0.6 * size => beside,
-        _ => own.middle(),
-    };
+    // Narrower letters keep a long value on the lines that it has, where smaller ones would be small print.
+    let rooms = std::iter::successors(Some(room / size), |room| Some(1.2 * room)).take(20);
+    let mut wrapped = rooms.filter(|_| entry.is_multiline).map(|room| lines(&entry.text, room));
+    let lines = wrapped.find(|lines| lines.len() <= fit(size)).unwrap_or(typed);
+    let starts_at_top = lines.len() > 1 || (entry.is_multiline && fit(size) > 1);
+    let mut middle = if starts_at_top { own.top + 0.6 * LEADING * size } else { own.middle() };
+    if let Some(label) = text.neighbour(rect) {
+        let level = text.upright(label.rect).middle();
+        middle = if (level - middle).abs() < 0.6 * label.glyph.size { level } else { middle };
+    }
     for line in lines {
         let natural = line.iter().map(|word| width(word) + SPACE).sum::<f32>() - SPACE;
         let em = size.min(room / natural);
