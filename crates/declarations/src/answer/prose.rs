@@ -26,15 +26,28 @@ impl<'a> Reader<'a, '_> {
             }
             return;
         }
+        if matches!(words.trimmed(), [mark, rest @ ..] if mark.is("x") && cx.words[Cue::Nil].opening(rest).is_some()) {
+            self.claim_here(Says::Nil { residual: false }, words);
+            return;
+        }
         if words.iter().any(Token::is_tick) {
             return self.ticks(words);
         }
-        let mut after_remark = false;
+        let (mut after_remark, mut after_guidance) = (false, false);
         for sentence in sentences(cx, words) {
             let named = names::collapse(cx, sentence);
             // What follows a remark in its paragraph is by the same hand, unless the declarant plainly resumes.
             after_remark = is_remark(cx, named) || (after_remark && !is_first_person(named));
-            if after_remark { self.remark(sentence) } else { self.sentence(named) }
+            let is_bare = !is_first_person(named) && named.size() > 5 && !named.iter().filter_map(Token::name_words).any(|name| names::has_legal_form(cx, name));
+            let replies = [Cue::Deferred, Cue::Refused, Cue::NotRequired].iter().any(|&cue| cx.words[cue].any(named)) || cx.words[Cue::Nil].opening(named).is_some() || cx.words.holders.opening(named).is_some();
+            // A paragraph that opens as guidance goes on as guidance.
+            let is_more_guidance = after_guidance && is_bare && !replies && !is_question(named) && !self.sections.is_empty();
+            after_guidance = is_more_guidance || (is_guidance(cx, named) && !is_question(named) && !named.is_bracketed());
+            if after_remark {
+                self.remark(sentence);
+            } else if !is_more_guidance {
+                self.sentence(named);
+            }
         }
     }
 
@@ -187,8 +200,10 @@ impl<'a> Reader<'a, '_> {
             let held = holder::from_word(cx, word, label, label);
             let outer = std::mem::replace(&mut self.lead, Lead { held: Some(held), types: Vec::new() });
             if !rest.is_blank() {
+                let asked = self.lead.held.as_ref().map(|held| held.holder).filter(|_| !cx.rules.moves_items());
+                let was_asked = std::mem::replace(&mut self.asked, asked);
                 self.sentence(rest);
-                self.lead = outer;
+                (self.lead, self.asked) = (outer, was_asked);
             }
             return true;
         }
@@ -200,7 +215,7 @@ impl<'a> Reader<'a, '_> {
         }
         if cx.words[Cue::Nil].whole(bare).is_some() && rest.size() <= 1 {
             // "Nil return: Yes" is a nil; with "No" or nothing after it, it is no answer.
-            if cx.words[Cue::Yes].whole(rest).is_some() || rest.has("x") {
+            if cx.words[Cue::Yes].whole(rest).is_some() || rest.has("x") || self.ticked {
                 self.claim_here(Says::Nil { residual: false }, cx.join([label, rest]));
             }
             return true;
@@ -292,10 +307,22 @@ impl<'a> Reader<'a, '_> {
         let is_unnamed = cx.words[Cue::Unnamed].any(words)
             || cx.words[Cue::Indefinite].any(words) && !words.has("or") && !is_general;
         let is_first = self.out.claims.len() == self.first_claim;
+        // An unknown form's instructions can say anything, so there it is their place and length that tell.
+        let is_instruction = !cx.rules.moves_items() && !has_sum && !words.iter().any(|word| word.date().is_some()) && (self.is_above_grid || (is_first && self.echoes_heading(words)) || (words.size() > 14 && words.iter().all(|word| word.name_words().is_none())));
+        if is_instruction {
+            return true;
+        }
         let speaks_of_relative = cx.words[Cue::Affirms].any(words)
             && cx.words.holders.opening(words).is_some()
             || cx.words[Cue::Negation].any(words) && !is_set_apart;
         is_first && !has_sum && !is_unnamed && !speaks_of_relative && (is_set_apart || is_general || is_list)
+    }
+
+    /// Whether a sentence with no name in it repeats a word of its heading, as a definition does.
+    fn echoes_heading(&self, words: Phrase<'a>) -> bool {
+        let stem = |word: &Token| word.text.get(..4).map(str::to_ascii_lowercase).filter(|_| word.is_word() && !self.cx.is(crate::profile::List::Grammar, word));
+        let label = self.heading.map_or(&[][..], |heading| heading.label);
+        words.size() > 6 && words.iter().all(|word| word.name_words().is_none() && !word.is_number()) && words.iter().filter_map(stem).any(|own| label.iter().filter_map(stem).any(|it| it == own))
     }
 
     /// Whether a name is that of the body the form is returned to, or of the declarant.

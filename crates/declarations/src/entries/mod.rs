@@ -39,6 +39,8 @@ impl<'a> Value<'a> {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Record<'a> {
     pub(crate) values: Vec<Value<'a>>,
+    /// Whether it is a table's row, and not a block of labelled lines.
+    pub(crate) is_row: bool,
     /// Its only filled cell, which may be a heading set across the table.
     pub(crate) alone: Option<Box<Line<'a>>>,
 }
@@ -50,6 +52,19 @@ pub(crate) enum Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// All its words.
+    pub(crate) fn words(&self, cx: &Cx<'a>) -> Phrase<'a> {
+        match self {
+            Entry::Line(line) => line.whole,
+            Entry::Record(record) => cx.join(record.values.iter().map(|value| value.words(cx))),
+        }
+    }
+
+    /// Whether it is a row that the form has labelled with a holder.
+    pub(crate) fn asks_holder(&self, cx: &Cx<'a>) -> bool {
+        matches!(self, Entry::Record(record) if record.values.first().is_some_and(|value| value.column == Column::Holder && cx.words.holders.any(value.words(cx))))
+    }
+
     /// The entry as a line, if it can be read as one.
     pub(crate) fn line(&self) -> Option<&Line<'a>> {
         match self {

@@ -4,6 +4,7 @@ use affiant_document::Kind;
 
 use super::candidate::{Candidate, Shape, candidate};
 use super::subject::subject;
+use super::{named, printed};
 use crate::about::is_name_alone;
 use crate::context::Cx;
 use crate::entries::{Entry, Origin};
@@ -22,6 +23,8 @@ pub(super) enum Opens {
     Further {
         familiar: bool,
     },
+    /// A section of a form that is read by its own headings. A parent's sections are its sub-parts.
+    Printed { number: Option<String>, is_parent: bool },
     Particulars,
     Closing,
 }
@@ -35,14 +38,17 @@ pub(super) struct Found<'a> {
 
 /// No entry before `first` is a heading.
 pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<Found<'a>> {
-    let candidates: Vec<(usize, Candidate)> = entries
+    let mut candidates: Vec<(usize, Candidate)> = entries
         .iter()
         .enumerate()
         .skip(first)
         .filter_map(|(at, entry)| Some((at, candidate(cx, entry.line()?)?)))
         .collect();
+    let signs_off = |entry: &Entry<'a>| entry.line().is_some_and(|line| cx.words[Cue::SignOff].whole(line.text).is_some());
+    let end = entries.iter().rposition(signs_off).filter(|&at| first > 0 && at + 8 > entries.len()).unwrap_or(entries.len());
+    candidates.retain(|(at, _)| *at < end);
     if !cx.rules.moves_items() {
-        return named(cx, entries, candidates);
+        return if cx.rules.own_headings { printed::find(cx, entries, candidates) } else { named::find(cx, entries, candidates) };
     }
     let candidates = without_titles(cx, entries, candidates);
     let (mut candidates, unlikely): (Vec<_>, Vec<_>) =
@@ -157,36 +163,6 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
     found
 }
 
-/// In a named profile a heading is one of the profile's own, with its number if it has one.
-fn named<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], candidates: Vec<(usize, Candidate<'a>)>) -> Vec<Found<'a>> {
-    let found = candidates.into_iter().filter_map(|(at, candidate)| {
-        let line = entries[at].line()?;
-        let printed = line.marker.as_ref().map(|marker| marker.number.as_str());
-        let section =
-            candidate.subject.as_ref().filter(|subject| subject.strong).map(|subject| subject.sections[0]);
-        let fits = |section: &usize| match (cx.rules.sections[*section].number.as_deref(), printed) {
-            (Some(number), Some(printed)) => number.ends_with(printed),
-            _ => {
-                candidate.shape.is_marked()
-                    || (matches!(entries[at], Entry::Line(_))
-                        && candidate.label.size() <= 12
-                        && line.text.last().is_some_and(|word| !word.is(".")))
-            }
-        };
-        let opens = match section.filter(fits) {
-            Some(section) => Opens::Known { sections: vec![section], sure: true },
-            None if candidate.shape.is_marked()
-                && cx.words[Cue::Closing].whole(candidate.label).is_some() =>
-            {
-                Opens::Closing
-            }
-            None => return None,
-        };
-        Some(Found { at, candidate, opens })
-    });
-    found.collect()
-}
-
 /// Drops the form's own title and letterhead, which may well mention directors or investments.
 fn without_titles<'a>(
     cx: &Cx<'a>,
@@ -211,12 +187,10 @@ fn without_titles<'a>(
             })
             .count()
     };
-    let head = entries
-        .iter()
-        .take(12)
-        .position(names_declarant)
-        .filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= topical(0..at))
-        .unwrap_or(0);
+    let dates_form = |entry: &Entry<'a>| matches!(entry.line().and_then(|line| line.field(cx)), Some((Field::DeclaredOn | Field::Date, _)));
+    let dated = entries.iter().take(12).position(dates_form).filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= 3);
+    let head = entries.iter().take(12).position(names_declarant)
+        .filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= topical(0..at)).max(dated).unwrap_or(0);
     candidates.retain(|(at, it)| {
         let is_answered =
             !it.rest.is_blank() && it.shape.is_labelled() && cx.words[Cue::Nil].whole(it.rest).is_some();
