@@ -127,7 +127,11 @@ pub fn entity_norm(name: &str) -> String {
 /// company.
 pub fn match_key(name: &str) -> String {
     let mut plain = fold_spaces(&plain(name)).replace(['\'', '’', '‘'], "");
-    if let Some(at) = plain.match_indices(' ').map(|(at, _)| at).find(|&at| TRADING_AS.iter().any(|clause| plain[at..].starts_with(clause))) {
+    if let Some(at) = plain
+        .match_indices(' ')
+        .map(|(at, _)| at)
+        .find(|&at| TRADING_AS.iter().any(|clause| plain[at..].starts_with(clause)))
+    {
         plain.truncate(at);
     }
     for (letter, ascii) in [('ø', "o"), ('æ', "ae"), ('œ', "oe"), ('ß', "ss"), ('ł', "l"), ('+', " and ")]

@@ -88,9 +88,11 @@ impl<'a> Particulars<'a> {
     pub(crate) fn add_mentions(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> bool {
         let before = self.found.len();
         let is_plausible = |hit: &Hit<Field>| {
-            hit.captured
-                .clone()
-                .is_none_or(|name| words[hit.start].is("i") || words[hit.end - 1].is(")") || is_name_alone(cx, words[name].trimmed()))
+            hit.captured.clone().is_none_or(|name| {
+                words[hit.start].is("i")
+                    || words[hit.end - 1].is(")")
+                    || is_name_alone(cx, words[name].trimmed())
+            })
         };
         for hit in (0..words.len())
             .flat_map(|at| cx.words.phrases.all_at(words, at))

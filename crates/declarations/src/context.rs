@@ -21,16 +21,29 @@ pub(crate) struct Cx<'a> {
 }
 
 impl<'a> Cx<'a> {
-    pub(crate) fn new(document: &'a Document, profile: &'a Profile, dollar: Option<Currency>, arena: &'a Bump) -> Self {
+    pub(crate) fn new(
+        document: &'a Document,
+        profile: &'a Profile,
+        dollar: Option<Currency>,
+        arena: &'a Bump,
+    ) -> Self {
         let (rules, stated) = (&profile.0, stated_currency(document.source.text()));
         let dollar = stated.filter(|it| it.is_dollar()).or(dollar).or(rules.dollar);
-        Cx { document, rules, words: rules.words(), money: money::Context { dollar, unsigned: stated, accept_unsigned: false }, arena }
+        Cx {
+            document,
+            rules,
+            words: rules.words(),
+            money: money::Context { dollar, unsigned: stated, accept_unsigned: false },
+            arena,
+        }
     }
 
     /// Whether the words were read from a picture.
     pub(crate) fn is_scanned(&self, words: Phrase) -> bool {
         let place = words.first().and_then(|word| self.document.source.places(word.span).first());
-        place.and_then(|place| self.document.pages.get(place.page as usize - 1)).is_some_and(|page| page.unread)
+        place
+            .and_then(|place| self.document.pages.get(place.page as usize - 1))
+            .is_some_and(|page| page.unread)
     }
 
     pub(crate) fn tokens(&self, spans: &[Span]) -> Phrase<'a> {

@@ -19,10 +19,10 @@ mod names;
 mod notes;
 mod outline;
 mod profile;
-mod verdict;
 mod reader;
 mod record;
 mod settle;
+mod verdict;
 mod words;
 
 pub use draft::draft;

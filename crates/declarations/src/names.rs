@@ -139,7 +139,9 @@ impl<'a, 'c> Finder<'a, 'c> {
                 "number",
                 "to",
             ]);
-        (self.cx.is(List::LegalForms, word) || (word.is("as") && word.case == Case::Upper && !self.caseless) || matches!(word.text, "P.A" | "P.C"))
+        (self.cx.is(List::LegalForms, word)
+            || (word.is("as") && word.case == Case::Upper && !self.caseless)
+            || matches!(word.text, "P.A" | "P.C"))
             && !describes
     }
 

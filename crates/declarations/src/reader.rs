@@ -37,7 +37,10 @@ pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Ve
     let with = |profile| read_with(document, sha256, profile, settings);
     let chosen = settings.profile.as_ref().or_else(recognised);
     let (declarations, fit) = with(chosen.unwrap_or(standard));
-    if chosen.is_none() && fit != Fit::Good && let (declarations, Fit::Good) = with(printed) {
+    if chosen.is_none()
+        && fit != Fit::Good
+        && let (declarations, Fit::Good) = with(printed)
+    {
         return Ok(declarations);
     }
     match fit {
@@ -46,7 +49,12 @@ pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Ve
     }
 }
 
-fn read_with(document: &Document, sha256: &str, profile: &Profile, settings: &Settings) -> (Vec<Declaration>, Fit) {
+fn read_with(
+    document: &Document,
+    sha256: &str,
+    profile: &Profile,
+    settings: &Settings,
+) -> (Vec<Declaration>, Fit) {
     let arena = Bump::with_capacity(32 * 1024);
     let cx = Cx::new(document, profile, settings.dollar, &arena);
     let mut legend = Legend::default();
@@ -64,7 +72,13 @@ fn read_with(document: &Document, sha256: &str, profile: &Profile, settings: &Se
     (declarations, best.unwrap_or(Fit::Good))
 }
 
-fn read_one<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>, printed: &[Phrase<'a>], legend: &Legend<'a>, settings: &Settings) -> (Declaration, Fit) {
+fn read_one<'a>(
+    cx: &Cx<'a>,
+    entries: Vec<Entry<'a>>,
+    printed: &[Phrase<'a>],
+    legend: &Legend<'a>,
+    settings: &Settings,
+) -> (Declaration, Fit) {
     let outline = outline::read(cx, entries);
     let reading = answer::read(cx, &outline, legend);
     let fit = verdict::fit(cx, &outline, &reading);
@@ -78,7 +92,18 @@ fn read_one<'a>(cx: &Cx<'a>, entries: Vec<Entry<'a>>, printed: &[Phrase<'a>], le
     notes::attach(cx, &outline.notes, &mut rows, &mut warnings);
     rows.extend(changed);
     let source = cx.document.source.file().to_owned();
-    (Declaration { source, part: None, sha256: String::new(), profile: cx.rules.name.clone(), about, warnings, rows }, fit)
+    (
+        Declaration {
+            source,
+            part: None,
+            sha256: String::new(),
+            profile: cx.rules.name.clone(),
+            about,
+            warnings,
+            rows,
+        },
+        fit,
+    )
 }
 
 /// What went wrong in opening the file, and text that a person would not see in it.

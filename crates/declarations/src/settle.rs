@@ -124,10 +124,21 @@ pub(crate) fn rows<'a>(
 
 /// A "NONE" that also stands beside interests is printed on the form, and counts only where it is marked.
 fn drop_printed_nils(claims: &mut Vec<Claim>) {
-    let is_bare_nil = |claim: &Claim| matches!(claim.says, Says::Nil { residual: false }) && claim.holder.is_none() && !claim.words.iter().any(|word| word.is_tick() || word.is("x"));
-    let is_beside_item = |nil: &Claim| claims.iter().any(|other| other.part == nil.part && other.item().is_some_and(|item| item.name.is_some()));
+    let is_bare_nil = |claim: &Claim| {
+        matches!(claim.says, Says::Nil { residual: false })
+            && claim.holder.is_none()
+            && !claim.words.iter().any(|word| word.is_tick() || word.is("x"))
+    };
+    let is_beside_item = |nil: &Claim| {
+        claims
+            .iter()
+            .any(|other| other.part == nil.part && other.item().is_some_and(|item| item.name.is_some()))
+    };
     let is_first = |at: usize| at == 0 || claims[at - 1].part != claims[at].part;
-    let printed: Vec<Phrase> = (0..claims.len()).filter(|&at| is_first(at) && is_bare_nil(&claims[at]) && is_beside_item(&claims[at])).map(|at| claims[at].words).collect();
+    let printed: Vec<Phrase> = (0..claims.len())
+        .filter(|&at| is_first(at) && is_bare_nil(&claims[at]) && is_beside_item(&claims[at]))
+        .map(|at| claims[at].words)
+        .collect();
     claims.retain(|claim| !(is_bare_nil(claim) && printed.iter().any(|words| words.same_words(claim.words))));
 }
 
@@ -177,22 +188,40 @@ impl<'a, 'c> Settler<'a, 'c> {
     fn section(&mut self, section: usize) -> Vec<Row> {
         let (claims, rules) = (self.claims, self.cx.rules);
         let here: Vec<&Claim> = claims.iter().filter(|claim| claim.sections.contains(&section)).collect();
-        let items: Vec<&Claim> = claims.iter().zip(&self.homes).filter(|(_, home)| **home == Some(section)).map(|(claim, _)| claim).collect();
-        let is_parent = section.checked_sub(rules.sections.len()).is_some_and(|at| self.outline.further[at].is_parent);
-        let is_left_out = rules.sections.get(section).is_some_and(|it| it.optional) && self.headings(section).next().is_none();
-        if is_left_out || (is_parent && !here.iter().any(|claim| matches!(claim.says, Says::Nil { .. }) || claim.item().is_some_and(|item| !item.details.is_empty()))) {
+        let items: Vec<&Claim> = claims
+            .iter()
+            .zip(&self.homes)
+            .filter(|(_, home)| **home == Some(section))
+            .map(|(claim, _)| claim)
+            .collect();
+        let is_parent =
+            section.checked_sub(rules.sections.len()).is_some_and(|at| self.outline.further[at].is_parent);
+        let is_left_out = rules.sections.get(section).is_some_and(|it| it.optional)
+            && self.headings(section).next().is_none();
+        if is_left_out
+            || (is_parent
+                && !here.iter().any(|claim| {
+                    matches!(claim.says, Says::Nil { .. })
+                        || claim.item().is_some_and(|item| !item.details.is_empty())
+                }))
+        {
             return Vec::new();
         }
         let mut holders = rules.per_holder.clone();
-        let asks_each = !rules.moves_items() && here.iter().any(|claim| claim.holder.is_some() && claim.item().is_none());
-        for holder in here.iter().filter(|_| asks_each || !rules.per_holder.is_empty()).filter_map(|claim| claim.holder) {
+        let asks_each =
+            !rules.moves_items() && here.iter().any(|claim| claim.holder.is_some() && claim.item().is_none());
+        for holder in
+            here.iter().filter(|_| asks_each || !rules.per_holder.is_empty()).filter_map(|claim| claim.holder)
+        {
             holders.extend(Some(holder).filter(|holder| !holders.contains(holder)));
         }
         if holders.len() < 2 {
             return self.answer(section, here, items);
         }
         // Words outside the grid are the first holder's.
-        let of = |all: &[&'c Claim<'a>], holder: Holder| all.iter().copied().filter(|claim| claim.holder.unwrap_or(holders[0]) == holder).collect();
+        let of = |all: &[&'c Claim<'a>], holder: Holder| {
+            all.iter().copied().filter(|claim| claim.holder.unwrap_or(holders[0]) == holder).collect()
+        };
         let rows = holders.iter().flat_map(|&holder| {
             let rows = self.answer(section, of(&here, holder), of(&items, holder));
             rows.into_iter().map(move |row| Row { holder: Some(holder), ..row })
@@ -292,7 +321,12 @@ impl<'a, 'c> Settler<'a, 'c> {
                     ])
                 });
             // A note on what need not be declared does not undo the declarant's own nil.
-            let is_apart = |nil: &&&Claim| nil.words.last().zip(claim.words.first()).is_some_and(|(last, first)| last.span.end.abs_diff(first.span.start) > 6);
+            let is_apart = |nil: &&&Claim| {
+                nil.words
+                    .last()
+                    .zip(claim.words.first())
+                    .is_some_and(|(last, first)| last.span.end.abs_diff(first.span.start) > 6)
+            };
             let is_note = *absence == Absence::NotRequired && nils.iter().any(is_apart);
             if !is_comment && !is_note {
                 let mut row = not_stated(self, *absence, claim.words, Some(claim));
@@ -382,7 +416,10 @@ impl<'a, 'c> Settler<'a, 'c> {
             .map(|(_, (_, heading))| heading.words)
             .filter(|_| !is_general);
         let is_asked = |claim: &&&Claim| {
-            self.cx.rules.moves_items() && claim.holder.is_some_and(|holder| holder.is_direct() != (Some(section) == self.cx.rules.family()))
+            self.cx.rules.moves_items()
+                && claim
+                    .holder
+                    .is_some_and(|holder| holder.is_direct() != (Some(section) == self.cx.rules.family()))
         };
         heading.or_else(|| {
             here.iter()

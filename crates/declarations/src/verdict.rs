@@ -44,7 +44,11 @@ pub(crate) fn fit(cx: &Cx, outline: &Outline, reading: &Reading) -> Fit {
     let known = cx.rules.sections.len();
     let is_titled = || cx.words[Cue::Title].any(plain_tokens(head(cx.document), cx.arena));
     let has_nil = reading.claims.iter().any(|claim| matches!(claim.says, Says::Nil { .. }));
-    let headed = || headings(outline).flat_map(|heading| heading.sections.iter().copied()).filter(|&section| section < known);
+    let headed = || {
+        headings(outline)
+            .flat_map(|heading| heading.sections.iter().copied())
+            .filter(|&section| section < known)
+    };
     let claimed = reading.claims.iter().flat_map(|claim| match &claim.says {
         Says::Item(item) => settle::section_for(cx, item, &claim.sections).into_iter().collect(),
         Says::Nil { .. } | Says::Absent(_) => claim.sections.clone(),
@@ -63,27 +67,46 @@ pub(crate) fn fit(cx: &Cx, outline: &Outline, reading: &Reading) -> Fit {
         return Fit::None(refusal(cx));
     }
     let others = outline.further.len() + outline.passed_over.len();
-    let sure = count_distinct(headings(outline).filter(|it| !it.guessed).map(|it| it.sections[0]).filter(|&section| section < known));
-    let is_poor = cx.rules.moves_items() && (others >= 3 || (others == 2 && sure < known) || (others == 1 && sure < 2));
+    let sure = count_distinct(
+        headings(outline)
+            .filter(|it| !it.guessed)
+            .map(|it| it.sections[0])
+            .filter(|&section| section < known),
+    );
+    let is_poor =
+        cx.rules.moves_items() && (others >= 3 || (others == 2 && sure < known) || (others == 1 && sure < 2));
     if is_poor { Fit::Poor } else { Fit::Good }
 }
 
 fn is_unknown_form(cx: &Cx, outline: &Outline, has_nil: bool, is_titled: bool) -> bool {
     let sections = headings(outline).count();
-    let about_interests = headings(outline).filter(|heading| cx.words[Cue::InterestSubject].any(heading.label)).count();
+    let about_interests =
+        headings(outline).filter(|heading| cx.words[Cue::InterestSubject].any(heading.label)).count();
     let lines = outline.parts.iter().filter(|part| part.heading.is_some()).flat_map(|part| &part.entries);
-    let words: usize = lines.map(|entry| if let Entry::Line(line) = entry { line.whole.len() } else { 0 }).sum();
-    let is_about_forms = outline.letterhead.iter().take(3).any(|words| cx.words[Cue::NotAForm].any(words)) && !has_nil;
-    let is_form = (is_titled && about_interests > 0 && !is_about_forms) || (about_interests >= 3 && about_interests * 2 >= sections && has_nil);
+    let words: usize =
+        lines.map(|entry| if let Entry::Line(line) = entry { line.whole.len() } else { 0 }).sum();
+    let is_about_forms =
+        outline.letterhead.iter().take(3).any(|words| cx.words[Cue::NotAForm].any(words)) && !has_nil;
+    let is_form = (is_titled && about_interests > 0 && !is_about_forms)
+        || (about_interests >= 3 && about_interests * 2 >= sections && has_nil);
     sections >= 2 && is_form && words < sections * WORDIEST_SECTION
 }
 
 fn refusal(cx: &Cx) -> Error {
     let unread = cx.document.notices.iter().find(|notice| notice.code == "unread_page");
     if let Some(notice) = unread {
-        return Error::new(ErrorCode::NoText, format!("the pages that could be read hold no declaration; {}", notice.message));
+        return Error::new(
+            ErrorCode::NoText,
+            format!("the pages that could be read hold no declaration; {}", notice.message),
+        );
     }
-    let lack = if cx.rules.own_headings { "no run of headings about interests was found".to_owned() } else { format!("it has too few of the sections of the `{}` profile", cx.rules.name) };
-    let message = format!("this does not look like a declaration of interests: {lack}; if it is one, give its form's profile with --profile");
+    let lack = if cx.rules.own_headings {
+        "no run of headings about interests was found".to_owned()
+    } else {
+        format!("it has too few of the sections of the `{}` profile", cx.rules.name)
+    };
+    let message = format!(
+        "this does not look like a declaration of interests: {lack}; if it is one, give its form's profile with --profile"
+    );
     Error::new(ErrorCode::NotADeclaration, message)
 }

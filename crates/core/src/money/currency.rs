@@ -153,7 +153,11 @@ pub(super) fn before(at: Cursor) -> Option<(Sign, Cursor)> {
         }
     }
     // No symbol holds more than three letters in a row.
-    at.lookup(if at.rest().bytes().take(4).filter(u8::is_ascii_alphabetic).count() == 4 { &[] } else { &SYMBOLS })
+    at.lookup(if at.rest().bytes().take(4).filter(u8::is_ascii_alphabetic).count() == 4 {
+        &[]
+    } else {
+        &SYMBOLS
+    })
 }
 
 /// A currency written after its figure.

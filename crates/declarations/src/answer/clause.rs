@@ -77,7 +77,9 @@ impl<'a> Reader<'a, '_> {
             }
         } else {
             sentence.unread.push(words);
-            if let Some(topic) = subject(self.cx, words).filter(|it| it.strong && self.sections.is_empty() && !self.cx.words[Cue::Title].any(words)) {
+            if let Some(topic) = subject(self.cx, words)
+                .filter(|it| it.strong && self.sections.is_empty() && !self.cx.words[Cue::Title].any(words))
+            {
                 self.focus = topic.sections;
             }
         }

@@ -117,7 +117,10 @@ impl<'a> Reader<'a, '_> {
                     || cx.words[Cue::Nil].any(std::slice::from_ref(word))
                     || word.is_any(&["single", "penny", "cent", "bean", "sausage", "dime"])
             });
-        let is_elliptic = !words[at + 1..].has("my") && words[at + 1..].iter().all(|word| cx.is_everyday(word) || cx.words.holders.any(std::slice::from_ref(word)))
+        let is_elliptic = !words[at + 1..].has("my")
+            && words[at + 1..]
+                .iter()
+                .all(|word| cx.is_everyday(word) || cx.words.holders.any(std::slice::from_ref(word)))
             && words.size() <= 8;
         let is_elliptic = is_elliptic
             || (words.has("i")
@@ -127,8 +130,11 @@ impl<'a> Reader<'a, '_> {
                     .last()
                     .is_some_and(|word| word.is_any(&["one", "any", "anything", "anywhere", "anyone"])));
         let hits = topics(cx, words);
-        let is_unknown_subject = !cx.rules.moves_items() && (words.has("i") || (at == 0 && words.size() <= 8));
-        let has_object = is_unknown_subject || says(Cue::AnyInterest) || !hits.is_empty()
+        let is_unknown_subject =
+            !cx.rules.moves_items() && (words.has("i") || (at == 0 && words.size() <= 8));
+        let has_object = is_unknown_subject
+            || says(Cue::AnyInterest)
+            || !hits.is_empty()
             || cx.words.types.any(words)
             || (self.in_family() && cx.words.holders.any(words));
         if !(is_short
@@ -141,7 +147,10 @@ impl<'a> Reader<'a, '_> {
         // A nil is about the declarant, a relative or the subject itself. "The clerk found none" is not one.
         let is_subject = |it: usize| {
             cx.is_everyday(&words[it]) && !words[it].is_any(&["confirmed", "confirms", "asked", "checked"])
-                || words[it].name_words().zip(self.declarant).is_some_and(|(name, own)| name.iter().any(|word| own.iter().any(|it| it.key == word.key))) || words[it].is_number()
+                || words[it].name_words().zip(self.declarant).is_some_and(|(name, own)| {
+                    name.iter().any(|word| own.iter().any(|it| it.key == word.key))
+                })
+                || words[it].is_number()
                 || words[it].date().is_some()
                 || hits.iter().any(|hit| (hit.start..hit.end).contains(&it))
                 || words[it].is_any(&SECTION_WORDS)

@@ -229,7 +229,11 @@ impl<'a> Reader<'a, '_> {
 /// The holder that some words open with, as in "Spouse: Tarn Ltd", and the rest of them.
 pub(crate) fn holder_word<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<(Holder, Phrase<'a>)> {
     let hit = cx.words.holders.opening(words)?;
-    let is_set_off = words.get(hit.end).is_none_or(|next| !next.is_content() || words[..hit.end].is_capitals() || cx.words.holders.whole(&words[hit.end..]).is_some());
+    let is_set_off = words.get(hit.end).is_none_or(|next| {
+        !next.is_content()
+            || words[..hit.end].is_capitals()
+            || cx.words.holders.whole(&words[hit.end..]).is_some()
+    });
     let rest = if cx.words.holders.whole(&words[hit.end..]).is_some() { &[] } else { &words[hit.end..] };
     is_set_off.then(|| (from_word(cx, hit.value, words, words).holder, rest))
 }

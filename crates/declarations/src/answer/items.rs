@@ -101,7 +101,10 @@ impl<'a> Reader<'a, '_> {
             if self.sections.is_empty()
                 && (describes_it
                     || !self.has_subject(sentence)
-                    || !(is_declared && (cx.words[Cue::Affirms].any(&words[..at]) || !(cx.words[Cue::Title].any(&words[..at]) || cx.words[Cue::Boilerplate].any(&words[..at])))
+                    || !(is_declared
+                        && (cx.words[Cue::Affirms].any(&words[..at])
+                            || !(cx.words[Cue::Title].any(&words[..at])
+                                || cx.words[Cue::Boilerplate].any(&words[..at])))
                         || !self.focus.is_empty() && names::is_strong(cx, name)))
             {
                 continue;

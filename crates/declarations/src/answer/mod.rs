@@ -123,10 +123,15 @@ impl<'a> Reader<'a, '_> {
         let mut is_example = false;
         let section = self.sections.first().and_then(|&at| self.cx.rules.sections.get(at));
         let mut printed: Vec<&str> = section.iter().flat_map(|it| &it.printed).map(String::as_str).collect();
-        let is_grid = |entry: &Entry| matches!(entry, Entry::Record(_)) || entry.line().is_some_and(|line| line.whole.iter().any(|word| word.is_tick()));
+        let is_grid = |entry: &Entry| {
+            matches!(entry, Entry::Record(_))
+                || entry.line().is_some_and(|line| line.whole.iter().any(|word| word.is_tick()))
+        };
         let grid = entries.iter().rposition(is_grid).filter(|_| !self.cx.rules.moves_items());
         for (at, entry) in entries.iter().enumerate() {
-            self.is_above_grid = grid.is_some_and(|grid| at < grid) && !is_grid(entry) && self.out.claims.len() == self.first_claim;
+            self.is_above_grid = grid.is_some_and(|grid| at < grid)
+                && !is_grid(entry)
+                && self.out.claims.len() == self.first_claim;
             if !printed.is_empty() && self.skip_printed(entry, &mut printed) {
                 continue;
             }
@@ -171,9 +176,16 @@ impl<'a> Reader<'a, '_> {
     fn skip_printed(&mut self, entry: &Entry<'a>, printed: &mut Vec<&str>) -> bool {
         let words = entry.words(self.cx);
         let text = fold(&self.cx.printed(words));
-        let Some(at) = printed.iter().position(|it| !it.is_empty() && (text == *it || (it.len() > 12 && text.starts_with(it)))) else { return false };
+        let Some(at) = printed
+            .iter()
+            .position(|it| !it.is_empty() && (text == *it || (it.len() > 12 && text.starts_with(it))))
+        else {
+            return false;
+        };
         let length = printed.remove(at).len();
-        let end = (1..=words.len()).find(|&end| fold(&self.cx.printed(&words[..end])).len() >= length).unwrap_or(words.len());
+        let end = (1..=words.len())
+            .find(|&end| fold(&self.cx.printed(&words[..end])).len() >= length)
+            .unwrap_or(words.len());
         self.passage(&words[end..]);
         true
     }
@@ -206,7 +218,13 @@ impl<'a> Reader<'a, '_> {
             (self.sections, self.lead) = (sections.to_vec(), Lead::default());
             return self.passage(line.text);
         }
-        if line.label.is_some_and(|label| label.size() == 1 && label[0].is_any(&["note", "notes", "guidance", "nb"])) && !role::is_first_person(line.value) && self.block.is_empty() && !cx.rules.moves_items() {
+        if line
+            .label
+            .is_some_and(|label| label.size() == 1 && label[0].is_any(&["note", "notes", "guidance", "nb"]))
+            && !role::is_first_person(line.value)
+            && self.block.is_empty()
+            && !cx.rules.moves_items()
+        {
             return;
         }
         if let Some((sections, rest)) = self.details_of(line) {

@@ -26,7 +26,8 @@ impl<'a> Reader<'a, '_> {
             }
             return;
         }
-        if matches!(words.trimmed(), [mark, rest @ ..] if mark.is("x") && cx.words[Cue::Nil].opening(rest).is_some()) {
+        if matches!(words.trimmed(), [mark, rest @ ..] if mark.is("x") && cx.words[Cue::Nil].opening(rest).is_some())
+        {
             self.claim_here(Says::Nil { residual: false }, words);
             return;
         }
@@ -38,11 +39,18 @@ impl<'a> Reader<'a, '_> {
             let named = names::collapse(cx, sentence);
             // What follows a remark in its paragraph is by the same hand, unless the declarant plainly resumes.
             after_remark = is_remark(cx, named) || (after_remark && !is_first_person(named));
-            let is_bare = !is_first_person(named) && named.size() > 5 && !named.iter().filter_map(Token::name_words).any(|name| names::has_legal_form(cx, name));
-            let replies = [Cue::Deferred, Cue::Refused, Cue::NotRequired].iter().any(|&cue| cx.words[cue].any(named)) || cx.words[Cue::Nil].opening(named).is_some() || cx.words.holders.opening(named).is_some();
+            let is_bare = !is_first_person(named)
+                && named.size() > 5
+                && !named.iter().filter_map(Token::name_words).any(|name| names::has_legal_form(cx, name));
+            let replies =
+                [Cue::Deferred, Cue::Refused, Cue::NotRequired].iter().any(|&cue| cx.words[cue].any(named))
+                    || cx.words[Cue::Nil].opening(named).is_some()
+                    || cx.words.holders.opening(named).is_some();
             // A paragraph that opens as guidance goes on as guidance.
-            let is_more_guidance = after_guidance && is_bare && !replies && !is_question(named) && !self.sections.is_empty();
-            after_guidance = is_more_guidance || (is_guidance(cx, named) && !is_question(named) && !named.is_bracketed());
+            let is_more_guidance =
+                after_guidance && is_bare && !replies && !is_question(named) && !self.sections.is_empty();
+            after_guidance =
+                is_more_guidance || (is_guidance(cx, named) && !is_question(named) && !named.is_bracketed());
             if after_remark {
                 self.remark(sentence);
             } else if !is_more_guidance {
@@ -200,7 +208,8 @@ impl<'a> Reader<'a, '_> {
             let held = holder::from_word(cx, word, label, label);
             let outer = std::mem::replace(&mut self.lead, Lead { held: Some(held), types: Vec::new() });
             if !rest.is_blank() {
-                let asked = self.lead.held.as_ref().map(|held| held.holder).filter(|_| !cx.rules.moves_items());
+                let asked =
+                    self.lead.held.as_ref().map(|held| held.holder).filter(|_| !cx.rules.moves_items());
                 let was_asked = std::mem::replace(&mut self.asked, asked);
                 self.sentence(rest);
                 (self.lead, self.asked) = (outer, was_asked);
@@ -308,7 +317,12 @@ impl<'a> Reader<'a, '_> {
             || cx.words[Cue::Indefinite].any(words) && !words.has("or") && !is_general;
         let is_first = self.out.claims.len() == self.first_claim;
         // An unknown form's instructions can say anything, so there it is their place and length that tell.
-        let is_instruction = !cx.rules.moves_items() && !has_sum && !words.iter().any(|word| word.date().is_some()) && (self.is_above_grid || (is_first && self.echoes_heading(words)) || (words.size() > 14 && words.iter().all(|word| word.name_words().is_none())));
+        let is_instruction = !cx.rules.moves_items()
+            && !has_sum
+            && !words.iter().any(|word| word.date().is_some())
+            && (self.is_above_grid
+                || (is_first && self.echoes_heading(words))
+                || (words.size() > 14 && words.iter().all(|word| word.name_words().is_none())));
         if is_instruction {
             return true;
         }
@@ -320,9 +334,16 @@ impl<'a> Reader<'a, '_> {
 
     /// Whether a sentence with no name in it repeats a word of its heading, as a definition does.
     fn echoes_heading(&self, words: Phrase<'a>) -> bool {
-        let stem = |word: &Token| word.text.get(..4).map(str::to_ascii_lowercase).filter(|_| word.is_word() && !self.cx.is(crate::profile::List::Grammar, word));
+        let stem = |word: &Token| {
+            word.text
+                .get(..4)
+                .map(str::to_ascii_lowercase)
+                .filter(|_| word.is_word() && !self.cx.is(crate::profile::List::Grammar, word))
+        };
         let label = self.heading.map_or(&[][..], |heading| heading.label);
-        words.size() > 6 && words.iter().all(|word| word.name_words().is_none() && !word.is_number()) && words.iter().filter_map(stem).any(|own| label.iter().filter_map(stem).any(|it| it == own))
+        words.size() > 6
+            && words.iter().all(|word| word.name_words().is_none() && !word.is_number())
+            && words.iter().filter_map(stem).any(|own| label.iter().filter_map(stem).any(|it| it == own))
     }
 
     /// Whether a name is that of the body the form is returned to, or of the declarant.

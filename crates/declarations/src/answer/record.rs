@@ -31,10 +31,12 @@ fn of<'r, 'a>(values: &'r [Value<'a>], column: Column) -> impl Iterator<Item = &
 
 /// Whether a short answer is a nil but for strokes that OCR confuses.
 fn is_near_nil(text: &str) -> bool {
-    let strokes = text.chars().filter(|c| !c.is_whitespace() && !".,_-‘“".contains(*c)).map(|c| match c.to_ascii_lowercase() {
-        'i' | 'l' | '1' | '|' | '!' | '/' | '\'' | '’' | ']' | 'j' => 'i',
-        '0' => 'o',
-        other => other,
+    let strokes = text.chars().filter(|c| !c.is_whitespace() && !".,_-‘“".contains(*c)).map(|c| {
+        match c.to_ascii_lowercase() {
+            'i' | 'l' | '1' | '|' | '!' | '/' | '\'' | '’' | ']' | 'j' => 'i',
+            '0' => 'o',
+            other => other,
+        }
     });
     matches!(strokes.collect::<String>().as_str(), "nii" | "niii" | "nia" | "none" | "nonc" | "notappiicabie")
 }
@@ -127,9 +129,23 @@ impl<'a> Reader<'a, '_> {
                 || words.is_bracketed()
                 || words.is_blank()
         };
-        let follows_parent = |at: usize| cx.words[Cue::ParentMark].closes(all[at - 1]) || cx.style(all[at - 1]).contains(Style::SMALL) && (0..at).all(|it| cx.style(all[it]).contains(Style::SMALL));
-        let is_detail = |at: usize| is_note(all[at]) || all[at].first().is_some_and(|word| word.is_word() && !word.is_capitalised() && all[0][0].is_capitalised() && cx.is_everyday(word)) || cx.style(all[at]).contains(Style::SMALL);
-        let starts: Vec<usize> = (0..all.len()).filter(|&at| at == 0 || !(is_detail(at) || follows_parent(at))).collect();
+        let follows_parent = |at: usize| {
+            cx.words[Cue::ParentMark].closes(all[at - 1])
+                || cx.style(all[at - 1]).contains(Style::SMALL)
+                    && (0..at).all(|it| cx.style(all[it]).contains(Style::SMALL))
+        };
+        let is_detail = |at: usize| {
+            is_note(all[at])
+                || all[at].first().is_some_and(|word| {
+                    word.is_word()
+                        && !word.is_capitalised()
+                        && all[0][0].is_capitalised()
+                        && cx.is_everyday(word)
+                })
+                || cx.style(all[at]).contains(Style::SMALL)
+        };
+        let starts: Vec<usize> =
+            (0..all.len()).filter(|&at| at == 0 || !(is_detail(at) || follows_parent(at))).collect();
         if starts.len() < 2 {
             return vec![values];
         }
@@ -182,7 +198,9 @@ impl<'a> Reader<'a, '_> {
             .into_iter()
             .find(|&(cue, _)| says(cue) && (!is_verbatim || cx.words[cue].whole(named).is_some()));
         match absence {
-            _ if cx.is_scanned(words) && is_near_nil(&cx.printed(words)) && !is_short_nil => return Cell::NearNil,
+            _ if cx.is_scanned(words) && is_near_nil(&cx.printed(words)) && !is_short_nil => {
+                return Cell::NearNil;
+            }
             Some((_, absence)) if !has_name && !says(Cue::Indefinite) && !is_first_person(named) => {
                 return Cell::Absent(absence);
             }
@@ -267,11 +285,18 @@ impl<'a> Reader<'a, '_> {
         let name_words = entity.map_or(&[][..], |at| self.name_part(&values[at]));
         let cell = self.cell(name_words, !has_facts);
         // The last word of a label that a page break has cut off is no holder of its own.
-        let is_cut_off = !has_facts && name_words.is_blank() && of(values, Column::Holder).any(|value| value.words(cx).first().is_some_and(|word| !word.is_capitalised())) && !cx.rules.moves_items();
+        let is_cut_off = !has_facts
+            && name_words.is_blank()
+            && of(values, Column::Holder)
+                .any(|value| value.words(cx).first().is_some_and(|word| !word.is_capitalised()))
+            && !cx.rules.moves_items();
         if is_cut_off {
             return;
         }
-        self.asked = held.as_ref().map(|held| held.holder).filter(|_| cx.rules.moves_items() || values[0].column == Column::Holder);
+        self.asked = held
+            .as_ref()
+            .map(|held| held.holder)
+            .filter(|_| cx.rules.moves_items() || values[0].column == Column::Holder);
         self.boxes(values);
         let outer = std::mem::replace(&mut self.lead, Lead { held: held.clone(), types: types.clone() });
         self.lead.held = self.lead.held.take().or(outer.held.clone());
@@ -292,7 +317,18 @@ impl<'a> Reader<'a, '_> {
             Cell::Absent(Absence::Deferred | Absence::Refused | Absence::Redacted) if is_stated => {
                 self.item(values, entity, None, types, whole)
             }
-            Cell::Nil if !cx.rules.moves_items() && values[..entity.unwrap_or(0)].iter().any(|value| value.column == Column::Other && !value.is_blank() && !is_nil(value.words(cx)) && value.words(cx).size() > 1 && held.is_some()) => self.item(values, entity, None, types, whole),
+            Cell::Nil
+                if !cx.rules.moves_items()
+                    && values[..entity.unwrap_or(0)].iter().any(|value| {
+                        value.column == Column::Other
+                            && !value.is_blank()
+                            && !is_nil(value.words(cx))
+                            && value.words(cx).size() > 1
+                            && held.is_some()
+                    }) =>
+            {
+                self.item(values, entity, None, types, whole)
+            }
             Cell::Nil if has_figures => self.item(values, entity, None, types, whole),
             Cell::Absent(absence) => _ = self.claim_here(Says::Absent(absence), name_words),
             Cell::Nil => {
@@ -316,13 +352,25 @@ impl<'a> Reader<'a, '_> {
     fn name_part(&self, value: &Value<'a>) -> Phrase<'a> {
         let cx = self.cx;
         let is_parent = |words: Phrase<'a>| cx.words[Cue::ParentMark].closes(words);
-        let is_plain = |words: &&Phrase<'a>| !is_parent(words) && !words.is_empty() && !cx.style(&words[..1]).contains(Style::SMALL);
-        let Some(&first) = value.paragraphs.iter().find(is_plain).or(value.paragraphs.iter().find(|words| !words.is_empty())) else { return &[] };
+        let is_plain = |words: &&Phrase<'a>| {
+            !is_parent(words) && !words.is_empty() && !cx.style(&words[..1]).contains(Style::SMALL)
+        };
+        let Some(&first) = value
+            .paragraphs
+            .iter()
+            .find(is_plain)
+            .or(value.paragraphs.iter().find(|words| !words.is_empty()))
+        else {
+            return &[];
+        };
         let is_small = |words: Phrase<'a>| {
             cx.style(words).contains(Style::SMALL) && !cx.style(&first[..1]).contains(Style::SMALL)
         };
-        let kept =
-            value.paragraphs.iter().filter(|words| !is_small(words) && !is_parent(words)).flat_map(|words| words.iter().copied());
+        let kept = value
+            .paragraphs
+            .iter()
+            .filter(|words| !is_small(words) && !is_parent(words))
+            .flat_map(|words| words.iter().copied());
         let mut words = cx.keep(kept);
         while let Some(hit) = cx.words[Cue::NameMark].find(words).find(|hit| hit.start > 0) {
             words = cx.keep(words[..hit.start].iter().chain(&words[hit.end..]).copied());
@@ -395,9 +443,9 @@ impl<'a> Reader<'a, '_> {
             [Cue::Negation, Cue::Deferred, Cue::Refused].iter().any(|&cue| cx.words[cue].any(words))
         };
         let is_leading = |at: usize| {
-            values[..at]
-                .iter()
-                .all(|value| matches!(value.column, Column::Number | Column::Section | Column::Holder) || value.is_blank())
+            values[..at].iter().all(|value| {
+                matches!(value.column, Column::Number | Column::Section | Column::Holder) || value.is_blank()
+            })
         };
         for (at, value) in values.iter().enumerate() {
             for &words in &value.paragraphs {
@@ -407,7 +455,16 @@ impl<'a> Reader<'a, '_> {
                     // "None" under "Comments" is no nil.
                     Column::Other => {
                         has_name(words)
-                            || (values.len() > 1 && !is_stated && (value.label.is_empty() || at == 0 || (!cx.rules.moves_items() && values[..at].iter().all(|it| it.is_blank() || matches!(it.column, Column::Holder | Column::Number)) && at <= 1))
+                            || (values.len() > 1
+                                && !is_stated
+                                && (value.label.is_empty()
+                                    || at == 0
+                                    || (!cx.rules.moves_items()
+                                        && values[..at].iter().all(|it| {
+                                            it.is_blank()
+                                                || matches!(it.column, Column::Holder | Column::Number)
+                                        })
+                                        && at <= 1))
                                 && replies(words))
                     }
                     _ => {
@@ -433,7 +490,16 @@ impl<'a> Reader<'a, '_> {
             item.typed = types.first().copied().or(item.typed);
             item.held = self.lead.held.clone().or(item.held.take());
             self.complete(last, values, entity);
-        } else if is_stated || (!cx.rules.moves_items() && values.iter().any(|value| matches!(value.column, Column::Other | Column::Type) && !value.is_blank() && !value.label.is_empty() && cx.words[Cue::Nil].whole(value.words(cx)).is_none() && value.words(cx).iter().any(|word| word.is_word()))) {
+        } else if is_stated
+            || (!cx.rules.moves_items()
+                && values.iter().any(|value| {
+                    matches!(value.column, Column::Other | Column::Type)
+                        && !value.is_blank()
+                        && !value.label.is_empty()
+                        && cx.words[Cue::Nil].whole(value.words(cx)).is_none()
+                        && value.words(cx).iter().any(|word| word.is_word())
+                }))
+        {
             self.item(values, entity, None, types, whole);
         } else if self.asked.is_some()
             && values.iter().all(|value| {

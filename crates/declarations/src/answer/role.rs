@@ -22,8 +22,11 @@ pub(crate) fn is_guidance(cx: &Cx, words: Phrase) -> bool {
     if cx.words[Cue::Example].opening(words).is_some() || cx.words[Cue::Placeholder].whole(words).is_some() {
         return true;
     }
-    let is_waived = cx.words[Cue::NotRequired].any(words) && words.iter().take(3).any(|word| word.is_any(&["this", "not"])) && !words.has("if");
-    let is_reply = is_waived || [Cue::Refused, Cue::Redacted, Cue::Unreadable].iter().any(|&cue| cx.words[cue].any(words))
+    let is_waived = cx.words[Cue::NotRequired].any(words)
+        && words.iter().take(3).any(|word| word.is_any(&["this", "not"]))
+        && !words.has("if");
+    let is_reply = is_waived
+        || [Cue::Refused, Cue::Redacted, Cue::Unreadable].iter().any(|&cue| cx.words[cue].any(words))
         || cx.words[Cue::Deferred]
             .first(words)
             .is_some_and(|hit| hit.start <= 2 && !is_second_person(&words[..hit.end]))
@@ -36,7 +39,11 @@ pub(crate) fn is_guidance(cx: &Cx, words: Phrase) -> bool {
                 && words.iter().any(|word| word.is_any(&["write", "state", "enter", "tick", "say"]))
         });
     }
-    !is_reply && (instructs.is_some() || is_second_person(words) || cx.words[Cue::Remark].any(words) || cx.words[Cue::Guidance].any(words))
+    !is_reply
+        && (instructs.is_some()
+            || is_second_person(words)
+            || cx.words[Cue::Remark].any(words)
+            || cx.words[Cue::Guidance].any(words))
 }
 
 /// Whether a sentence tells a reader how to treat the form, or reports what somebody else was told.
@@ -48,7 +55,9 @@ pub(super) fn is_remark(cx: &Cx, words: Phrase) -> bool {
         && !words.iter().any(|word| word.is_any(&["confirmed", "understood"]));
     let is_own_order = words.has("if") && is_second_person(words);
     // "Please record me as having no shares" is the declarant's own answer.
-    let is_own_answer = words[hit.start..hit.end].has("me") || (words[hit.start].is("taken") && words[..hit.start].has("i")) || (words[..hit.start].has("i")
+    let is_own_answer = words[hit.start..hit.end].has("me")
+        || (words[hit.start].is("taken") && words[..hit.start].has("i"))
+        || (words[..hit.start].has("i")
             && words[hit.start].is_any(&[
                 "said",
                 "told",

@@ -89,8 +89,12 @@ pub(super) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
                 && (so_far.has("neither") || cx.words.holders.any(so_far))
                 && !words[at].is(";")
                 && !cx.words[Cue::Nil].any(so_far);
-            let is_only_name = from == 0 && matches!(so_far.trimmed(), [only] if only.name_words().is_some()) && !words[at].is(";");
-            !shares_subject && !is_only_name && (!is_possessive
+            let is_only_name = from == 0
+                && matches!(so_far.trimmed(), [only] if only.name_words().is_some())
+                && !words[at].is(";");
+            !shares_subject
+                && !is_only_name
+                && (!is_possessive
                     || has_verb
                         && cx.words[Cue::Affirms]
                             .first(rest)

@@ -116,13 +116,14 @@ impl<'a> Header<'a> {
             .filter(|label| !label.is_empty() && !label.iter().all(|word| word.is("-")))
             .collect();
         if filled.is_empty()
-            || (filled.len() == 1
-                && !heads_one_column(cx, cells, filled[0], marked && !replaces, below))
+            || (filled.len() == 1 && !heads_one_column(cx, cells, filled[0], marked && !replaces, below))
         {
             return None;
         }
         // A numbered first cell is a heading set inside the table.
-        if !cx.rules.moves_items() && cells.first(0).is_some_and(|line| line.marker.is_some() && line.text.size() > 0) {
+        if !cx.rules.moves_items()
+            && cells.first(0).is_some_and(|line| line.marker.is_some() && line.text.size() > 0)
+        {
             return None;
         }
         let has_value = |at: usize| {
@@ -136,7 +137,9 @@ impl<'a> Header<'a> {
                         && line.field(cx).is_some_and(|(_, value)| !value.is_blank() && !value.is_bracketed())
             })
         };
-        if filled.iter().any(|label| is_data(cx, label) && (cx.rules.moves_items() || !marked)) || (!marked && (0..cells.len()).any(has_value)) {
+        if filled.iter().any(|label| is_data(cx, label) && (cx.rules.moves_items() || !marked))
+            || (!marked && (0..cells.len()).any(has_value))
+        {
             return None;
         }
         let fields: Vec<Option<Field>> = labels.iter().map(|label| field_of(cx, label)).collect();
@@ -157,7 +160,13 @@ impl<'a> Header<'a> {
         let opens_with_section = columns[0].is_none() && subject(cx, labels[0]).is_some_and(|it| it.strong);
         let is_header = match filled.len() {
             _ if layout == Layout::Wide => true,
-            _ if !cx.rules.moves_items() && !replaces && is_unknown_header(cx, &filled, marked, known, below) && !opens_with_answer => true,
+            _ if !cx.rules.moves_items()
+                && !replaces
+                && is_unknown_header(cx, &filled, marked, known, below)
+                && !opens_with_answer =>
+            {
+                true
+            }
             _ if filled.iter().any(|label| is_answer(cx, label))
                 || filled.iter().filter(|label| cx.words[Cue::Nil].whole(label).is_some()).count()
                     > 1 + usize::from(labels.iter().any(|it| it.has("yes"))) =>
@@ -245,8 +254,18 @@ impl<'a> Header<'a> {
             };
         }
         // Where a heading names the entity's column, what the cells look like does not overrule it.
-        if let Some(at) = named.iter().position(|&it| it == Some(Column::Entity) || (it == Some(Column::Name) && !cx.rules.moves_items())).filter(|&at| Some(at) != section) {
-            for (column, named) in columns.iter_mut().zip(&named).filter(|(column, named)| **column == Some(Column::Entity) && **named == Some(Column::Type)) {
+        if let Some(at) = named
+            .iter()
+            .position(|&it| {
+                it == Some(Column::Entity) || (it == Some(Column::Name) && !cx.rules.moves_items())
+            })
+            .filter(|&at| Some(at) != section)
+        {
+            for (column, named) in columns
+                .iter_mut()
+                .zip(&named)
+                .filter(|(column, named)| **column == Some(Column::Entity) && **named == Some(Column::Type))
+            {
                 *column = *named;
             }
             columns[at] = named[at];
@@ -331,17 +350,46 @@ fn is_label_row<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], below: &[Cells<'a>]) -> 
 }
 
 /// Whether a row's only filled cell is a column's heading.
-fn heads_one_column<'a>(cx: &Cx<'a>, cells: &Cells<'a>, label: Phrase<'a>, marked: bool, below: &[Cells<'a>]) -> bool {
-    let heads_holders = cells.first(0).is_none() && below.first().is_some_and(|row| cx.words.holders.whole(row.words(cx, 0)).is_some());
-    let is_label = if cx.rules.moves_items() { column(cx, label).is_some() && subject(cx, label).is_none() } else { cx.words[Cue::Nil].whole(label).is_none() && !below.is_empty() && (cells.len() == 1 || cells.first(0).is_none()) };
+fn heads_one_column<'a>(
+    cx: &Cx<'a>,
+    cells: &Cells<'a>,
+    label: Phrase<'a>,
+    marked: bool,
+    below: &[Cells<'a>],
+) -> bool {
+    let heads_holders = cells.first(0).is_none()
+        && below.first().is_some_and(|row| cx.words.holders.whole(row.words(cx, 0)).is_some());
+    let is_label = if cx.rules.moves_items() {
+        column(cx, label).is_some() && subject(cx, label).is_none()
+    } else {
+        cx.words[Cue::Nil].whole(label).is_none()
+            && !below.is_empty()
+            && (cells.len() == 1 || cells.first(0).is_none())
+    };
     heads_holders || (marked && is_label && cells.first(0).is_none_or(|line| line.marker.is_none()))
 }
 
 /// On a form whose words are not known, a table's first row is its header unless it reads as an answer.
-fn is_unknown_header<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], marked: bool, known: usize, below: &[Cells<'a>]) -> bool {
-    let is_label = |label: &Phrase<'a>| !label.iter().any(Token::is_tick) && !label.last().is_some_and(|word| word.is(":")) && cx.words.holders.whole(label).is_none_or(|_| marked) && (marked || !names::is_strong(cx, label) || column(cx, label).is_some());
-    let is_nil = labels.iter().all(|label| cx.words[Cue::Nil].whole(label).is_some()) || (labels.len() == 2 && cx.words[Cue::Nil].whole(labels[1]).is_some());
-    labels.iter().all(is_label) && !is_nil && (marked || known * 2 > labels.len() || below.first().is_some_and(|row| row.filled() == 0) && known > 0)
+fn is_unknown_header<'a>(
+    cx: &Cx<'a>,
+    labels: &[Phrase<'a>],
+    marked: bool,
+    known: usize,
+    below: &[Cells<'a>],
+) -> bool {
+    let is_label = |label: &Phrase<'a>| {
+        !label.iter().any(Token::is_tick)
+            && !label.last().is_some_and(|word| word.is(":"))
+            && cx.words.holders.whole(label).is_none_or(|_| marked)
+            && (marked || !names::is_strong(cx, label) || column(cx, label).is_some())
+    };
+    let is_nil = labels.iter().all(|label| cx.words[Cue::Nil].whole(label).is_some())
+        || (labels.len() == 2 && cx.words[Cue::Nil].whole(labels[1]).is_some());
+    labels.iter().all(is_label)
+        && !is_nil
+        && (marked
+            || known * 2 > labels.len()
+            || below.first().is_some_and(|row| row.filled() == 0) && known > 0)
 }
 
 /// Whether a row says what the columns of tick boxes under it mean.
@@ -453,8 +501,11 @@ fn by_content<'a>(
             Some(Column::YesBox)
         }
         _ if !is_open => named,
-        None if label.is_empty() && most(&|words| words.size() == 1 && words[0].is_number()) => Some(Column::Number),
-        None if !values.is_empty() && values
+        None if label.is_empty() && most(&|words| words.size() == 1 && words[0].is_number()) => {
+            Some(Column::Number)
+        }
+        None if !values.is_empty()
+            && values
                 .iter()
                 .enumerate()
                 .all(|(at, words)| words.size() == 1 && words[0].text == (at + 1).to_string()) =>

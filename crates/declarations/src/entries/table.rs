@@ -306,7 +306,11 @@ fn push_record<'a>(
             paragraphs: row.lines(at).iter().map(|line| line.whole).collect(),
         })
     });
-    entries.push(Entry::Record(Record { values: values.collect(), is_row: true, alone: alone.map(Box::new) }));
+    entries.push(Entry::Record(Record {
+        values: values.collect(),
+        is_row: true,
+        alone: alone.map(Box::new),
+    }));
 }
 
 /// A row whose columns are the form's questions.

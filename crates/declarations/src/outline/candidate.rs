@@ -131,7 +131,11 @@ fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
     let is_titled = line.origin == Origin::Paragraph
         && (line.marker.is_some() || line.text.is_capitals() || matches!(line.kind, Kind::Heading(_)));
     // On an unknown form nothing tells a heading's second half from an answer but the words of one.
-    let is_reply = || line.value.iter().any(Token::is_tick) || statement(cx, line.value).is_some() || cx.words[Cue::Yes].whole(line.value).is_some();
+    let is_reply = || {
+        line.value.iter().any(Token::is_tick)
+            || statement(cx, line.value).is_some()
+            || cx.words[Cue::Yes].whole(line.value).is_some()
+    };
     if cx.rules.own_headings && is_titled && !is_reply() && matches!(line.kind, Kind::Heading(_)) {
         return (line.text, &[]);
     }
@@ -181,7 +185,8 @@ fn statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Stated> {
     let has_sum = plain.iter().any(|word| {
         word.money().is_some_and(|money| matches!(money.sum, affiant_core::money::Sum::Exact(_)))
     }) && plain.size() < 8;
-    let speaks = speaks && !named.trimmed()[0].is_any(&["what", "where", "who", "which"]) || named.has("undersigned")
+    let speaks = speaks && !named.trimmed()[0].is_any(&["what", "where", "who", "which"])
+        || named.has("undersigned")
         || named.trimmed().first().is_some_and(|word| word.is("i")) && named.size() > 2;
     let is_deferred = cx.words[Cue::Deferred].any(named) || cx.words[Cue::Refused].any(named);
     let opens_with_denial = cx.words[Cue::Negation].opening(named).is_some() || named.has("i");
@@ -215,7 +220,9 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
         kind: line.kind,
         origin,
         indent: if number.is_some() { line.indent / 3 } else { line.indent.min(1) },
-        capitals: main.is_capitals() && (number.is_none() || !cx.rules.moves_items()) && origin == Origin::Paragraph,
+        capitals: main.is_capitals()
+            && (number.is_none() || !cx.rules.moves_items())
+            && origin == Origin::Paragraph,
         bold: cx.style(main).contains(Style::BOLD),
         bracketed: label.first().is_some_and(|word| word.text == "[") && label.is_bracketed(),
         labelled: false,

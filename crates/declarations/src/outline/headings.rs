@@ -24,7 +24,10 @@ pub(super) enum Opens {
         familiar: bool,
     },
     /// A section of a form that is read by its own headings. A parent's sections are its sub-parts.
-    Printed { number: Option<String>, is_parent: bool },
+    Printed {
+        number: Option<String>,
+        is_parent: bool,
+    },
     Particulars,
     Closing,
 }
@@ -44,11 +47,21 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
         .skip(first)
         .filter_map(|(at, entry)| Some((at, candidate(cx, entry.line()?)?)))
         .collect();
-    let signs_off = |entry: &Entry<'a>| entry.line().is_some_and(|line| cx.words[Cue::SignOff].whole(line.text).is_some());
-    let end = entries.iter().rposition(signs_off).filter(|&at| first > 0 && at + 8 > entries.len()).unwrap_or(entries.len());
+    let signs_off = |entry: &Entry<'a>| {
+        entry.line().is_some_and(|line| cx.words[Cue::SignOff].whole(line.text).is_some())
+    };
+    let end = entries
+        .iter()
+        .rposition(signs_off)
+        .filter(|&at| first > 0 && at + 8 > entries.len())
+        .unwrap_or(entries.len());
     candidates.retain(|(at, _)| *at < end);
     if !cx.rules.moves_items() {
-        return if cx.rules.own_headings { printed::find(cx, entries, candidates) } else { named::find(cx, entries, candidates) };
+        return if cx.rules.own_headings {
+            printed::find(cx, entries, candidates)
+        } else {
+            named::find(cx, entries, candidates)
+        };
     }
     let candidates = without_titles(cx, entries, candidates);
     let (mut candidates, unlikely): (Vec<_>, Vec<_>) =
@@ -187,10 +200,21 @@ fn without_titles<'a>(
             })
             .count()
     };
-    let dates_form = |entry: &Entry<'a>| matches!(entry.line().and_then(|line| line.field(cx)), Some((Field::DeclaredOn | Field::Date, _)));
-    let dated = entries.iter().take(12).position(dates_form).filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= 3);
-    let head = entries.iter().take(12).position(names_declarant)
-        .filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= topical(0..at)).max(dated).unwrap_or(0);
+    let dates_form = |entry: &Entry<'a>| {
+        matches!(entry.line().and_then(|line| line.field(cx)), Some((Field::DeclaredOn | Field::Date, _)))
+    };
+    let dated = entries
+        .iter()
+        .take(12)
+        .position(dates_form)
+        .filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= 3);
+    let head = entries
+        .iter()
+        .take(12)
+        .position(names_declarant)
+        .filter(|&at| topical(0..at) <= 2 && topical(at..entries.len()) >= topical(0..at))
+        .max(dated)
+        .unwrap_or(0);
     candidates.retain(|(at, it)| {
         let is_answered =
             !it.rest.is_blank() && it.shape.is_labelled() && cx.words[Cue::Nil].whole(it.rest).is_some();

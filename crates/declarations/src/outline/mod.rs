@@ -131,8 +131,10 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
         })
         .position(greets);
     let found = headings::find(cx, &entries, greeting.unwrap_or(0));
-    let headings_left =
-        found.iter().filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. } | Opens::Printed { .. })).count();
+    let headings_left = found
+        .iter()
+        .filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. } | Opens::Printed { .. }))
+        .count();
     let outline = Outline { parts: vec![Part::default()], alterations, ..Outline::default() };
     let is_reply = cx.document.format == Format::Text
         && lines().flatten().any(|line| line.kind == Kind::Quote)
@@ -157,7 +159,8 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
             && entries[*at]
                 .line()
                 .and_then(|line| line.marker.as_ref())
-                .is_some_and(|marker| !taken.contains(&marker.number.as_str())) && entries[*at].line().is_some_and(|line| !line.text.first().is_some_and(|word| word.is("if")))
+                .is_some_and(|marker| !taken.contains(&marker.number.as_str()))
+            && entries[*at].line().is_some_and(|line| !line.text.first().is_some_and(|word| word.is("if")))
     };
     let first = found.first().map_or(entries.len(), |it| it.at);
     walker.outline.passed_over =
@@ -205,7 +208,9 @@ impl<'a> Walker<'a, '_> {
                 number = printed;
                 let is_taken = |name: &str| self.outline.further.iter().any(|it| it.name == name);
                 let name = Some(slug(cx, label)).filter(|name| !is_taken(name) || number.is_none());
-                let name = name.unwrap_or_else(|| format!("{}_{}", slug(cx, label), number.as_deref().unwrap_or_default()));
+                let name = name.unwrap_or_else(|| {
+                    format!("{}_{}", slug(cx, label), number.as_deref().unwrap_or_default())
+                });
                 (vec![self.further(Further { name, familiar: true, is_parent })], false)
             }
             Opens::Further { familiar } => {
@@ -215,7 +220,9 @@ impl<'a> Walker<'a, '_> {
                     .numbered(number.as_deref().unwrap_or(&cx.printed(label).to_lowercase()))
                     .filter(|_| label.size() <= 1);
                 (
-                    by_number.map(<[usize]>::to_vec).unwrap_or_else(|| vec![self.further(Further { name: slug(cx, label), familiar, is_parent: false })]),
+                    by_number.map(<[usize]>::to_vec).unwrap_or_else(|| {
+                        vec![self.further(Further { name: slug(cx, label), familiar, is_parent: false })]
+                    }),
                     false,
                 )
             }
@@ -371,7 +378,10 @@ impl<'a> Walker<'a, '_> {
         let particulars = &mut self.outline.particulars;
         let signs =
             (self.stage != Stage::Section || self.headings_left == 0) && particulars.add_mentions(cx, text);
-        if signs && self.stage == Stage::Section && (text[0].is_any(&["signed", "dated"]) || !words.types.any(text)) && !words[Cue::Negation].any(text)
+        if signs
+            && self.stage == Stage::Section
+            && (text[0].is_any(&["signed", "dated"]) || !words.types.any(text))
+            && !words[Cue::Negation].any(text)
             && !words[Cue::Deferred].any(text)
         {
             self.enter(Stage::Closed);

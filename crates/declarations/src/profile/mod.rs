@@ -176,7 +176,10 @@ impl Profile {
         let file: ProfileFile = toml::from_str(text)?;
         Vocabulary::empty().extend(&file.vocabulary)?;
         if file.sections.is_empty() != file.own_headings {
-            return Err(Mistake::at(&file.name, "a profile needs either [[section]] tables or `own_headings = true`".to_owned()));
+            return Err(Mistake::at(
+                &file.name,
+                "a profile needs either [[section]] tables or `own_headings = true`".to_owned(),
+            ));
         }
         let (mut sections, mut topics) = (Vec::<Section>::new(), Patterns::default());
         for (index, written) in file.sections.into_iter().enumerate() {
@@ -203,7 +206,9 @@ impl Profile {
                 number,
                 types: written.types,
                 relatives: written.relatives,
-                holder: written.holder, optional: written.optional, printed: written.printed.iter().map(|text| fold(text)).collect(),
+                holder: written.holder,
+                optional: written.optional,
+                printed: written.printed.iter().map(|text| fold(text)).collect(),
                 columns,
             });
         }

@@ -15,10 +15,16 @@ const ANY_NUMBER: Key = key("<number>");
 enum Element {
     Start,
     End,
-    Gap { captures: bool },
+    Gap {
+        captures: bool,
+    },
     /// Two capitals or digits in square brackets.
     Code,
-    OneOf { words: Vec<Key>, phrases: Vec<Vec<Key>>, optional: bool },
+    OneOf {
+        words: Vec<Key>,
+        phrases: Vec<Vec<Key>>,
+        optional: bool,
+    },
 }
 
 /// A match: which tokens, what they mean, and what `{...}` took.
@@ -50,7 +56,12 @@ fn sieve_bit(key: Key) -> u64 {
 
 impl<T> Default for Patterns<T> {
     fn default() -> Self {
-        Self { patterns: Vec::new(), by_first: FxHashMap::default(), sieve: [0; 32], opens_with_number: false }
+        Self {
+            patterns: Vec::new(),
+            by_first: FxHashMap::default(),
+            sieve: [0; 32],
+            opens_with_number: false,
+        }
     }
 }
 
@@ -136,7 +147,9 @@ fn walk(
             let long = phrases.iter().filter(|phrase| {
                 phrase.len() <= here.len() && phrase.iter().zip(here).all(|(&key, token)| fits(key, token))
             });
-            let single = here.first().is_some_and(|token| words.contains(&token.key) || (token.is_number() && words.contains(&ANY_NUMBER)));
+            let single = here.first().is_some_and(|token| {
+                words.contains(&token.key) || (token.is_number() && words.contains(&ANY_NUMBER))
+            });
             if phrases.is_empty() && !optional {
                 return single.then(|| walk(rest, tokens, at + 1, captured))?;
             }
@@ -199,7 +212,8 @@ impl<T: Copy> Patterns<T> {
     #[inline(always)]
     pub(crate) fn at(&self, tokens: &[Token], start: usize) -> Option<Hit<T>> {
         let token = tokens.get(start)?;
-        let may_open = self.sieve[sieve_slot(token.key)] & sieve_bit(token.key) != 0 || (self.opens_with_number && token.is_number());
+        let may_open = self.sieve[sieve_slot(token.key)] & sieve_bit(token.key) != 0
+            || (self.opens_with_number && token.is_number());
         if may_open { self.longest(tokens, start) } else { None }
     }
 

@@ -63,7 +63,7 @@ pub(super) fn read(
         !known.layer.is_empty() && affiant_scan::is_plausible(known.layer.iter().map(|word| &*word.0));
 
     check_pictures(source)?;
-    let scan = draw(source)
+    let scan = draw(source, &canvas.redacted)
         .ok_or_else(|| "its picture can't be decoded; look at the page, or scan it again".to_owned())
         .and_then(|picture| affiant_scan::read(&picture, &known).map_err(|failure| failure.to_string()));
     Ok(match scan {
@@ -112,7 +112,7 @@ fn check_pictures(page: &Page<'_>) -> Result<(), Error> {
 }
 
 /// `None` if a picture on the page can't be decoded, which would leave it looking blank.
-fn draw(page: &Page<'_>) -> Option<Picture> {
+fn draw(page: &Page<'_>, redacted: &[Rect]) -> Option<Picture> {
     let failed = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&failed);
     let settings = InterpreterSettings {
@@ -124,13 +124,21 @@ fn draw(page: &Page<'_>) -> Option<Picture> {
     let (width, height) = page.render_dimensions();
     let longer = width.max(height);
     let scale = (longer * 300.0 / 72.0).clamp(LONGER_SIDE.0, LONGER_SIDE.1) / longer;
-    let pixmap = hayro::render(
+    let mut pixmap = hayro::render(
         page,
         &RenderCache::new(),
         &settings,
         &RenderSettings { force_image_interpolation: true, ..RenderSettings::default() },
         &PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE },
     );
+    // A redaction that is only marked draws nothing over its words, and OCR must not see them.
+    let row_length = 4 * usize::from(pixmap.width()).max(1);
+    for rect in redacted.iter().map(|rect| rect.grown(0.5)) {
+        let [left, right] = [rect.left, rect.right].map(|x| ((x * scale) as usize).min(row_length / 4) * 4);
+        let rows = pixmap.data_as_u8_slice_mut().chunks_exact_mut(row_length);
+        let rows = rows.take((rect.bottom * scale) as usize).skip((rect.top * scale) as usize);
+        rows.for_each(|row| row[left..right].fill(255));
+    }
     let picture = Picture::new(pixmap.width().into(), pixmap.height().into(), 4, pixmap.data_as_u8_slice());
     (!failed.load(Ordering::Relaxed)).then_some(picture)
 }

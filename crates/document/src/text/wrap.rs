@@ -81,7 +81,9 @@ fn is_short_answer(line: &str) -> bool {
 fn has_label(line: &str) -> bool {
     // A chat's line opens with its date and time.
     let line = line.trim_start_matches(|c: char| !c.is_alphabetic());
-    let unbracketed = line.split_once('(').zip(line.split_once("):")).is_some_and( |((head, _), _)| head.split_whitespace().nth(8).is_none() && head.starts_with(char::is_uppercase));
+    let unbracketed = line.split_once('(').zip(line.split_once("):")).is_some_and(|((head, _), _)| {
+        head.split_whitespace().nth(8).is_none() && head.starts_with(char::is_uppercase)
+    });
     let is_label = |(label, rest): (&str, &str)| {
         let is_short = label.split_whitespace().nth(5).is_none();
         let is_one_phrase = !label.trim_end_matches(['.', ' ']).contains(". ") && !label.contains(',');

@@ -81,6 +81,8 @@ pub(super) struct Canvas {
     /// In painting order.
     figures: Vec<figures::Figure>,
     bars: Vec<figures::Bar>,
+    /// The places that the word `[redacted]` stands for.
+    pub(super) redacted: Vec<Rect>,
     /// How many curve segments were filled.
     curves: usize,
     /// Whether a font could not be loaded.

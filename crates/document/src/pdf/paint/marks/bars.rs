@@ -58,6 +58,7 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, redactions: &[Rect
         }
         erase_areas(canvas, 0, rect.grown(0.5));
         text.stand_in("[redacted]", Style::empty(), rect.grown(-1.0), fonts);
+        canvas.redacted.push(rect);
     }
     text.apply(canvas);
 }
