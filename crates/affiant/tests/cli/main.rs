@@ -2,8 +2,11 @@
 
 mod bad_input;
 mod common;
+#[cfg(target_os = "linux")]
+mod containment;
 mod options;
 mod output;
+mod pdf_form;
 mod read;
 mod saved_files;
 mod scans;

@@ -10,7 +10,7 @@ use crate::output::plain;
 use crate::{Ending, say};
 
 fn open(args: &ReadArgs, source: &str) -> Result<Document, Error> {
-    choose(affiant_document::open(source, &affiant_document::load(&args.file)?), args.part.as_deref())
+    choose(args.limits.isolation().open(source, &affiant_document::load(&args.file)?), args.part.as_deref())
 }
 
 fn choose(mut parts: Vec<Opened>, wanted: Option<&str>) -> Result<Document, Error> {
