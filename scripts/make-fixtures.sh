@@ -29,6 +29,9 @@ for format in xlsx xls ods; do
     office --convert-to "$format" --outdir "$cells" "$cells/sources/cells.fods"
 done
 
+office --convert-to 'pdf:writer_pdf_Export:{"ExportFormFields":{"type":"boolean","value":"true"}}' \
+    --outdir "$forms" "$forms/sources/declaration-form.fodt"
+
 cd "$forms"
 python3 -m zipfile --create declaration.zip declaration.docx
 python3 - <<'PYTHON'

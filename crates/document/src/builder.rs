@@ -28,6 +28,8 @@ pub(crate) struct Builder {
     /// A list number that is owed before the next paragraph's text.
     lead: Option<String>,
     locator: Option<String>,
+    /// How many quoted messages the text now being written is inside.
+    pub(crate) quoted: usize,
     pub(crate) pages: Vec<Page>,
     pub(crate) notices: Vec<Notice>,
 }
@@ -94,8 +96,11 @@ impl Builder {
 
     /// Ends the open paragraph. An empty one leaves no trace.
     pub(crate) fn end_paragraph(&mut self) {
-        let paragraph = std::mem::take(&mut self.paragraph);
+        let mut paragraph = std::mem::take(&mut self.paragraph);
         (self.started, self.contiguous, self.owed) = (false, false, None);
+        if self.quoted > 0 {
+            paragraph.kind = Kind::Quote;
+        }
         if paragraph.spans.is_empty() {
             return;
         }

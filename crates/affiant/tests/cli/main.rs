@@ -7,6 +7,7 @@ mod containment;
 mod options;
 mod output;
 mod pdf_form;
+mod profile;
 mod read;
 mod saved_files;
 mod scans;

@@ -126,15 +126,42 @@ fn is_answer_label<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
         && cx.words.columns.whole(label) == Some(Column::Answer)
 }
 
+/// Whether an entry is plainly where the answer goes: a row, a tick box, or a dotted line that is written on.
+fn is_answer_place<'a>(cx: &Cx<'a>, entry: &Entry<'a>) -> bool {
+    let Entry::Line(line) = entry else { return true };
+    line.whole.iter().any(|word| word.is_tick())
+        || is_answer_label(cx, line)
+        || (line.label.is_none() && !line.text.is_blank() && line.text.last().is_some_and(|it| it.is_break()))
+}
+
+/// Whether an entry is a point of the form's own list, as "(a) gifts from a relative" is after "Leave out:".
+fn is_printed_point<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], at: usize) -> bool {
+    let is_point = |entry: &Entry<'a>| {
+        entry.line().is_some_and(|line| {
+            line.marker.is_some()
+                && line.text.first().is_some_and(|word| word.is_word() && !word.is_capitalised())
+                && !role::is_first_person(line.text)
+                && !cx.words[Cue::Nil].any(line.text)
+                && entities(cx, crate::names::collapse(cx, line.text)).is_empty()
+        })
+    };
+    let other = |entry: &&Entry<'a>| !is_point(entry);
+    let lead = || entries[..at].iter().rev().find(other).and_then(Entry::line);
+    let below = || entries[at..].iter().find(other);
+    is_point(&entries[at])
+        && lead().is_some_and(|line| line.text.last().is_some_and(|word| word.is(":")))
+        && below().is_some_and(|entry| {
+            is_answer_place(cx, entry) || entry.line().is_some_and(|line| line.whole.is_blank())
+        })
+}
+
 impl<'a> Reader<'a, '_> {
     fn entries(&mut self, entries: &[Entry<'a>]) {
         let mut is_example = false;
         let section = self.sections.first().and_then(|&at| self.cx.rules.sections.get(at));
         let mut printed: Vec<&str> = section.iter().flat_map(|it| &it.printed).map(String::as_str).collect();
-        let is_grid = |entry: &Entry| {
-            matches!(entry, Entry::Record(_))
-                || entry.line().is_some_and(|line| line.whole.iter().any(|word| word.is_tick()))
-        };
+        let cx = self.cx;
+        let is_grid = |entry: &Entry<'a>| is_answer_place(cx, entry);
         let grid = entries.iter().rposition(is_grid).filter(|_| !self.cx.rules.moves_items());
         for (at, entry) in entries.iter().enumerate() {
             self.is_above_grid = grid.is_some_and(|grid| at < grid)
@@ -145,6 +172,7 @@ impl<'a> Reader<'a, '_> {
             }
             match entry {
                 Entry::Line(line) if line.label.is_none() && is_answer_label(self.cx, line) => {}
+                Entry::Line(_) if !cx.rules.moves_items() && is_printed_point(cx, entries, at) => {}
                 // What follows "Example:" is the example, up to the next gap.
                 Entry::Line(line)
                     if is_example

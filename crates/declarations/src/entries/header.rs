@@ -428,6 +428,17 @@ fn is_wide<'a>(cx: &Cx<'a>, labels: &[Phrase<'a>], fields: &[Option<Field>]) -> 
     sections.len() + usize::from(is_named && is_dated) >= 3 + usize::from(lists_entities)
 }
 
+/// Whether a table's rows open with numbered headings, most of them about a kind of interest.
+fn opens_with_headings<'a>(cx: &Cx<'a>, rows: &[Cells<'a>]) -> bool {
+    let is_heading = |line: &&super::Line<'a>| {
+        line.marker.is_some()
+            && cx.words[Cue::InterestSubject].any(line.text)
+            && !names::has_legal_form(cx, line.text)
+    };
+    let headings = rows.iter().filter_map(|row| row.first(0)).filter(is_heading).count();
+    headings >= 3 && headings * 3 >= rows.len() * 2
+}
+
 /// The column that names each row's section, if there is one.
 fn section_column<'a>(
     cx: &Cx<'a>,
@@ -446,6 +457,7 @@ fn section_column<'a>(
         sections.sort_unstable();
         sections.dedup();
         let fits = match columns[at] {
+            _ if at == 0 && !cx.rules.moves_items() && opens_with_headings(cx, rows) => true,
             Some(Column::Section) => {
                 cells.is_empty()
                     || fitting > 0

@@ -136,7 +136,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
         .filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. } | Opens::Printed { .. }))
         .count();
     let outline = Outline { parts: vec![Part::default()], alterations, ..Outline::default() };
-    let is_reply = cx.document.format == Format::Text
+    let is_reply = matches!(cx.document.format, Format::Text | Format::Html)
         && lines().flatten().any(|line| line.kind == Kind::Quote)
         && (greeting.is_some()
             || lines().flatten().any(|line| {
@@ -434,7 +434,7 @@ impl<'a> Walker<'a, '_> {
                     || word.is_any(&["at", "on", "in", "this", "the"])
                     || word.is_capitalised()
                         && !cx.words.types.any(std::slice::from_ref(word))
-                        && !word.is_any(&["none", "nil"])
+                        && !word.is_any(&["none", "nil", "processed", "received", "printed", "scanned"])
                         && !crate::names::has_legal_form(cx, text)
             })
             && line.label.is_none();

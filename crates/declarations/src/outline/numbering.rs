@@ -46,7 +46,8 @@ fn letter(text: &str) -> Option<u32> {
 /// Every way to read a marker. "I" is the ninth letter or the first numeral.
 fn readings(marker: &Marker) -> Vec<(Scheme, Rank)> {
     let number = marker.number.as_str();
-    let upper = matches!(marker.numbering, Numbering::Upper | Numbering::UpperRoman);
+    let upper = matches!(marker.numbering, Numbering::Upper | Numbering::UpperRoman)
+        || (marker.numbering == Numbering::Dotted && number.starts_with(char::is_alphabetic));
     let (digits, suffix) =
         number.split_at(number.find(|c: char| !c.is_ascii_digit()).unwrap_or(number.len()));
     let with_suffix =
@@ -55,7 +56,11 @@ fn readings(marker: &Marker) -> Vec<(Scheme, Rank)> {
         Numbering::Arabic => vec![(Count::Digits, digits.parse().ok().zip(letter(suffix)))],
         Numbering::Dotted => {
             let (parent, last) = number.split_at(number.len() - 1);
-            vec![(Count::Dotted, parent.parse().ok().or(letter(parent)).zip(last.parse().ok()))]
+            vec![
+                (Count::Dotted, parent.parse().ok().or(letter(parent)).zip(last.parse().ok())),
+                // "Schedule A-1" and "Schedule A-2" can stand in one run with "Schedule B".
+                (Count::Letters, letter(parent).filter(|_| !marker.word.is_empty()).zip(last.parse().ok())),
+            ]
         }
         _ => vec![
             (Count::Letters, letter(number).filter(|_| number.len() == 1).map(|it| (it, 0))),

@@ -152,7 +152,10 @@ impl<'a> Form<'a, '_> {
             let number = &lines[index].marker.number;
             // "4" followed by "4a" in one run is their parent too.
             let is_parent = !subs.is_empty()
-                || run.get(place + 1).is_some_and(|&next| lines[next].marker.number == format!("{number}a"));
+                || run.get(place + 1).is_some_and(|&next| {
+                    let part = lines[next].marker.number.strip_prefix(number.as_str());
+                    matches!(part, Some("a" | "1"))
+                });
             chosen.push((
                 lines[index].at,
                 Some(number.clone()),

@@ -4,14 +4,20 @@ mod layouts;
 mod names;
 mod nils;
 mod particulars;
+mod printed;
+mod profiles;
 mod prose;
 
 use affiant_core::money::Sum;
-use affiant_declarations::{Declaration, Outcome, Row, Settings};
+use affiant_declarations::{Declaration, Outcome, Profile, Row, Settings};
 
 fn read(text: &str) -> Declaration {
+    read_with(text, &Settings::default())
+}
+
+fn read_with(text: &str, settings: &Settings) -> Declaration {
     let document = affiant_document::read("form", text.as_bytes()).unwrap();
-    affiant_declarations::read(&document, "", &Settings::default())
+    affiant_declarations::read(&document, "", settings)
         .unwrap_or_else(|error| panic!("{error}:\n{text}"))
         .remove(0)
 }
@@ -75,4 +81,11 @@ fn check<T: Copy + std::fmt::Debug>(cases: &[(T, &str)], read: impl Fn(T) -> Str
         .map(|(given, want, got)| format!("{given:?}\n  want {want}\n   got {got}"))
         .collect();
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+/// The rows that a named profile gives, each after its section's number.
+fn numbered_rows(profile: &str, text: &str) -> Vec<String> {
+    let settings = Settings { profile: Some(Profile::named(profile).unwrap()), ..Settings::default() };
+    let line = |row: &Row| format!("{} {}", row.section_number().unwrap_or("-"), short(row));
+    read_with(text, &settings).rows().iter().map(line).collect()
 }

@@ -105,3 +105,11 @@ fn a_quoted_message_is_not_the_declarants_answer() {
     let reply = "From: Ada Quill\nSubject: declaration of interests\n\nI hold no shares.\n\nOn 1 May Ben wrote:\n> I have no directorships.\n";
     assert_eq!(rows(reply), "nil | missing | missing | missing");
 }
+
+#[test]
+fn the_message_that_an_html_mail_quotes_is_no_answer() {
+    let mail = "<html><body><p>From: Ada Quill</p><p>Subject: Declaration of interests</p><p>Hello,</p>\
+                <p>I hold no shares. I hold no directorships.</p><p>On 3 March 2025 the clerk wrote:</p>\
+                <blockquote type=cite><p>I have no outside employment.</p></blockquote></body></html>";
+    assert_eq!(crate::rows(mail), "nil | nil | missing | missing");
+}

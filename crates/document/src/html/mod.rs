@@ -180,6 +180,10 @@ impl Walker {
             "label" => self.builder.space(),
             // A footnote's number is no part of the word before it.
             "sup" if text_of(node).trim().bytes().all(|byte| byte.is_ascii_digit()) => self.builder.space(),
+            _ if is_quoted_mail(element) => {
+                self.builder.block(indent, true);
+                self.builder.quoted += 1;
+            }
             name if BLOCKS.contains(&name) => self.builder.block(indent, name != "div"),
             _ => {}
         }
@@ -252,10 +256,20 @@ impl Walker {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "legend" | "summary" | "li" | "dt" | "dd" => {
                 self.builder.end_paragraph()
             }
+            _ if is_quoted_mail(element) => {
+                self.builder.end_paragraph();
+                self.builder.quoted -= 1;
+            }
             name if BLOCKS.contains(&name) => self.builder.end_paragraph(),
             _ => {}
         }
     }
+}
+
+/// Whether an element holds the message that an e-mail replies to, as mail programs mark it.
+fn is_quoted_mail(element: &Element) -> bool {
+    element.name() == "blockquote"
+        && (element.attr("type") == Some("cite") || element.classes().any(|class| class.ends_with("_quote")))
 }
 
 fn merge(element: &Element, attribute: &str) -> usize {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use affiant::{Error, Profile};
 use clap::Subcommand;
 
+use crate::args::LimitArgs;
 use crate::output::plain;
 use crate::{Ending, say};
 
@@ -33,6 +34,8 @@ pub(crate) enum ProfileCommand {
         /// The profile's name [default: the file's]
         #[arg(long)]
         name: Option<String>,
+        #[command(flatten)]
+        limits: LimitArgs,
     },
 }
 
@@ -57,7 +60,9 @@ pub(crate) fn run(command: &ProfileCommand) -> io::Result<Ending> {
             };
             files.iter().map(|path| (path.as_path(), verdict(path))).collect()
         }
-        ProfileCommand::Draft { file, blank, name } => vec![(file, draft(file, name.as_deref(), *blank))],
+        ProfileCommand::Draft { file, blank, name, limits } => {
+            vec![(file, draft(file, name.as_deref(), *blank, limits))]
+        }
     };
     let mut ending = Ending::AllRead;
     for (path, result) in results {
@@ -72,9 +77,9 @@ pub(crate) fn run(command: &ProfileCommand) -> io::Result<Ending> {
     Ok(ending)
 }
 
-fn draft(file: &Path, name: Option<&str>, is_blank: bool) -> Result<String, Error> {
+fn draft(file: &Path, name: Option<&str>, is_blank: bool, limits: &LimitArgs) -> Result<String, Error> {
     let document =
-        affiant_document::open(&file.to_string_lossy(), &affiant_document::load(file)?).remove(0).document?;
+        limits.isolation().open(&file.to_string_lossy(), &affiant_document::load(file)?).remove(0).document?;
     affiant_declarations::draft(
         &document,
         name.unwrap_or(&file.file_stem().unwrap_or_default().to_string_lossy()),
