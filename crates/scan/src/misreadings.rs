@@ -9,6 +9,7 @@ pub(crate) fn mend(words: &mut [(Guess, Vec<&Blot>)]) {
     for at in 0..words.len() {
         let precedes_name = words.get(at + 1).is_some_and(|next| next.0.text.starts_with(char::is_uppercase));
         let is_last = at + 1 == words.len();
+        let follows_name = at > 0 && words[at - 1].0.text.starts_with(char::is_uppercase);
         let (guess, blots) = &mut words[at];
         let number = |marks: &[char]| guess.text.strip_suffix(marks)?.parse::<u8>().ok();
         // A comma is taller than it is wide.
@@ -23,6 +24,9 @@ pub(crate) fn mend(words: &mut [(Guess, Vec<&Blot>)]) {
         {
             // The lower dot of a colon goes with the dotted line that follows it.
             guess.text = format!("{label}:");
+        } else if follows_name && matches!(guess.text.trim_end_matches(['.', ',', ';', ')']), "pic" | "Pic") {
+            // Its dictionary has "pic" and lacks "plc".
+            guess.text.replace_range(1..2, "l");
         } else if matches!(&*guess.text, "|" | "\\") {
             // Rules are gone by now, so a bare stroke is "I" or, less often, "1".
             guess.text = "I".into();

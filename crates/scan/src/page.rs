@@ -33,7 +33,9 @@ impl Page {
         let is_typed = |area: Area| typed.iter().any(|word| word.grown(4, 4).contains(area.centre()));
         let patches = patches::take(&mut picture);
         let mut rules = rules::take(&mut picture);
-        patches.bands.iter().for_each(|&band| rules.frame(band));
+        // The frame of a typed stamp is no table, and no scrawl.
+        let is_stamp = |area: Area| typed.iter().any(|word| area.contains(word.centre()));
+        patches.bands.iter().filter(|&&band| !is_stamp(band)).for_each(|&band| rules.frame(band));
 
         let mut blots = ink::blots(&ink::runs(&picture));
         blots.retain(|blot| blot.mass > 2 && !is_typed(blot.area) && !is_crumb_of_rule(blot, &rules));
@@ -52,7 +54,7 @@ impl Page {
         symbols.extend(
             scrawls
                 .into_iter()
-                .filter(|&area| !is_crest(area, &picture))
+                .filter(|&area| !is_crest(area, &picture) && !is_stamp(area))
                 .map(|area| Symbol { text: UNREADABLE, area }),
         );
 

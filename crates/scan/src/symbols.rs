@@ -55,16 +55,18 @@ fn tick_box(page: &Picture, blot: &Blot) -> Option<Symbol> {
         && is_drawn(left, right, &|x| (bottom - 3..bottom).any(|y| page.is_ink(x, y)));
     // "O" and "D" bulge past the ends of their top and bottom.
     let bulges = || beside(square.grown(1, -side / 4), 2).iter().any(|&side| page.inked(side) > 0.5);
-    // Heavy letters can be square, but they have a round corner or a neighbour close by.
-    let is_letter = || {
+    // Heavy or blurred letters can be nearly square, but they have a round corner or a neighbour close by.
+    let is_crowded = |reach| beside(blot.area, reach).iter().any(|&side| page.inked(side) > 0.04);
+    let is_round = |Area { left, top, right, bottom }| {
         let corners = [(left, top), (right - 3, top), (left, bottom - 3), (right - 3, bottom - 3)];
         corners.iter().any(|&(x, y)| page.inked(Area::new(x, y, x + 3, y + 3)) < 0.3)
-            || beside(blot.area, LETTER / 4).iter().any(|&side| page.inked(side) > 0.04)
     };
+    let is_small = side < 2 * LETTER;
     let text = match page.inked(square.grown(-side / 4, -side / 4)) {
         _ if !is_box || bulges() => return None,
+        ..0.05 if is_small && is_round(blot.area) && is_crowded(LETTER / 3) => return None,
         ..0.05 => "☐",
-        _ if side < 2 * LETTER && is_letter() => return None,
+        _ if is_small && (is_round(square) || is_crowded(LETTER / 4)) => return None,
         0.97.. if blot.density() > 0.95 => "■",
         _ => "☒",
     };
