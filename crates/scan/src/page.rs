@@ -23,6 +23,8 @@ pub(crate) struct Page {
     pub(crate) rules: Rules,
     pub(crate) phrases: Vec<Phrase>,
     pub(crate) symbols: Vec<Symbol>,
+    /// Logos, drawings and stamps, which have loose pieces round them.
+    artwork: Vec<Area>,
 }
 
 impl Page {
@@ -41,7 +43,9 @@ impl Page {
         blots.retain(|blot| blot.mass > 2 && !is_typed(blot.area) && !is_crumb_of_rule(blot, &rules));
         let mut symbols = symbols::take(&picture, &mut blots);
         symbols.extend(patches.bars.into_iter().map(|area| Symbol { text: REDACTED, area }));
-        let scrawls = take_large(&mut blots);
+        let (mut artwork, mut scrawls) = take_large(&mut blots);
+        artwork.extend(scrawls.extract_if(.., |&mut area| is_crest(area, &picture) || is_stamp(area)));
+        artwork.extend(patches.bands.iter().filter(|&&band| is_stamp(band)));
 
         let walls: Vec<Area> = rules.down.iter().copied().chain(symbols.iter().map(|it| it.area)).collect();
         let (mut phrases, rest) = phrases::group(blots, &walls);
@@ -51,12 +55,7 @@ impl Page {
         };
         let dashes = rest.iter().filter(|blot| symbols::is_lone_dash(&picture, blot) && is_clear(blot.area));
         symbols.extend(dashes.map(|blot| Symbol { text: "-", area: blot.area }));
-        symbols.extend(
-            scrawls
-                .into_iter()
-                .filter(|&area| !is_crest(area, &picture) && !is_stamp(area))
-                .map(|area| Symbol { text: UNREADABLE, area }),
-        );
+        symbols.extend(scrawls.into_iter().map(|area| Symbol { text: UNREADABLE, area }));
 
         let is_on_page = |area: Area| {
             let [left, top, right, bottom] = frame.place(area).0;
@@ -64,7 +63,7 @@ impl Page {
         };
         phrases.retain(|phrase| is_on_page(phrase.area));
         symbols.retain(|symbol| is_on_page(symbol.area));
-        Self { frame, picture, rules, phrases, symbols }
+        Self { frame, picture, rules, phrases, symbols, artwork }
     }
 
     /// Whether blots that gave no words look like writing, and not like dirt, a logo or a box's round corner.
@@ -73,6 +72,7 @@ impl Page {
         let mass: i32 = blots.iter().map(|blot| blot.mass).sum();
         let density = mass as f32 / area.size() as f32;
         let is_logo = (area.height() > 5 * LETTER / 2 && density > 0.33) || is_crest(area, &self.picture);
+        let is_artwork = self.artwork.iter().any(|it| it.grown(LETTER, 3 * LETTER).contains(area.centre()));
         let is_blob = area.width() < 2 * area.height() && density > 0.65;
         let is_corner = || {
             let touches = |rules: &[Area]| rules.iter().any(|rule| rule.grown(6, 6).meets(area));
@@ -82,7 +82,7 @@ impl Page {
         };
         let tallest = blots.iter().map(|blot| blot.area.height()).max().unwrap_or(0);
         let is_large = tallest >= 2 * LETTER / 3 && area.width() >= LETTER / 2 && mass >= 4 * LETTER;
-        is_large && !is_logo && !is_blob && !is_corner()
+        is_large && !is_logo && !is_artwork && !is_blob && !is_corner()
     }
 }
 
@@ -101,8 +101,8 @@ fn is_crumb_of_rule(blot: &Blot, rules: &Rules) -> bool {
         || rules.down.iter().any(|rule| lies_along(blot.area.transposed(), rule.transposed()))
 }
 
-/// Takes out pictures with all that is in them, and large strokes of a pen, whose areas it returns.
-fn take_large(blots: &mut Vec<Blot>) -> Vec<Area> {
+/// Takes out pictures with all that is in them, and large strokes of a pen. Returns the areas of each.
+fn take_large(blots: &mut Vec<Blot>) -> (Vec<Area>, Vec<Area>) {
     let large: Vec<Blot> = blots.extract_if(.., |blot| blot.area.height() > TALLEST).collect();
     // A line drawing is no denser than a signature, but it is more intricate.
     let is_drawing = |blot: &Blot| {
@@ -115,5 +115,6 @@ fn take_large(blots: &mut Vec<Blot>) -> Vec<Area> {
     };
     blots.retain(|blot| !is_pictured(blot.area));
     let strokes = strokes.iter().map(|blot| blot.area);
-    strokes.filter(|&area| area.width() > 2 * LETTER && !is_pictured(area)).collect()
+    let strokes = strokes.filter(|&area| area.width() > 2 * LETTER && !is_pictured(area));
+    (pictures.iter().map(|blot| blot.area).collect(), strokes.collect())
 }
