@@ -131,10 +131,12 @@ fn is_answer_place<'a>(cx: &Cx<'a>, entry: &Entry<'a>) -> bool {
     let Entry::Line(line) = entry else { return true };
     line.whole.iter().any(|word| word.is_tick())
         || is_answer_label(cx, line)
-        || (line.label.is_none() && !line.text.is_blank() && line.text.last().is_some_and(|it| it.is_break()))
+        || (line.column(cx).is_none()
+            && !line.text.is_blank()
+            && line.text.last().is_some_and(|it| it.is_break()))
 }
 
-/// Whether an entry is a point of the form's own list, as "(a) gifts from a relative" is after "Leave out:".
+/// Whether an entry is a point of the form's own list, as "(a) gifts from a relative" is after "Exclude:".
 fn is_printed_point<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], at: usize) -> bool {
     let is_point = |entry: &Entry<'a>| {
         entry.line().is_some_and(|line| {
@@ -145,14 +147,16 @@ fn is_printed_point<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], at: usize) -> bool {
                 && entities(cx, crate::names::collapse(cx, line.text)).is_empty()
         })
     };
-    let other = |entry: &&Entry<'a>| !is_point(entry);
-    let lead = || entries[..at].iter().rev().find(other).and_then(Entry::line);
-    let below = || entries[at..].iter().find(other);
-    is_point(&entries[at])
-        && lead().is_some_and(|line| line.text.last().is_some_and(|word| word.is(":")))
-        && below().is_some_and(|entry| {
-            is_answer_place(cx, entry) || entry.line().is_some_and(|line| line.whole.is_blank())
-        })
+    let defines = |line: &Line<'a>| {
+        line.text.last().is_some_and(|word| word.is(":"))
+            && !role::is_first_person(line.text)
+            && line
+                .text
+                .iter()
+                .any(|word| word.is_any(&["exclude", "excludes", "include", "includes", "means"]))
+    };
+    let lead = || entries[..at].iter().rev().find(|entry| !is_point(entry)).and_then(Entry::line);
+    is_point(&entries[at]) && lead().is_some_and(defines)
 }
 
 impl<'a> Reader<'a, '_> {

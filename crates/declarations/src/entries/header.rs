@@ -209,6 +209,24 @@ impl<'a> Header<'a> {
         self.holds.iter().position(|&holds| holds == Holds::Item(column))
     }
 
+    /// The columns beside the section's, if each is headed by a holder, as in "Interest | Member | Spouse".
+    pub(super) fn holder_columns(&self, cx: &Cx<'a>) -> Vec<usize> {
+        let first = self.position(Column::Section).filter(|_| !cx.rules.moves_items());
+        let columns = first.map_or(0..0, |section| section + 1..self.cells.len());
+        let labels = || columns.clone().map(|at| cx.unbracketed(self.cells.words(cx, at)));
+        let is_holder = |label: Phrase<'a>| label.size() <= 8 && cx.words.holders.any(label);
+        let is_declarant =
+            |label: Phrase<'a>| matches!(label, [only] if only.is_any(&["member", "councillor", "you"]));
+        if columns.len() >= 2
+            && labels().any(is_holder)
+            && labels().all(|it| is_holder(it) || is_declarant(it))
+        {
+            columns.collect()
+        } else {
+            Vec::new()
+        }
+    }
+
     fn assign(
         &mut self,
         cx: &Cx<'a>,

@@ -172,7 +172,9 @@ impl<'a> Tables<'a> {
                 entries.push_lines([Line::pair(cx, label, row.words(cx, at), Origin::Particular)]);
             }
         }
+        let holders = header.holder_columns(cx);
         match header.layout {
+            _ if !holders.is_empty() => holders_row(cx, header, &holders, row, entries),
             Layout::Wide => wide_row(cx, header, row, entries),
             Layout::Questions => {
                 let section = header.position(Column::Section).filter(|&at| at < row.len());
@@ -269,6 +271,32 @@ fn record_row<'a>(cx: &Cx<'a>, header: &Header<'a>, row: &Cells<'a>, entries: &m
         .then(|| row.0.iter().take(2).flatten().find(|line| !line.whole.is_blank()))
         .flatten();
     push_record(cx, header, row, alone.cloned(), entries);
+}
+
+/// A row that asks one section of each holder, whose columns are `holders`.
+fn holders_row<'a>(
+    cx: &Cx<'a>,
+    header: &Header<'a>,
+    holders: &[usize],
+    row: &Cells<'a>,
+    entries: &mut Entries<'a>,
+) {
+    let heading = header.position(Column::Section).and_then(|at| row.numbered(cx, at));
+    entries.push_lines(heading.map(|line| Line {
+        origin: Origin::SectionCell,
+        label: Some(line.text),
+        value: &[],
+        ..line
+    }));
+    for &at in holders {
+        let label = header.cells.words(cx, at);
+        let answers = row.lines(at).iter().map(|line| line.whole).collect();
+        let values = vec![
+            Value { column: Column::Holder, label: &[], paragraphs: vec![label] },
+            Value { column: Column::Answer, label, paragraphs: answers },
+        ];
+        entries.push(Entry::Record(Record { values, is_row: true, alone: None }));
+    }
 }
 
 /// A row with only its section's name can look like the wrapped end of the name above it. This parts them.

@@ -8,7 +8,7 @@ use super::numbering::{Numbered, best_run, is_first};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin};
 use crate::names;
-use crate::profile::Cue;
+use crate::profile::{Column, Cue};
 use crate::words::{Phrase, PhraseExt, Token};
 
 struct Form<'a, 'c> {
@@ -53,13 +53,11 @@ pub(super) fn find<'a>(
         let is_peer = level(at).zip(top).is_some_and(|(level, top)| level <= top)
             && !form.answers[at]
             && !has_body_name(cx, label)
+            && cx.words.columns.whole(label) != Some(Column::Answer)
             && cx.words[Cue::Deferred].first(label).is_none();
         let is_before_heading = chosen.iter().any(|it| it.0 == at + 1);
         let opens = match own {
-            _ if stands_out
-                && cx.words[Cue::Closing].whole(label).is_some()
-                && (own.is_some() || at > last) =>
-            {
+            _ if cx.words[Cue::Closing].whole(label).is_some() && (own.is_some() || at > last) => {
                 Opens::Closing
             }
             _ if stands_out && cx.words[Cue::Preamble].whole(label).is_some() => Opens::Particulars,

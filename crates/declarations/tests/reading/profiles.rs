@@ -32,6 +32,18 @@ Name: Ada Quill
 | Spouse/partner | Nil | |
 | Dependent children | Nil | |
 
+5. Partnerships
+
+| | Name | Nature of interest |
+|---|---|---|
+| Self | Nil | |
+
+6. Liabilities
+
+| | Nature of liability | Creditor |
+|---|---|---|
+| Self | Nil | |
+
 Notification of alteration of interests
 Name: Ada Quill
 
