@@ -49,12 +49,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over a phrase in any letter case and spacing. A phrase that ends in a letter must end a word.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn phrase(self, phrase: &str) -> Option<Self> {
         let first = self.text.as_bytes().get(self.at)?;
-        if first.eq_ignore_ascii_case(phrase.as_bytes().first()?) { self.rest_of(phrase) } else { None }
+        // Letter case is this one bit. Other bytes that pass here are turned away by `rest_of`.
+        if (first ^ phrase.as_bytes().first()?) & !0x20 == 0 { self.rest_of(phrase) } else { None }
     }
 
+    #[inline(never)]
     fn rest_of(self, phrase: &str) -> Option<Self> {
         let second = |bytes: &[u8], at: usize| bytes.get(at).map(u8::to_ascii_lowercase);
         if second(phrase.as_bytes(), 1)
@@ -76,6 +78,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The first of the phrases that is here.
+    #[inline]
     pub(crate) fn any(self, phrases: &[&str]) -> Option<Self> {
         phrases.iter().find_map(|phrase| self.phrase(phrase))
     }

@@ -51,7 +51,7 @@ impl<'a> Cx<'a> {
     }
 
     pub(crate) fn keep(&self, tokens: impl IntoIterator<Item = Token<'a>>) -> Phrase<'a> {
-        self.arena.alloc_slice_copy(&tokens.into_iter().collect::<Vec<_>>())
+        bumpalo::collections::Vec::from_iter_in(tokens, self.arena).into_bump_slice()
     }
 
     /// The phrases as one, with a cell's edge between them.

@@ -53,23 +53,24 @@ pub(crate) fn has_legal_form(cx: &Cx, name: Phrase) -> bool {
 /// The sentence with each name as one token.
 pub(crate) fn collapse<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
     let finder = Finder::new(cx, words);
-    let (mut out, mut at, mut found) = (Vec::with_capacity(words.len()), 0, false);
+    let (mut out, mut at, mut copied) = (bumpalo::collections::Vec::new_in(cx.arena), 0, 0);
     while at < words.len() {
         let name = finder.opens(at).then(|| finder.name(at));
         match name {
             Some((start, end, true)) => {
-                out.extend_from_slice(&words[at..start]);
+                out.reserve(words.len() - copied);
+                out.extend_from_slice_copy(&words[copied..start]);
                 out.push(Token::name(&words[start..end]));
-                (at, found) = (end, true);
+                (at, copied) = (end, end);
             }
-            _ => {
-                let end = name.map_or(at + 1, |(_, end, _)| end.max(at + 1));
-                out.extend_from_slice(&words[at..end]);
-                at = end;
-            }
+            _ => at = name.map_or(at + 1, |(_, end, _)| end.max(at + 1)),
         }
     }
-    if found { cx.keep(out) } else { words }
+    if out.is_empty() {
+        return words;
+    }
+    out.extend_from_slice_copy(&words[copied..]);
+    out.into_bump_slice()
 }
 
 struct Finder<'a, 'c> {

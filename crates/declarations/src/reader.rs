@@ -55,7 +55,7 @@ fn read_with(
     profile: &Profile,
     settings: &Settings,
 ) -> (Vec<Declaration>, Fit) {
-    let arena = Bump::with_capacity(32 * 1024);
+    let arena = Bump::with_capacity(60 * 1024);
     let cx = Cx::new(document, profile, settings.dollar, &arena);
     let mut legend = Legend::default();
     let mut entries = entries::read(&cx, &mut legend);

@@ -24,6 +24,8 @@ enum Element {
         words: Vec<Key>,
         phrases: Vec<Vec<Key>>,
         optional: bool,
+        /// A bit for the first key of each choice, so that most words are turned away at once.
+        sieve: u64,
     },
 }
 
@@ -108,7 +110,10 @@ fn element(written: &str) -> Result<Element, String> {
                 }
             }
             phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
-            Element::OneOf { words, phrases, optional: choice.is_some() }
+            let firsts = words.iter().chain(phrases.iter().map(|phrase| &phrase[0]));
+            let sieve = firsts
+                .fold(0, |sieve, &key| sieve | if key == ANY_NUMBER { u64::MAX } else { sieve_bit(key) });
+            Element::OneOf { words, phrases, optional: choice.is_some(), sieve }
         }
     })
 }
@@ -142,8 +147,11 @@ fn walk(
             let is_code = matches!(&tokens[at..], [open, code, close, ..] if open.text == "[" && code.text.len() == 2 && close.text == "]");
             is_code.then(|| walk(rest, tokens, at + 3, captured))?
         }
-        Element::OneOf { words, phrases, optional } => {
+        Element::OneOf { words, phrases, optional, sieve } => {
             let here = &tokens[at..];
+            if here.first().is_none_or(|token| sieve & sieve_bit(token.key) == 0) {
+                return optional.then(|| walk(rest, tokens, at, captured))?;
+            }
             let long = phrases.iter().filter(|phrase| {
                 phrase.len() <= here.len() && phrase.iter().zip(here).all(|(&key, token)| fits(key, token))
             });
@@ -170,7 +178,7 @@ impl<T: Copy> Patterns<T> {
                 firsts.push(key("("));
                 break;
             }
-            let Some(Element::OneOf { words, phrases, optional }) = next else {
+            let Some(Element::OneOf { words, phrases, optional, .. }) = next else {
                 return Err(format!("`{pattern}` must open with a word that is not optional"));
             };
             firsts.extend(words.iter().copied().chain(phrases.iter().map(|phrase| phrase[0])));
@@ -229,7 +237,8 @@ impl<T: Copy> Patterns<T> {
         start: usize,
     ) -> impl Iterator<Item = Hit<T>> + 'p {
         let token = &tokens[start];
-        let numeric = if token.is_number() { self.by_first.get(&ANY_NUMBER) } else { None };
+        let numeric =
+            if self.opens_with_number && token.is_number() { self.by_first.get(&ANY_NUMBER) } else { None };
         let listed = self.by_first.get(&token.key).into_iter().chain(numeric).flatten();
         listed.filter_map(move |&index| {
             let ((elements, value), mut captured) = (&self.patterns[index], None);

@@ -31,7 +31,7 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
         let results = input
             .as_ref()
             .map_or_else(|failure| vec![Err((**failure).clone())], |path| extractor.extract_path(path));
-        let mut done = Done::default();
+        let mut done = Done { printed: Vec::with_capacity(1 << 13), ..Done::default() };
         for result in &results {
             printer.result(result, &mut done.printed)?;
             done.summary.count(result);
