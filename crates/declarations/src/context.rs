@@ -5,8 +5,8 @@ use affiant_core::{Cited, Span, Warning, money};
 use affiant_document::{Document, Style};
 use bumpalo::Bump;
 
-use crate::profile::{List, Profile, Rules, Vocabulary};
-use crate::words::{Phrase, PhraseExt, Token, depths, tokenize};
+use crate::profile::{Column, List, Profile, Rules, Vocabulary};
+use crate::words::{Memo, Phrase, PhraseExt, Token, depths, tokenize};
 
 /// A warning quotes this many characters at most; its evidence holds the rest.
 const LONGEST_QUOTE: usize = 400;
@@ -18,6 +18,7 @@ pub(crate) struct Cx<'a> {
     pub(crate) words: &'a Vocabulary,
     pub(crate) money: money::Context,
     pub(crate) arena: &'a Bump,
+    pub(crate) label_columns: &'a Memo<Option<Column>>,
 }
 
 impl<'a> Cx<'a> {
@@ -35,6 +36,7 @@ impl<'a> Cx<'a> {
             words: rules.words(),
             money: money::Context { dollar, unsigned: stated, accept_unsigned: false },
             arena,
+            label_columns: arena.alloc_with(Memo::new),
         }
     }
 

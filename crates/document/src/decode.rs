@@ -11,7 +11,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let is_noise = |c: char| (c.is_control() && !c.is_whitespace()) || c == char::REPLACEMENT_CHARACTER;
     // Most files are plain already.
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
-    if text.as_bytes().iter().all(is_plain) {
+    if text.as_bytes().iter().fold(true, |plain, byte| plain & is_plain(byte)) {
         return Ok(text.to_owned());
     }
     let noise = text.chars().filter(|&c| is_noise(c)).count();

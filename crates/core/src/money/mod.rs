@@ -220,7 +220,9 @@ fn upper(at: Cursor, low: Figure, between: bool) -> Option<(Figure, Cursor)> {
 }
 
 fn amount<'a>(start: Cursor<'a>, context: &Context) -> Option<(Money, Cursor<'a>)> {
-    let (above, below, between) = (start.any(&ABOVE), start.any(&BELOW), start.phrase("between"));
+    let lead = Some(start).filter(|start| start.peek().is_some_and(|c| !c.is_ascii_digit()));
+    let (above, below, between) =
+        lead.map_or((None, None, None), |it| (it.any(&ABOVE), it.any(&BELOW), it.phrase("between")));
     let (mut low, mut end) = figure(above.or(below).or(between).map_or(start, Cursor::spaces))?;
     let high = upper(end, low, between.is_some());
     if let Some((high, after)) = high {

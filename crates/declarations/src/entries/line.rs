@@ -91,6 +91,10 @@ pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
 
 /// The column that a label names, if it says little else.
 pub(crate) fn column_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
+    cx.label_columns.get_or(label, || find_column(cx, label))
+}
+
+fn find_column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
     let short = super::header::without_points(cx, cx.unbracketed(label));
     let hits: Vec<_> = cx.words.columns.find(short).collect();
     let covered = |at: usize| hits.iter().any(|hit| (hit.start..hit.end).contains(&at));

@@ -16,6 +16,10 @@ use clap::Parser;
 
 use crate::args::{Cli, Command};
 
+/// A reading makes thousands of small allocations, which cost less here than with the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// How a command ended, when it ran to its end.
 enum Ending {
     AllRead,
