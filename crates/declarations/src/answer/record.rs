@@ -677,3 +677,14 @@ impl<'a> Reader<'a, '_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_near_nil;
+
+    #[test]
+    fn a_misread_nil_is_told_from_a_short_name() {
+        assert!(["N'A", "Nii", "N1l", "N|A", "N0ne"].into_iter().all(is_near_nil));
+        assert!(!["NAB", "Nine", "Nile", "Neil", "IAG"].into_iter().any(is_near_nil));
+    }
+}
