@@ -108,13 +108,16 @@ const MONTHS: [&[&str]; 12] = [
 ];
 
 fn month(at: Cursor) -> Option<(i8, Cursor)> {
+    let initial = at.peek().filter(|c| "jfmasonde".contains(c.to_ascii_lowercase()))?.to_ascii_lowercase();
     let (word, end) = at.letters();
     let names_it = |names: &&[&str]| {
         let short =
             word.len() >= 3 && names[0].get(..word.len()).is_some_and(|cut| cut.eq_ignore_ascii_case(word));
         short || names.iter().any(|name| name.eq_ignore_ascii_case(word))
     };
-    Some((MONTHS.iter().position(names_it)? as i8 + 1, end.maybe(&['.'])))
+    // Only "enero" opens with another letter than the English name does.
+    let may_be = |names: &&[&str]| initial == 'e' || names[0].starts_with(initial);
+    Some((MONTHS.iter().position(|names| may_be(names) && names_it(names))? as i8 + 1, end.maybe(&['.'])))
 }
 
 fn small(at: Cursor) -> Option<(i8, Cursor)> {

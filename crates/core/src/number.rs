@@ -59,15 +59,16 @@ fn in_digits(start: Cursor) -> Option<(Number, Cursor)> {
     {
         return None;
     }
-    let digits: String = std::iter::once(head).chain(groups.iter().map(|&(_, digits)| digits)).collect();
-    if digits.len() > MOST_DIGITS {
+    let digits = || std::iter::once(head).chain(groups.iter().map(|&(_, digits)| digits));
+    if digits().map(str::len).sum::<usize>() > MOST_DIGITS {
         return None;
     }
     let lone_mark = match whole {
         [(mark @ ('.' | ','), _)] if fraction.is_none() => Some(*mark),
         _ => None,
     };
-    let value = Decimal::new(digits.parse().ok()?, fraction.map_or(0, str::len) as u32);
+    let figure = digits().flat_map(str::bytes).fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
+    let value = Decimal::new(figure, fraction.map_or(0, str::len) as u32);
     Some((Number { value, lone_mark }, end))
 }
 
@@ -102,6 +103,25 @@ fn word_value(word: &str) -> Option<i64> {
 fn in_words(start: Cursor) -> Option<(i64, Cursor)> {
     const SCALES: [(&str, i64); 4] =
         [("hundred", 100), ("thousand", 1_000), ("lakh", 100_000), ("million", 1_000_000)];
+    // Most words are turned away by their first two letters.
+    let opening = start.rest().as_bytes().first_chunk::<2>()?.map(|byte| byte | 0x20);
+    if !matches!(
+        &opening,
+        b"on"
+            | b"tw"
+            | b"th"
+            | b"fo"
+            | b"fi"
+            | b"si"
+            | b"se"
+            | b"ei"
+            | b"ni"
+            | b"te"
+            | b"el"
+            | [b'a', ..b'a']
+    ) {
+        return None;
+    }
     let (first, mut end) = start.letters();
     let article = first.eq_ignore_ascii_case("a") && end.spaces().lookup(&SCALES).is_some();
     let (mut total, mut part) = (0, if article { 1 } else { word_value(first)? });

@@ -22,7 +22,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn spaces(self) -> Self {
-        self.advance(self.rest().len() - self.rest().trim_start().len())
+        match self.text.as_bytes().get(self.at) {
+            Some(b'!'..=b'~') | None => self,
+            _ => self.advance(self.rest().len() - self.rest().trim_start().len()),
+        }
     }
 
     pub(crate) fn one_of(self, chars: &[char]) -> Option<Self> {
@@ -41,7 +44,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub(crate) fn digits(self) -> (&'a str, Self) {
-        self.take_while(|c| c.is_ascii_digit())
+        let count = self.text.as_bytes()[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        (&self.text[self.at..self.at + count], self.advance(count))
     }
 
     pub(crate) fn letters(self) -> (&'a str, Self) {
@@ -91,18 +95,14 @@ impl<'a> Cursor<'a> {
 
 /// Whether the text could hold a figure in words, which needs its unit after it.
 pub(crate) fn may_spell_figure(text: &str) -> bool {
-    const UNITS: [&str; 9] = ["cent", "poun", "doll", "euro", "rand", "rupe", "quid", "fran", "ster"];
-    let bytes = text.as_bytes();
-    let is_unit = |at: usize| {
-        bytes
-            .get(at..at + 4)
-            .is_some_and(|start| UNITS.iter().any(|unit| unit.as_bytes().eq_ignore_ascii_case(start)))
-    };
-    (1..bytes.len()).any(|at| {
-        (bytes[at - 1].is_ascii_whitespace()
-            && matches!(bytes[at] | 0x20, b'c'..=b'f' | b'p'..=b's')
-            && is_unit(at))
-            || bytes[at..].starts_with(b"percent")
+    const UNITS: [&[u8; 4]; 10] =
+        [b"cent", b"perc", b"poun", b"doll", b"euro", b"rand", b"rupe", b"quid", b"fran", b"ster"];
+    const LOWER_CASE: u32 = 0x2020_2020;
+    text.as_bytes().array_windows().any(|&[before, a, b, c, d]| {
+        before <= b' '
+            && UNITS
+                .map(|unit| u32::from_le_bytes(*unit))
+                .contains(&(u32::from_le_bytes([a, b, c, d]) | LOWER_CASE))
     })
 }
 

@@ -5,7 +5,7 @@ use affiant_core::{Cited, Span, Warning, money};
 use affiant_document::{Document, Style};
 use bumpalo::Bump;
 
-use crate::profile::{Column, List, Profile, Rules, Vocabulary};
+use crate::profile::{Column, Field, List, Profile, Rules, Vocabulary};
 use crate::words::{Memo, Phrase, PhraseExt, Token, depths, tokenize};
 
 /// A warning quotes this many characters at most; its evidence holds the rest.
@@ -19,6 +19,7 @@ pub(crate) struct Cx<'a> {
     pub(crate) money: money::Context,
     pub(crate) arena: &'a Bump,
     pub(crate) label_columns: &'a Memo<Option<Column>>,
+    pub(crate) label_fields: &'a Memo<Option<Field>>,
 }
 
 impl<'a> Cx<'a> {
@@ -37,6 +38,7 @@ impl<'a> Cx<'a> {
             money: money::Context { dollar, unsigned: stated, accept_unsigned: false },
             arena,
             label_columns: arena.alloc_with(Memo::new),
+            label_fields: arena.alloc_with(Memo::new),
         }
     }
 
@@ -141,6 +143,8 @@ fn stated_currency(text: &str) -> Option<Currency> {
     const OPENINGS: [&str; 6] = ["mounts ", "alues ", "igures ", "MOUNTS ", "ALUES ", "urrency: "];
     let after = OPENINGS
         .iter()
+        // `contains` is several times faster than finding the place.
+        .filter(|opening| text.contains(**opening))
         .flat_map(|opening| text.match_indices(opening))
         .map(|(at, opening)| &text[at + opening.len() - 2..]);
     after.into_iter().find_map(|rest| {

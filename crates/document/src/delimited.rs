@@ -36,6 +36,9 @@ pub(crate) fn sniff(text: &str, named: bool) -> Option<u8> {
             line.match_indices(char::from(delimiter))
                 .any(|(at, _)| named || delimiter == b'\t' || !line[at + 1..].starts_with(' '))
         };
+        if !text.as_bytes().contains(&delimiter) {
+            return None;
+        }
         let with_it = lines.clone().filter(parts).count();
         if with_it < 2 || (!named && with_it * 2 < lines.clone().count()) {
             return None;

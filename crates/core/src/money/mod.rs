@@ -165,18 +165,21 @@ fn figure(at: Cursor) -> Option<(Figure, Cursor)> {
     };
     let (number, mut end) = number(start)?;
     let mut scale = None;
+    let may_name = |at: Cursor| {
+        at.spaces().peek().is_some_and(|c| !matches!(c, '0'..='9' | ',' | '.' | ';' | '|' | '-' | '/'))
+    };
     // A one-letter scale stands against its figure: "£5 M Okafor" is five pounds.
-    if let Some((factor, after)) = end
-        .lookup(&SCALES)
-        .or_else(|| end.spaces().lookup(&SCALES).filter(|(_, after)| after.at - end.at > 2))
-    {
+    if let Some((factor, after)) = Some(end).filter(|&end| may_name(end)).and_then(|end| {
+        end.lookup(&SCALES)
+            .or_else(|| end.spaces().lookup(&SCALES).filter(|(_, after)| after.at - end.at > 2))
+    }) {
         (scale, end) = (Some(factor), after);
     }
     end = end
         .any(&["/-", ",-", ".-"])
         .filter(|after| after.peek().is_none_or(|c| !c.is_ascii_digit()))
         .unwrap_or(end);
-    if matches!(sign, None | Some(Sign::Dollar | Sign::Krone)) {
+    if matches!(sign, None | Some(Sign::Dollar | Sign::Krone)) && may_name(end) {
         let bracket = end.spaces().one_of(&['(']);
         if let Some((named, after)) = currency::after(bracket.unwrap_or(end.spaces())) {
             // In "200 £1 shares" the sign belongs to the next figure.

@@ -41,6 +41,15 @@ pub(crate) struct Line<'a> {
 
 /// The field of the form that a label names.
 pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
+    // Whether a stroke parts two languages depends on its spacing, which a memo does not see.
+    if label.has("/") {
+        find_field(cx, label)
+    } else {
+        cx.label_fields.get_or(label, || find_field(cx, label))
+    }
+}
+
+fn find_field<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     let label = cx.unbracketed(label);
     let after_please =
         label.iter().take_while(|word| word.is_any(&["please", "enter", "print", "type"])).count();

@@ -122,7 +122,9 @@ pub struct Profile(pub(crate) Arc<Rules>);
 
 /// Letters and digits alone, in lower case, so that spacing and punctuation don't matter.
 pub(crate) fn fold(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()).collect()
+    let mut folded = String::with_capacity(text.len());
+    folded.extend(text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()));
+    folded
 }
 
 fn patterns(written: &Written) -> Result<Patterns, Mistake> {
