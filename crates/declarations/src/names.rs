@@ -40,10 +40,11 @@ const NEVER_FIRST: [&str; 22] = [
 /// Whether a name ends as a body's does, in a legal form or a word such as "Trust".
 pub(crate) fn is_strong(cx: &Cx, name: Phrase) -> bool {
     name.len() > 1
-        && name
-            .iter()
-            .enumerate()
-            .any(|(at, word)| (at > 0 && cx.is(List::LegalForms, word)) || cx.is(List::Bodies, word))
+        && name.iter().enumerate().any(|(at, word)| {
+            (at > 0 && cx.is(List::LegalForms, word))
+                || cx.is(List::Bodies, word)
+                || (at + 1 == name.len() && word.text == "AS" && !name.is_capitals())
+        })
 }
 
 pub(crate) fn has_legal_form(cx: &Cx, name: Phrase) -> bool {
@@ -213,9 +214,14 @@ impl<'a, 'c> Finder<'a, 'c> {
         let word = &self.words[at];
         if word.is_number() {
             // "4 Winds Ltd", but not "500 Tarn plc shares".
-            let after_link = at > 0 && self.words[at - 1].is_any(&["in", "of", "at"]);
             let end = self.is_capital(at + 1).then(|| self.run(at + 1, false));
-            let counts = end.is_some_and(|end| self.role.get(end) == Some(&true) || self.role[end - 1]);
+            let is_body = end.is_some_and(|end| is_strong(self.cx, &self.words[at + 1..end]));
+            let links: &[&str] =
+                if is_body { &["in", "of", "at", "to", "by", "with", "for"] } else { &LINKS[..3] };
+            let after_link = at > 0 && self.words[at - 1].is_any(links);
+            let counts = end.is_some_and(|end| {
+                self.role.get(end) == Some(&true) || self.role[end - 1] && !self.words[end - 1].is("fund")
+            });
             // A company may be known only by its number.
             let is_registered = word.text.len() >= 6
                 && !word.text.contains([',', '.'])
@@ -397,6 +403,7 @@ impl<'a, 'c> Finder<'a, 'c> {
         let right_is_generic =
             right.iter().all(|word| cx.is(List::Bodies, word) || cx.is(List::LegalForms, word));
         let joins = match () {
+            () if cx.words[Cue::TradePair].at(words, at - 1).is_some() => true,
             () if link.is("and") => {
                 let is_listed = start >= 2
                     && words[start - 1].is(",")
@@ -412,7 +419,10 @@ impl<'a, 'c> Finder<'a, 'c> {
                         || has_legal_form(cx, right)
                         || right.len() <= 3 && left.len() <= 3
                 } else {
-                    left.len() == 1 && right.len() == 1
+                    // "Orrin and Vale Oil and Gas Ltd"
+                    let goes_on =
+                        || cx.words[Cue::TradePair].at(words, at + length + right.len() - 1).is_some();
+                    left.len() == 1 && (right.len() == 1 || goes_on())
                 };
                 length == 1
                     && (right_is_generic && !is_role

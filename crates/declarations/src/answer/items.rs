@@ -129,6 +129,8 @@ impl<'a> Reader<'a, '_> {
             let doubt = is_mixed
                 .then(|| "two kinds of holding were taken to be in this one entity".to_owned())
                 .or(self.name_doubt(words, at, !own[index].is_empty() || lent.is_some()));
+            // The item may have taken the place of earlier claims.
+            let from = from.min(self.out.claims.len().saturating_sub(1));
             self.out.claims[from..].iter_mut().for_each(|claim| claim.doubts.extend(doubt.clone()));
             (sentence.types, declared) = (types, true);
         }
@@ -157,7 +159,7 @@ impl<'a> Reader<'a, '_> {
         let left_over = words.iter().zip(depths(words)).enumerate().find(|(at, (word, depth))| {
             !named.contains(at) && *depth == 0 && word.name_words().is_some_and(|name| is_rival(*at, name))
         });
-        if let (Some((at, _)), Some(claim)) = (left_over, self.out.claims[first_claim..].last_mut()) {
+        if let (Some((at, _)), Some(claim)) = (left_over, self.out.claims.last_mut().filter(|_| declared)) {
             claim.doubts.push(format!(
                 "the answer also names {}, which was not taken as an interest",
                 cx.quoted(&words[at..=at])
@@ -215,7 +217,8 @@ impl<'a> Reader<'a, '_> {
     /// The name with the brackets that belong to it, as in "Tarn Ltd (formerly Orrin Ltd)".
     fn with_other_name(&self, words: Phrase<'a>, at: usize) -> Phrase<'a> {
         let rest = &words[at + 1..];
-        let close = rest.iter().position(|word| word.is(")")).filter(|_| rest[0].is("("));
+        let close =
+            rest.iter().position(|word| word.is(")")).filter(|_| rest[usize::from(rest[0].is("."))].is("("));
         let renames = close.filter(|&close| {
             self.cx.words[Cue::OtherName].opening(&rest[..close]).is_some()
                 && rest[close - 1].name_words().is_some()

@@ -5,6 +5,7 @@ mod clause;
 mod denial;
 mod entity;
 mod figures;
+mod hearsay;
 mod holder;
 mod items;
 mod kinds;
@@ -176,6 +177,7 @@ impl<'a> Reader<'a, '_> {
             }
             match entry {
                 Entry::Line(line) if line.label.is_none() && is_answer_label(self.cx, line) => {}
+                Entry::Line(line) if self.is_empty_point(line) => {}
                 Entry::Line(_) if !cx.rules.moves_items() && is_printed_point(cx, entries, at) => {}
                 // What follows "Example:" is the example, up to the next gap.
                 Entry::Line(line)
@@ -210,6 +212,16 @@ impl<'a> Reader<'a, '_> {
                 .filter(|claim| is_flimsy(claim))
                 .for_each(|claim| claim.says = Says::Unread { weighty: false });
         }
+    }
+
+    /// Whether a line is only the number of a point that was left empty, as "4.1" is under heading 4.
+    fn is_empty_point(&self, line: &Line<'a>) -> bool {
+        let ([only], Some(number)) = (line.whole.trimmed(), self.heading.and_then(|it| it.number.as_deref()))
+        else {
+            return false;
+        };
+        only.is_number()
+            && only.text.split_once('.').is_some_and(|(own, point)| own == number && point.len() == 1)
     }
 
     /// Passes over text that the profile knows from the blank form, and reads whatever was written after it.

@@ -37,7 +37,10 @@ impl<'a> Reader<'a, '_> {
         if !cx.rules.moves_items() && cx.words[Cue::Example].opening(words).is_some() {
             return self.out.set_aside.push(words);
         }
-        let (mut after_remark, mut after_guidance) = (false, false);
+        if cx.rules.moves_items() && self.is_hearsay(words) {
+            return self.remark(words);
+        }
+        let (first, mut after_remark, mut after_guidance) = (self.out.claims.len(), false, false);
         for sentence in sentences(cx, words) {
             let named = names::collapse(cx, sentence);
             // What follows a remark in its paragraph is by the same hand, unless the declarant plainly resumes.
@@ -60,6 +63,7 @@ impl<'a> Reader<'a, '_> {
                 self.sentence(named);
             }
         }
+        self.vet_nils(words, first);
     }
 
     fn ticks(&mut self, words: Phrase<'a>) {
@@ -95,7 +99,7 @@ impl<'a> Reader<'a, '_> {
             self.passage(text);
             self.ticked = false;
             // The evidence for a ticked option shows its box.
-            for claim in self.out.claims[first..].iter_mut().filter(|claim| claim.item().is_none()) {
+            for claim in self.out.claims.iter_mut().skip(first).filter(|claim| claim.item().is_none()) {
                 claim.words = option.trimmed();
             }
         }

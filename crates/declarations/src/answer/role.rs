@@ -56,7 +56,7 @@ pub(super) fn is_remark(cx: &Cx, words: Phrase) -> bool {
         && !words.iter().any(|word| word.is_any(&["confirmed", "understood"]));
     let is_own_order = words.has("if") && is_second_person(words);
     // "Please record me as having no shares" is the declarant's own answer.
-    let is_own_answer = words[hit.start..hit.end].has("me")
+    let is_own_answer = (words[hit.start..hit.end].has("me") && !cx.words[Cue::Hearsay].any(words))
         || (words[hit.start].is("taken") && words[..hit.start].has("i"))
         || (words[..hit.start].has("i")
             && words[hit.start].is_any(&[

@@ -29,6 +29,14 @@ pub(super) fn sentences<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
         {
             return true;
         }
+        // A line that ends in a name often has no stop.
+        if next.is_any(&["if", "please", "p.s"])
+            && next.is_capitalised()
+            && stop.is_word()
+            && !words.is_capitals()
+        {
+            return stop.is_capitalised() && !cx.is(List::Grammar, stop);
+        }
         if !stop.is_any(&[".", "?", "!"])
             || (depth[at - 1] > 0 && is_balanced)
             || (next.glued && !next.is_capitalised())

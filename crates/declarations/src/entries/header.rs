@@ -261,7 +261,10 @@ impl<'a> Header<'a> {
         }
         let values = |at: usize| {
             rows.iter()
-                .filter(|row| row.filled() > 1 || at == 0)
+                .filter(|row| {
+                    row.filled() > 1
+                        || (at == 0 && !(row.is_note(cx) && cx.words[Cue::Remark].any(row.words(cx, 0))))
+                })
                 .map(|row| row.words(cx, at))
                 .filter(|words| !words.is_blank())
                 .collect::<Vec<_>>()
@@ -476,6 +479,13 @@ fn section_column<'a>(
         sections.dedup();
         let fits = match columns[at] {
             _ if at == 0 && !cx.rules.moves_items() && opens_with_headings(cx, rows) => true,
+            // Questions beside Yes and No boxes, however few come before the first line of details.
+            None if fitting > 0
+                && columns.contains(&Some(Column::NilBox))
+                && cells.iter().all(|words| words.has("?")) =>
+            {
+                true
+            }
             Some(Column::Section) => {
                 cells.is_empty()
                     || fitting > 0

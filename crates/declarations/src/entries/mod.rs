@@ -148,6 +148,14 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
                     continue;
                 }
                 entries.printed.push(line.whole);
+                // After "Q:", "A:" marks the answer and no lettered section.
+                let is_marked =
+                    |line: &Line, letter| line.marker.as_ref().is_some_and(|it| it.number == letter);
+                if is_marked(&line, "a")
+                    && entries.list.last().and_then(|it| it.1.line()).is_some_and(|it| is_marked(it, "q"))
+                {
+                    (line.origin, line.marker) = (Origin::Answer, None);
+                }
                 if !line.whole.is_blank() {
                     entries.push_lines(line.split_pairs(cx));
                 }

@@ -10,7 +10,7 @@ use super::{Entries, Entry, Line, Origin, Record, Value};
 use crate::context::Cx;
 use crate::legend::Legend;
 use crate::outline::subject;
-use crate::profile::{Column, Cue, Field};
+use crate::profile::{Column, Cue, Field, List};
 use crate::words::{Phrase, PhraseExt};
 
 /// One row: the lines of each cell.
@@ -49,6 +49,11 @@ impl<'a> Cells<'a> {
 
     pub(super) fn filled(&self) -> usize {
         (0..self.len()).filter(|&at| self.has(at)).count()
+    }
+
+    /// Whether the row is one sentence in its first cell, which says nothing about that column.
+    pub(super) fn is_note(&self, cx: &Cx<'a>) -> bool {
+        self.filled() == 1 && self.words(cx, 0).size() > 4
     }
 
     fn all_words(&self, cx: &Cx<'a>) -> Vec<Phrase<'a>> {
@@ -175,6 +180,7 @@ impl<'a> Tables<'a> {
         let holders = header.holder_columns(cx);
         match header.layout {
             _ if !holders.is_empty() => holders_row(cx, header, &holders, row, entries),
+            Layout::Wide if row.is_note(cx) => plain_row(cx, &Cells(row.0[..1].to_vec()), entries),
             Layout::Wide => wide_row(cx, header, row, entries),
             Layout::Questions => {
                 let section = header.position(Column::Section).filter(|&at| at < row.len());
@@ -227,7 +233,7 @@ impl<'a> Tables<'a> {
         let key = match header.layout {
             Layout::Wide if asks && row.filled() > 1 => format!("row {}", index + 1),
             // One person may have made two declarations, so the date tells them apart too.
-            Layout::Records if !name.is_empty() => {
+            Layout::Records if !name.is_empty() && !row.is_note(cx) => {
                 format!("{} {}", name.to_lowercase(), cells(&[Field::DeclaredOn]))
             }
             _ => return,
@@ -311,7 +317,7 @@ fn split_sections<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Option<Phras
         let sections = |words| subject(cx, words).filter(|it| it.strong).map(|it| it.sections[0]);
         starts_line
             && text[at].is_capitalised()
-            && !cx.is_everyday(&text[at - 1])
+            && !cx.is(List::Grammar, &text[at - 1])
             && sections(&text[..at]).zip(sections(&text[at..])).is_some_and(|(one, other)| one != other)
     });
     cut.map_or((text, None), |at| (&text[..at], Some(&text[at..])))
@@ -441,6 +447,10 @@ fn plain_row<'a>(cx: &Cx<'a>, row: &Cells<'a>, entries: &mut Entries<'a>) {
             .is_some_and(|(field, value)| !value.is_blank() && !matches!(field, Field::Role | Field::Other))
     };
     if (pairs >= 2 && !is_one_pair) || row.0.iter().flatten().any(gives_field) {
+        let is_about_declarant = row.0.iter().flatten().any(|line| {
+            line.label.is_none()
+                && matches!(line.field(cx), Some((Field::Declarant | Field::Reference | Field::Unit, _)))
+        });
         while at < row.len() {
             match row.first(at) {
                 Some(label)
@@ -451,6 +461,14 @@ fn plain_row<'a>(cx: &Cx<'a>, row: &Cells<'a>, entries: &mut Entries<'a>) {
                 {
                     labelled_lines(cx, label, row.lines(at + 1), entries);
                     at += 1;
+                }
+                // Beside the declarant's name, "ROLE Company Secretary" is their post and no heading.
+                Some(line)
+                    if is_about_declarant
+                        && matches!(line.field(cx), Some((Field::Role, _)))
+                        && row.0[at].len() == 1 =>
+                {
+                    entries.push_lines([Line { origin: Origin::Particular, ..line.clone() }])
                 }
                 _ => entries.push_lines(row.0[at].iter().flat_map(|line| line.clone().split_pairs(cx))),
             }

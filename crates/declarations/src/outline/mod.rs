@@ -7,7 +7,7 @@ mod numbering;
 mod printed;
 mod subject;
 
-use affiant_document::{Format, Kind};
+use affiant_document::{Format, Kind, Marker};
 
 use self::headings::{Found, Opens};
 pub(crate) use self::subject::{listed, subject, topics};
@@ -196,7 +196,8 @@ impl<'a> Walker<'a, '_> {
 
     fn heading(&mut self, found: Found<'a>, line: &Line<'a>) {
         let (cx, label) = (self.cx, found.candidate.label);
-        let mut number = line.marker.as_ref().map(|marker| marker.number.clone());
+        let is_number = |marker: &&Marker| (marker.number.as_str(), marker.closer) != ("q", ':');
+        let mut number = line.marker.as_ref().filter(is_number).map(|marker| marker.number.clone());
         let (sections, guessed) = match found.opens {
             Opens::Particulars => return self.enter(Stage::Opening),
             Opens::Closing => {

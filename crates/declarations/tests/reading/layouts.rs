@@ -1,6 +1,6 @@
 //! Headings, tables and boxes.
 
-use crate::{read, rows, under};
+use crate::{check, read, rows, under};
 
 #[test]
 fn unfamiliar_headings_are_told_by_their_words_or_their_place() {
@@ -80,4 +80,35 @@ fn in_a_chat_only_the_declarant_answers() {
     let chat = "Declaration of interests\n[10:03] Ada Quill: here goes\n[10:04] Ada Quill: no shares\n\
                 [10:05] Ben Orrin: no directorships, I assume\n[10:06] Ada Quill: my dad is a director of Tarn Inc\n";
     assert_eq!(rows(chat), "nil | missing | missing | parent directorship Tarn Inc");
+}
+
+#[test]
+fn a_wrapped_line_keeps_its_range_and_its_former_name() {
+    check(
+        &[
+            (
+                "I hold ordinary shares in Tarn Water plc, which are valued at $25,000\n- $50,000.",
+                "self equity_security Tarn Water plc USD 25000..50000",
+            ),
+            (
+                "I hold bonds issued by Orrin Hill Securities Inc.\n(formerly Tesk Mills Ltd).",
+                "self debt_security Orrin Hill Securities Inc. (formerly Tesk Mills Ltd)",
+            ),
+        ],
+        |answer| under(1, answer),
+    );
+}
+
+#[test]
+fn a_post_beside_the_declarants_name_is_no_heading() {
+    let form = "DECLARATION OF INTERESTS\nREF D-17 | DECLARANT Ada Quill | ROLE Company Secretary\n\n\
+                [1] SECURITIES\nNone\n[3] OUTSIDE ENGAGEMENTS\nNone\n[4] FAMILY INTERESTS\nNone\n";
+    assert_eq!(rows(form), "nil | missing | nil | nil");
+    assert_eq!(crate::read(form).role(), Some("Company Secretary"));
+}
+
+#[test]
+fn two_introductions_give_way_to_one_item() {
+    let answer = "I have two holdings of shares.\n\nI hold some more shares.\n\nShares in Tarn Ltd";
+    assert!(under(1, answer).ends_with("self equity_security Tarn Ltd"), "{}", under(1, answer));
 }

@@ -73,3 +73,20 @@ fn a_wrapped_name_is_folded() {
     let wrapped = "None, other than 600 shares in Eastern\nCounties Malting Group plc, now worth\n£2,940.";
     assert_eq!(under(1, wrapped), "self equity_security Eastern Counties Malting Group plc GBP 2940");
 }
+
+#[test]
+fn a_name_may_open_with_a_number_or_hold_two_ands() {
+    check(
+        &[
+            ("I own fund units in 7 Herons Balanced Fund.", "self fund_holding 7 Herons Balanced Fund"),
+            ("I hold bonds issued by 7 Herons Cabling Inc.", "self debt_security 7 Herons Cabling Inc."),
+            (
+                "I hold shares in Orrin and Vale Oil and Gas Ltd.",
+                "self equity_security Orrin and Vale Oil and Gas Ltd",
+            ),
+            ("I hold shares in Ash and Elm Cold Chain AS.", "self equity_security Ash and Elm Cold Chain AS"),
+            ("Entity: Portfolio of listed shares\nNature: Shares", "self equity_security unnamed"),
+        ],
+        |answer| under(1, answer),
+    );
+}

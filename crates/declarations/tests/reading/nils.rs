@@ -93,6 +93,25 @@ fn a_letter_answers_only_the_sections_that_it_names() {
 }
 
 #[test]
+fn a_nil_by_another_hand_is_no_nil() {
+    check(
+        &[
+            ("According to her solicitor, there are no directorships to report.", "blank"),
+            ("Spoke to the family. No directorships. Close it off.", "blank"),
+            ("Nil per line manager.", "blank"),
+            ("Legal tell me this is a nil, so please log it that way.", "blank"),
+            ("Nothing was found when the auditors looked through the public filings last week.", "unparsed"),
+            ("None. Retired from every board and committee in the spring.", "nil"),
+            ("Resigned in March, so nothing to declare.", "nil"),
+        ],
+        |answer| under(2, answer),
+    );
+    let form = "Declaration of interests\nSearches returned no directorships at the registry.\n\
+                1. Shares\nNone\n2. Directorships\n3. Family\nNone\n";
+    assert_eq!(rows(form), "nil | blank | missing | nil");
+}
+
+#[test]
 fn a_nil_for_part_of_a_section_does_not_cover_the_rest() {
     let form =
         "Declaration of interests\n1. Shares\nNone\n2. Bonds\n3. Directorships\nNone\n4. Family\nNone\n";

@@ -24,6 +24,8 @@ pub(super) struct Line {
     pub(super) indent: u16,
     pub(super) shape: Shape,
     pub(super) kind: Kind,
+    /// Whether it has ornaments on both sides, as "== Shares ==" has, and so stands alone.
+    pub(super) is_framed: bool,
 }
 
 fn is_drawing(c: char) -> bool {
@@ -58,12 +60,21 @@ impl Line {
         let content = &text[span.range()];
         let shape =
             if content.is_empty() { Shape::Blank } else { rule(content).map_or(Shape::Words, Shape::Rule) };
+        let mut is_framed = false;
         if shape == Shape::Words {
             let (lead, tail, found) = ornament(content);
+            is_framed = tail > 0 && !content.starts_with(BARS);
             span = Span::new(span.start + lead, span.end - tail).trim(text);
             kind = if kind == Kind::Quote { kind } else { found };
         }
-        Line { origin, span, indent, shape: if span.is_empty() { Shape::Blank } else { shape }, kind }
+        Line {
+            origin,
+            span,
+            indent,
+            shape: if span.is_empty() { Shape::Blank } else { shape },
+            kind,
+            is_framed,
+        }
     }
 }
 

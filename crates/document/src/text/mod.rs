@@ -16,6 +16,7 @@ use crate::model::{Block, Document, Format, Kind, Mark, Paragraph};
 
 /// No one wraps running text narrower than this many characters.
 const NARROWEST: usize = 36;
+const SIGNS: [char; 3] = ['$', '£', '€'];
 
 pub(crate) fn read(text: String, format: Format, marks: Vec<Mark>) -> Document {
     let mut blocks = blocks(&text, 0);
@@ -73,11 +74,24 @@ fn paragraph(text: &str, lines: &[Line], after_gap: bool) -> (Block, usize) {
         let from =
             if spans.len() == 1 { lines[taken.saturating_sub(6)].span.start } else { before.span.start };
         let (words, after) = (&text[from..before.span.end], &text[next.span.range()]);
+        // A range may be cut before its dash, which then looks like a bullet.
+        let ends_range = (first.kind, next.kind, next.indent) == (Kind::Body, Kind::Item, before.indent)
+            && width(before) + 8 > margin
+            && words
+                .rsplit(' ')
+                .next()
+                .is_some_and(|sum| sum.starts_with(SIGNS) && sum.ends_with(char::is_numeric))
+            && after.starts_with(SIGNS);
+        if let Some(last) = spans.last_mut().filter(|_| ends_range) {
+            (last.end, taken) = (next.span.end, taken + 1);
+            continue;
+        }
         let same_kind =
             if first.kind == Kind::Quote { next.kind == Kind::Quote } else { next.kind == Kind::Body };
         if next.shape != Shape::Words
             || !same_kind
             || matches!(first.kind, Kind::Heading(_))
+            || (before.is_framed != next.is_framed)
             || pipes::is_row(text, next)
             || after.contains("   ")
         {

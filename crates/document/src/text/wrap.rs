@@ -165,6 +165,22 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     {
         return !before.ends_with([':', '?']);
     }
+    if among(last, &LEGAL_FORMS)
+        && first.starts_with('(')
+        && among(first, &["formerly", "previously", "trading", "t/a"])
+    {
+        return true;
+    }
+    // "… shares in 7" and then "Herons Ltd".
+    let before_last = before.split_whitespace().nth_back(1).unwrap_or_default();
+    if room.full
+        && words > 6
+        && last.len() <= 3
+        && last.bytes().all(|byte| byte.is_ascii_digit())
+        && among(before_last, &OPEN_ENDS)
+    {
+        return true;
+    }
     if before.ends_with(',') {
         return words > 4;
     }
