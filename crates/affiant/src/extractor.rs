@@ -3,12 +3,13 @@
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::Arc;
 
 use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
 use affiant_core::{Error, ErrorCode};
 use affiant_declarations::{Declaration, Profile, Settings};
-use affiant_document::Opened;
+use affiant_document::{Document, Opened};
 use serde::Serialize;
 
 use crate::isolation::{Isolation, open_here};
@@ -106,36 +107,61 @@ impl Extractor {
 
     /// Reads a file's content, as [`extract_path`](Self::extract_path) does. `source` names it in the results.
     pub fn extract_bytes(&self, source: &str, bytes: &[u8]) -> Vec<Result<Declaration, Unreadable>> {
+        self.read_bytes(source, bytes).into_iter().map(|reading| reading.result).collect()
+    }
+
+    /// The same results, each with its document.
+    #[doc(hidden)]
+    pub fn read_bytes(&self, source: &str, bytes: &[u8]) -> Vec<Reading> {
         let parts = match &self.isolation {
             Some(isolation) => isolation.open(source, bytes),
             None => open_here(source, bytes),
         };
-        without_cover_notes(parts.into_iter().flat_map(|part| self.extract_part(source, part)).collect())
+        without_cover_notes(parts.into_iter().flat_map(|part| self.read_part(source, part)).collect())
     }
 
-    fn extract_part(&self, source: &str, opened: Opened) -> Vec<Result<Declaration, Unreadable>> {
+    fn read_part(&self, source: &str, opened: Opened) -> Vec<Reading> {
         let Opened { part, sha256, document } = opened;
-        let read = |document| guarded(|| affiant_declarations::read(&document, &sha256, &self.settings));
-        match document.and_then(read) {
-            Ok(declarations) => declarations.into_iter().map(|it| Ok(it.within(part.as_deref()))).collect(),
-            Err(error) => vec![Err(Unreadable { source: source.to_owned(), part, error })],
+        let document = document.map(Arc::new);
+        let read = |document: Arc<Document>| {
+            guarded(|| affiant_declarations::read(&document, &sha256, &self.settings))
+        };
+        let reading = |result| Reading { document: document.clone().ok(), result };
+        match document.clone().and_then(read) {
+            Ok(declarations) => {
+                declarations.into_iter().map(|it| reading(Ok(it.within(part.as_deref())))).collect()
+            }
+            Err(error) => vec![reading(Err(Unreadable { source: source.to_owned(), part, error }))],
         }
     }
 }
 
+/// A result, with the document that it was read from if that could be opened.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Reading {
+    pub document: Option<Arc<Document>>,
+    pub result: Result<Declaration, Unreadable>,
+}
+
+impl Reading {
+    pub fn part(&self) -> Option<&str> {
+        self.result.as_ref().map_or_else(Unreadable::part, Declaration::part)
+    }
+}
+
 /// Drops the complaint that an e-mail's own text is no declaration, where one of its attachments is.
-fn without_cover_notes(
-    mut results: Vec<Result<Declaration, Unreadable>>,
-) -> Vec<Result<Declaration, Unreadable>> {
-    let declared: Vec<String> = results.iter().flatten().filter_map(|it| it.part().map(Into::into)).collect();
+fn without_cover_notes(mut readings: Vec<Reading>) -> Vec<Reading> {
+    let declared: Vec<String> =
+        readings.iter().filter(|it| it.result.is_ok()).filter_map(|it| it.part().map(Into::into)).collect();
     let is_cover_note = |failure: &Unreadable| {
         let mail = failure.part().and_then(|part| part.strip_suffix(affiant_document::MESSAGE));
         let mail = mail.filter(|mail| mail.is_empty() || mail.ends_with(" > "));
         failure.error.code() == ErrorCode::NotADeclaration
             && mail.is_some_and(|mail| declared.iter().any(|part| part.starts_with(mail)))
     };
-    results.retain(|result| !result.as_ref().is_err_and(is_cover_note));
-    results
+    readings.retain(|reading| !reading.result.as_ref().is_err_and(is_cover_note));
+    readings
 }
 
 /// Turns a panic into an error, so that a bug costs one file.

@@ -33,5 +33,7 @@ pub use affiant_core::money::{Currency, Money, Sum};
 pub use affiant_core::{Absence, Error, ErrorCode, Evidence, Warning};
 pub use affiant_declarations::{Change, Declaration, Holder, InterestType, Outcome, Profile, Row};
 
+#[doc(hidden)]
+pub use crate::extractor::Reading;
 pub use crate::extractor::{Extractor, Unreadable};
 pub use crate::isolation::Isolation;

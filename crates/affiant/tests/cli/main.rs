@@ -4,6 +4,7 @@ mod bad_input;
 mod common;
 #[cfg(target_os = "linux")]
 mod containment;
+mod eval;
 mod options;
 mod output;
 mod pdf_form;

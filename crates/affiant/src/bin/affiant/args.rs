@@ -1,5 +1,6 @@
 //! The command line's flags, checked as they are parsed.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -30,6 +31,9 @@ pub(crate) enum Command {
     /// List, show, check and draft profiles
     #[command(subcommand)]
     Profile(crate::profile::ProfileCommand),
+    /// Measure a reader against a key, on your own documents or on invented ones
+    #[command(subcommand)]
+    Eval(crate::eval::EvalCommand),
     /// Parse files for another affiant process
     #[command(hide = true)]
     Parser { library: String, memory_limit: u64 },
@@ -69,7 +73,7 @@ pub(crate) struct ReadingArgs {
     #[arg(long, value_name = "CODE")]
     dollar: Option<Currency>,
     #[command(flatten)]
-    limits: LimitArgs,
+    pub(crate) limits: LimitArgs,
 }
 
 impl ReadingArgs {
@@ -78,6 +82,17 @@ impl ReadingArgs {
         let extractor = self.profile.0.clone().into_iter().fold(extractor, Extractor::profile);
         let extractor = self.date_order.into_iter().fold(extractor, Extractor::date_order);
         self.dollar.into_iter().fold(extractor, Extractor::dollar)
+    }
+
+    /// The flags that change a reading, as a run records them.
+    pub(crate) fn settings(&self) -> BTreeMap<String, String> {
+        let profile = self.profile.0.as_ref();
+        let settings = [
+            ("profile", profile.map(|it| format!("{} {:.8}", it.name(), affiant_eval::sha256(it.toml())))),
+            ("date_order", self.date_order.map(|order| format!("{order:?}"))),
+            ("dollar", self.dollar.map(|code| code.to_string())),
+        ];
+        settings.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
     }
 }
 

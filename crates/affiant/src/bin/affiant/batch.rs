@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 /// How far the threads may run ahead of a slow item. It bounds the results held in memory.
@@ -13,6 +14,11 @@ struct State<R, S> {
     waiting: BTreeMap<usize, R>,
     sink: S,
     failure: Option<io::Error>,
+}
+
+/// As many as were asked for, or else one for each core.
+pub(crate) fn threads(jobs: Option<NonZeroUsize>) -> usize {
+    jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
 }
 
 /// Stops at the first error of `sink`.

@@ -3,15 +3,12 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-
 use crate::args::{ExtractArgs, Format};
 use crate::inputs::{self, Input};
 use crate::output::{Printer, Summary, plain};
+use crate::progress::Progress;
 use crate::{Ending, batch, say};
 
-/// A run that ends sooner than this shows no progress bar.
-const QUIET_FOR: Duration = Duration::from_millis(700);
 /// Output waits in its buffer no longer than this, so that a reader downstream sees results as they come.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
@@ -42,16 +39,11 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
         Ok(done)
     };
 
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left")
-        .expect("the template is valid");
-    let bar = ProgressBar::with_draw_target(Some(inputs.len() as u64), ProgressDrawTarget::hidden())
-        .with_style(style);
-    let mut wants_bar = !args.quiet && io::stderr().is_terminal();
+    let mut progress = Progress::new(inputs.len(), !args.quiet);
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
-    let (started, mut flushed, mut summary) = (Instant::now(), Instant::now(), Summary::default());
+    let (mut flushed, mut summary) = (Instant::now(), Summary::default());
     printer.start(&mut out)?;
-    let threads = args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let written = batch::in_order(&inputs, threads, work, |done| {
+    let written = batch::in_order(&inputs, batch::threads(args.jobs), work, |done| {
         let done = done?;
         let mut write = || {
             done.errors.iter().for_each(say);
@@ -62,16 +54,12 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
             }
             Ok(())
         };
-        let written = if on_terminal || !done.errors.is_empty() { bar.suspend(write) } else { write() };
+        let written = if on_terminal || !done.errors.is_empty() { progress.aside(write) } else { write() };
         summary += done.summary;
-        bar.inc(1);
-        if wants_bar && started.elapsed() > QUIET_FOR {
-            wants_bar = false;
-            bar.set_draw_target(ProgressDrawTarget::stderr());
-        }
+        progress.step();
         written
     });
-    bar.finish_and_clear();
+    drop(progress);
     written?;
     printer.end(&mut out)?;
     out.flush()?;

@@ -2,10 +2,12 @@
 
 mod args;
 mod batch;
+mod eval;
 mod extract;
 mod inputs;
 mod output;
 mod profile;
+mod progress;
 mod read;
 
 use std::io::{self, ErrorKind, Write};
@@ -24,6 +26,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Ending {
     AllRead,
     SomeUnreadable,
+    /// A check or a gate failed.
+    FellShort,
+    /// What the call named can't be used, so nothing was done.
+    Refused,
 }
 
 fn main() -> ExitCode {
@@ -31,11 +37,13 @@ fn main() -> ExitCode {
         Command::Extract(args) => extract::run(&args),
         Command::Read(args) => read::run(&args),
         Command::Profile(command) => profile::run(&command),
+        Command::Eval(command) => eval::run(&command),
         Command::Parser { library, memory_limit } => return parse(&library, memory_limit),
     };
     match ending {
         Ok(Ending::AllRead) => ExitCode::SUCCESS,
-        Ok(Ending::SomeUnreadable) => ExitCode::from(1),
+        Ok(Ending::SomeUnreadable | Ending::FellShort) => ExitCode::from(1),
+        Ok(Ending::Refused) => ExitCode::from(2),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
             say(format_args!("error: the output could not be written: {error}"));

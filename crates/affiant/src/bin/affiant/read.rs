@@ -13,7 +13,8 @@ fn open(args: &ReadArgs, source: &str) -> Result<Document, Error> {
     choose(args.limits.isolation().open(source, &affiant_document::load(&args.file)?), args.part.as_deref())
 }
 
-fn choose(mut parts: Vec<Opened>, wanted: Option<&str>) -> Result<Document, Error> {
+/// The part of this name, or the only one.
+pub(crate) fn choose(mut parts: Vec<Opened>, wanted: Option<&str>) -> Result<Document, Error> {
     let find = |name: Option<&str>| parts.iter().position(|it| it.part.as_deref() == name);
     let found = match wanted {
         None => (parts.len() == 1).then_some(0),

@@ -9,6 +9,7 @@ use std::io::{self, Write};
 use affiant::{Declaration, Money, Sum, Unreadable};
 
 pub(crate) use self::summary::Summary;
+pub(crate) use self::table::ruled;
 use crate::args::Format;
 
 pub(crate) type Outcome = Result<Declaration, Unreadable>;

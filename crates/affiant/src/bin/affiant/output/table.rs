@@ -90,12 +90,18 @@ fn outcome(row: &Row) -> (&'static str, String, Option<Color>) {
     }
 }
 
-fn rows(declaration: &Declaration, look: Look) -> Table {
+/// An empty table with a rule under its header, and no other.
+pub(crate) fn ruled() -> Table {
     let mut table = Table::new();
     table
         .load_preset(presets::NOTHING)
         .set_style(TableComponent::HeaderLines, '─')
         .set_style(TableComponent::MiddleHeaderIntersections, '─');
+    table
+}
+
+fn rows(declaration: &Declaration, look: Look) -> Table {
+    let mut table = ruled();
     table.set_content_arrangement(ContentArrangement::Dynamic).set_width(look.width);
     table.set_header(["Section", "Outcome", "Entity or answer", "Holder", "Amount", "At"]);
     if !look.colour {

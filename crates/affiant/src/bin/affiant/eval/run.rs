@@ -1,0 +1,210 @@
+//! The commands that make a run: from a reader, from a tool's output, or from an earlier run's replies.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+
+use affiant_eval::planted::Plan;
+use affiant_eval::run::{Header, Journal, RateCard, Reader, null_replies};
+use affiant_eval::{Case, Problem, Reply, Run, Set};
+
+use super::args::{ReaderChoice, ResultArgs, RunArgs};
+use super::{Stop, print, reader, records};
+use crate::args::LimitArgs;
+use crate::output::plain;
+use crate::progress::Progress;
+use crate::{Ending, batch, say};
+
+/// A run in the making.
+struct Session<'a> {
+    args: &'a ResultArgs,
+    header: Header,
+    card: Option<RateCard>,
+    journal: Option<Journal>,
+    /// Readings from before, by case.
+    kept: HashMap<String, Reply>,
+}
+
+impl<'a> Session<'a> {
+    fn open(mut header: Header, args: &'a ResultArgs, resume: bool) -> Result<Self, Problem> {
+        let card = args.rates.as_deref().map(RateCard::load).transpose()?;
+        let store = args.view.runs.store();
+        let (journal, kept) = match resume {
+            _ if args.no_record => (None, Vec::new()),
+            true => store.resume(&mut header).map(|(journal, kept)| (Some(journal), kept))?,
+            false => (Some(store.begin(&mut header)?), Vec::new()),
+        };
+        let kept =
+            kept.into_iter().filter(|reply| reply.output.is_some()).map(|it| (it.id.clone(), it)).collect();
+        Ok(Self { args, header, card, journal, kept })
+    }
+
+    /// A reply to each item, recorded as it comes.
+    fn gather<T: Sync>(
+        &mut self,
+        items: &[T],
+        threads: usize,
+        case: impl Fn(&T) -> &Case + Sync,
+        read: impl Fn(&T) -> Reply + Sync,
+    ) -> Result<Vec<Reply>, Problem> {
+        let Self { journal, kept, .. } = self;
+        let work = |item: &T| match kept.get(&case(item).id).filter(|reply| reply.sha256 == case(item).sha256)
+        {
+            Some(reply) => (reply.clone(), false),
+            None => (read(item), true),
+        };
+        let (mut progress, mut replies, mut failure, mut reused) =
+            (Progress::new(items.len(), true), Vec::new(), None, 0);
+        let _ = batch::in_order(items, threads, work, |(reply, is_new)| {
+            failure = journal.as_mut().filter(|_| is_new).and_then(|journal| journal.append(&reply).err());
+            reused += usize::from(!is_new);
+            replies.push(reply);
+            progress.step();
+            if failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
+        });
+        drop(progress);
+        if reused > 0 {
+            say(format_args!("Kept {reused} of {} readings from before.", items.len()));
+        }
+        failure.map_or(Ok(replies), Err)
+    }
+
+    fn finish(self, mut run: Run, replies: &[Reply]) -> Result<Ending, Stop> {
+        if let Some(card) = &self.card {
+            run.price(card, self.args.volume);
+            if run.cost.is_none() {
+                let cause = if card.covers(run.priced_as()) {
+                    "tokens were not counted for"
+                } else {
+                    "the rate card has no prices for"
+                };
+                say(plain(&format!("warning: there is no cost, because {cause} `{}`", run.priced_as())));
+            }
+        }
+        let folder = self.journal.map(|journal| journal.finish(&run)).transpose()?;
+        let shortfalls: Vec<Option<String>> =
+            self.args.require.iter().map(|it| it.shortfall(&run)).collect::<Result<_, _>>()?;
+        if let Some(file) = &self.args.report {
+            records::write_report(file, &[affiant_eval::report::Subject { run: &run, replies }])?;
+        }
+        let printed = print::either(self.args.view.format, &run, print::run);
+        for case in &run.score.cases {
+            case.error.iter().for_each(|error| say(plain(&format!("error: {}: {error}", case.file))));
+        }
+        shortfalls.iter().flatten().for_each(|shortfall| say(format_args!("error: {shortfall}")));
+        folder.iter().for_each(|folder| say(plain(&format!("Recorded in {}.", folder.display()))));
+        let is_breached = run.planted.is_some_and(|planted| !planted.breaches.is_empty());
+        // A closed pipe must not open a gate.
+        match run.score.failed {
+            _ if is_breached || shortfalls.iter().any(Option::is_some) => Ok(Ending::FellShort),
+            0 => Ok(printed.map(|()| Ending::AllRead)?),
+            _ => Ok(Ending::SomeUnreadable),
+        }
+    }
+}
+
+/// `planting` says whether to run the planted-instruction experiment too, and if so whether in every form.
+pub(super) fn run(args: &RunArgs, planting: Option<bool>) -> Result<Ending, Stop> {
+    let set = Set::load(&args.set)?;
+    if args.reader != ReaderChoice::Null && !set.is_declarations() {
+        let message = format!(
+            "affiant has no reader for `{}`; score a tool's output with `affiant eval score`",
+            set.rubric.kind
+        );
+        return Err(Problem::in_file(&set.key_file, message).into());
+    }
+    let (kind, settings) = match args.reader {
+        ReaderChoice::Rules => ("rules", args.reading.settings()),
+        ReaderChoice::Null => ("null", Default::default()),
+    };
+    let reader = Reader {
+        kind: kind.to_owned(),
+        name: args.name.clone().unwrap_or_else(|| kind.to_owned()),
+        version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+        settings,
+        ..Reader::default()
+    };
+    let mut session = Session::open(Header::new(&set, reader), &args.result, args.resume)?;
+    let (extractor, threads) = (args.reading.extractor(), batch::threads(args.jobs));
+    let floor: HashMap<usize, Reply> =
+        set.cases.iter().map(|case| case.line).zip(null_replies(&set)).collect();
+    let isolation = args.reading.limits.isolation();
+    let read = |case: &Case, planted: Option<&str>| match args.reader {
+        ReaderChoice::Null => described(floor[&case.line].clone().to(case), &set, case, &isolation),
+        ReaderChoice::Rules => reader::read(&extractor, &set, case, planted),
+    };
+    let replies = session.gather(&set.cases, threads, |case| case, |case| read(case, None))?;
+    let mut run = Run::new(session.header.clone(), &set, &replies);
+    if let Some(every_form) = planting {
+        let plan =
+            Plan::new(&set, &run.score.cases, |case| reader::read(&extractor, &set, case, None), every_form);
+        if plan.trials.is_empty() {
+            say(
+                "warning: nothing was planted, because no text form with a silent section was read right unplanted",
+            );
+        }
+        let planted = session.gather(
+            &plan.trials,
+            threads,
+            |trial| &trial.case,
+            |it| read(&it.case, Some(&it.text)),
+        )?;
+        run.planted = Some(plan.judge(&planted, &set.rubric));
+    }
+    session.finish(run, &replies)
+}
+
+/// A reply from a reader that did not open the document, with the text that the report shows.
+fn described(reply: Reply, set: &Set, case: &Case, isolation: &affiant::Isolation) -> Reply {
+    reader::text(set, case, isolation)
+        .iter()
+        .fold(reply, |reply, document| reader::with_text(reply, case, document))
+}
+
+pub(super) fn score(
+    set: &Path,
+    output: &Path,
+    name: Option<&str>,
+    limits: &LimitArgs,
+    args: &ResultArgs,
+) -> Result<Ending, Stop> {
+    let set = Set::load(set)?;
+    let (replies, notices) = affiant_eval::set::read_output(&set, output)?;
+    notices.iter().for_each(|notice| say(plain(&format!("warning: {notice}"))));
+    let name = name
+        .map_or_else(|| output.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Into::into);
+    let reader = Reader { kind: "external".to_owned(), name, ..Reader::default() };
+    let mut session = Session::open(Header::new(&set, reader), args, false)?;
+    let (pairs, isolation): (Vec<_>, _) = (set.cases.iter().zip(replies).collect(), limits.isolation());
+    let describe = |(case, reply): &(&Case, Reply)| described(reply.clone(), &set, case, &isolation);
+    let replies = session.gather(&pairs, batch::threads(None), |(case, _)| case, describe)?;
+    let run = Run::new(session.header.clone(), &set, &replies);
+    session.finish(run, &replies)
+}
+
+pub(super) fn rescore(name: &str, moved: Option<&Path>, args: &ResultArgs) -> Result<Ending, Stop> {
+    let store = args.view.runs.store();
+    let earlier = store.find(name)?;
+    let set = Set::load(moved.unwrap_or(&earlier.header.set))?;
+    let kept: HashMap<String, Reply> =
+        store.replies(name, &earlier).into_iter().map(|it| (it.id.clone(), it)).collect();
+    if kept.is_empty() {
+        return Err(
+            Problem::in_file(name.as_ref(), "the run's replies are not there; give its folder").into()
+        );
+    }
+    let header =
+        Header { rescored_from: Some(earlier.header.id), ..Header::new(&set, earlier.header.reader) };
+    let mut session = Session::open(header, args, false)?;
+    let reply = |case: &Case| match kept.get(&case.id).filter(|reply| reply.sha256 == case.sha256) {
+        Some(reply) => reply.clone(),
+        None => Reply {
+            error: Some("the form is new or has changed since the run; use `eval run --resume`".into()),
+            ..Reply::default()
+        }
+        .to(case),
+    };
+    let replies = session.gather(&set.cases, 1, |case| case, reply)?;
+    let run = Run::new(session.header.clone(), &set, &replies);
+    session.finish(run, &replies)
+}

@@ -1,0 +1,200 @@
+//! A run: who read which set, what came back, and its score.
+
+mod reply;
+mod store;
+mod usage;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::reply::{Reply, null_replies};
+pub use self::store::{Journal, Store};
+pub use self::usage::{Cost, Latency, RateCard, Tokens};
+use crate::planted::Planted;
+use crate::score::{self, Rates, Score};
+use crate::{Rubric, Set};
+
+/// The version of the stored records. Later versions must still open this one.
+const FORMAT: u32 = 1;
+
+/// What did the reading.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reader {
+    /// `rules`, `model`, `hybrid`, `null`, or `external` for another tool's output.
+    pub kind: String,
+    /// What reports call it.
+    pub name: String,
+    /// affiant's version, if it was affiant.
+    pub version: Option<String>,
+    /// The language model, if there was one.
+    pub model: Option<String>,
+    /// The hash of its prompts.
+    pub prompt_hash: Option<String>,
+    /// The flags that change a reading.
+    pub settings: BTreeMap<String, String>,
+}
+
+impl Reader {
+    /// Whether the same input always gives the same reading.
+    pub(crate) fn is_deterministic(&self) -> bool {
+        matches!(self.kind.as_str(), "rules" | "null")
+    }
+}
+
+/// What must agree before two runs are compared.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Guards {
+    /// The hash of the documents, the key and the rubric.
+    pub data_hash: String,
+    /// How many documents.
+    pub forms: usize,
+    /// How many records the key holds.
+    pub records: usize,
+    /// The scorer's version.
+    pub scorer: u32,
+}
+
+/// What is known when a run starts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    /// The version of the record's format.
+    pub format: u32,
+    /// The run's name in its store.
+    pub id: String,
+    /// When it started, in UTC.
+    pub started: String,
+    /// The key's file.
+    pub set: PathBuf,
+    /// What did the reading.
+    pub reader: Reader,
+    /// What must agree for a comparison.
+    pub guards: Guards,
+    /// The run whose replies were scored again, if this one made no calls.
+    pub rescored_from: Option<String>,
+}
+
+impl Header {
+    /// The header of a run that starts now.
+    pub fn new(set: &Set, reader: Reader) -> Self {
+        let now = jiff::Timestamp::now();
+        let name: String =
+            reader.name.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+        Self {
+            format: FORMAT,
+            id: format!("{}-{name}", now.strftime("%Y%m%d-%H%M%S")),
+            started: format!("{now:.6}"),
+            set: std::path::absolute(&set.key_file).unwrap_or_else(|_| set.key_file.clone()),
+            reader,
+            guards: Guards {
+                data_hash: set.hash(),
+                forms: set.cases.len(),
+                records: set.records(),
+                scorer: score::VERSION,
+            },
+            rescored_from: None,
+        }
+    }
+
+    /// When it started, to the minute.
+    pub fn when(&self) -> String {
+        self.started.chars().take(16).collect::<String>().replace('T', " ")
+    }
+}
+
+/// The score of what a model said, before it was checked against the documents.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ungrounded {
+    /// Its rates.
+    pub rates: Rates,
+    /// Its false nils.
+    pub false_nil: usize,
+}
+
+/// A finished run. It is what `affiant eval run --format json` prints.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// What it is a run of.
+    #[serde(flatten)]
+    pub header: Header,
+    /// Its score.
+    #[serde(flatten)]
+    pub score: Score,
+    /// The null reader's rates on the same set.
+    pub floor: Rates,
+    /// The same replies before grounding, if a model gave them.
+    pub ungrounded: Option<Ungrounded>,
+    /// The planted-instruction experiment, if it was run.
+    pub planted: Option<Planted>,
+    /// How many cases nobody has confirmed.
+    pub unconfirmed: usize,
+    /// Tokens used on the set's own documents.
+    pub tokens: Tokens,
+    /// Time for one document.
+    pub latency_ms: Latency,
+    /// The cost, if there is a rate card.
+    pub cost: Option<Cost>,
+    /// How records were compared.
+    pub rubric: Rubric,
+}
+
+impl Run {
+    /// Scores the replies to a set's cases.
+    pub fn new(header: Header, set: &Set, replies: &[Reply]) -> Self {
+        let ungrounded = replies.iter().any(|reply| reply.ungrounded.is_some()).then(|| {
+            let score = Score::new(set, replies, |reply| reply.ungrounded.as_ref().or(reply.output.as_ref()));
+            Ungrounded { rates: score.rates, false_nil: score.false_nil }
+        });
+        Self {
+            header,
+            score: Score::new(set, replies, |reply| reply.output.as_ref()),
+            floor: Score::new(set, &null_replies(set), |reply| reply.output.as_ref()).rates,
+            ungrounded,
+            planted: None,
+            unconfirmed: set.cases.iter().filter(|case| !case.confirmed).count(),
+            tokens: Tokens::total(replies.iter().map(|reply| reply.usage)),
+            latency_ms: Latency::of(replies.iter().filter_map(|reply| reply.latency_ms).collect()),
+            cost: None,
+            rubric: set.rubric.clone(),
+        }
+    }
+
+    /// The name under which a rate card lists this run's prices.
+    pub fn priced_as(&self) -> &str {
+        self.header.reader.model.as_ref().unwrap_or(&self.header.reader.name)
+    }
+
+    /// Works out the cost, and projects it to `volume` documents.
+    pub fn price(&mut self, card: &RateCard, volume: u64) {
+        self.cost = card.cost(self.priced_as(), self.tokens, self.score.forms, volume);
+    }
+
+    /// Its time, tokens and cost, as titles and figures for people.
+    pub fn usage(&self) -> Vec<(String, String)> {
+        let or_unmeasured = |figure: Option<String>| figure.unwrap_or_else(|| "not measured".to_owned());
+        let latency = self.latency_ms.median.zip(self.latency_ms.p95);
+        let tokens: Vec<String> = self
+            .tokens
+            .named()
+            .into_iter()
+            .filter_map(|(name, count)| Some(format!("{} {name}", count?)))
+            .collect();
+        let cost = self.cost.as_ref().map(|Cost { currency, rates_of, total, volume, projected, .. }| {
+            format!(
+                "{currency} {total}; {currency} {projected} for {volume} forms, at the rates of {rates_of}"
+            )
+        });
+        [
+            (
+                "Time for a form",
+                latency.map(|(median, p95)| format!("median {median:.1} ms, p95 {p95:.1} ms")),
+            ),
+            ("Tokens", (!tokens.is_empty()).then(|| tokens.join(", "))),
+            ("Cost", cost),
+        ]
+        .map(|(title, figure)| (title.to_owned(), or_unmeasured(figure)))
+        .into()
+    }
+}

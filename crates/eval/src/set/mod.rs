@@ -1,0 +1,146 @@
+//! A golden set: documents, and the records that each should give.
+
+mod lines;
+mod output;
+mod validate;
+mod write;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+pub use self::output::read_output;
+pub use self::write::{KeyFormat, write};
+use crate::problem::{Problem, Problems};
+use crate::rubric::DECLARATIONS;
+use crate::score::Severity;
+use crate::{Object, Rubric, record, sha256};
+
+const KEY_FILES: [&str; 2] = ["gold.jsonl", "gold.csv"];
+
+/// One document and its key.
+#[derive(Debug, Clone, Default)]
+pub struct Case {
+    /// Its name in the set.
+    pub id: String,
+    /// The document, as the key names it.
+    pub file: String,
+    /// Which part of the file, where it holds several.
+    pub part: Option<String>,
+    /// The SHA-256 of the file.
+    pub sha256: String,
+    /// What kind of case it is.
+    pub family: Option<String>,
+    /// How much a mistake on it matters, if the key says.
+    pub severity: Option<Severity>,
+    /// False for a case that nobody has checked yet.
+    pub confirmed: bool,
+    /// The slices that the key gives.
+    pub slices: BTreeMap<String, String>,
+    /// Its entry in the key, with its `rows`.
+    pub key: Object,
+    /// Where that entry starts.
+    pub line: usize,
+}
+
+/// A set whose key is well formed and whose documents are all there.
+#[derive(Debug, Clone)]
+pub struct Set {
+    /// The key's file.
+    pub key_file: PathBuf,
+    /// How records are compared.
+    pub rubric: Rubric,
+    /// The cases, in the key's order.
+    pub cases: Vec<Case>,
+}
+
+fn find_key(path: &Path) -> Result<PathBuf, Problem> {
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    match &KEY_FILES.map(|name| path.join(name)).into_iter().filter(|file| file.exists()).collect::<Vec<_>>()
+        [..]
+    {
+        [file] => Ok(file.clone()),
+        [] => Err(Problem::in_file(
+            path,
+            "there is no gold.jsonl or gold.csv; `affiant eval starter` writes an example",
+        )),
+        _ => Err(Problem::in_file(
+            path,
+            "there is both a gold.jsonl and a gold.csv; give the path of the one to use",
+        )),
+    }
+}
+
+impl Set {
+    /// Opens a folder that holds `gold.jsonl` or `gold.csv`, or a key file of any name.
+    pub fn load(path: &Path) -> Result<Self, Problems> {
+        let key_file = find_key(path)?;
+        let mut rubric = Rubric::load(&key_file.with_file_name("set.toml"))?;
+        let lines::Lines { entries, columns, mut problems } = lines::read(&key_file, &rubric)?;
+        if let Some(columns) = columns {
+            validate::columns(&mut rubric, &columns).map_err(|message| Problem::at(&key_file, 1, message))?;
+        }
+        let (mut cases, mut first_lines) = (Vec::new(), HashMap::new());
+        for entry in entries {
+            let (case, mut faults) = validate::case(entry, &rubric, &key_file);
+            let first = *first_lines.entry(case.id.clone()).or_insert(case.line);
+            if first != case.line && !case.id.is_empty() {
+                faults.push((
+                    case.line,
+                    format!("duplicate id `{}`; it is first used on line {first}", case.id),
+                ));
+            }
+            problems
+                .0
+                .extend(faults.into_iter().map(|(line, message)| Problem::at(&key_file, line, message)));
+            cases.push(case);
+        }
+        if cases.is_empty() && problems.0.is_empty() {
+            problems.0.push(Problem::in_file(&key_file, "the key has no cases"));
+        }
+        problems.or(Self { key_file, rubric, cases })
+    }
+
+    /// Where a case's document is.
+    pub fn path(&self, case: &Case) -> PathBuf {
+        self.key_file.with_file_name("").join(&case.file)
+    }
+
+    /// Whether the documents are declarations of interests.
+    pub fn is_declarations(&self) -> bool {
+        self.rubric.kind == DECLARATIONS
+    }
+
+    /// How many records the key holds.
+    pub fn records(&self) -> usize {
+        self.cases.iter().map(|case| record::rows(&case.key).count()).sum()
+    }
+
+    /// A hash of the documents, the key's compared values and the rubric, whatever the key's format and place.
+    pub fn hash(&self) -> String {
+        let rubric = &self.rubric;
+        let values = |record: &record::Record| {
+            rubric.fields().filter_map(|it| Some(format!("{it}={}", record.get(it)?))).collect::<Vec<_>>()
+        };
+        let case = |case: &Case| {
+            let mut rows: Vec<_> = record::Record::all(rubric, &case.key).iter().map(values).collect();
+            rows.sort();
+            let form = values(&record::Record::new(rubric, &case.key));
+            sha256(serde_json::json!([case.id, case.sha256, case.part, form, rows]).to_string())
+        };
+        let mut cases: Vec<String> = self.cases.iter().map(case).collect();
+        cases.sort();
+        let compared = (&rubric.identity, &rubric.values, &rubric.form_values, &rubric.normalise);
+        sha256(serde_json::json!([compared, cases]).to_string())
+    }
+
+    /// What the independent label check finds wrong with a declaration's key, given the form's text.
+    pub fn check_labels(&self, case: &Case, text: &str) -> Vec<Problem> {
+        let faults = affiant_corpus::check_labels(&validate::typed(&case.key), text);
+        faults
+            .into_iter()
+            .map(|fault| Problem::at(&self.key_file, case.line, format!("{}: {fault}", case.id)))
+            .collect()
+    }
+}

@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# The accuracy gates: generated forms, and the independent scorer if it is beside the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
+
+affiant=${CARGO_TARGET_DIR:-target}/debug/affiant
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+for seed in 11 12 13; do
+  "$affiant" eval generate --out "$scratch/$seed" --seed "$seed"
+  "$affiant" eval check "$scratch/$seed"
+  "$affiant" eval plant "$scratch/$seed" --no-record --require value_exact=1 --require planted_nils=0 >"$scratch/summary" ||
+    fail "seed $seed fell short: $(cat "$scratch/summary")"
+done
+
+score=../shared/score
+if [ ! -x "$score" ]; then
+  echo "There is no $score, so its gates are left out." >&2
+  exit 0
+fi
+need python3 python python3
+need pdftotext poppler poppler-utils
+
+# gate CONDITION ARGUMENT...: the scorer's figures must meet a jq condition.
+gate() {
+  local condition=$1 result
+  shift
+  result=$("$score" "$@" --bin "$affiant")
+  echo "score $*: $result" >&2
+  tail -n 1 <<<"$result" | jq -e "$condition" >/dev/null || fail "score $* does not meet $condition"
+}
+
+exact='.value_exact == 1 and .false_nil == 0 and .evidence == 1 and .offsets == 1'
+gate "$exact" house
+gate "$exact" house "$scratch/11"
+gate '.false_nil == 0 and ([.coverage, .item_precision, .item_recall, .amounts, .evidence] | min >= 0.99)' real --scans no
+gate '.false_nil == 0 and .coverage >= 0.95' real --scans no --profile printed
+
+# The two scorers must agree on a key that makes the reader wrong in several ways.
+jq -c '.rows |= (if length > 4 then .[1:] else . end)
+  | (.rows[] | select(.outcome == "NIL_DECLARED" and .section == "directorships") | .outcome) = "NOT_STATED"
+  | (.rows[] | select(.interest_type == "debt_security") | .amount_cents) = 1' \
+  "$scratch/11/gold.jsonl" >"$scratch/12/gold.jsonl"
+cp "$scratch"/11/forms/* "$scratch/12/forms/"
+own=$("$affiant" eval run "$scratch/12" --no-record --format json |
+  jq -c '{row_exact, value_exact, precision, recall, false_nil, interests_called_blank}')
+gate ". as \$theirs | .row_exact < 1 and ($own | to_entries | all((.value - \$theirs[.key]) | fabs < 0.0001))" \
+  house "$scratch/12" --show 0
