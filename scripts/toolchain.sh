@@ -45,3 +45,26 @@ need_component() {
   have rustup || fail "$2 is missing; install it the way that Rust was installed"
   rustup component add "$2" >&2
 }
+
+cache_folder() { echo "${AFFIANT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/affiant}"; }
+
+# scripts/to_gguf.py is run and type-checked with the same version.
+gguf_package() { echo gguf==0.19.0; }
+
+# need_venv FOLDER PACKAGE...: a Python virtual environment that holds these packages.
+need_venv() {
+  local venv=$1
+  shift
+  # The list is written last, so an install that was cut short is done again.
+  [ -x "$venv/bin/python" ] && [ "$(cat "$venv/packages" 2>/dev/null)" = "$*" ] && return
+  need python3 python python3 python3-venv
+  # Debian packages this part of Python separately.
+  if ! python3 -c 'import ensurepip' 2>/dev/null && have apt-get; then
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends python3-venv >&2
+  fi
+  echo "Installing $*" >&2
+  python3 -m venv --clear "$venv" >&2
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "$@" >&2
+  echo "$*" >"$venv/packages"
+}
