@@ -31,6 +31,8 @@ pub enum ErrorCode {
     NotADeclaration,
     /// A profile could not be found or has a mistake.
     InvalidProfile,
+    /// The model that finds names could not be had, so nothing was masked or sent.
+    MaskingUnavailable,
     /// affiant itself failed on this input.
     Internal,
 }
@@ -49,6 +51,7 @@ impl ErrorCode {
             Self::Crashed => "crashed",
             Self::NotADeclaration => "not_a_declaration",
             Self::InvalidProfile => "invalid_profile",
+            Self::MaskingUnavailable => "masking_unavailable",
             Self::Internal => "internal",
         }
     }
