@@ -25,7 +25,10 @@ impl Masker {
 
     /// Also uses a model, given by its hub name or its folder.
     pub fn with_ner(model: &str, _progress: &dyn Fn(&str, u64, Option<u64>)) -> Result<Self, Error> {
-        Err(Error::new(ErrorCode::MaskingUnavailable, format!("{model} can't be used; see --mask-patterns-only")))
+        Err(Error::new(
+            ErrorCode::MaskingUnavailable,
+            format!("{model} can't be used; see --mask-patterns-only"),
+        ))
     }
 
     /// Masks the documents of a pack with one set of tokens.

@@ -56,8 +56,13 @@ impl Masked {
     pub(crate) fn new(documents: &[&Document], details: Vec<Vec<Detail>>) -> Self {
         let (mut texts, mut tokens) = (Vec::new(), Tokens::default());
         for document in documents {
-            let left_out = document.marks.iter().filter(|mark| mark.style.is_left_out()).map(|mark| mark.span);
-            let text = Text { text: document.source.text().to_owned(), left_out: left_out.collect(), spans: Vec::new() };
+            let left_out =
+                document.marks.iter().filter(|mark| mark.style.is_left_out()).map(|mark| mark.span);
+            let text = Text {
+                text: document.source.text().to_owned(),
+                left_out: left_out.collect(),
+                spans: Vec::new(),
+            };
             let mut visible = String::new();
             text.push_visible(Span::new(0, text.text.len()), &mut visible);
             tokens.reserve(&visible);

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Kind;
 
 fn with_kinds(pattern: &str) -> Regex {
-    Regex::new(&pattern.replace("KIND", &Kind::ALL.map(Kind::as_str).join("|"))).expect("the pattern is valid")
+    Regex::new(&pattern.replace("KIND", &Kind::ALL.map(Kind::as_str).join("|")))
+        .expect("the pattern is valid")
 }
 
 static TOKEN: LazyLock<Regex> =
@@ -69,5 +70,9 @@ impl Tokens {
 
 /// Nothing for the first spelling, then `b` to `z`, `ba`, `bb` and so on.
 fn suffix(index: usize) -> String {
-    if index == 0 { String::new() } else { format!("{}{}", suffix(index / 26), char::from(b'a' + (index % 26) as u8)) }
+    if index == 0 {
+        String::new()
+    } else {
+        format!("{}{}", suffix(index / 26), char::from(b'a' + (index % 26) as u8))
+    }
 }
