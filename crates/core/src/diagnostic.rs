@@ -33,6 +33,14 @@ pub enum ErrorCode {
     InvalidProfile,
     /// The model that finds names could not be had, so nothing was masked or sent.
     MaskingUnavailable,
+    /// A language model's endpoint could not be reached, or would not take the request.
+    Endpoint,
+    /// The model's reply was cut off at the token limit.
+    ModelCutOff,
+    /// The model refused to answer.
+    ModelRefused,
+    /// The model's reply did not fit its schema.
+    ModelReply,
     /// affiant itself failed on this input.
     Internal,
 }
@@ -52,6 +60,10 @@ impl ErrorCode {
             Self::NotADeclaration => "not_a_declaration",
             Self::InvalidProfile => "invalid_profile",
             Self::MaskingUnavailable => "masking_unavailable",
+            Self::Endpoint => "endpoint",
+            Self::ModelCutOff => "model_cut_off",
+            Self::ModelRefused => "model_refused",
+            Self::ModelReply => "model_reply",
             Self::Internal => "internal",
         }
     }

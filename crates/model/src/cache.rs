@@ -1,0 +1,42 @@
+//! Replies on disk, so that the same request is never paid for twice.
+//!
+//! An entry is named by the hash of its request, and holds the reply as it came: masked, if the request was.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::Usage;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub(crate) content: String,
+    /// What it cost when it was first asked for.
+    pub(crate) usage: Usage,
+}
+
+pub(crate) struct Slot(PathBuf);
+
+impl Slot {
+    pub(crate) fn new(folder: &Path, request: &str) -> Self {
+        let hash = format!("{:x}", Sha256::digest(request));
+        Self(folder.join(&hash[..2]).join(format!("{}.json", &hash[2..])))
+    }
+
+    /// A damaged entry is no entry.
+    pub(crate) fn get(&self) -> Option<Entry> {
+        serde_json::from_slice(&std::fs::read(&self.0).ok()?).ok()
+    }
+
+    /// The entry is there whole or not at all, and only its owner can read it.
+    pub(crate) fn put(&self, entry: &Entry) -> io::Result<()> {
+        let folder = self.0.with_file_name("");
+        std::fs::create_dir_all(&folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(&serde_json::to_vec(entry)?)?;
+        file.persist(&self.0)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,190 @@
+//! One request, tried again while its failure may pass.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
+
+use affiant_core::{Error, ErrorCode};
+use ureq::http::HeaderMap;
+use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::{Endpoint, reply};
+
+const FIRST_WAIT: Duration = Duration::from_millis(400);
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(15);
+/// An endpoint that asks for a longer wait than this has a quota that will not come back during this run.
+const LONGEST_WAIT: Duration = Duration::from_secs(90);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+const LARGEST_REPLY: u64 = 8 << 20;
+/// After this many requests in a row have used up their retries, each gets one try until one succeeds.
+const FAILURES_TO_GIVE_UP: u32 = 3;
+
+/// A response that trying again would not change.
+pub(crate) struct Response {
+    pub(crate) status: u16,
+    pub(crate) body: String,
+}
+
+/// A failure that may pass.
+struct Passing {
+    cause: String,
+    advice: &'static str,
+    wait: Option<Duration>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Http {
+    agent: ureq::Agent,
+    running: Mutex<usize>,
+    room: Condvar,
+    failures: AtomicU32,
+}
+
+/// One of the places among the requests that may run at once.
+struct Turn<'a>(&'a Http);
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *self.0.running.lock().unwrap_or_else(PoisonError::into_inner) -= 1;
+        self.0.room.notify_one();
+    }
+}
+
+/// `retry-after-ms`, or else `Retry-After` in seconds or as a date.
+fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name| headers.get(name)?.to_str().ok().map(str::trim);
+    let seconds =
+        |name, unit: f64| Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? * unit).ok();
+    let until = || {
+        let then = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header("retry-after")?).ok()?;
+        Some(then.duration_since(jiff::Timestamp::now()).try_into().unwrap_or_default())
+    };
+    seconds("retry-after-ms", 0.001).or_else(|| seconds("retry-after", 1.0)).or_else(until)
+}
+
+/// Doubles each time, with jitter so that threads do not come back together.
+fn back_off(attempt: u32) -> Duration {
+    let jitter = 0.75 + (RandomState::new().hash_one(attempt) % 250) as f64 / 1000.0;
+    FIRST_WAIT.saturating_mul(1 << attempt.min(8)).min(LONGEST_BACK_OFF).mul_f64(jitter)
+}
+
+impl Http {
+    pub(crate) fn new(endpoint: &Endpoint) -> Self {
+        let config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            // A redirect would send the document somewhere that the user did not choose.
+            .max_redirects(0)
+            .timeout_global(Some(endpoint.timeout))
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .user_agent(concat!("affiant/", env!("CARGO_PKG_VERSION")))
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !endpoint.is_local()))
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
+        Self {
+            agent: config.build().into(),
+            running: Mutex::new(0),
+            room: Condvar::new(),
+            failures: AtomicU32::new(0),
+        }
+    }
+
+    fn turn(&self, most: usize) -> Turn<'_> {
+        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        *self
+            .room
+            .wait_while(running, |running| *running >= most.max(1))
+            .unwrap_or_else(PoisonError::into_inner) += 1;
+        Turn(self)
+    }
+
+    /// The turn is held while waiting, so an endpoint that is overloaded gets fewer requests and not more.
+    pub(crate) fn post(&self, endpoint: &Endpoint, body: &str) -> Result<Response, Error> {
+        let _turn = self.turn(endpoint.concurrency);
+        let retries =
+            if self.failures.load(Ordering::Relaxed) < FAILURES_TO_GIVE_UP { endpoint.retries } else { 0 };
+        let mut attempt = 0;
+        loop {
+            let Passing { cause, advice, wait } = match self.once(endpoint, body) {
+                Ok(response) => {
+                    self.failures.store(0, Ordering::Relaxed);
+                    return Ok(response);
+                }
+                Err(passing) => passing,
+            };
+            let detail = match wait.unwrap_or_else(|| back_off(attempt)) {
+                wait if wait > LONGEST_WAIT => format!(", and asks for a wait of {} s", wait.as_secs()),
+                wait if attempt < retries => {
+                    std::thread::sleep(wait);
+                    attempt += 1;
+                    continue;
+                }
+                _ if attempt > 0 => format!(", after {} tries", attempt + 1),
+                _ => String::new(),
+            };
+            self.failures.fetch_add(1, Ordering::Relaxed);
+            let message = format!("the endpoint at {} {cause}{detail}; {advice}", endpoint.host());
+            return Err(Error::new(ErrorCode::Endpoint, endpoint.scrub(&message)));
+        }
+    }
+
+    fn once(&self, endpoint: &Endpoint, body: &str) -> Result<Response, Passing> {
+        let failed = |error: ureq::Error| match error {
+            ureq::Error::Timeout(reason) if reason != ureq::Timeout::Connect => Passing {
+                cause: format!("timed out after {} s", endpoint.timeout.as_secs_f64()),
+                advice: "raise --timeout, or lower --concurrency",
+                wait: None,
+            },
+            error => Passing {
+                cause: format!("could not be reached ({error})"),
+                advice: "check --base-url, and that the server is running",
+                wait: None,
+            },
+        };
+        let mut request = self.agent.post(&endpoint.url).content_type("application/json");
+        if let Some(key) = &endpoint.key {
+            request = request.header("Authorization", format!("Bearer {}", key.0));
+        }
+        let mut response = request.send(body).map_err(failed)?;
+        let (status, wait) = (response.status().as_u16(), asked_wait(response.headers()));
+        let bytes = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec().map_err(failed)?;
+        let body = endpoint.scrub(&String::from_utf8_lossy(&bytes));
+        let (state, advice) = match status {
+            429 if body.contains("insufficient_quota") => return Ok(Response { status, body }),
+            429 => ("is rate-limiting requests", "lower --concurrency, or run this again later"),
+            503 => ("is overloaded or still starting", "run this again later"),
+            408 | 409 | 500.. => ("failed", "run this again later"),
+            _ => return Ok(Response { status, body }),
+        };
+        Err(Passing { cause: format!("{state} (HTTP {status}: {})", reply::complaint(&body)), advice, wait })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wait(headers: &[(&'static str, &str)]) -> Option<Duration> {
+        asked_wait(
+            &headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect(),
+        )
+    }
+
+    #[test]
+    fn a_wait_is_read_in_milliseconds_first_then_in_seconds_or_as_a_date() {
+        assert_eq!(
+            wait(&[("retry-after-ms", "250"), ("retry-after", "9")]),
+            Some(Duration::from_millis(250))
+        );
+        assert_eq!(wait(&[("retry-after", "9")]), Some(Duration::from_secs(9)));
+        assert_eq!(wait(&[("retry-after", "Wed, 21 Oct 2015 07:28:00 GMT")]), Some(Duration::ZERO));
+        assert!(
+            wait(&[("retry-after", "Thu, 21 Oct 2100 07:28:00 GMT")]).is_some_and(|wait| wait > LONGEST_WAIT)
+        );
+        assert_eq!([wait(&[("retry-after", "-1")]), wait(&[("retry-after", "soon")])], [None; 2]);
+    }
+
+    #[test]
+    fn the_back_off_grows_up_to_its_limit() {
+        assert!(back_off(0) < back_off(1) && back_off(1) < back_off(2) && back_off(40) <= LONGEST_BACK_OFF);
+    }
+}
