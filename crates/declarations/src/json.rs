@@ -45,11 +45,12 @@ impl Serialize for Declaration {
             ("period_start", cited(&about.period_start)),
             ("period_end", cited(&about.period_end)),
         ];
-        let mut json = serializer.serialize_struct("Declaration", 10)?;
+        let mut json = serializer.serialize_struct("Declaration", 11)?;
         json.serialize_field("source", &self.source)?;
         json.serialize_field("part", &self.part)?;
         json.serialize_field("sha256", &self.sha256)?;
         json.serialize_field("profile", &self.profile)?;
+        json.serialize_field("reader", &self.read_by)?;
         json.serialize_field("declarant", &self.declarant())?;
         json.serialize_field("declared_on", &self.declared_on())?;
         json.serialize_field("warnings", &self.warnings)?;

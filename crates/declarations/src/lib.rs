@@ -15,6 +15,7 @@ mod draft;
 mod entries;
 mod json;
 mod legend;
+pub mod model;
 mod names;
 mod notes;
 mod outline;

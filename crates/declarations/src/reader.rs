@@ -7,14 +7,15 @@ use affiant_document::{Document, Style};
 use bumpalo::Bump;
 
 use crate::about::Dates;
+use crate::answer::Reading;
 use crate::context::Cx;
-use crate::entries::{self, Entry};
 use crate::legend::Legend;
+use crate::outline::Outline;
 use crate::profile::{Cue, Profile, fold};
-use crate::record::Declaration;
+use crate::record::{Declaration, ReadBy};
 use crate::verdict::{self, Fit};
 use crate::words::{Phrase, PhraseExt};
-use crate::{answer, audit, changes, notes, outline, settle};
+use crate::{answer, audit, changes, entries, notes, outline, settle};
 
 /// How to read.
 #[derive(Debug, Clone, Default)]
@@ -29,81 +30,106 @@ pub struct Settings {
 
 /// The declarations in a document: one, or one for each declarant of a register or web-form export.
 pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Vec<Declaration>, Error> {
+    choose(document, sha256, settings).map(|(_, declarations)| declarations)
+}
+
+/// The profile that a document is read with, and what the rules make of it.
+pub(crate) fn choose<'s>(
+    document: &Document,
+    sha256: &str,
+    settings: &'s Settings,
+) -> Result<(&'s Profile, Vec<Declaration>), Error> {
     let [standard, printed, named @ ..] = Profile::built_in() else { unreachable!("these two come first") };
     let recognised = || {
         let head = fold(verdict::head(document));
         named.iter().find(|profile| profile.0.recognise.iter().any(|wording| head.contains(wording)))
     };
-    let with = |profile| read_with(document, sha256, profile, settings);
+    let with = |profile| {
+        let mut best = None;
+        let declarations = each_form(document, sha256, profile, settings, |form, reading| {
+            // One declarant's rows may say little; the table as a whole is a declaration or it is not.
+            best = best.take().filter(|best| *best == Fit::Good).or(Some(verdict::fit(
+                form.cx,
+                &form.outline,
+                &reading,
+            )));
+            form.declaration(reading)
+        });
+        (declarations, best.unwrap_or(Fit::Good))
+    };
     let chosen = settings.profile.as_ref().or_else(recognised);
     let (declarations, fit) = with(chosen.unwrap_or(standard));
     if chosen.is_none()
         && fit != Fit::Good
         && let (declarations, Fit::Good) = with(printed)
     {
-        return Ok(declarations);
+        return Ok((printed, declarations));
     }
     match fit {
         Fit::None(error) => Err(error),
-        Fit::Good | Fit::Poor => Ok(declarations),
+        Fit::Good | Fit::Poor => Ok((chosen.unwrap_or(standard), declarations)),
     }
 }
 
-fn read_with(
+/// One declarant's form, with each entry in its place.
+pub(crate) struct Form<'a, 'c> {
+    pub(crate) cx: &'c Cx<'a>,
+    pub(crate) outline: Outline<'a>,
+    pub(crate) legend: &'c Legend<'a>,
+    /// Every paragraph and cell of the document.
+    pub(crate) printed: &'c [Phrase<'a>],
+    /// Which declarant, where the document has several.
+    pub(crate) part: Option<String>,
+    sha256: &'c str,
+    date_order: Option<DateOrder>,
+}
+
+/// Hands each declarant's form to `finish`, with the rules' reading of its answers.
+pub(crate) fn each_form<T>(
     document: &Document,
     sha256: &str,
     profile: &Profile,
     settings: &Settings,
-) -> (Vec<Declaration>, Fit) {
+    mut finish: impl for<'a> FnMut(&Form<'a, '_>, Reading<'a>) -> T,
+) -> Vec<T> {
     let arena = Bump::with_capacity(60 * 1024);
-    let cx = Cx::new(document, profile, settings.dollar, &arena);
+    let cx = &Cx::new(document, profile, settings.dollar, &arena);
     let mut legend = Legend::default();
-    let mut entries = entries::read(&cx, &mut legend);
-    let printed = std::mem::take(&mut entries.printed);
-    let (mut declarations, mut best) = (Vec::new(), None);
-    for (part, entries) in entries.by_declarant() {
-        // Another declarant's rows would all look left over.
-        let printed = if part.is_none() && cx.rules.moves_items() { &printed[..] } else { &[] };
-        let (declaration, fit) = read_one(&cx, entries, printed, &legend, settings);
-        declarations.push(Declaration { part, sha256: sha256.to_owned(), ..declaration });
-        // One declarant's rows may say little; the table as a whole is a declaration or it is not.
-        best = best.filter(|best| *best == Fit::Good).or(Some(fit));
-    }
-    (declarations, best.unwrap_or(Fit::Good))
+    let mut entries = entries::read(cx, &mut legend);
+    let (printed, legend) = (&std::mem::take(&mut entries.printed), &legend);
+    let read = |(part, entries)| {
+        let outline = outline::read(cx, entries);
+        let reading = answer::read(cx, &outline, legend);
+        finish(&Form { cx, outline, legend, printed, part, sha256, date_order: settings.date_order }, reading)
+    };
+    entries.by_declarant().map(read).collect()
 }
 
-fn read_one<'a>(
-    cx: &Cx<'a>,
-    entries: Vec<Entry<'a>>,
-    printed: &[Phrase<'a>],
-    legend: &Legend<'a>,
-    settings: &Settings,
-) -> (Declaration, Fit) {
-    let outline = outline::read(cx, entries);
-    let reading = answer::read(cx, &outline, legend);
-    let fit = verdict::fit(cx, &outline, &reading);
-    let mut warnings = document_warnings(cx);
-    let mut dates = Dates { cx, flag: settings.date_order, warnings: &mut warnings };
-    let mut about = outline.particulars.finish(cx, &mut dates);
-    let (changed, signed) = changes::read(cx, &outline, &mut dates);
-    about.declared_on = about.declared_on.or(signed);
-    let leftovers = audit::leftovers(cx, printed, &outline, &reading);
-    let mut rows = settle::rows(cx, &outline, reading, &leftovers, &mut warnings);
-    notes::attach(cx, &outline.notes, &mut rows, &mut warnings);
-    rows.extend(changed);
-    let source = cx.document.source.file().to_owned();
-    (
+impl<'a> Form<'a, '_> {
+    pub(crate) fn declaration(&self, reading: Reading<'a>) -> Declaration {
+        let (cx, outline) = (self.cx, &self.outline);
+        let mut warnings = document_warnings(cx);
+        let mut dates = Dates { cx, flag: self.date_order, warnings: &mut warnings };
+        let mut about = outline.particulars.finish(cx, &mut dates);
+        let (changed, signed) = changes::read(cx, outline, &mut dates);
+        about.declared_on = about.declared_on.or(signed);
+        // Another declarant's rows would all look left over.
+        let printed = if self.part.is_none() && cx.rules.moves_items() { self.printed } else { &[] };
+        let leftovers = audit::leftovers(cx, printed, outline, &reading);
+        let mut rows = settle::rows(cx, outline, reading, &leftovers, &mut warnings);
+        notes::attach(cx, &outline.notes, &mut rows, &mut warnings);
+        rows.extend(changed);
         Declaration {
-            source,
-            part: None,
-            sha256: String::new(),
+            source: cx.document.source.file().to_owned(),
+            part: self.part.clone(),
+            sha256: self.sha256.to_owned(),
             profile: cx.rules.name.clone(),
+            read_by: ReadBy::Rules,
             about,
             warnings,
             rows,
-        },
-        fit,
-    )
+        }
+    }
 }
 
 /// What went wrong in opening the file, and text that a person would not see in it.

@@ -6,14 +6,31 @@ use affiant_core::{Absence, Cited, Evidence, Finding, Warning, name};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+/// An enum's variants and their documentation, from which prompts are rendered.
+pub(crate) trait Named: Sized + 'static {
+    const ALL: &[Self];
+
+    fn meaning(self) -> &'static str;
+}
+
 /// Declares an enum together with the name that each variant has in JSON and in profiles.
 macro_rules! named {
-    ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)* }) => {
+    ($(#[$about:meta])* $name:ident { $(#[doc = $doc:literal] $variant:ident = $text:literal,)* }) => {
         $(#[$about])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum $name {
-            $($(#[$doc])* #[serde(rename = $text)] $variant,)*
+            $(#[doc = $doc] #[serde(rename = $text)] $variant,)*
+        }
+
+        impl Named for $name {
+            const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            fn meaning(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $doc,)*
+                }
+            }
         }
 
         impl $name {
@@ -109,6 +126,14 @@ named! {
         /// It withdraws the row.
         Deletion = "deletion",
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ReadBy {
+    Rules,
+    Model,
+    Hybrid,
 }
 
 /// Whom an interest is in.
@@ -264,6 +289,7 @@ pub struct Declaration {
     pub(crate) part: Option<String>,
     pub(crate) sha256: String,
     pub(crate) profile: String,
+    pub(crate) read_by: ReadBy,
     pub(crate) about: About,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) rows: Vec<Row>,

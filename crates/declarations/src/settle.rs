@@ -15,7 +15,7 @@ use crate::words::{Phrase, PhraseExt};
 const MOST_DOUBTS: usize = 4;
 
 /// The holder of an item printed in `sections`.
-fn holder_of(cx: &Cx, item: &Item, sections: &[usize]) -> Holder {
+pub(crate) fn holder_of(cx: &Cx, item: &Item, sections: &[usize]) -> Holder {
     let section = sections.first().and_then(|&at| cx.rules.sections.get(at));
     let assumed = section.and_then(|it| it.holder.or(it.relatives.then_some(Holder::OtherFamily)));
     item.held.as_ref().map(|held| held.holder).or(assumed).unwrap_or(Holder::Declarant)
@@ -125,7 +125,7 @@ pub(crate) fn rows<'a>(
 }
 
 /// A "NONE" that also stands beside interests is printed on the form, and counts only where it is marked.
-fn drop_printed_nils(claims: &mut Vec<Claim>) {
+pub(crate) fn drop_printed_nils(claims: &mut Vec<Claim>) {
     let is_bare_nil = |claim: &Claim| {
         matches!(claim.says, Says::Nil { residual: false })
             && claim.holder.is_none()
@@ -235,6 +235,16 @@ impl<'a, 'c> Settler<'a, 'c> {
     /// belongs there.
     fn answer(&mut self, section: usize, here: Vec<&Claim<'a>>, items: Vec<&Claim<'a>>) -> Vec<Row> {
         let mut rows: Vec<Row> = items.iter().filter_map(|claim| self.item_row(section, claim)).collect();
+        let mut skipped: Vec<&&Claim> =
+            here.iter().filter(|claim| matches!(claim.says, Says::Unconfirmed)).collect();
+        skipped.dedup_by(|one, other| {
+            one.words.spans(&self.cx.document.source) == other.words.spans(&self.cx.document.source)
+        });
+        rows.extend(
+            skipped
+                .iter()
+                .filter_map(|claim| self.ambiguous(section, Entity::Unparsed, &[claim.words], claim)),
+        );
         let is_answered = here.iter().any(|claim| {
             !matches!(claim.says, Says::Unread { .. } | Says::Yes | Says::Absent(Absence::Blank))
         }) || !rows.is_empty();

@@ -42,6 +42,8 @@ pub(crate) enum Says<'a> {
     Unread {
         weighty: bool,
     },
+    /// An answer that a model skipped or misread. It always gets an `unparsed` row.
+    Unconfirmed,
 }
 
 #[derive(Debug, Clone)]

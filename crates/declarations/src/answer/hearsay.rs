@@ -4,6 +4,7 @@
 //! person, or it uses only the words that nils use.
 
 use super::{Reader, Says};
+use crate::context::Cx;
 use crate::names;
 use crate::profile::{Cue, List};
 use crate::words::{Phrase, PhraseExt, Token};
@@ -14,6 +15,15 @@ const STRAY_WORDS_INSIDE: usize = 3;
 const STRAY_WORDS_OUTSIDE: usize = 1;
 /// "I" or "my" stands within this many words of its denial.
 const SUBJECT_REACH: usize = 8;
+
+/// Whether a denial is in the first person.
+pub(crate) fn denies_for_self(cx: &Cx, words: Phrase) -> bool {
+    cx.words[Cue::Negation].find(words).any(|hit| {
+        let near = &words[hit.start.saturating_sub(SUBJECT_REACH)..words.len().min(hit.end + 1)];
+        near.iter().any(|word| word.is_any(&["i", "my", "we"])) && !words[hit.start].is("nor")
+            || words[hit.end..].iter().take(SUBJECT_REACH).any(|word| word.is_any(&["my", "myself", "mine"]))
+    })
+}
 
 impl<'a> Reader<'a, '_> {
     /// Whether a paragraph speaks of having nothing, and is plainly about the declarant and not by them.
@@ -70,23 +80,13 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let is_nil = |says: &Says| matches!(says, Says::Nil { .. });
         let claims = self.out.claims.get(first..).unwrap_or_default();
-        let denies_for_self = || {
-            cx.words[Cue::Negation].find(words).any(|hit| {
-                let near = &words[hit.start.saturating_sub(SUBJECT_REACH)..words.len().min(hit.end + 1)];
-                near.iter().any(|word| word.is_any(&["i", "my", "we"])) && !words[hit.start].is("nor")
-                    || words[hit.end..]
-                        .iter()
-                        .take(SUBJECT_REACH)
-                        .any(|word| word.is_any(&["my", "myself", "mine"]))
-            })
-        };
         if words.size() <= 4
             || self.ticked
             || !claims.iter().any(|claim| is_nil(&claim.says))
             || claims.iter().any(|claim| claim.item().is_some_and(|item| item.name.is_some() && !item.flimsy))
             || !cx.rules.moves_items()
             || !self.has_headings()
-            || denies_for_self()
+            || denies_for_self(cx, words)
         {
             return;
         }

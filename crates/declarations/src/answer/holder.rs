@@ -55,7 +55,7 @@ fn age(words: Phrase) -> Option<u32> {
 }
 
 /// The holder that a word means. `around` is where a child's age may be said.
-pub(super) fn from_word<'a>(
+pub(crate) fn from_word<'a>(
     cx: &Cx<'a>,
     word: HolderWord,
     words: Phrase<'a>,
@@ -105,7 +105,7 @@ pub(super) fn relative_in(cx: &Cx, words: Phrase) -> Option<Hit<HolderWord>> {
 }
 
 /// The holder that a cell or a stretch of a clause names.
-pub(super) fn named_in<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Held<'a>> {
+pub(crate) fn named_in<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Held<'a>> {
     let direct = |wanted: Holder| {
         cx.words.holders.find(words).find(|hit| {
             hit.value == HolderWord::Is(wanted)

@@ -39,7 +39,7 @@ fn rank(interest_type: InterestType) -> usize {
 }
 
 /// One type for each interest that the words describe: "director and secretary" is two.
-pub(super) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
+pub(crate) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
     let holders: Vec<_> = cx.words.holders.find(words).collect();
     let hits: Vec<_> = cx
         .words

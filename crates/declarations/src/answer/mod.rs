@@ -20,10 +20,13 @@ use affiant_document::Kind;
 
 pub(crate) use self::claim::{Claim, Item, Says};
 pub(crate) use self::entity::entities;
-use self::holder::Held;
-pub(crate) use self::holder::holder_word;
-use self::kinds::Typed;
+pub(crate) use self::hearsay::denies_for_self;
+pub(crate) use self::holder::{
+    Held, from_word as holder_from_word, holder_word, named_in as holder_named_in,
+};
+pub(crate) use self::kinds::{Typed, types};
 pub(crate) use self::role::is_guidance;
+pub(crate) use self::sentence::sentences;
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Record, Value};
 use crate::legend::Legend;
@@ -32,7 +35,7 @@ use crate::profile::{Column, Cue, fold};
 use crate::record::Holder;
 use crate::words::{Phrase, PhraseExt};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Reading<'a> {
     pub(crate) claims: Vec<Claim<'a>>,
     pub(crate) warnings: Vec<Warning>,

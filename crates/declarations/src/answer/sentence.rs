@@ -15,7 +15,7 @@ fn cut<'a>(words: Phrase<'a>, starts: impl IntoIterator<Item = usize>) -> Vec<Ph
     pieces
 }
 
-pub(super) fn sentences<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
+pub(crate) fn sentences<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
     let depth: Vec<usize> = depths(words).collect();
     let is_balanced =
         words.iter().filter(|word| word.is("(")).count() == words.iter().filter(|word| word.is(")")).count();

@@ -77,6 +77,7 @@ pub(super) struct ProfileFile {
 pub(super) struct SectionFile {
     pub(super) name: Spanned<String>,
     pub(super) number: Option<String>,
+    pub(super) about: Option<String>,
     pub(super) headings: Written,
     #[serde(default)]
     pub(super) hints: Written,

@@ -48,6 +48,8 @@ static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
 pub(crate) struct Section {
     pub(crate) name: String,
     pub(crate) number: Option<String>,
+    /// What a language model is told of it.
+    pub(crate) about: Option<String>,
     /// The types that belong here; the first is assumed where an item states none.
     pub(crate) types: Vec<InterestType>,
     /// Whether relatives' interests belong here.
@@ -206,6 +208,7 @@ impl Profile {
             sections.push(Section {
                 name,
                 number,
+                about: written.about,
                 types: written.types,
                 relatives: written.relatives,
                 holder: written.holder,

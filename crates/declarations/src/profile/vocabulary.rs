@@ -58,6 +58,7 @@ pub(crate) enum Cue {
     RemarkLead,
     Hearsay,
     NilTalk,
+    ForeignNil,
     TradePair,
     Boilerplate,
     Greeting,

@@ -1,0 +1,254 @@
+//! Holds each of the model's rows against the form, and then looks for the answers that it left out.
+
+use affiant_core::{Span, Warning};
+use affiant_grounding::{Piece, Quotes, Task};
+
+use super::Mode;
+use super::proposal::Proposal;
+use crate::answer::{Claim, Reading, Says};
+use crate::context::Cx;
+use crate::reader::Form;
+use crate::record::{Declaration, Outcome, Row};
+use crate::words::{Phrase, PhraseExt, Token};
+use crate::{names, settle};
+
+/// A warning repeats this many bytes of what the model said.
+const LONGEST_ECHO: usize = 160;
+
+/// Why a row is not taken.
+pub(super) type Rejection = &'static str;
+
+/// A quote, as the words of an answer that it covers.
+pub(super) struct Place<'a> {
+    pub(super) part: usize,
+    pub(super) words: Phrase<'a>,
+}
+
+pub(super) struct Grounder<'a, 'c> {
+    pub(super) cx: &'c Cx<'a>,
+    pub(super) form: &'c Form<'a, 'c>,
+    pub(super) by_rules: &'c Declaration,
+    pub(super) mode: Mode,
+    /// The rules' own claims, of which those that the model confirms are kept.
+    pub(super) reading: Reading<'a>,
+    /// Every line and row that could be an answer, with its part.
+    pub(super) answers: Vec<(usize, Phrase<'a>)>,
+    /// For each of the rules' claims, what the model's row made of it.
+    pub(super) confirmed: Vec<Option<Claim<'a>>>,
+    /// What only the model made out, each with the words that it quoted.
+    pub(super) added: Vec<(Claim<'a>, Phrase<'a>)>,
+    /// A nil among the rules' claims, and a section for which the model gave it.
+    pub(super) nils: Vec<(usize, usize)>,
+}
+
+fn leaves<'p, 'a>(words: &'p [Token<'a>]) -> impl Iterator<Item = &'p Token<'a>> + Clone {
+    words.iter().flat_map(|word| word.name_words().unwrap_or(std::slice::from_ref(word)))
+}
+
+/// Whether two phrases share a word or a tick box.
+pub(super) fn overlap(one: &[Token], other: &[Token]) -> bool {
+    let is_telling = |word: &&Token| word.is_content() || word.is_tick();
+    leaves(one).filter(is_telling).any(|word| leaves(other).any(|it| it.span.overlaps(word.span)))
+}
+
+/// The model's own words, for a warning.
+pub(super) fn echo(text: &str) -> String {
+    let text = affiant_core::name::fold_spaces(text);
+    let cut = text.floor_char_boundary(LONGEST_ECHO);
+    format!("\"{}{}\"", &text[..cut], if cut < text.len() { "…" } else { "" })
+}
+
+fn rules_gave(form: &Form, by_rules: &Declaration, section: usize, test: impl Fn(&Row) -> bool) -> bool {
+    by_rules
+        .rows()
+        .iter()
+        .any(|row| row.section() == form.outline.section_name(form.cx, section) && test(row))
+}
+
+/// Whether the rules left a claim's words unread, in a row that says so.
+pub(super) fn is_unparsed(form: &Form, claim: &Claim, by_rules: &Declaration) -> bool {
+    matches!(claim.says, Says::Unread { .. })
+        && claim
+            .sections
+            .iter()
+            .any(|&section| rules_gave(form, by_rules, section, |row| row.reason() == Some("unparsed")))
+}
+
+impl<'a, 'c> Grounder<'a, 'c> {
+    pub(super) fn new(
+        form: &'c Form<'a, 'c>,
+        mut reading: Reading<'a>,
+        by_rules: &'c Declaration,
+        mode: Mode,
+    ) -> Self {
+        let cx = form.cx;
+        if !cx.rules.moves_items() {
+            settle::drop_printed_nils(&mut reading.claims);
+        }
+        let parts = form.outline.parts.iter().enumerate();
+        let answering =
+            parts.filter(|(_, part)| !part.foreign && (part.heading.is_some() || cx.rules.moves_items()));
+        let answers = answering
+            .flat_map(|(at, part)| part.entries.iter().map(move |entry| (at, entry.words(cx))))
+            .collect();
+        let confirmed = vec![None; reading.claims.len()];
+        Self { cx, form, by_rules, mode, reading, answers, confirmed, added: Vec::new(), nils: Vec::new() }
+    }
+
+    fn place(&self, quote: Span) -> Result<Place<'a>, Rejection> {
+        let touched = || {
+            self.answers.iter().flat_map(|(part, words)| {
+                words.iter().filter(|it| it.span.overlaps(quote)).map(move |it| (*part, *it))
+            })
+        };
+        match touched().next() {
+            None => Err("its quote is no part of an answer"),
+            Some((first, _)) if touched().any(|(part, _)| part != first) => {
+                Err("its quote runs over several sections")
+            }
+            Some((part, _)) => Ok(Place { part, words: self.cx.keep(touched().map(|(_, word)| word)) }),
+        }
+    }
+
+    /// The rules' claims that a quote touches, by their positions.
+    pub(super) fn touched<'s>(
+        &'s self,
+        place: &'s Place<'a>,
+    ) -> impl Iterator<Item = (usize, &'s Claim<'a>)> + Clone {
+        self.reading
+            .claims
+            .iter()
+            .enumerate()
+            .filter(|(_, claim)| claim.part == place.part && overlap(claim.words, place.words))
+    }
+
+    pub(super) fn is_set_aside(&self, words: Phrase<'a>) -> bool {
+        self.reading.set_aside.iter().any(|aside| overlap(aside, words))
+    }
+
+    pub(super) fn warn(&mut self, code: &str, message: String, words: Phrase<'a>) {
+        self.reading.warnings.push(Warning::new(code, message, self.cx.cite(&[words])));
+    }
+
+    /// Takes or rejects each row of the answer to one task.
+    pub(super) fn weigh(&mut self, task: &Task, proposals: &[Proposal]) {
+        let sent = task
+            .pieces
+            .iter()
+            .filter_map(|piece| if let Piece::Quoted(span) = piece { Some(*span) } else { None });
+        let quotes = Quotes::new(self.cx.document.source.text(), sent);
+        // Why a section is unanswered is for code to say.
+        for proposal in proposals.iter().filter(|proposal| proposal.outcome != Outcome::NotStated) {
+            let quote = proposal.quote.as_deref().unwrap_or_default();
+            let (mut why, mut at) = (
+                if quote.trim().is_empty() { "it has no quote" } else { "its quote is not in the form" },
+                &[][..],
+            );
+            let is_taken = quotes.find(quote).into_iter().any(|span| {
+                let taken = self.place(span).and_then(|place| {
+                    at = place.words;
+                    if proposal.is_item() {
+                        self.take_item(proposal, &place, &quotes)
+                    } else {
+                        self.take_nil(proposal, &place)
+                    }
+                });
+                taken.map_err(|rejection| why = rejection).is_ok()
+            });
+            if !is_taken {
+                let what = match &proposal.entity {
+                    Some(entity) => format!("interest in {}", echo(entity)),
+                    None => if proposal.is_item() { "unnamed interest" } else { "nil" }.to_owned(),
+                };
+                let section = self.form.outline.section_name(self.cx, proposal.section);
+                let quoted =
+                    if quote.trim().is_empty() { String::new() } else { format!(": {}", echo(quote)) };
+                self.warn(
+                    "model_rejected",
+                    format!("the model's {what} under `{section}` was rejected, because {why}{quoted}"),
+                    at,
+                );
+            }
+        }
+    }
+
+    /// Whether the model's rows account for every name and figure in words that the rules could not read.
+    fn is_accounted_for(&self, unread: &Claim<'a>) -> bool {
+        let cx = self.cx;
+        let own = || self.added.iter().filter(|(claim, _)| overlap(claim.words, unread.words));
+        let named = names::collapse(cx, unread.words);
+        let is_left = |(at, word): (usize, &Token<'a>)| {
+            let alone = &named[at..=at];
+            let is_used = own().filter_map(|(claim, _)| claim.item()?.name).any(|name| overlap(name, alone));
+            let is_quoted = own().any(|(_, quote)| overlap(quote, alone));
+            match word.name_words() {
+                Some(name) if names::is_strong(cx, name) => !is_used,
+                Some(_) => !is_used && !is_quoted,
+                None => {
+                    !is_quoted
+                        && word.is_content()
+                        && !cx.is_everyday(word)
+                        && (word.is_capitalised() && at > 0 || word.is_figure())
+                }
+            }
+        };
+        own().next().is_some() && !named.iter().enumerate().any(is_left)
+    }
+
+    /// What becomes of one of the rules' claims.
+    fn outcome_of(&self, at: usize, claim: &Claim<'a>) -> Vec<Claim<'a>> {
+        let unconfirmed =
+            |sections| Claim { says: Says::Unconfirmed, sections, doubts: Vec::new(), ..claim.clone() };
+        let has_added =
+            |section: &usize| self.added.iter().any(|(added, _)| added.sections.contains(section));
+        match &claim.says {
+            Says::Unread { .. } if self.is_accounted_for(claim) => Vec::new(),
+            // Beside a row from the model, these words would otherwise sink to a warning.
+            Says::Unread { .. }
+                if is_unparsed(self.form, claim, self.by_rules) && claim.sections.iter().any(has_added) =>
+            {
+                vec![unconfirmed(claim.sections.clone())]
+            }
+            _ if self.mode == Mode::Hybrid => vec![claim.clone()],
+            Says::Item(_) if self.confirmed[at].is_some() => self.confirmed[at].iter().cloned().collect(),
+            Says::Item(item) => {
+                let home = settle::section_for(self.cx, item, &claim.sections)
+                    .filter(|home| !claim.sections.contains(home));
+                vec![unconfirmed(claim.sections.iter().copied().chain(home).collect())]
+            }
+            Says::Nil { .. } => {
+                let is_per_holder = !self.cx.rules.moves_items();
+                let is_given = |section: usize| {
+                    let is_for = |other: &Claim| !is_per_holder || other.holder == claim.holder;
+                    self.nils
+                        .iter()
+                        .any(|&(other, given)| given == section && is_for(&self.reading.claims[other]))
+                };
+                let decides = |section: usize| {
+                    let is_own_nil = |row: &Row| {
+                        row.outcome() == Outcome::NilDeclared
+                            && row.holder().zip(claim.holder).is_none_or(|(a, b)| a == b)
+                    };
+                    rules_gave(self.form, self.by_rules, section, is_own_nil)
+                };
+                let (skipped, kept): (Vec<usize>, _) =
+                    claim.sections.iter().partition(|&&it| decides(it) && !is_given(it));
+                let is_whole = skipped.is_empty();
+                let kept = (is_whole || !kept.is_empty()).then(|| Claim { sections: kept, ..claim.clone() });
+                kept.into_iter().chain((!is_whole).then(|| unconfirmed(skipped))).collect()
+            }
+            _ => vec![claim.clone()],
+        }
+    }
+
+    /// The claims that rows are made from.
+    pub(super) fn finish(self) -> Reading<'a> {
+        let kept = self.reading.claims.iter().enumerate().flat_map(|(at, claim)| self.outcome_of(at, claim));
+        let mut claims: Vec<Claim> = kept.chain(self.added.iter().map(|(claim, _)| claim.clone())).collect();
+        if !self.added.is_empty() {
+            claims
+                .sort_by_key(|claim| (claim.part, claim.words.trimmed().first().map(|word| word.span.start)));
+        }
+        Reading { claims, ..self.reading }
+    }
+}
