@@ -28,6 +28,8 @@ pub(crate) enum Command {
     Extract(ExtractArgs),
     /// Print a document's text, which the offsets in evidence refer to
     Read(ReadArgs),
+    /// Print documents with their personal details replaced by tokens, as a model is sent them
+    Mask(crate::mask::MaskCommand),
     /// List, show, check and draft profiles
     #[command(subcommand)]
     Profile(crate::profile::ProfileCommand),

@@ -5,6 +5,7 @@ mod batch;
 mod eval;
 mod extract;
 mod inputs;
+mod mask;
 mod output;
 mod profile;
 mod progress;
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
     let ending = match Cli::parse().command {
         Command::Extract(args) => extract::run(&args),
         Command::Read(args) => read::run(&args),
+        Command::Mask(args) => mask::run(&args),
         Command::Profile(command) => profile::run(&command),
         Command::Eval(command) => eval::run(&command),
         Command::Parser { library, memory_limit } => return parse(&library, memory_limit),

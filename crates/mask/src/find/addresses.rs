@@ -1,0 +1,330 @@
+//! Postal addresses and place names. An address is grown from a part that can be nothing else.
+
+use std::ops::Range;
+
+use super::Find;
+use super::bodies::is_body_word;
+use crate::Kind;
+use crate::lists::{LABELS, WORDS};
+use crate::text::{Gap, Text, Word};
+
+const LONGEST_ADDRESS: usize = 40;
+const LONGEST_PART: usize = 6;
+
+pub(super) fn find(text: &Text, found: &[Find]) -> Vec<Find> {
+    let mut cores: Vec<Range<usize>> = (0..text.words.len()).filter_map(|at| core(text, at)).collect();
+    let (places, keys) = text.keys(0..text.words.len());
+    for index in 0..keys.len() {
+        let Some(length) = LABELS.before_addresses.starts(&keys[index..]) else { continue };
+        let mut rest =
+            places[index + length..].iter().take(4).skip_while(|&&at| WORDS.fillers.has(&text.words[at].key));
+        if let Some(&at) =
+            rest.next().filter(|&&at| text.next(at).is_some() && is_part(text, at) && !text.words[at].in_body)
+        {
+            let part = at..part_end(text, at);
+            cores.extend(
+                (part.len() > 1 && text.words[part.clone()].iter().any(Word::is_letters)).then_some(part),
+            );
+        }
+    }
+    let mut is_taken = vec![false; text.words.len()];
+    for find in found {
+        let words = text.within(find.span);
+        match find.kind {
+            Kind::Address => cores.push(words),
+            Kind::Postcode => cores.extend(town_before(text, words.start).map(|start| start..words.end)),
+            Kind::Person => {}
+            // A house number beside another number looks like a telephone's.
+            Kind::Phone if words.len() == 2 => {}
+            _ => is_taken[words].fill(true),
+        }
+    }
+    let grown = cores
+        .into_iter()
+        .filter(|core| !is_taken[core.start])
+        .map(|core| start(text, core.start, &is_taken)..end(text, core.end, &is_taken));
+    grown.map(|words| Find { span: text.span(words), kind: Kind::Address }).collect()
+}
+
+fn is_number(text: &Text, at: usize) -> bool {
+    let is_joined = |mark: usize, other: usize| {
+        text.words.get(mark.max(other)).is_some_and(|word| word.gap == Gap::None)
+            && [",", ".", ":"].contains(&&*text.words[mark].key)
+            && text.words[other].has_digit()
+    };
+    text.words.get(at).is_some_and(|word| {
+        word.key.starts_with(|c: char| c.is_ascii_digit()) && word.key.len() <= 6 && !word.is_figure
+    }) && !is_joined(at + 1, at + 2)
+        && !(at >= 2 && is_joined(at - 1, at - 2))
+        && !text.next(at + 1).is_some_and(|next| WORDS.measures.has(&next.key) || next.is("%"))
+}
+
+fn is_year(word: &Word) -> bool {
+    word.key.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+}
+
+/// A street, a flat or a box, if the word at `at` says so.
+fn core(text: &Text, at: usize) -> Option<Range<usize>> {
+    let word = &text.words[at];
+    let key = &*word.key;
+    let after = at + 1 + usize::from(text.next_is(at + 1, ".") || text.next_is(at + 1, "#"));
+    let number_follows = text.next(after).is_some() && is_number(text, after);
+    if WORDS.units.has(key) && number_follows {
+        // A form has boxes and units of its own.
+        let is_post = text.words[..at]
+            .iter()
+            .rev()
+            .take(3)
+            .any(|word| ["po", "o"].contains(&&*word.key) || word.has_digit() && word.key.len() > 2);
+        let goes_on =
+            text.next_is(after + 1, ",") && text.next(after + 2).is_some() && is_part(text, after + 2);
+        let start = (at.saturating_sub(4)..at)
+            .find(|&at| text.words[at].is("p") || text.words[at].is("po"))
+            .filter(|_| is_post)
+            .unwrap_or(at);
+        return (!["box", "unit"].contains(&key) || is_post || goes_on).then_some(start..after + 1);
+    }
+    let is_named = |word: &Word| {
+        word.is_letters() && !word.is_figure && (!word.is_common() || word.is_capital && word.key.len() > 2)
+    };
+    let name_before = |test: &dyn Fn(&Word) -> bool| {
+        (0..4).take_while(|back| text.before(at - back).is_some_and(test)).count()
+    };
+    if WORDS.streets.has(key) {
+        let length = name_before(&|it| {
+            (is_named(it) && (it.is_capital || !word.is_capital))
+                || it.is("'")
+                || it.is("s")
+                || (it.has_digit() && it.key.ends_with(['t', 'd', 'h']))
+        });
+        let start = at - length;
+        let number = start.checked_sub(1 + usize::from(text.before(start).is_some_and(|word| word.is(","))));
+        let is_plain = WORDS.plain_streets.has(key);
+        let is_proper = length > 0 && text.words[at - 1].is_capital;
+        if let Some(number) =
+            number.filter(|&number| length > 0 && text.next(start).is_some() && is_number(text, number))
+            && (is_proper && word.is_capital || is_plain || key.len() == 2)
+            && !(word.in_body && is_year(&text.words[number]))
+        {
+            return Some(number..at + 1);
+        }
+        let length = name_before(&Word::is_proper);
+        if is_plain && length > 0 && !word.in_body {
+            return Some(at - length..at + 1);
+        }
+    }
+    if number_follows && !word.in_body && word.is_letters() && !word.is_common() {
+        let is_street = WORDS.street_endings.ends(key) && !word.is_ordinary;
+        let is_last_word = WORDS.streets_after.has(key) && text.before(at).is_some_and(Word::is_proper);
+        // An unknown name beside a number, with more to show that it is an address.
+        let name = at - name_before(&|it| it.is_proper() || WORDS.particles.has(&it.key));
+        let is_numbered_twice = text.before(name).is_some() && is_number(text, name - 1) && !word.is_ordinary;
+        let is_place = word.odds.place > 0.5 && !is_year(&text.words[after]);
+        if is_street
+            || is_last_word
+            || (word.is_capital
+                && after == at + 1
+                && (is_numbered_twice && word.odds.place + word.odds.person + word.odds.body > 0.3
+                    || is_place))
+        {
+            return Some(name..after + 1);
+        }
+    }
+    if WORDS.streets_before.has(key)
+        && (word.is_capital || after > at + 1 || text.before(at).is_some_and(Word::has_digit))
+        && text.next(after).is_some()
+        && is_part(text, after)
+    {
+        let end = part_end(text, after);
+        let has_number = text.words[after..end].iter().any(Word::has_digit)
+            || text.before(at).is_some_and(Word::has_digit);
+        return (has_number && end > after).then_some(at..end);
+    }
+    // A state and its ZIP code.
+    let is_state =
+        key.len() == 2 && text.text[word.span.range()].bytes().all(|byte| byte.is_ascii_uppercase());
+    if is_state && number_follows && text.words[after].key.len() == 5 {
+        return town_before(text, at).map(|start| start..after + 1);
+    }
+    (is_number(text, at)
+        && !is_year(word)
+        && text.before(at).is_some_and(|word| word.is("at"))
+        && text
+            .next(at + 1)
+            .is_some_and(|next| next.is_proper() && !next.is_ordinary && !next.in_body && next.key.len() > 3))
+    .then_some(at..at + 2)
+}
+
+/// Where the town before a postcode starts.
+fn town_before(text: &Text, at: usize) -> Option<usize> {
+    let end = at - usize::from(text.before(at).is_some_and(|word| word.is(",")));
+    let length = (0..3)
+        .take_while(|back| text.before(end - back).is_some_and(|word| word.is_proper() && !word.in_body))
+        .count();
+    (length > 0).then(|| end - length)
+}
+
+/// Whether a word can stand in an address.
+fn is_part(text: &Text, at: usize) -> bool {
+    let word = &text.words[at];
+    let key = &*word.key;
+    let leads_on =
+        || text.next(at + 1).is_some_and(|next| next.is_proper() || WORDS.particles.has(&next.key));
+    let leads_to_number = || (at + 1..at + 3).any(|at| text.next(at).is_some() && is_number(text, at));
+    match () {
+        () if text.next_is(at + 1, ":") || word.is_figure || (is_body_word(word) && key.len() > 2) => false,
+        () if word.has_digit() => is_number(text, at) || word.is_capital,
+        () if word.is_mark() => false,
+        () if WORDS.units.has(key) => leads_to_number(),
+        () if word.is_capital => {
+            !word.is_common()
+                || (key.len() > 2 || word.odds.place > 0.5) && leads_on() && !WORDS.is_title(key)
+                || key.len() == 2 && leads_to_number()
+        }
+        () if WORDS.particles.has(key) || ["upon", "under"].contains(&key) => leads_on(),
+        () => {
+            !word.is_common()
+                && (word.odds.place > 0.5
+                    || WORDS.streets_after.has(key)
+                    || (!word.is_ordinary || key.len() <= 3) && leads_to_number() && word.odds.place > 0.0)
+        }
+    }
+}
+
+/// The end of the run of address words at `start`, which has no comma or line break in it.
+fn part_end(text: &Text, start: usize) -> usize {
+    let mut end = start;
+    while end < text.words.len()
+        && end - start < 2 * LONGEST_PART
+        && (end == start || text.next(end).is_some())
+    {
+        let word = &text.words[end];
+        let is_abbreviated = word.is(".")
+            && text.before(end).is_some_and(|last| {
+                last.is_letters()
+                    && last.key.len() <= 4
+                    && (last.key.len() < 3 || text.next(end + 1).is_some_and(Word::has_digit))
+            });
+        let is_joint = (is_abbreviated
+            || (["-", "/", "'"].contains(&&*word.key) && word.gap == Gap::None)
+            || word.is("#"))
+            && text.next(end + 1).is_some()
+            && is_part(text, end + 1);
+        if !is_joint && !is_part(text, end) {
+            break;
+        }
+        end += 1;
+    }
+    end
+}
+
+fn start(text: &Text, mut start: usize, is_taken: &[bool]) -> usize {
+    for _ in 0..LONGEST_PART {
+        let comma = usize::from(
+            text.before(start)
+                .is_some_and(|word| word.is(",") || word.is("-") && word.gap == Gap::None || word.is("/")),
+        );
+        let Some(last) = start
+            .checked_sub(1 + comma)
+            .filter(|&last| !is_taken[last] && text.words[start].gap <= Gap::Line)
+        else {
+            break;
+        };
+        let word = &text.words[last];
+        let name = (0..3).take_while(|back| text.before(last - back).is_some_and(Word::is_proper)).count();
+        if comma == 0
+            && text.next(start).is_some()
+            && (is_number(text, last)
+                || text.words[start].has_digit() && WORDS.units.has(&text.words[start - 1].key))
+        {
+            start = last;
+        } else if WORDS.buildings.has(&word.key) && word.is_capital && name > 0 {
+            start = last - name;
+        } else if text.next(start).is_some()
+            && (comma == 0
+                && word.is_proper()
+                && !word.in_body
+                && !word.is_ordinary
+                && word.odds.person < 0.9
+                || comma == 1 && text.words[start].gap == Gap::None && is_number(text, last))
+        {
+            start = last;
+        } else {
+            break;
+        }
+    }
+    start
+}
+
+fn end(text: &Text, mut end: usize, is_taken: &[bool]) -> usize {
+    let limit = end + LONGEST_ADDRESS;
+    while end < limit {
+        let is_abbreviation = text.words[end - 1].key.len() <= 3
+            && text
+                .words
+                .get(end + 1)
+                .is_some_and(|next| next.gap == Gap::Line || next.is(",") || WORDS.units.has(&next.key));
+        let dot = usize::from(text.next_is(end, ".") && is_abbreviation);
+        let from = end
+            + dot
+            + text.words[end + dot..]
+                .iter()
+                .take(2)
+                .take_while(|word| word.is(",") && word.gap < Gap::Cell)
+                .count();
+        if text.words.get(from).is_none_or(|word| word.gap == Gap::Cell) {
+            break;
+        }
+        let to =
+            (from..part_end(text, from)).find(|&at| is_taken[at]).unwrap_or_else(|| part_end(text, from));
+        let part = &text.words[from..to];
+        if part.is_empty() || part.iter().any(|word| word.in_body) && from > end {
+            break;
+        }
+        let is_known =
+            part.iter().any(|word| word.odds.place > 0.5 || word.has_digit() || WORDS.units.has(&word.key));
+        let is_person = part.len() > 1 && part.iter().all(|word| word.odds.person > 0.9);
+        let is_whole = text.next(to).is_none_or(|next| next.is_mark() && !next.is(":"));
+        let is_numbering = part[0].has_digit()
+            && part[0].key.len() <= 2
+            && (text.next_is(from + 1, ".") || text.next_is(from + 1, ")"));
+        let holds = if text.words[end..=from].iter().any(|word| word.gap == Gap::Line) {
+            !is_numbering
+                && (is_whole || part.iter().any(Word::has_digit) && part.len() > 1)
+                && (is_known || part.len() <= 2 && !part.iter().all(|word| word.is_ordinary))
+        } else {
+            from == end || is_known || !part.iter().all(|word| word.is_ordinary)
+        };
+        if !holds || (is_person && from > end) {
+            break;
+        }
+        end = to;
+    }
+    end
+}
+
+/// What the model takes for places, outside the names of bodies.
+pub(super) fn places(text: &Text) -> Vec<Find> {
+    let is_place = |word: &Word| {
+        word.odds.place + word.odds.person > 0.5
+            && word.odds.place > word.odds.person
+            && word.is_letters()
+            && word.is_capital
+            && !word.in_body
+            && !word.is_figure
+    };
+    let runs =
+        text.words.chunk_by(|left, right| is_place(left) && is_place(right) && right.gap <= Gap::Space);
+    let named = runs.filter(|run| {
+        is_place(&run[0])
+            && !run
+                .iter()
+                .all(|word| WORDS.wide_places.has(&word.key) || word.is_common() || word.is_initial())
+    });
+    named
+        .map(|run| Find {
+            span: affiant_core::Span::new(run[0].span.start, run[run.len() - 1].span.end),
+            kind: Kind::Place,
+        })
+        .collect()
+}

@@ -1,0 +1,42 @@
+//! Marks the names of companies and other bodies, which stay readable.
+
+use crate::lists::WORDS;
+use crate::text::{Text, Word};
+
+const LONGEST_NAME: usize = 8;
+
+pub(super) fn is_body_word(word: &Word) -> bool {
+    let is_form = WORDS.legal_forms.has(&word.key);
+    let needs_no_capital = is_form && ["plc", "ltd", "llp", "llc", "inc"].contains(&&*word.key);
+    needs_no_capital || (word.is_capital && (is_form || WORDS.bodies.has(&word.key)))
+}
+
+pub(super) fn mark(text: &mut Text) {
+    for at in 0..text.words.len() {
+        if !is_body_word(&text.words[at]) {
+            continue;
+        }
+        let (mut start, mut end) = (at, at + 1);
+        while let Some(word) = text.before(start).filter(|_| at - start < LONGEST_NAME) {
+            let goes_on = word.is_proper()
+                || is_body_word(word)
+                || word.is("&")
+                || (word.is_capital && word.is_letters() && start == at)
+                // As in "Acme, Inc." and "Acme (Leeds) Ltd".
+                || (start == at && WORDS.legal_forms.has(&text.words[at].key) && (word.is(",") || word.is(")")))
+                || (word.is("(") && text.words[at - 1].is(")"));
+            if !goes_on {
+                break;
+            }
+            start -= 1;
+        }
+        // As in "University of Leeds".
+        if text.next_is(end, "of") && WORDS.bodies.has(&text.words[at].key) {
+            end += 1;
+            while text.next(end).is_some_and(|word| word.is_proper() && word.odds.person < 0.5) {
+                end += 1;
+            }
+        }
+        text.words[start..end].iter_mut().for_each(|word| word.in_body = true);
+    }
+}

@@ -1,0 +1,35 @@
+//! The ways of finding a personal detail. Their findings may overlap.
+
+mod addresses;
+mod bodies;
+pub(crate) mod carry;
+mod cues;
+mod labels;
+mod names;
+mod patterns;
+
+use affiant_core::Span;
+
+use crate::Kind;
+use crate::flat::Flat;
+use crate::text::Text;
+
+/// A personal detail in flat text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Find {
+    pub(crate) span: Span,
+    pub(crate) kind: Kind,
+}
+
+/// What one document gives away by itself.
+pub(crate) fn all(flat: &Flat, text: &mut Text) -> Vec<Find> {
+    bodies::mark(text);
+    let mut finds = patterns::find(text);
+    finds.extend(cues::find(text));
+    finds.extend(labels::find(flat, text));
+    finds.extend(names::find(text));
+    let addresses = addresses::find(text, &finds);
+    finds.extend(addresses);
+    finds.extend(addresses::places(text));
+    finds
+}
