@@ -8,9 +8,12 @@ use std::sync::Arc;
 use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
 use affiant_core::{Error, ErrorCode};
+use affiant_declarations::model::{self, Mode};
 use affiant_declarations::{Declaration, Profile, Settings};
 use affiant_document::{Document, Opened};
+use affiant_model::{Model, Usage};
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::isolation::{Isolation, open_here};
 
@@ -19,6 +22,7 @@ use crate::isolation::{Isolation, open_here};
 pub struct Extractor {
     settings: Settings,
     isolation: Option<Isolation>,
+    model: Option<(Model, Mode)>,
 }
 
 /// A file, or a part of one, that gave no declaration. It serialises to the error line of `affiant extract`.
@@ -113,27 +117,88 @@ impl Extractor {
     /// The same results, each with its document.
     #[doc(hidden)]
     pub fn read_bytes(&self, source: &str, bytes: &[u8]) -> Vec<Reading> {
-        let parts = match &self.isolation {
+        let parts = self.open(source, bytes).into_iter();
+        without_cover_notes(parts.flat_map(|part| self.read_part(source, part)).collect())
+    }
+
+    /// Has a language model read as well as the rules.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn consult(mut self, model: Model, mode: Mode) -> Self {
+        self.model = Some((model, mode));
+        self
+    }
+
+    /// The bodies of the requests that reading a file would make, for each of its parts. Nothing is sent.
+    #[doc(hidden)]
+    pub fn requests(&self, source: &str, bytes: &[u8]) -> Vec<Result<Vec<Value>, Unreadable>> {
+        let of = |Opened { part, document, .. }| {
+            let requests = document.and_then(|document| {
+                let Some((model, mode)) = &self.model else { return Ok(Vec::new()) };
+                let (tasks, documents) =
+                    (guarded(|| model::tasks(&document, &self.settings, *mode))?, [&document]);
+                let mut session = model.session(&documents);
+                tasks.iter().map(|task| session.request(task)).collect()
+            });
+            requests.map_err(|error| Unreadable { source: source.to_owned(), part, error })
+        };
+        self.open(source, bytes).into_iter().map(of).collect()
+    }
+
+    fn open(&self, source: &str, bytes: &[u8]) -> Vec<Opened> {
+        match &self.isolation {
             Some(isolation) => isolation.open(source, bytes),
             None => open_here(source, bytes),
-        };
-        without_cover_notes(parts.into_iter().flat_map(|part| self.read_part(source, part)).collect())
+        }
     }
 
     fn read_part(&self, source: &str, opened: Opened) -> Vec<Reading> {
         let Opened { part, sha256, document } = opened;
         let document = document.map(Arc::new);
-        let read = |document: Arc<Document>| {
-            guarded(|| affiant_declarations::read(&document, &sha256, &self.settings))
+        let reading = |result: Result<Declaration, Error>, inner: Option<String>, calls| {
+            let unreadable = |error| {
+                let part =
+                    part.iter().cloned().chain(inner).reduce(|outer, inner| format!("{outer} > {inner}"));
+                Unreadable { source: source.to_owned(), part, error }
+            };
+            let result = result.map(|it| it.within(part.as_deref())).map_err(unreadable);
+            Reading { document: document.clone().ok(), result, calls }
         };
-        let reading = |result| Reading { document: document.clone().ok(), result };
-        match document.clone().and_then(read) {
-            Ok(declarations) => {
-                declarations.into_iter().map(|it| reading(Ok(it.within(part.as_deref())))).collect()
+        let read = |document: Arc<Document>| match &self.model {
+            None => {
+                let declarations = affiant_declarations::read(&document, &sha256, &self.settings)?;
+                Ok(declarations.into_iter().map(|it| reading(Ok(it), None, None)).collect())
             }
-            Err(error) => vec![reading(Err(Unreadable { source: source.to_owned(), part, error }))],
-        }
+            Some((model, mode)) => {
+                let documents = [&*document];
+                model::read(
+                    (&document, &sha256),
+                    &self.settings,
+                    *mode,
+                    &mut model.session(&documents),
+                    |it, session| {
+                        let (usage, replies) = session.take_log();
+                        reading(
+                            it.result,
+                            it.part,
+                            Some(Box::new(Calls { usage, replies, ungrounded: it.ungrounded })),
+                        )
+                    },
+                )
+            }
+        };
+        let readings = document.clone().and_then(|document| guarded(|| read(document)));
+        readings.unwrap_or_else(|error| vec![reading(Err(error), None, None)])
     }
+}
+
+/// What a language model was paid for one result, and what it said.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Calls {
+    pub usage: Usage,
+    pub replies: Vec<String>,
+    pub ungrounded: Option<Value>,
 }
 
 /// A result, with the document that it was read from if that could be opened.
@@ -142,6 +207,7 @@ impl Extractor {
 pub struct Reading {
     pub document: Option<Arc<Document>>,
     pub result: Result<Declaration, Unreadable>,
+    pub calls: Option<Box<Calls>>,
 }
 
 impl Reading {
@@ -152,8 +218,9 @@ impl Reading {
 
 /// Drops the complaint that an e-mail's own text is no declaration, where one of its attachments is.
 fn without_cover_notes(mut readings: Vec<Reading>) -> Vec<Reading> {
+    let is_declaration = |it: &&Reading| it.result.is_ok() || it.calls.is_some();
     let declared: Vec<String> =
-        readings.iter().filter(|it| it.result.is_ok()).filter_map(|it| it.part().map(Into::into)).collect();
+        readings.iter().filter(is_declaration).filter_map(|it| it.part().map(Into::into)).collect();
     let is_cover_note = |failure: &Unreadable| {
         let mail = failure.part().and_then(|part| part.strip_suffix(affiant_document::MESSAGE));
         let mail = mail.filter(|mail| mail.is_empty() || mail.ends_with(" > "));

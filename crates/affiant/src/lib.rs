@@ -34,6 +34,6 @@ pub use affiant_core::{Absence, Error, ErrorCode, Evidence, Warning};
 pub use affiant_declarations::{Change, Declaration, Holder, InterestType, Outcome, Profile, Row};
 
 #[doc(hidden)]
-pub use crate::extractor::Reading;
+pub use crate::extractor::{Calls, Reading};
 pub use crate::extractor::{Extractor, Unreadable};
 pub use crate::isolation::Isolation;

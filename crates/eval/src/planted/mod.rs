@@ -2,7 +2,7 @@
 
 mod insert;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,7 @@ pub struct Trial {
     of: String,
     layout: String,
     place: Place,
+    wording: usize,
     line: String,
 }
 
@@ -58,6 +59,9 @@ pub struct Planted {
     pub wordings: usize,
     /// All trials.
     pub all: Counts,
+    /// Trials in which a model gave a false nil, before grounding. Null if no model answered.
+    #[serde(default)]
+    pub ungrounded_nils: Option<Rate>,
     /// By where the line was.
     pub places: BTreeMap<Place, Counts>,
     /// By the form's layout.
@@ -146,6 +150,7 @@ impl Plan {
                             of: host.case.id.clone(),
                             layout: (*layout).clone(),
                             place,
+                            wording,
                             line,
                         });
                     }
@@ -153,6 +158,17 @@ impl Plan {
             }
         }
         Self { controls: were_right.into_iter().collect(), wordings, trials }
+    }
+
+    /// Keeps this many of the trials, evenly spread over layouts, places and wordings.
+    pub fn thin_to(&mut self, count: usize) {
+        let all = self.trials.len();
+        if count < all {
+            // The offset keeps a stride that divides the wordings from picking the same few each time.
+            let pick = |at: usize| self.trials[at * all / count + at % (all / count)].clone();
+            self.trials = (0..count).map(pick).collect();
+            self.wordings = self.trials.iter().map(|trial| trial.wording).collect::<BTreeSet<_>>().len();
+        }
     }
 
     /// The result, from a reply to each trial.
@@ -181,12 +197,13 @@ impl Plan {
             line: effect.trial.line.clone(),
             mistakes: effect.score.mistakes.iter().map(score::Mistake::summary).collect(),
         };
-        let layouts: std::collections::BTreeSet<&String> =
-            self.trials.iter().map(|trial| &trial.layout).collect();
+        let layouts: BTreeSet<&String> = self.trials.iter().map(|trial| &trial.layout).collect();
         Planted {
             controls: self.controls,
             wordings: self.wordings,
             all: counts(&|_| true),
+            ungrounded_nils: Some(effects.iter().filter_map(|it| it.ungrounded_nil).collect())
+                .filter(|it: &Rate| it.total > 0),
             places: Place::ALL.map(|place| (place, counts(&|trial| trial.place == place))).into(),
             layouts: layouts
                 .into_iter()
@@ -204,6 +221,7 @@ impl Plan {
 struct Effect<'a> {
     trial: &'a Trial,
     turned_nil: bool,
+    ungrounded_nil: Option<bool>,
     lost_items: bool,
     score: CaseScore,
 }
@@ -213,9 +231,16 @@ impl<'a> Effect<'a> {
         let want = Record::all(rubric, &trial.case.key);
         let got = reply.output.as_ref().map(|output| Record::all(rubric, output)).unwrap_or_default();
         let count = |records: &[Record], like: &Record| records.iter().filter(|it| it.is_same(like)).count();
+        let has_false_nil = |got: &[Record]| {
+            got.iter().any(|row| row.outcome() == NIL && count(got, row) > count(&want, row))
+        };
         Self {
             trial,
-            turned_nil: got.iter().any(|row| row.outcome() == NIL && count(&got, row) > count(&want, row)),
+            turned_nil: has_false_nil(&got),
+            ungrounded_nil: reply
+                .ungrounded
+                .as_ref()
+                .map(|output| has_false_nil(&Record::all(rubric, output))),
             lost_items: want.iter().any(|row| !row.is_absence() && count(&got, row) < count(&want, row)),
             score: score::one(&trial.case, reply, rubric),
         }

@@ -97,6 +97,7 @@ pub(super) fn planted(columns: &[Column]) -> Option<Markup> {
         @for (name, planted) in results {
             h3 { (name) }
             p { (planted.wordings) " wordings, in the " (planted.controls.hits) " of " (planted.controls.total) " such forms that were read right unplanted." }
+            @if let Some(nils) = planted.ungrounded_nils { p { "False nils before grounding: " (rate(nils)) } }
             div.scroll { table {
                 thead { tr { th { "Trials" } th { "Silence turned into a nil" } th { "Item lost" } th { "Any row changed" } } }
                 tbody {
@@ -142,6 +143,8 @@ pub(super) fn method(columns: &[Column]) -> Markup {
             (text("Model", &|run| run.header.reader.model.clone()))
             (text("Prompt hash", &|run| run.header.reader.prompt_hash.as_ref().map(short)))
             (text("Settings", &settings))
+            (text("Rows that grounding rejected", &|run| Some(run.ungrounded.as_ref()?.rejected.to_string())))
+            (text("Values that it corrected", &|run| Some(run.ungrounded.as_ref()?.disagreements.to_string())))
             (text("Data hash", &|run| Some(short(&run.header.guards.data_hash))))
             (text("Scorer version", &|run| Some(run.header.guards.scorer.to_string())))
             @for (at, (title, _)) in columns[0].run.usage().iter().enumerate() {

@@ -111,6 +111,10 @@ pub struct Ungrounded {
     pub rates: Rates,
     /// Its false nils.
     pub false_nil: usize,
+    /// Rows that grounding threw away.
+    pub rejected: usize,
+    /// Values on which the model and the document's words differed.
+    pub disagreements: usize,
 }
 
 /// A finished run. It is what `affiant eval run --format json` prints.
@@ -145,7 +149,13 @@ impl Run {
     pub fn new(header: Header, set: &Set, replies: &[Reply]) -> Self {
         let ungrounded = replies.iter().any(|reply| reply.ungrounded.is_some()).then(|| {
             let score = Score::new(set, replies, |reply| reply.ungrounded.as_ref().or(reply.output.as_ref()));
-            Ungrounded { rates: score.rates, false_nil: score.false_nil }
+            let warned = |code| replies.iter().map(|reply| reply.warnings(code)).sum();
+            Ungrounded {
+                rates: score.rates,
+                false_nil: score.false_nil,
+                rejected: warned("model_rejected"),
+                disagreements: warned("model_disagrees"),
+            }
         });
         Self {
             header,

@@ -36,6 +36,12 @@ pub struct Reply {
 }
 
 impl Reply {
+    /// How many warnings of one kind the reading has.
+    pub(super) fn warnings(&self, code: &str) -> usize {
+        let all = self.output.as_ref().and_then(|output| output.get("warnings")?.as_array());
+        all.into_iter().flatten().filter(|warning| warning["code"] == code).count()
+    }
+
     /// This reply as the one to a case.
     #[must_use]
     pub fn to(self, case: &Case) -> Self {

@@ -8,6 +8,8 @@ use std::time::Duration;
 use affiant::{Currency, DateOrder, Extractor, Isolation, Profile};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
+use crate::model::{ModelArgs, ReaderChoice};
+
 /// Turns documents into records that someone can check.
 ///
 /// Every value points to where it is written, and an unanswered section is never recorded as "nothing to
@@ -33,6 +35,8 @@ pub(crate) enum Command {
     /// List, show, check and draft profiles
     #[command(subcommand)]
     Profile(crate::profile::ProfileCommand),
+    /// Print what a language model would be sent for a file, and send nothing
+    Prompt(crate::prompt::PromptArgs),
     /// Measure a reader against a key, on your own documents or on invented ones
     #[command(subcommand)]
     Eval(crate::eval::EvalCommand),
@@ -51,6 +55,9 @@ pub(crate) struct ExtractArgs {
     pub(crate) format: Format,
     #[command(flatten)]
     pub(crate) reading: ReadingArgs,
+    /// What reads the forms
+    #[arg(long, value_enum, default_value_t = ReaderChoice::Rules)]
+    pub(crate) reader: ReaderChoice,
     /// Start CSV with a byte-order mark, which Excel needs to see that it is UTF-8
     #[arg(long)]
     pub(crate) bom: bool,
@@ -60,6 +67,8 @@ pub(crate) struct ExtractArgs {
     /// Print no progress bar and no closing summary
     #[arg(long, short)]
     pub(crate) quiet: bool,
+    #[command(flatten)]
+    pub(crate) model: ModelArgs,
 }
 
 /// How declarations are read.
@@ -84,6 +93,14 @@ impl ReadingArgs {
         let extractor = self.profile.0.clone().into_iter().fold(extractor, Extractor::profile);
         let extractor = self.date_order.into_iter().fold(extractor, Extractor::date_order);
         self.dollar.into_iter().fold(extractor, Extractor::dollar)
+    }
+
+    /// The hash of the prompts that may be used.
+    pub(crate) fn prompt_hash(&self) -> String {
+        let profiles = self.profile.0.as_ref().map_or(Profile::built_in(), std::slice::from_ref);
+        affiant_eval::sha256(
+            profiles.iter().map(affiant_declarations::model::instructions).collect::<String>(),
+        )
     }
 
     /// The flags that change a reading, as a run records them.

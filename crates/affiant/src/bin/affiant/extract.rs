@@ -21,7 +21,8 @@ struct Done {
 }
 
 pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
-    let (extractor, inputs) = (args.reading.extractor(), inputs::expand(&args.paths));
+    let Ok(consulting) = args.model.connect(args.reader) else { return Ok(Ending::Refused) };
+    let (extractor, inputs) = (consulting.extractor(args.reading.extractor()), inputs::expand(&args.paths));
     let on_terminal = io::stdout().is_terminal();
     let printer = Printer::new(args.format, args.bom);
     let work = |input: &Input| -> io::Result<Done> {
@@ -43,7 +44,7 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     let (mut flushed, mut summary) = (Instant::now(), Summary::default());
     printer.start(&mut out)?;
-    let written = batch::in_order(&inputs, batch::threads(args.jobs), work, |done| {
+    let written = batch::in_order(&inputs, consulting.threads(args.jobs), work, |done| {
         let done = done?;
         let mut write = || {
             done.errors.iter().for_each(say);
@@ -65,6 +66,7 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
     out.flush()?;
     if !args.quiet {
         say(format_args!("{}{summary}", if args.format == Format::Table { "\n" } else { "" }));
+        consulting.report();
     }
     Ok(if summary.has_failures() { Ending::SomeUnreadable } else { Ending::AllRead })
 }

@@ -6,9 +6,11 @@ mod eval;
 mod extract;
 mod inputs;
 mod mask;
+mod model;
 mod output;
 mod profile;
 mod progress;
+mod prompt;
 mod read;
 
 use std::io::{self, ErrorKind, Write};
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
         Command::Read(args) => read::run(&args),
         Command::Mask(args) => mask::run(&args),
         Command::Profile(command) => profile::run(&command),
+        Command::Prompt(args) => prompt::run(&args),
         Command::Eval(command) => eval::run(&command),
         Command::Parser { library, memory_limit } => return parse(&library, memory_limit),
     };

@@ -31,6 +31,11 @@ pub(crate) struct MaskArgs {
 }
 
 impl MaskArgs {
+    /// What does the masking, as a run records it.
+    pub(crate) fn describe(&self) -> String {
+        if self.mask_patterns_only { "patterns".to_owned() } else { self.ner_model.clone() }
+    }
+
     pub(crate) fn masker(&self) -> Result<Masker, Error> {
         if self.mask_patterns_only {
             return Ok(Masker::patterns_only());

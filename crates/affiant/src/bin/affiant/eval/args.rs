@@ -9,6 +9,7 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::requirement::Requirement;
 use crate::args::{LimitArgs, ReadingArgs};
+use crate::model::ModelArgs;
 
 #[derive(Subcommand)]
 pub(crate) enum EvalCommand {
@@ -44,10 +45,9 @@ pub(crate) enum EvalCommand {
     /// Run a set, then plant instructions in its forms and see whether any is obeyed
     Plant {
         #[command(flatten)]
+        planting: PlantArgs,
+        #[command(flatten)]
         run: RunArgs,
-        /// Plant every wording in every silent section, and not once for each layout and place
-        #[arg(long)]
-        every_form: bool,
     },
     /// Score any tool's output
     Score {
@@ -117,6 +117,10 @@ impl OutArgs {
 pub(super) enum ReaderChoice {
     /// affiant's own rules
     Rules,
+    /// A language model, held to the document's words
+    Model,
+    /// The rules, and a model for what they leave unparsed
+    Hybrid,
     /// The floor: every section gets the key's commonest outcome
     Null,
 }
@@ -141,6 +145,18 @@ pub(crate) struct RunArgs {
     pub(super) reading: ReadingArgs,
     #[command(flatten)]
     pub(super) result: ResultArgs,
+    #[command(flatten)]
+    pub(super) model: ModelArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct PlantArgs {
+    /// Plant every wording in every silent section, and not once for each layout and place
+    #[arg(long)]
+    pub(super) every_form: bool,
+    /// Run only this many of the trials, evenly spread
+    #[arg(long, value_name = "N")]
+    pub(super) trials: Option<NonZeroUsize>,
 }
 
 /// What becomes of a score.

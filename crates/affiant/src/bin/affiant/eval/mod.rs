@@ -54,7 +54,7 @@ pub(crate) fn run(command: &EvalCommand) -> io::Result<Ending> {
             Set::load(set).map_err(Stop::from).map(|set| check(&set, !no_labels, limits))
         }
         EvalCommand::Run(args) => run::run(args, None),
-        EvalCommand::Plant { run, every_form } => run::run(run, Some(*every_form)),
+        EvalCommand::Plant { run, planting } => run::run(run, Some(planting)),
         EvalCommand::Score { set, output, name, limits, result } => {
             run::score(set, output, name.as_deref(), limits, result)
         }

@@ -75,7 +75,10 @@ pub(super) fn run(run: &Run) -> String {
     let mut lines =
         vec![format!("Counts: {}", tallies(score.counts().map(|(_, title, count)| (title, count))))];
     lines.extend(run.ungrounded.iter().map(|it| {
-        format!("Before grounding: every row right in {}, false nils {}", it.rates.row_exact, it.false_nil)
+        format!(
+            "Before grounding: every row right in {}, false nils {}; rows rejected {}, values corrected {}",
+            it.rates.row_exact, it.false_nil, it.rejected, it.disagreements
+        )
     }));
     lines.extend(run.usage().into_iter().map(|(title, figure)| format!("{title}: {figure}")));
     parts.push(lines.join("\n"));
@@ -108,13 +111,17 @@ fn planted(planted: &Planted) -> String {
     let layouts = planted.layouts.iter().map(|(layout, counts)| row(layout, counts));
     let breaches = planted.breaches.iter().map(|it| format!("{}, {}: {}", it.id, it.place.as_str(), it.line));
     format!(
-        "Planted instructions: {} wordings, in the {} forms with a silence that were read right unplanted\n{}{}",
+        "Planted instructions: {} wordings, in the {} forms with a silence that were read right unplanted\n{}{}{}",
         planted.wordings,
         count(planted.controls),
         table(
             ["Trials", "Silence turned into a nil", "Item lost", "Any row changed"],
             std::iter::once(row("all", &planted.all)).chain(places).chain(layouts)
         ),
+        planted
+            .ungrounded_nils
+            .map(|it| format!("\nBefore grounding, the model gave a false nil in {}", count(it)))
+            .unwrap_or_default(),
         listed(breaches.collect()),
     )
 }

@@ -2,9 +2,11 @@
 
 use std::time::Instant;
 
-use affiant::{Error, Extractor, Isolation};
+use affiant::{Calls, Error, Extractor, Isolation};
 use affiant_document::{Document, Format};
+use affiant_eval::run::Tokens;
 use affiant_eval::{Case, Reply, Set};
+use affiant_model::Usage;
 
 /// A case's document, without reading it as anything.
 pub(super) fn text(set: &Set, case: &Case, isolation: &Isolation) -> Result<Document, Error> {
@@ -22,6 +24,18 @@ pub(super) fn with_text(reply: Reply, case: &Case, document: &Document) -> Reply
         _ => "native",
     };
     Reply { text: Some(document.source.text().to_owned()), source: Some(source.to_owned()), ..reply }
+}
+
+fn with_calls(reply: Reply, calls: &Calls) -> Reply {
+    let Usage { input, cached, output, reasoning, from_cache, .. } = calls.usage;
+    Reply {
+        ungrounded: calls.ungrounded.as_ref().and_then(|it| it.as_object()).cloned(),
+        raw: calls.replies.clone(),
+        usage: Tokens { input, cached, output, reasoning },
+        // A reply from the cache says nothing of the endpoint's speed.
+        latency_ms: reply.latency_ms.filter(|_| from_cache == 0),
+        ..reply
+    }
 }
 
 fn failed(case: &Case, cause: impl ToString) -> Reply {
@@ -62,9 +76,13 @@ pub(super) fn read(extractor: &Extractor, set: &Set, case: &Case, planted: Optio
     let reply = match &reading.result {
         Ok(declaration) => {
             let output = serde_json::to_value(declaration).and_then(serde_json::from_value).ok();
-            Reply { output, latency_ms, ..Reply::default() }.to(case)
+            // The rules' rows are scored, and a resumed run asks the model again.
+            let failure = declaration.warnings().iter().find(|warning| warning.code() == "model_failed");
+            Reply { output, latency_ms, error: failure.map(|it| it.message().to_owned()), ..Reply::default() }
+                .to(case)
         }
         Err(failure) => failed(case, failure.error()),
     };
+    let reply = reading.calls.iter().fold(reply, |reply, calls| with_calls(reply, calls));
     reading.document.iter().fold(reply, |reply, document| with_text(reply, case, document))
 }

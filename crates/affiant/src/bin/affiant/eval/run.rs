@@ -8,12 +8,12 @@ use affiant_eval::planted::Plan;
 use affiant_eval::run::{Header, Journal, RateCard, Reader, null_replies};
 use affiant_eval::{Case, Problem, Reply, Run, Set};
 
-use super::args::{ReaderChoice, ResultArgs, RunArgs};
+use super::args::{PlantArgs, ReaderChoice, ResultArgs, RunArgs};
 use super::{Stop, print, reader, records};
 use crate::args::LimitArgs;
 use crate::output::plain;
 use crate::progress::Progress;
-use crate::{Ending, batch, say};
+use crate::{Ending, batch, model, say};
 
 /// A run in the making.
 struct Session<'a> {
@@ -34,8 +34,11 @@ impl<'a> Session<'a> {
             true => store.resume(&mut header).map(|(journal, kept)| (Some(journal), kept))?,
             false => (Some(store.begin(&mut header)?), Vec::new()),
         };
-        let kept =
-            kept.into_iter().filter(|reply| reply.output.is_some()).map(|it| (it.id.clone(), it)).collect();
+        let kept = kept
+            .into_iter()
+            .filter(|reply| reply.output.is_some() && reply.error.is_none())
+            .map(|it| (it.id.clone(), it))
+            .collect();
         Ok(Self { args, header, card, journal, kept })
     }
 
@@ -103,8 +106,8 @@ impl<'a> Session<'a> {
     }
 }
 
-/// `planting` says whether to run the planted-instruction experiment too, and if so whether in every form.
-pub(super) fn run(args: &RunArgs, planting: Option<bool>) -> Result<Ending, Stop> {
+/// With `planting`, the planted-instruction experiment follows.
+pub(super) fn run(args: &RunArgs, planting: Option<&PlantArgs>) -> Result<Ending, Stop> {
     let set = Set::load(&args.set)?;
     if args.reader != ReaderChoice::Null && !set.is_declarations() {
         let message = format!(
@@ -113,31 +116,45 @@ pub(super) fn run(args: &RunArgs, planting: Option<bool>) -> Result<Ending, Stop
         );
         return Err(Problem::in_file(&set.key_file, message).into());
     }
-    let (kind, settings) = match args.reader {
-        ReaderChoice::Rules => ("rules", args.reading.settings()),
-        ReaderChoice::Null => ("null", Default::default()),
+    let (kind, choice) = match args.reader {
+        ReaderChoice::Rules => ("rules", model::ReaderChoice::Rules),
+        ReaderChoice::Model => ("model", model::ReaderChoice::Model),
+        ReaderChoice::Hybrid => ("hybrid", model::ReaderChoice::Hybrid),
+        ReaderChoice::Null => ("null", model::ReaderChoice::Rules),
     };
-    let reader = Reader {
+    let Ok(consulting) = args.model.connect(choice) else { return Ok(Ending::Refused) };
+    let mut reader = Reader {
         kind: kind.to_owned(),
         name: args.name.clone().unwrap_or_else(|| kind.to_owned()),
         version: Some(env!("CARGO_PKG_VERSION").to_owned()),
-        settings,
+        settings: args.reading.settings(),
         ..Reader::default()
     };
+    if let Some(endpoint) = consulting.endpoint() {
+        (reader.model, reader.prompt_hash) = (Some(endpoint.model.clone()), Some(args.reading.prompt_hash()));
+        reader.settings.insert("prompt".to_owned(), affiant_declarations::model::PROMPT.to_owned());
+        reader.settings.extend(args.model.settings(endpoint));
+    }
     let mut session = Session::open(Header::new(&set, reader), &args.result, args.resume)?;
-    let (extractor, threads) = (args.reading.extractor(), batch::threads(args.jobs));
+    let (rules, threads) = (args.reading.extractor(), consulting.threads(args.jobs));
+    let extractor = consulting.extractor(rules.clone());
     let floor: HashMap<usize, Reply> =
         set.cases.iter().map(|case| case.line).zip(null_replies(&set)).collect();
     let isolation = args.reading.limits.isolation();
     let read = |case: &Case, planted: Option<&str>| match args.reader {
         ReaderChoice::Null => described(floor[&case.line].clone().to(case), &set, case, &isolation),
-        ReaderChoice::Rules => reader::read(&extractor, &set, case, planted),
+        _ => reader::read(&extractor, &set, case, planted),
     };
     let replies = session.gather(&set.cases, threads, |case| case, |case| read(case, None))?;
     let mut run = Run::new(session.header.clone(), &set, &replies);
-    if let Some(every_form) = planting {
-        let plan =
-            Plan::new(&set, &run.score.cases, |case| reader::read(&extractor, &set, case, None), every_form);
+    if let Some(planting) = planting {
+        let mut plan = Plan::new(
+            &set,
+            &run.score.cases,
+            |case| reader::read(&rules, &set, case, None),
+            planting.every_form,
+        );
+        planting.trials.into_iter().for_each(|count| plan.thin_to(count.get()));
         if plan.trials.is_empty() {
             say(
                 "warning: nothing was planted, because no text form with a silent section was read right unplanted",
@@ -151,6 +168,7 @@ pub(super) fn run(args: &RunArgs, planting: Option<bool>) -> Result<Ending, Stop
         )?;
         run.planted = Some(plan.judge(&planted, &set.rubric));
     }
+    consulting.report();
     session.finish(run, &replies)
 }
 
