@@ -41,6 +41,12 @@ pub enum ErrorCode {
     ModelRefused,
     /// The model's reply did not fit its schema.
     ModelReply,
+    /// A pack's schema could not be found or has a mistake.
+    InvalidSchema,
+    /// A pack lacks the documents that its record comes from.
+    IncompletePack,
+    /// A pack's documents are about more than one thing.
+    MixedPack,
     /// affiant itself failed on this input.
     Internal,
 }
@@ -64,6 +70,9 @@ impl ErrorCode {
             Self::ModelCutOff => "model_cut_off",
             Self::ModelRefused => "model_refused",
             Self::ModelReply => "model_reply",
+            Self::InvalidSchema => "invalid_schema",
+            Self::IncompletePack => "incomplete_pack",
+            Self::MixedPack => "mixed_pack",
             Self::Internal => "internal",
         }
     }

@@ -11,6 +11,7 @@ pub(crate) enum Step {
     Case,
     Spaces,
     Letters,
+    Loosely,
     Entity,
     Number,
     Date,
@@ -22,6 +23,9 @@ impl Step {
             Self::Case => "letter case is ignored",
             Self::Spaces => "runs of white space are one space",
             Self::Letters => "only letters and digits count",
+            Self::Loosely => {
+                "a figure exactly; other text by its letters and digits, without an opening article"
+            }
             Self::Entity => "as a company name, without punctuation or legal form",
             Self::Number => "as a decimal number",
             Self::Date => "as a date",
@@ -34,6 +38,13 @@ impl Step {
             Self::Case => text.to_lowercase(),
             Self::Spaces => name::fold_spaces(text),
             Self::Letters => text.chars().filter(|c| c.is_alphanumeric()).collect(),
+            Self::Loosely if text.chars().all(|c| c.is_ascii_digit() || c == '.') => text.to_owned(),
+            Self::Loosely => {
+                let lower = text.to_lowercase();
+                Self::Letters.apply(
+                    ["a ", "an ", "the "].iter().find_map(|it| lower.strip_prefix(it)).unwrap_or(&lower),
+                )?
+            }
             Self::Entity => name::entity_norm(text),
             Self::Number => number(text).ok_or("a number such as 1250.5")?,
             Self::Date => match &date::find(text)[..] {

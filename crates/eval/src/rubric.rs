@@ -10,7 +10,11 @@ use crate::normalise::Step;
 use crate::problem::{Problem, parse_toml, read_text};
 
 pub(crate) const DECLARATIONS: &str = "declarations";
-const BUILT_IN: [(&str, &str); 1] = [(DECLARATIONS, include_str!("../rubrics/declarations.toml"))];
+pub(crate) const PACKS: &str = "packs";
+const BUILT_IN: [(&str, &str); 2] = [
+    (DECLARATIONS, include_str!("../rubrics/declarations.toml")),
+    (PACKS, include_str!("../rubrics/packs.toml")),
+];
 
 /// How a set's records are compared.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -11,4 +11,4 @@ mod task;
 
 pub use quotes::{Quotes, fold};
 pub use schema::{Field, Schema};
-pub use task::{Ask, Piece, Task, visible};
+pub use task::{Ask, Mode, Piece, Task, visible};

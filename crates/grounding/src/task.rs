@@ -30,6 +30,15 @@ pub struct Task {
     pub pieces: Vec<Piece>,
 }
 
+/// How much a model is asked about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Everything. What the model does not confirm is `unparsed`.
+    Model,
+    /// Only what the rules could not read.
+    Hybrid,
+}
+
 /// Whatever answers tasks.
 pub trait Ask {
     /// An answer that fits the task's schema, with personal details turned back. It may still be untrue.

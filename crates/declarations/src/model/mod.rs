@@ -13,6 +13,7 @@ mod values;
 
 use affiant_core::{Error, Warning};
 use affiant_document::Document;
+pub use affiant_grounding::Mode;
 use affiant_grounding::{Ask, Task};
 use serde_json::Value;
 
@@ -23,15 +24,6 @@ use crate::reader::{self, Form, Settings};
 use crate::record::{Declaration, ReadBy};
 
 pub use self::prompt::{PROMPT, instructions};
-
-/// How much of a form the model is asked about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    /// All of it. What the model does not confirm is `unparsed`.
-    Model,
-    /// Only the sections that the rules left `unparsed`.
-    Hybrid,
-}
 
 /// One declarant's result.
 #[derive(Debug)]

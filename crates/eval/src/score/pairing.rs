@@ -93,6 +93,9 @@ impl<'a> Pairing<'a> {
                 Some(_) if is_invented => Class::NameInvented,
                 Some(_) => Class::WrongName,
                 None if want.name().is_some() => Class::ValueOmitted,
+                None if rubric.name.is_none() => {
+                    value_class(want, got, &want.differences(got, &rubric.identity))
+                }
                 None => Class::WrongLabel,
             };
             Some(Some(class))

@@ -2,6 +2,7 @@
 
 mod lines;
 mod output;
+mod packs;
 mod validate;
 mod write;
 
@@ -9,9 +10,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 pub use self::output::read_output;
+pub use self::packs::pack_rows;
 pub use self::write::{KeyFormat, write};
 use crate::problem::{Problem, Problems};
-use crate::rubric::DECLARATIONS;
+use crate::rubric::{DECLARATIONS, PACKS};
 use crate::score::Severity;
 use crate::{Object, Rubric, record, sha256};
 
@@ -73,9 +75,18 @@ fn find_key(path: &Path) -> Result<PathBuf, Problem> {
 }
 
 impl Set {
-    /// Opens a folder that holds `gold.jsonl` or `gold.csv`, or a key file of any name.
+    /// Opens a folder that holds `gold.jsonl` or `gold.csv`, a key file of any name, or a folder of packs.
     pub fn load(path: &Path) -> Result<Self, Problems> {
-        let key_file = find_key(path)?;
+        let key_file = match find_key(path) {
+            Ok(file) if file.exists() => file,
+            found => {
+                return packs::load(path).unwrap_or_else(|| {
+                    Err(found.map_or_else(Into::into, |it| {
+                        Problem::in_file(&it, "there is no such file or folder").into()
+                    }))
+                });
+            }
+        };
         let mut rubric = Rubric::load(&key_file.with_file_name("set.toml"))?;
         let lines::Lines { entries, columns, mut problems } = lines::read(&key_file, &rubric)?;
         if let Some(columns) = columns {
@@ -110,6 +121,11 @@ impl Set {
     /// Whether the documents are declarations of interests.
     pub fn is_declarations(&self) -> bool {
         self.rubric.kind == DECLARATIONS
+    }
+
+    /// Whether each case is a folder of documents that make one record.
+    pub fn is_packs(&self) -> bool {
+        self.rubric.kind == PACKS
     }
 
     /// How many records the key holds.

@@ -89,6 +89,11 @@ pub fn read_output(set: &Set, file: &Path) -> Result<(Vec<Reply>, Vec<Problem>),
                 notices.push(Problem::at(file, line, "this document is not in the key, so it is not scored"));
                 return Ok(());
             };
+            let object = if set.is_packs() && object.contains_key("fields") {
+                super::pack_rows(&set.cases[at], &object)
+            } else {
+                object
+            };
             match found.insert(at, (line, reply(object)?)) {
                 Some((first, _)) => {
                     Err(format!("duplicate id `{}`; it is first used on line {first}", set.cases[at].id))

@@ -76,7 +76,7 @@ fn a_fault_in_a_csv_key_is_given_with_its_own_line() {
 #[test]
 fn a_fault_in_the_rubric_is_given_with_its_line() {
     assert_problems(
-        &[("gold.csv", CSV), ("set.toml", "[normalise]\nentity_norm = ['loosely']")],
+        &[("gold.csv", CSV), ("set.toml", "[normalise]\nentity_norm = ['roughly']")],
         &[(2, "unknown variant")],
     );
     assert_problems(

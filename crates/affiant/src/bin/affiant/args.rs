@@ -28,6 +28,8 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Read declarations of interests into cited rows
     Extract(ExtractArgs),
+    /// Merge a pack of documents, such as an insurance policy's, into one cited record
+    Pack(crate::pack::PackArgs),
     /// Print a document's text, which the offsets in evidence refer to
     Read(ReadArgs),
     /// Print documents with their personal details replaced by tokens, as a model is sent them
@@ -79,7 +81,7 @@ pub(crate) struct ReadingArgs {
     profile: ProfileChoice,
     /// Whether 03/04/2025 has its day (dmy) or month (mdy) first, where the form does not show it
     #[arg(long, value_name = "dmy|mdy")]
-    date_order: Option<DateOrder>,
+    pub(crate) date_order: Option<DateOrder>,
     /// The currency that a bare $ stands for [default: the profile's, or USD]
     #[arg(long, value_name = "CODE")]
     dollar: Option<Currency>,

@@ -8,6 +8,7 @@ mod inputs;
 mod mask;
 mod model;
 mod output;
+mod pack;
 mod profile;
 mod progress;
 mod prompt;
@@ -38,6 +39,7 @@ enum Ending {
 fn main() -> ExitCode {
     let ending = match Cli::parse().command {
         Command::Extract(args) => extract::run(&args),
+        Command::Pack(args) => pack::run(&args),
         Command::Read(args) => read::run(&args),
         Command::Mask(args) => mask::run(&args),
         Command::Profile(command) => profile::run(&command),

@@ -166,6 +166,10 @@ impl Consulting {
         self.0.as_ref().map(|(model, _)| model.client().endpoint())
     }
 
+    pub(crate) fn model(&self) -> Option<&(Model, Mode)> {
+        self.0.as_ref()
+    }
+
     pub(crate) fn extractor(&self, rules: Extractor) -> Extractor {
         self.0.iter().fold(rules, |extractor, (model, mode)| extractor.consult(model.clone(), *mode))
     }

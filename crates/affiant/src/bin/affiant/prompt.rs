@@ -3,18 +3,19 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use affiant::Unreadable;
+use affiant::{Error, Unreadable};
 use clap::{Args, ValueEnum};
 use serde_json::Value;
 
 use crate::args::ReadingArgs;
 use crate::model::{ModelArgs, ReaderChoice};
 use crate::output::plain;
+use crate::pack::{self, SchemaArgs};
 use crate::{Ending, say};
 
 #[derive(Args)]
 pub(crate) struct PromptArgs {
-    /// The document; - for standard input
+    /// The document, or - for standard input; or a pack's folder
     file: PathBuf,
     /// The reader whose requests to show
     #[arg(long, value_enum, default_value_t = ReaderChoice::Model)]
@@ -24,6 +25,8 @@ pub(crate) struct PromptArgs {
     format: Shown,
     #[command(flatten)]
     reading: ReadingArgs,
+    #[command(flatten)]
+    packs: SchemaArgs,
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -52,12 +55,25 @@ fn as_text(request: &Value) -> String {
     if io::stdout().is_terminal() { text.lines().map(plain).collect::<Vec<_>>().join("\n") } else { text }
 }
 
+fn of_pack(args: &PromptArgs) -> Result<Vec<Value>, Error> {
+    let (inputs, _) = pack::open(std::slice::from_ref(&args.file), &args.reading.limits.isolation());
+    let settings = args.packs.settings(args.reading.date_order);
+    let tasks =
+        args.reader.mode().map(|mode| affiant_packs::tasks(&inputs, &settings, mode)).unwrap_or_default();
+    let (model, documents) = (args.model.unconnected(), pack::readable(&inputs));
+    let mut session = model.session(&documents);
+    tasks.iter().map(|task| session.request(task)).collect()
+}
+
 pub(crate) fn run(args: &PromptArgs) -> io::Result<Ending> {
     let extractor = args.reading.extractor();
     let extractor =
         args.reader.mode().into_iter().fold(extractor, |it, mode| it.consult(args.model.unconnected(), mode));
     let source = args.file.to_string_lossy();
     let results = match affiant_document::load(&args.file) {
+        _ if args.file.is_dir() || args.packs.schema.is_some() => {
+            vec![of_pack(args).map_err(|error| Unreadable::new(&source, error))]
+        }
         Ok(bytes) => extractor.requests(&source, &bytes),
         Err(error) => vec![Err(Unreadable::new(&source, error))],
     };

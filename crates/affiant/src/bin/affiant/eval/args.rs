@@ -10,6 +10,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use super::requirement::Requirement;
 use crate::args::{LimitArgs, ReadingArgs};
 use crate::model::ModelArgs;
+use crate::pack::SchemaArgs;
 
 #[derive(Subcommand)]
 pub(crate) enum EvalCommand {
@@ -143,6 +144,8 @@ pub(crate) struct RunArgs {
     pub(super) jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     pub(super) reading: ReadingArgs,
+    #[command(flatten)]
+    pub(super) packs: SchemaArgs,
     #[command(flatten)]
     pub(super) result: ResultArgs,
     #[command(flatten)]

@@ -1,6 +1,7 @@
 //! `affiant eval`.
 
 mod args;
+mod packs;
 mod print;
 mod reader;
 mod records;

@@ -26,7 +26,7 @@ pub(super) fn with_text(reply: Reply, case: &Case, document: &Document) -> Reply
     Reply { text: Some(document.source.text().to_owned()), source: Some(source.to_owned()), ..reply }
 }
 
-fn with_calls(reply: Reply, calls: &Calls) -> Reply {
+pub(super) fn with_calls(reply: Reply, calls: &Calls) -> Reply {
     let Usage { input, cached, output, reasoning, from_cache, .. } = calls.usage;
     Reply {
         ungrounded: calls.ungrounded.as_ref().and_then(|it| it.as_object()).cloned(),

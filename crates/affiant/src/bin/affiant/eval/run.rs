@@ -6,10 +6,11 @@ use std::path::Path;
 
 use affiant_eval::planted::Plan;
 use affiant_eval::run::{Header, Journal, RateCard, Reader, null_replies};
-use affiant_eval::{Case, Problem, Reply, Run, Set};
+use affiant_eval::{Case, Problem, Reply, Run, Set, sha256};
+use affiant_packs::Settings;
 
 use super::args::{PlantArgs, ReaderChoice, ResultArgs, RunArgs};
-use super::{Stop, print, reader, records};
+use super::{Stop, packs, print, reader, records};
 use crate::args::LimitArgs;
 use crate::output::plain;
 use crate::progress::Progress;
@@ -109,7 +110,7 @@ impl<'a> Session<'a> {
 /// With `planting`, the planted-instruction experiment follows.
 pub(super) fn run(args: &RunArgs, planting: Option<&PlantArgs>) -> Result<Ending, Stop> {
     let set = Set::load(&args.set)?;
-    if args.reader != ReaderChoice::Null && !set.is_declarations() {
+    if args.reader != ReaderChoice::Null && !set.is_declarations() && !set.is_packs() {
         let message = format!(
             "affiant has no reader for `{}`; score a tool's output with `affiant eval score`",
             set.rubric.kind
@@ -135,6 +136,15 @@ pub(super) fn run(args: &RunArgs, planting: Option<&PlantArgs>) -> Result<Ending
         reader.settings.insert("prompt".to_owned(), affiant_declarations::model::PROMPT.to_owned());
         reader.settings.extend(args.model.settings(endpoint));
     }
+    let packs = set.is_packs().then(|| args.packs.settings(args.reading.date_order));
+    if let Some(Settings { schema, as_of, .. }) = &packs {
+        reader.settings.remove("prompt");
+        reader
+            .settings
+            .insert("schema".to_owned(), format!("{} {:.8}", schema.name(), sha256(schema.toml())));
+        reader.settings.extend(as_of.map(|day| ("as_of".to_owned(), day.to_string())));
+        reader.prompt_hash = reader.prompt_hash.map(|_| sha256(affiant_packs::instructions(schema)));
+    }
     let mut session = Session::open(Header::new(&set, reader), &args.result, args.resume)?;
     let (rules, threads) = (args.reading.extractor(), consulting.threads(args.jobs));
     let extractor = consulting.extractor(rules.clone());
@@ -143,6 +153,7 @@ pub(super) fn run(args: &RunArgs, planting: Option<&PlantArgs>) -> Result<Ending
     let isolation = args.reading.limits.isolation();
     let read = |case: &Case, planted: Option<&str>| match args.reader {
         ReaderChoice::Null => described(floor[&case.line].clone().to(case), &set, case, &isolation),
+        _ if let Some(settings) = &packs => packs::read(&set, case, settings, &isolation, &consulting),
         _ => reader::read(&extractor, &set, case, planted),
     };
     let replies = session.gather(&set.cases, threads, |case| case, |case| read(case, None))?;

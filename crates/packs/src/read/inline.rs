@@ -1,0 +1,123 @@
+//! Labels and values that share one paragraph.
+
+use super::Reader;
+use super::rows::style_at;
+use crate::text::Text;
+
+/// A label with no colon after it has at most this many words.
+const LONGEST_BARE_LABEL: usize = 7;
+
+/// Where each word starts.
+fn starts(text: &Text) -> impl DoubleEndedIterator<Item = usize> + Clone {
+    std::iter::once(0)
+        .chain(text.string.match_indices(' ').map(|(at, _)| at + 1))
+        .collect::<Vec<_>>()
+        .into_iter()
+}
+
+/// The end of each label, by its colon, question mark or dot leader.
+fn separators(text: &Text) -> Vec<usize> {
+    let string = &text.string;
+    let is_separator = |&(at, mark): &(usize, &str)| match mark {
+        "." => {
+            string[at..].starts_with("...") && !string[..at].ends_with('.')
+                || string[at..].starts_with(". . .") && !string[..at].ends_with(". ")
+        }
+        _ => {
+            !string[at + 1..].starts_with(|c: char| c.is_ascii_digit() || c == '/')
+                || !string[..at].ends_with(|c: char| c.is_ascii_digit() || c == 's')
+        }
+    };
+    string.match_indices([':', '?', '.']).filter(is_separator).map(|(at, _)| at).collect()
+}
+
+impl Reader<'_> {
+    /// Whether the words at an offset are set apart from those before: by a new line, a wide gap or another face.
+    fn is_break(&self, text: &Text, at: usize) -> bool {
+        let Some((before, after)) = text.origin(at.wrapping_sub(2)).zip(text.origin(at)) else {
+            return false;
+        };
+        after != before + 2
+            || self.document.source.text().as_bytes()[before + 1] != b' '
+            || style_at(self.document, before) != style_at(self.document, after)
+    }
+
+    /// Where the label that ends at `end` starts, when another pair's value stands before it from `from` on.
+    fn label_start(&self, text: &Text, from: usize, end: usize) -> Option<usize> {
+        let candidates = starts(text)
+            .filter(|&at| at > from && at < end && text.slice(at..end).word_count() <= LONGEST_BARE_LABEL);
+        let is_set_off = |&at: &usize| {
+            self.is_break(text, at) || text.string[..at].trim_end().ends_with(['.', ',', ';', '|', '·', '•'])
+        };
+        let is_known = |&at: &usize| {
+            text.string[at..].starts_with(char::is_uppercase)
+                && self.is_label(&self.label(&text.slice(at..end)))
+        };
+        candidates.clone().rfind(is_set_off).or_else(|| candidates.clone().rfind(is_known))
+    }
+
+    /// Reads "Label: value", once or several times over. Returns whether the text is of that form.
+    fn separated(&mut self, text: &Text) -> bool {
+        let ends = separators(text);
+        let Some(&first) = ends.first().filter(|&&end| !text.after(end + 1).is_empty()) else { return false };
+        let opening = text.string[..first].rfind(". ").filter(|&at| at > 12).map_or(0, |at| at + 2);
+        let mut labels = vec![(opening, first)];
+        for &end in &ends[1..] {
+            let from = labels[labels.len() - 1].1 + 2;
+            labels.extend(self.label_start(text, from, end).map(|start| (start, end)));
+        }
+        let mut is_taken = false;
+        for (at, &(start, end)) in labels.iter().enumerate() {
+            let (words, value) = (
+                text.slice(start..end),
+                text.slice(end + 1..labels.get(at + 1).map_or(text.len(), |next| next.0)),
+            );
+            let label = self.label(&words);
+            // "Period of cover: From: 1 May To: 2 June" has labels inside its value.
+            is_taken |= self.pair(&words, &label, &value) && !value.is_empty()
+                || self.is_label(&label) && self.bare(&value);
+        }
+        is_taken
+    }
+
+    /// Reads a label and its value with nothing between them but a change of line or face, a dash, or a figure's start.
+    fn bare(&mut self, text: &Text) -> bool {
+        let is_figure = |at: usize| {
+            text.string[at..].split(' ').take(2).any(|word| word.contains(|c: char| c.is_ascii_digit()))
+        };
+        let dash =
+            |at: usize| ["- ", "– ", "— "].into_iter().find(|dash| text.string[at..].starts_with(dash));
+        let is_sentence = text.string.ends_with('.') && text.word_count() > LONGEST_BARE_LABEL;
+        let breaks = starts(text).skip(1).filter(|&at| {
+            self.is_break(text, at) && !(is_sentence && text.string[at..].starts_with(char::is_lowercase))
+                || dash(at).is_some()
+        });
+        let figures = starts(text).skip(1).take(LONGEST_BARE_LABEL).filter(|&at| {
+            !is_sentence && is_figure(at) && !text.string[at..].starts_with(char::is_lowercase)
+        });
+        let cuts: Vec<usize> = breaks.take(2).chain(figures.take(2)).collect();
+        cuts.into_iter().any(|at| {
+            let words = text.slice(0..at);
+            let (label, value) = (self.label(&words), text.after(at + dash(at).map_or(0, str::len)));
+            let is_whole_label = !is_sentence
+                || style_at(self.document, words.origin(0).unwrap_or(0))
+                    != style_at(self.document, value.origin(0).unwrap_or(0));
+            is_whole_label
+                && !value.is_empty()
+                && !words.string.contains(['£', '$', '€'])
+                && self.pair(&words, &label, &value)
+        })
+    }
+
+    /// Returns whether the paragraph holds a value of its own.
+    pub(super) fn inline(&mut self, text: &Text) -> bool {
+        let mut from = 0;
+        let mut is_taken = false;
+        for (at, mark) in text.string.match_indices(['|', '·', '•']).chain([(text.len(), "")]) {
+            let piece = text.slice(from..at);
+            is_taken |= self.separated(&piece) || self.bare(&piece);
+            from = at + mark.len();
+        }
+        is_taken
+    }
+}

@@ -1,0 +1,286 @@
+//! Finds the values in one document, by the schema's labels and sentences.
+
+mod inline;
+mod layout;
+pub(crate) mod rows;
+
+use affiant_core::date::{self, Date, DateOrder};
+use affiant_document::Document;
+
+use self::rows::Row;
+use crate::person::Person;
+use crate::schema::{self, Field, Label, Rules};
+use crate::text::Text;
+use crate::value::{self, Read};
+
+/// A label with more words than this is a sentence.
+const LONGEST_LABEL: usize = 22;
+
+/// How a value was found. Of two in one document, the earlier kind here is taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    /// By a label, with the place of its rule among the field's.
+    Label(usize),
+    Part,
+    Sentence,
+    /// In a running header or footer.
+    Running,
+    Model,
+}
+
+/// A value as one document gives it.
+#[derive(Debug, Clone)]
+pub(crate) struct Found {
+    pub(crate) field: usize,
+    /// Which of the document's members it is about.
+    pub(crate) member: Option<usize>,
+    pub(crate) read: Read,
+    pub(crate) label: Text,
+    pub(crate) rank: Rank,
+    pub(crate) doubts: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Member {
+    pub(crate) person: Person,
+    /// Its place in the document's list, unless the person is only mentioned.
+    pub(crate) listed: Option<usize>,
+}
+
+/// Why a field that a document names has no value there.
+#[derive(Debug, Clone)]
+pub(crate) struct Gap {
+    pub(crate) field: usize,
+    pub(crate) member: Option<usize>,
+    pub(crate) reason: &'static str,
+    pub(crate) text: Text,
+}
+
+/// Everything that one document says.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Reading {
+    pub(crate) found: Vec<Found>,
+    pub(crate) gaps: Vec<Gap>,
+    pub(crate) members: Vec<Member>,
+    pub(crate) in_force_from: Option<Date>,
+}
+
+impl Reading {
+    pub(crate) fn best(&self, field: usize, member: Option<usize>) -> Option<&Found> {
+        self.found.iter().filter(|it| (it.field, it.member) == (field, member)).min_by_key(|it| it.rank)
+    }
+
+    /// How many different fields stand beside labels.
+    pub(crate) fn labelled(&self) -> usize {
+        let fields = self.found.iter().filter(|it| it.rank < Rank::Running).map(|it| it.field);
+        fields.collect::<std::collections::BTreeSet<_>>().len()
+    }
+
+    /// The member who is this person, if just one can be.
+    pub(crate) fn member_like(&self, person: &Person) -> Option<usize> {
+        let likeness = |at: &usize| self.members[*at].person.likeness(person);
+        let best = (0..self.members.len()).max_by_key(likeness).filter(|at| likeness(at) > 0)?;
+        ((0..self.members.len()).filter(|at| likeness(at) == likeness(&best)).count() == 1).then_some(best)
+    }
+
+    /// Notes a person, as a new member or as one who is known already.
+    pub(crate) fn meet(&mut self, person: Person, is_listed: bool) -> usize {
+        let place = is_listed.then(|| self.members.iter().filter(|it| it.listed.is_some()).count());
+        // Two entries in the list are two people, unless their names are the same in full.
+        let is_same = |at: &usize| {
+            !(is_listed && self.members[*at].listed.is_some())
+                || self.members[*at].person.likeness(&person) >= 3
+        };
+        let Some(at) = self.member_like(&person).filter(is_same) else {
+            self.members.push(Member { person, listed: place });
+            return self.members.len() - 1;
+        };
+        let member = &mut self.members[at];
+        if member.listed.is_none() && is_listed {
+            let fuller =
+                if person.likeness(&member.person) < 3 && member.person.name.len() > person.name.len() {
+                    member.person.clone()
+                } else {
+                    person
+                };
+            *member = Member { person: fuller, listed: place };
+        }
+        at
+    }
+}
+
+pub(crate) struct Reader<'a> {
+    rules: &'a Rules,
+    document: &'a Document,
+    order: Option<DateOrder>,
+    out: Reading,
+    /// The heading above, and the title of the table if it has one.
+    context: String,
+    /// The member whom the last name named.
+    member: Option<usize>,
+}
+
+pub(crate) fn date_order(rules: &Rules, document: &Document, flag: Option<DateOrder>) -> Option<DateOrder> {
+    let text = document.source.text();
+    date::order_hint(text).or_else(|| date::order_shown(text)).or(flag).or(rules.date_order)
+}
+
+pub(crate) fn read(rules: &Rules, document: &Document, rows: &[Row], order: Option<DateOrder>) -> Reading {
+    let mut reader =
+        Reader { rules, document, order, out: Reading::default(), context: String::new(), member: None };
+    reader.rows(rows);
+    let pages = rows.first().zip(rows.last()).map_or(1..=1, |(first, last)| first.page..=last.page);
+    let (own, is_here) = (reader.out.found.len(), |span| {
+        document.source.places(span).first().is_none_or(|it| pages.contains(&it.page))
+    });
+    for &span in document.running.iter().filter(|&&span| is_here(span)) {
+        let text = Text::new(&document.source, &[span]);
+        reader.context.clear();
+        reader.inline(&text);
+        reader.sentences(&text);
+    }
+    reader.out.found[own..].iter_mut().for_each(|found| found.rank = Rank::Running);
+    reader.out
+}
+
+impl Reader<'_> {
+    fn label(&self, text: &Text) -> Label {
+        let words = if text.word_count() > LONGEST_LABEL {
+            String::new()
+        } else {
+            self.rules.label_words(&text.string)
+        };
+        Label { words, context: self.context.clone() }
+    }
+
+    fn names_people(&self, label: &Label) -> Option<bool> {
+        let list = self.rules.list.as_ref()?;
+        let is_listed = schema::any(&list.labels, label);
+        (is_listed || schema::any(&list.person_labels, label))
+            .then(|| is_listed || list.under.is_match(&label.context))
+    }
+
+    fn is_field_label(&self, label: &Label) -> bool {
+        let fits = |field: &Field| {
+            schema::any(&field.labels, label) || field.parts.iter().any(|(rule, _)| rule.fits(label))
+        };
+        self.rules.fields.iter().any(fits)
+            || self.names_people(label).is_some()
+            || schema::any(&self.rules.in_force_from, label)
+    }
+
+    fn is_member_label(&self, label: &Label) -> bool {
+        self.rules.fields.iter().any(|field| field.is_member && schema::any(&field.labels, label))
+    }
+
+    fn is_label(&self, label: &Label) -> bool {
+        self.is_field_label(label) || schema::any(&self.rules.other_labels, label)
+    }
+
+    fn add(&mut self, field: usize, read: Read, label: &Text, rank: Rank) -> bool {
+        let member = self.member.filter(|_| self.rules.fields[field].is_member);
+        let has_owner = member.is_some() || !self.rules.fields[field].is_member;
+        self.out.found.extend(has_owner.then(|| Found {
+            field,
+            member,
+            read,
+            label: label.clone(),
+            rank,
+            doubts: Vec::new(),
+        }));
+        has_owner
+    }
+
+    /// Notes the people in a value. Returns whether there are any.
+    fn people(&mut self, text: &Text, is_listed: bool) -> bool {
+        let mut people =
+            if is_listed { Person::all(text) } else { Person::opening(text).into_iter().collect() };
+        let stands_for_first = self.rules.list.as_ref().and_then(|list| list.stands_for_first.as_ref());
+        if is_listed
+            && stands_for_first.is_some_and(|it| it.is_match(&text.string))
+            && !text.string.contains("may also")
+        {
+            let first = self.out.members.first().map(|member| member.person.clone());
+            let is_named = |first: &Person| people.iter().any(|it| it.likeness(first) > 0);
+            people.splice(..0, first.filter(|first| !is_named(first)).into_iter().collect::<Vec<_>>());
+        }
+        let (count, mut last) = (people.len(), None);
+        for person in people {
+            last = Some(self.out.meet(person, is_listed));
+        }
+        if count > 0 {
+            self.member = last.filter(|_| count == 1);
+        }
+        count > 0
+    }
+
+    /// A field such as "Main driver" whose value is the member of whom it is true.
+    fn singles_out(&mut self, field: usize, value: &Text, label: &Text, rank: Rank) -> bool {
+        let Some(person) = Person::opening(value).filter(|_| self.rules.fields[field].names_a_member) else {
+            return false;
+        };
+        let is_listed = rank != Rank::Sentence
+            && self.rules.list.as_ref().is_some_and(|list| list.under.is_match(&self.context));
+        let read = Read::new(true, &person.text);
+        let known = self.out.member_like(&person).filter(|&at| self.out.members[at].listed.is_some());
+        self.member = Some(known.unwrap_or_else(|| self.out.meet(person, is_listed)));
+        self.add(field, read, label, rank)
+    }
+
+    /// Gives a value to each field that the label names. Returns whether any took it.
+    fn pair(&mut self, label_text: &Text, label: &Label, value: &Text) -> bool {
+        let mut is_taken = self.names_people(label).is_some_and(|is_listed| self.people(value, is_listed));
+        if schema::any(&self.rules.in_force_from, label) {
+            self.out.in_force_from =
+                date::find(&value.string).first().and_then(|it| it.value.resolve(self.order));
+        }
+        for (at, field) in self.rules.fields.iter().enumerate() {
+            let rank = field.labels.iter().position(|rule| rule.fits(label)).map(Rank::Label);
+            let whole = rank.and_then(|rank| Some((value::read(field, value, self.order)?, rank)));
+            let part = || {
+                let mut takes = field.parts.iter().filter(|(rule, _)| rule.fits(label));
+                takes.find_map(|(_, take)| {
+                    Some((value::read(field, &value::capture(take, value)?, self.order)?, Rank::Part))
+                })
+            };
+            // In "£100 to replace, £25 to repair" the words beside each sum say more than the label does.
+            let read = if value::sums(value).len() > 1 { part().or(whole) } else { whole.or_else(part) };
+            is_taken |= match (read, rank) {
+                (Some((read, rank)), _) => self.add(at, read, label_text, rank),
+                (None, Some(rank)) if self.singles_out(at, value, label_text, rank) => true,
+                (None, Some(_)) if value::is_unanswered(value) => {
+                    let member = self.member.filter(|_| field.is_member);
+                    self.out.gaps.push(Gap {
+                        field: at,
+                        member,
+                        reason: "blank",
+                        text: Text::join([label_text, value]),
+                    });
+                    true
+                }
+                _ => false,
+            };
+        }
+        is_taken
+    }
+
+    fn sentences(&mut self, text: &Text) {
+        for (at, field) in self.rules.fields.iter().enumerate().filter(|_| text.word_count() > 1) {
+            for (pattern, means) in &field.sentences {
+                let Some(words) = value::capture(pattern, text) else { continue };
+                let read = match means {
+                    Some(truth) if field.kind == schema::Type::Boolean => Some(Read::new(*truth, &words)),
+                    Some(_) => Some(Read::nil("None", &words)),
+                    None => value::read(field, &words, self.order),
+                };
+                let is_taken = match read {
+                    Some(read) => self.add(at, read, &Text::default(), Rank::Sentence),
+                    None => self.singles_out(at, &words, &Text::default(), Rank::Sentence),
+                };
+                if is_taken {
+                    break;
+                }
+            }
+        }
+    }
+}
