@@ -49,3 +49,12 @@ own=$("$affiant" eval run "$scratch/12" --no-record --format json |
   jq -c '{row_exact, value_exact, precision, recall, false_nil, interests_called_blank}')
 gate ". as \$theirs | .row_exact < 1 and ($own | to_entries | all((.value - \$theirs[.key]) | fabs < 0.0001))" \
   house "$scratch/12" --show 0
+
+# Masking, with the real model, which is downloaded once.
+gate '.hidden >= 0.92 and .names_hidden >= 0.95 and .ordinary_words_kept >= 0.96' pii --show 0
+for key in ../shared/data/packs/*/expected.json; do
+  left=$("$affiant" mask --pack --format jsonl "$(dirname "$key")"/*.pdf |
+    jq -sc --slurpfile key "$key" 'def plain: ascii_downcase | gsub("\\s"; "");
+      (map(.text | plain) | join("|")) as $text | [$key[0].personal[] | select(plain | inside($text))]')
+  [ "$left" = '[]' ] || fail "masking left $left of $key"
+done

@@ -27,10 +27,10 @@ pub enum Kind {
     Ssn,
     /// A payment card number.
     Card,
-    /// A vehicle's registration mark.
-    Registration,
     /// A postcode or ZIP code.
     Postcode,
+    /// A vehicle's registration mark.
+    Registration,
     /// Another number that stands for a person, such as that of a passport or an account.
     Id,
     /// A telephone number.
@@ -55,8 +55,8 @@ impl Kind {
         Self::NhsNumber,
         Self::Ssn,
         Self::Card,
-        Self::Registration,
         Self::Postcode,
+        Self::Registration,
         Self::Id,
         Self::Phone,
         Self::Address,

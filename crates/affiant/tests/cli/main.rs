@@ -5,6 +5,7 @@ mod common;
 #[cfg(target_os = "linux")]
 mod containment;
 mod eval;
+mod mask;
 mod options;
 mod output;
 mod pdf_form;

@@ -48,7 +48,7 @@ pub(super) fn find(text: &Text, found: &[Find]) -> Vec<Find> {
 
 fn is_number(text: &Text, at: usize) -> bool {
     let is_joined = |mark: usize, other: usize| {
-        text.words.get(mark.max(other)).is_some_and(|word| word.gap == Gap::None)
+        text.words.get(mark..mark + 2).is_some_and(|pair| pair.iter().all(|word| word.gap == Gap::None))
             && [",", ".", ":"].contains(&&*text.words[mark].key)
             && text.words[other].has_digit()
     };
@@ -66,6 +66,9 @@ fn is_year(word: &Word) -> bool {
 /// A street, a flat or a box, if the word at `at` says so.
 fn core(text: &Text, at: usize) -> Option<Range<usize>> {
     let word = &text.words[at];
+    if word.in_body && text.next(at + 1).is_some_and(|next| next.in_body) {
+        return None;
+    }
     let key = &*word.key;
     let after = at + 1 + usize::from(text.next_is(at + 1, ".") || text.next_is(at + 1, "#"));
     let number_follows = text.next(after).is_some() && is_number(text, after);
@@ -290,7 +293,8 @@ fn end(text: &Text, mut end: usize, is_taken: &[bool]) -> usize {
             && (text.next_is(from + 1, ".") || text.next_is(from + 1, ")"));
         let holds = if text.words[end..=from].iter().any(|word| word.gap == Gap::Line) {
             !is_numbering
-                && (is_whole || part.iter().any(Word::has_digit) && part.len() > 1)
+                && (is_whole
+                    || part.iter().any(|word| word.has_digit() && (part.len() > 1 || word.key.len() == 5)))
                 && (is_known || part.len() <= 2 && !part.iter().all(|word| word.is_ordinary))
         } else {
             from == end || is_known || !part.iter().all(|word| word.is_ordinary)
@@ -301,30 +305,4 @@ fn end(text: &Text, mut end: usize, is_taken: &[bool]) -> usize {
         end = to;
     }
     end
-}
-
-/// What the model takes for places, outside the names of bodies.
-pub(super) fn places(text: &Text) -> Vec<Find> {
-    let is_place = |word: &Word| {
-        word.odds.place + word.odds.person > 0.5
-            && word.odds.place > word.odds.person
-            && word.is_letters()
-            && word.is_capital
-            && !word.in_body
-            && !word.is_figure
-    };
-    let runs =
-        text.words.chunk_by(|left, right| is_place(left) && is_place(right) && right.gap <= Gap::Space);
-    let named = runs.filter(|run| {
-        is_place(&run[0])
-            && !run
-                .iter()
-                .all(|word| WORDS.wide_places.has(&word.key) || word.is_common() || word.is_initial())
-    });
-    named
-        .map(|run| Find {
-            span: affiant_core::Span::new(run[0].span.start, run[run.len() - 1].span.end),
-            kind: Kind::Place,
-        })
-        .collect()
 }

@@ -40,8 +40,12 @@ pub(super) fn value(text: &Text, kind: Kind, words: Range<usize>) -> Option<Find
         let word = &text.words[at];
         let written = &text.text[word.span.range()];
         let is_code = word.has_digit()
-            || (written.len() <= 5
-                && written.bytes().all(|byte| byte.is_ascii_uppercase())
+            || ((written.len() <= 5
+                || text
+                    .words
+                    .get(at + 1)
+                    .is_some_and(|next| next.gap == Gap::None && (next.is("-") || next.is("/"))))
+                && written.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'-')
                 && kind != Kind::Phone
                 && !word.is_common());
         let is_joint = match &*word.key {

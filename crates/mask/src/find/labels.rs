@@ -47,7 +47,8 @@ pub(super) fn find(flat: &Flat, text: &Text) -> Vec<Find> {
 }
 
 fn table(text: &Text, grid: &Grid, finds: &mut Vec<Find>) {
-    let mut columns: Vec<Option<Kind>> = Vec::new();
+    // The headings of the columns, and the labels of the row above if it had no values of its own.
+    let (mut columns, mut above) = (Vec::<Option<Kind>>::new(), Vec::new());
     for (index, row) in grid.rows.iter().enumerate() {
         let kinds: Vec<Option<Kind>> = row.iter().map(|&cell| kind(text, text.within(cell))).collect();
         let is_marked = grid.headers.contains(&index);
@@ -72,10 +73,14 @@ fn table(text: &Text, grid: &Grid, finds: &mut Vec<Find>) {
                 label = kinds[at].filter(|_| columns.get(at).copied().flatten().is_none() || at == 0);
             }
             finds.extend(beside);
-            if let Some(kind) = columns.get(at).copied().flatten().filter(|_| !is_marked) {
+            if let Some(kind) =
+                above.get(at).copied().flatten().or(columns.get(at).copied().flatten()).filter(|_| !is_marked)
+            {
                 finds.extend(values(text, kind, words));
             }
         }
+        let is_labels = !has_values && row.len() > 2 && row.iter().all(|cell| !cell.is_empty());
+        above = if is_labels { kinds.clone() } else { Vec::new() };
         let labels = kinds.iter().flatten().count();
         let is_first_full =
             index == 0 || (columns.is_empty() && row.iter().all(|cell| !cell.is_empty()) && index < 3);

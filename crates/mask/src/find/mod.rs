@@ -7,6 +7,7 @@ mod cues;
 mod labels;
 mod names;
 mod patterns;
+mod places;
 
 use affiant_core::Span;
 
@@ -29,7 +30,14 @@ pub(crate) fn all(flat: &Flat, text: &mut Text) -> Vec<Find> {
     finds.extend(labels::find(flat, text));
     finds.extend(names::find(text));
     let addresses = addresses::find(text, &finds);
+    // The numbers of a flat and its house look like a telephone's.
+    finds.retain(|find| {
+        find.kind != Kind::Phone
+            || !addresses
+                .iter()
+                .any(|address| address.span.start <= find.span.start && find.span.end < address.span.end)
+    });
     finds.extend(addresses);
-    finds.extend(addresses::places(text));
+    finds.extend(places::find(text));
     finds
 }

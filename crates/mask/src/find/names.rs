@@ -11,6 +11,7 @@ use crate::text::{Gap, Text, Word};
 const LONGEST_NAME: usize = 9;
 /// A name wrongly hidden still turns back, and a name missed is sent, so the bar is low.
 const LIKELY: f32 = 0.2;
+const POSSIBLE: f32 = 0.04;
 const SURE: f32 = 0.9;
 
 fn person(text: &Text, words: Range<usize>) -> Find {
@@ -56,11 +57,13 @@ pub(super) fn find(text: &Text) -> Vec<Find> {
             && !word.is_ordinary
             && !word.in_body
             && text.next(at + 1).is_some_and(Word::is_initial)
-            && text.next_is(at + 2, ".")
         {
             // A middle initial. Without the model, "Band C. Then" would pass for one.
             let is_entity = word.odds.person + word.odds.body + word.odds.place + word.odds.other > 0.5;
-            names.extend(run(text, at).filter(|name| is_entity && name.len() > 3));
+            names.extend(
+                run(text, at)
+                    .filter(|name| is_entity && name.len() > 2 && !text.words[name.end - 1].is_initial()),
+            );
         }
     }
     names.extend(tagged(text));
@@ -154,8 +157,7 @@ pub(super) fn labelled(text: &Text, words: Range<usize>) -> Vec<Find> {
 
 /// What the model takes for names, widened to the whole of each.
 fn tagged(text: &Text) -> Vec<Range<usize>> {
-    let is_seed = |word: &Word| {
-        let bar = if word.is_ordinary || !word.is_capital { 0.5 } else { LIKELY };
+    let is_over = |word: &Word, bar: f32| {
         word.odds.person > bar
             && word.is_letters()
             && !word.is_initial()
@@ -163,12 +165,22 @@ fn tagged(text: &Text) -> Vec<Range<usize>> {
             && !word.is_common()
             && word.key.len() > 1
     };
+    let is_seed =
+        |word: &Word| is_over(word, if word.is_ordinary || !word.is_capital { 0.5 } else { LIKELY });
+    let is_rare = |word: &Word| word.is_proper() && !word.is_ordinary;
+    // Two rare words together need less of the model's belief than one.
+    let is_pair = |at: usize| {
+        is_rare(&text.words[at])
+            && is_over(&text.words[at], POSSIBLE)
+            && text.words[at].odds.place < 0.5
+            && text.next(at + 1).is_some_and(is_rare)
+    };
     let joins = |word: &Word| {
         is_seed(word) || (is_part(word) && (!word.is_ordinary || word.odds.person > LIKELY / 2.0))
     };
     let (mut names, mut at) = (Vec::new(), 0);
     while at < text.words.len() {
-        if !is_seed(&text.words[at]) {
+        if !is_seed(&text.words[at]) && !is_pair(at) {
             at += 1;
             continue;
         }
@@ -177,7 +189,16 @@ fn tagged(text: &Text) -> Vec<Range<usize>> {
         let words = &text.words[name.clone()];
         let is_full_name =
             words.iter().filter(|word| word.odds.person > SURE && word.is_letters()).count() > 1;
-        if is_full_name || !words.iter().any(|word| word.in_body) {
+        // With no comma after it, a name runs into the post and the company that follow.
+        let runs_on = is_full_name && (at..at + 3).all(|at| text.next(at).is_some_and(|word| word.in_body));
+        // An everyday word has a capital for another reason at the start of a line or a sentence.
+        let is_first = text.before(name.start).is_none_or(Word::is_mark);
+        let is_everyday =
+            words.iter().all(|word| word.is_ordinary || !word.is_letters() || word.is_initial())
+                && !is_full_name
+                && (is_first || words.iter().all(|word| word.odds.person < SURE))
+                && !words.iter().any(|word| WORDS.everyday.has(&word.key) && word.odds.person > SURE);
+        if !is_everyday && (runs_on || !words.iter().any(|word| word.in_body)) {
             names.push(name);
         }
     }
@@ -196,7 +217,7 @@ pub(super) fn widen(text: &Text, at: usize, joins: impl Fn(&Word) -> bool) -> Ra
                         && word.key.chars().count() == 1
                         && (word.is_capital || word.odds.person > LIKELY)
                 }))
-            || (word.key.len() == 1 && word.is_letters() && word.odds.person > 0.5)
+            || (word.key.len() == 1 && word.is_letters() && word.odds.person > LIKELY)
     };
     let (mut name, mut left, mut right) = (at..at + 1, at, at + 1);
     while let Some(word) =
