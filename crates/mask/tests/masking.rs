@@ -52,7 +52,7 @@ fn cues_and_labels_give_values_away() {
     check(&[
         "Born on 3 May 1980, joined 4 June 2011. => Born on [BIRTH_DATE_1], joined 4 June 2011.",
         "DOB: 03/05/1980\n\nSince 3 May 1980. => DOB: [BIRTH_DATE_1]\n\nSince [BIRTH_DATE_1b].",
-        "Policy no. TARN-CAR-55\n\nPolicy no. TARN-CAR-551 => Policy no. TARN-CAR-55\n\nPolicy no. [POLICY_1]",
+        "Policy no. TARN-CAR-55 ends. => Policy no. [POLICY_1] ends.",
         "Policy number: XK 40 118\n\nQuote XK40118. => Policy number: [POLICY_1]\n\nQuote [POLICY_1b].",
         "Her passport number is K4410276. => Her passport number is [ID_1].",
         "Name of policyholder\nAda Quill\n\nTown: Tarnby => Name of policyholder\n[PERSON_1]\n\nTown: [PLACE_1]",
@@ -77,7 +77,7 @@ fn columns_and_rows_give_values_away() {
 fn an_address_is_hidden_whole_and_its_postcode_apart() {
     check(&[
         "I own Flat 2, 9 Tarn Walk, Orlop ZE9 9ZZ, which is let. => I own [ADDRESS_1] [POSTCODE_1], which is let.",
-        "We let 400 Quill Avenue, Orlop, OR 97000 for $900. => We let [ADDRESS_1] for $900.",
+        "We let 400 Quill Avenue, Orlop, OR 97000-1234 for $900. => We let [ADDRESS_1] for $900.",
         "It is at Tarnstrasse 12, 10999 Orlop. => It is at [ADDRESS_1].",
         "9 Tarn Road\nOrlop\n\n2. Directorships => [ADDRESS_1]\n[ADDRESS_1b]\n\n2. Directorships",
         "Address: 9 Tarn Road Phone: 020 7946 0011 => Address: [ADDRESS_1] Phone: [PHONE_1]",

@@ -75,7 +75,7 @@ pub(super) fn value(text: &Text, kind: Kind, words: Range<usize>) -> Option<Find
         Kind::Registration => digits >= 1 && letters >= 1 && (3..=10).contains(&(digits + letters)),
         Kind::Phone => digits >= 6,
         // Not a year, a span of years or a clause's number.
-        _ => digits >= 3 && digits + letters >= 5 && !is_years(value),
+        _ => digits >= 2 && digits + letters >= 5 && !is_years(value),
     };
     let is_measure = text.next(end).is_some_and(|word| WORDS.measures.has(&word.key));
     (holds && !is_measure).then_some(Find { span, kind })

@@ -56,7 +56,8 @@ fn table(text: &Text, grid: &Grid, finds: &mut Vec<Find>) {
         for (at, &cell) in row.iter().enumerate() {
             let words = text.within(cell);
             // Beside a heading stands another heading, unless the drivers or the like are in columns.
-            let may_be_heading = (is_marked || index == 0) && row.len() > 2;
+            let may_be_heading =
+                (is_marked || index == 0) && (row.len() > 2 || words.len() == 1 && is_marked);
             let is_plain = |kind| {
                 !may_be_heading
                     || !matches!(kind, Kind::Person | Kind::Address | Kind::Place)

@@ -30,12 +30,15 @@ pub(crate) fn all(flat: &Flat, text: &mut Text) -> Vec<Find> {
     finds.extend(labels::find(flat, text));
     finds.extend(names::find(text));
     let addresses = addresses::find(text, &finds);
-    // The numbers of a flat and its house look like a telephone's.
+    // A long ZIP code, or the numbers of a flat and its house, look like a telephone's.
     finds.retain(|find| {
         find.kind != Kind::Phone
-            || !addresses
-                .iter()
-                .any(|address| address.span.start <= find.span.start && find.span.end < address.span.end)
+            || !addresses.iter().any(|address| {
+                address.span.start <= find.span.start
+                    && find.span.end <= address.span.end
+                    && text.within(find.span).len() <= 3
+                    && !text.text[find.span.start..].starts_with(['0', '+', '('])
+            })
     });
     finds.extend(addresses);
     finds.extend(places::find(text));

@@ -1,15 +1,14 @@
-//! Postal addresses and place names. An address is grown from a part that can be nothing else.
+//! Postal addresses. Each is grown from a part that can be nothing else.
+
+mod extent;
 
 use std::ops::Range;
 
+use self::extent::{end, is_part, part_end, start};
 use super::Find;
-use super::bodies::is_body_word;
 use crate::Kind;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text, Word};
-
-const LONGEST_ADDRESS: usize = 40;
-const LONGEST_PART: usize = 6;
 
 pub(super) fn find(text: &Text, found: &[Find]) -> Vec<Find> {
     let mut cores: Vec<Range<usize>> = (0..text.words.len()).filter_map(|at| core(text, at)).collect();
@@ -34,8 +33,10 @@ pub(super) fn find(text: &Text, found: &[Find]) -> Vec<Find> {
             Kind::Address => cores.push(words),
             Kind::Postcode => cores.extend(town_before(text, words.start).map(|start| start..words.end)),
             Kind::Person => {}
-            // A house number beside another number looks like a telephone's.
-            Kind::Phone if words.len() == 2 => {}
+            // A long ZIP code, or a house number beside another number, looks like a telephone's.
+            Kind::Phone
+                if words.len() == 2
+                    || text.text[find.span.range()].find('-') == Some(5) && words.len() == 3 => {}
             _ => is_taken[words].fill(true),
         }
     }
@@ -52,10 +53,10 @@ fn is_number(text: &Text, at: usize) -> bool {
             && [",", ".", ":"].contains(&&*text.words[mark].key)
             && text.words[other].has_digit()
     };
+    let is_decimal = is_joined(at + 1, at + 2) || (at >= 2 && is_joined(at - 1, at - 2));
     text.words.get(at).is_some_and(|word| {
         word.key.starts_with(|c: char| c.is_ascii_digit()) && word.key.len() <= 6 && !word.is_figure
-    }) && !is_joined(at + 1, at + 2)
-        && !(at >= 2 && is_joined(at - 1, at - 2))
+    }) && !is_decimal
         && !text.next(at + 1).is_some_and(|next| WORDS.measures.has(&next.key) || next.is("%"))
 }
 
@@ -147,7 +148,8 @@ fn core(text: &Text, at: usize) -> Option<Range<usize>> {
     let is_state =
         key.len() == 2 && text.text[word.span.range()].bytes().all(|byte| byte.is_ascii_uppercase());
     if is_state && number_follows && text.words[after].key.len() == 5 {
-        return town_before(text, at).map(|start| start..after + 1);
+        let is_long = text.next_is(after + 1, "-") && text.next(after + 2).is_some_and(Word::has_digit);
+        return town_before(text, at).map(|start| start..after + if is_long { 3 } else { 1 });
     }
     (is_number(text, at)
         && !is_year(word)
@@ -165,144 +167,4 @@ fn town_before(text: &Text, at: usize) -> Option<usize> {
         .take_while(|back| text.before(end - back).is_some_and(|word| word.is_proper() && !word.in_body))
         .count();
     (length > 0).then(|| end - length)
-}
-
-/// Whether a word can stand in an address.
-fn is_part(text: &Text, at: usize) -> bool {
-    let word = &text.words[at];
-    let key = &*word.key;
-    let leads_on =
-        || text.next(at + 1).is_some_and(|next| next.is_proper() || WORDS.particles.has(&next.key));
-    let leads_to_number = || (at + 1..at + 3).any(|at| text.next(at).is_some() && is_number(text, at));
-    match () {
-        () if text.next_is(at + 1, ":") || word.is_figure || (is_body_word(word) && key.len() > 2) => false,
-        () if word.has_digit() => is_number(text, at) || word.is_capital,
-        () if word.is_mark() => false,
-        () if WORDS.units.has(key) => leads_to_number(),
-        () if word.is_capital => {
-            !word.is_common()
-                || (key.len() > 2 || word.odds.place > 0.5) && leads_on() && !WORDS.is_title(key)
-                || key.len() == 2 && leads_to_number()
-        }
-        () if WORDS.particles.has(key) || ["upon", "under"].contains(&key) => leads_on(),
-        () => {
-            !word.is_common()
-                && (word.odds.place > 0.5
-                    || WORDS.streets_after.has(key)
-                    || (!word.is_ordinary || key.len() <= 3) && leads_to_number() && word.odds.place > 0.0)
-        }
-    }
-}
-
-/// The end of the run of address words at `start`, which has no comma or line break in it.
-fn part_end(text: &Text, start: usize) -> usize {
-    let mut end = start;
-    while end < text.words.len()
-        && end - start < 2 * LONGEST_PART
-        && (end == start || text.next(end).is_some())
-    {
-        let word = &text.words[end];
-        let is_abbreviated = word.is(".")
-            && text.before(end).is_some_and(|last| {
-                last.is_letters()
-                    && last.key.len() <= 4
-                    && (last.key.len() < 3 || text.next(end + 1).is_some_and(Word::has_digit))
-            });
-        let is_joint = (is_abbreviated
-            || (["-", "/", "'"].contains(&&*word.key) && word.gap == Gap::None)
-            || word.is("#"))
-            && text.next(end + 1).is_some()
-            && is_part(text, end + 1);
-        if !is_joint && !is_part(text, end) {
-            break;
-        }
-        end += 1;
-    }
-    end
-}
-
-fn start(text: &Text, mut start: usize, is_taken: &[bool]) -> usize {
-    for _ in 0..LONGEST_PART {
-        let comma = usize::from(
-            text.before(start)
-                .is_some_and(|word| word.is(",") || word.is("-") && word.gap == Gap::None || word.is("/")),
-        );
-        let Some(last) = start
-            .checked_sub(1 + comma)
-            .filter(|&last| !is_taken[last] && text.words[start].gap <= Gap::Line)
-        else {
-            break;
-        };
-        let word = &text.words[last];
-        let name = (0..3).take_while(|back| text.before(last - back).is_some_and(Word::is_proper)).count();
-        if comma == 0
-            && text.next(start).is_some()
-            && (is_number(text, last)
-                || text.words[start].has_digit() && WORDS.units.has(&text.words[start - 1].key))
-        {
-            start = last;
-        } else if WORDS.buildings.has(&word.key) && word.is_capital && name > 0 {
-            start = last - name;
-        } else if text.next(start).is_some()
-            && (comma == 0
-                && word.is_proper()
-                && !word.in_body
-                && !word.is_ordinary
-                && word.odds.person < 0.9
-                || comma == 1 && text.words[start].gap == Gap::None && is_number(text, last))
-        {
-            start = last;
-        } else {
-            break;
-        }
-    }
-    start
-}
-
-fn end(text: &Text, mut end: usize, is_taken: &[bool]) -> usize {
-    let limit = end + LONGEST_ADDRESS;
-    while end < limit {
-        let is_abbreviation = text.words[end - 1].key.len() <= 3
-            && text
-                .words
-                .get(end + 1)
-                .is_some_and(|next| next.gap == Gap::Line || next.is(",") || WORDS.units.has(&next.key));
-        let dot = usize::from(text.next_is(end, ".") && is_abbreviation);
-        let from = end
-            + dot
-            + text.words[end + dot..]
-                .iter()
-                .take(2)
-                .take_while(|word| word.is(",") && word.gap < Gap::Cell)
-                .count();
-        if text.words.get(from).is_none_or(|word| word.gap == Gap::Cell) {
-            break;
-        }
-        let to =
-            (from..part_end(text, from)).find(|&at| is_taken[at]).unwrap_or_else(|| part_end(text, from));
-        let part = &text.words[from..to];
-        if part.is_empty() || part.iter().any(|word| word.in_body) && from > end {
-            break;
-        }
-        let is_known =
-            part.iter().any(|word| word.odds.place > 0.5 || word.has_digit() || WORDS.units.has(&word.key));
-        let is_person = part.len() > 1 && part.iter().all(|word| word.odds.person > 0.9);
-        let is_whole = text.next(to).is_none_or(|next| next.is_mark() && !next.is(":"));
-        let is_numbering = part[0].has_digit()
-            && part[0].key.len() <= 2
-            && (text.next_is(from + 1, ".") || text.next_is(from + 1, ")"));
-        let holds = if text.words[end..=from].iter().any(|word| word.gap == Gap::Line) {
-            !is_numbering
-                && (is_whole
-                    || part.iter().any(|word| word.has_digit() && (part.len() > 1 || word.key.len() == 5)))
-                && (is_known || part.len() <= 2 && !part.iter().all(|word| word.is_ordinary))
-        } else {
-            from == end || is_known || !part.iter().all(|word| word.is_ordinary)
-        };
-        if !holds || (is_person && from > end) {
-            break;
-        }
-        end = to;
-    }
-    end
 }
