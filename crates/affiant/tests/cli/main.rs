@@ -5,6 +5,7 @@ mod common;
 #[cfg(target_os = "linux")]
 mod containment;
 mod eval;
+mod mask;
 mod model;
 mod options;
 mod output;

@@ -40,8 +40,12 @@ pub(super) fn value(text: &Text, kind: Kind, words: Range<usize>) -> Option<Find
         let word = &text.words[at];
         let written = &text.text[word.span.range()];
         let is_code = word.has_digit()
-            || (written.len() <= 5
-                && written.bytes().all(|byte| byte.is_ascii_uppercase())
+            || ((written.len() <= 5
+                || text
+                    .words
+                    .get(at + 1)
+                    .is_some_and(|next| next.gap == Gap::None && (next.is("-") || next.is("/"))))
+                && written.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'-')
                 && kind != Kind::Phone
                 && !word.is_common());
         let is_joint = match &*word.key {
@@ -71,7 +75,7 @@ pub(super) fn value(text: &Text, kind: Kind, words: Range<usize>) -> Option<Find
         Kind::Registration => digits >= 1 && letters >= 1 && (3..=10).contains(&(digits + letters)),
         Kind::Phone => digits >= 6,
         // Not a year, a span of years or a clause's number.
-        _ => digits >= 3 && digits + letters >= 5 && !is_years(value),
+        _ => digits >= 2 && digits + letters >= 5 && !is_years(value),
     };
     let is_measure = text.next(end).is_some_and(|word| WORDS.measures.has(&word.key));
     (holds && !is_measure).then_some(Find { span, kind })
