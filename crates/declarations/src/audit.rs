@@ -8,7 +8,7 @@ use affiant_core::money::Sum;
 
 use crate::answer::{Claim, Reading, Says};
 use crate::context::Cx;
-use crate::outline::Outline;
+use crate::outline::{Outline, subject};
 use crate::profile::{Cue, List};
 use crate::words::{Phrase, PhraseExt};
 
@@ -17,6 +17,8 @@ pub(crate) struct Leftover<'a> {
     pub(crate) words: Phrase<'a>,
     /// Empty where they stand under no heading.
     pub(crate) sections: Vec<usize>,
+    /// The sections that words under no heading speak of.
+    pub(crate) about: Vec<usize>,
 }
 
 fn extent(words: Phrase) -> Option<Span> {
@@ -97,6 +99,13 @@ pub(crate) fn leftovers<'a>(
             .map_or(0, |stop| stop + 1);
         Leftover {
             words: &words[from..],
+            about: over
+                .is_none()
+                .then(|| subject(cx, &words[from..]))
+                .flatten()
+                .filter(|it| it.strong)
+                .map(|it| it.sections)
+                .unwrap_or_default(),
             sections: over.map(|heading| heading.sections.clone()).unwrap_or_default(),
         }
     });

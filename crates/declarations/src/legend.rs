@@ -51,6 +51,30 @@ fn code_after(words: Phrase, at: usize) -> Option<usize> {
     (code > at + 1 && is_code(&words[code])).then_some(code)
 }
 
+/// Each code with its sum, where looser words tie them: "A, £1 to £500; B, over £500" or "A is from £1 to £500".
+/// A list of holdings can look the same, so nothing else may stand among them.
+fn loose_pairs(cx: &Cx, words: Phrase, sums: &[usize]) -> Option<Vec<(usize, usize)>> {
+    let is_filler = |token: &Token| {
+        !token.is_content()
+            || token.is_any(&["and", "is", "means", "covers", "for", "from"])
+            || cx.words[Cue::Band].any(std::slice::from_ref(token))
+    };
+    let start = words[..sums[0]].iter().rposition(|token| token.is_any(&[":", "?"])).map_or(0, |at| at + 1);
+    let is_titled = words[..start]
+        .iter()
+        .any(|token| token.is_any(&["bands", "codes", "ranges", "key", "legend", "tiers", "categories"]));
+    let mut rest = (start..words.len()).filter(|&at| !is_filler(&words[at]));
+    let pair = |&sum: &usize| {
+        let (one, other) = (rest.next()?, rest.next()?);
+        let code = if one == sum { other } else { one };
+        ((one == sum || other == sum) && is_code(&words[code]) && words[code].is_capitalised())
+            .then_some((code, sum))
+    };
+    let pairs: Vec<_> = sums.iter().map(pair).collect::<Option<_>>()?;
+    let stands_alone = start == 0 && rest.next().is_none() && (pairs.len() > 1 || pairs[0].0 == 0);
+    (is_titled || stands_alone).then_some(pairs)
+}
+
 impl<'a> Legend<'a> {
     pub(crate) fn band(&self, code: &Token) -> Option<&Band<'a>> {
         self.bands.iter().find(|band| band.code == code.key)
@@ -69,7 +93,8 @@ impl<'a> Legend<'a> {
         let coded = |find: fn(Phrase, usize) -> Option<usize>| {
             sums.iter().map(|&at| Some((find(words, at)?, at))).collect::<Option<Vec<_>>>()
         };
-        let pairs = coded(code_before).or_else(|| coded(code_after))?;
+        let pairs =
+            loose_pairs(cx, words, &sums).or_else(|| coded(code_before)).or_else(|| coded(code_after))?;
         let (first, last) = (pairs[0].0.min(pairs[0].1), pairs.iter().map(|pair| pair.0.max(pair.1)).max()?);
         let is_plain = |token: &Token| {
             cx.is_everyday(token)

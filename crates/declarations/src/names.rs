@@ -260,7 +260,7 @@ impl<'a, 'c> Finder<'a, 'c> {
     /// Where the run of a name's words from `start` ends. With `links` it may cross "of", "and" and the like.
     fn run(&self, start: usize, links: bool) -> usize {
         let words = self.words;
-        let mut end = start + 1;
+        let mut end = start + 1 + self.nil_link(start).map_or(0, |length| length + 1);
         while let Some(next) = words.get(end) {
             let last = &words[end - 1];
             let goes_on = self.is_capital(end + 1) || self.is_legal(end + 1);
@@ -362,6 +362,34 @@ impl<'a, 'c> Finder<'a, 'c> {
             };
         }
         end
+    }
+
+    /// The number of small words after a "Nil" or "None" at `at` that opens a name, as in "Nil by Mouth Trust".
+    /// Only a role in that body tells such a name from a denial.
+    fn nil_link(&self, at: usize) -> Option<usize> {
+        let words = self.words;
+        if words[at].case != Case::Title || !words[at].is_any(&["nil", "none", "nothing", "no"]) {
+            return None;
+        }
+        let small = &words[at + 1..];
+        let length = match small {
+            [of, the, ..] if of.is("of") && the.is("the") && the.case == Case::Lower => 2,
+            [link, ..] if link.is_any(&["by", "to", "but", "so", "like"]) && link.case == Case::Lower => 1,
+            _ => return None,
+        };
+        if !self.is_capital(at + 1 + length) {
+            return None;
+        }
+        let end = self.run(at + 1 + length, false);
+        let follows_role = at > 1 && words[at - 1].is_any(&LINKS[..5]) && self.role[at - 2];
+        // "None but Tarn Ltd" is an exception.
+        let has_role_after = || {
+            !small[0].is("but")
+                && is_strong(self.cx, &words[at + 1 + length..end])
+                && matches!(&words[end..], [pause, _, ..] if !pause.is_content())
+                && self.cx.words.types.opening(&words[end..]).is_some_and(|hit| hit.value.strong)
+        };
+        (follows_role || has_role_after()).then_some(length)
     }
 
     /// Whether the rest of a firm's list of partners starts here: single names, an ampersand and a legal form.

@@ -92,9 +92,11 @@ pub(crate) fn rows<'a>(
         rows.iter().any(|row| matches!(row.absence(), Some(Absence::Blank | Absence::Missing)))
     };
     for leftover in leftovers {
-        // Under no heading, the words may be the answer to any section that has none.
-        let silent: Vec<usize> = (0..sections.len()).filter(|&at| is_silent(&sections[at])).collect();
-        let near = [leftover.sections.clone(), silent, vec![0]]
+        // Under no heading, the words may be the answer to any section that has none, or to one that they speak of.
+        let possible: Vec<usize> = (0..sections.len())
+            .filter(|&at| is_silent(&sections[at]) || leftover.about.contains(&at))
+            .collect();
+        let near = [leftover.sections.clone(), possible, vec![0]]
             .into_iter()
             .find(|it| !it.is_empty())
             .unwrap_or_default();

@@ -32,6 +32,7 @@ pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tick,
 };
 pub use crate::open::{MESSAGE, Opened, is_binary, open};
+pub use crate::pairs::arrow;
 pub use crate::text::marker::{Marker, Numbering, marker};
 
 /// Reads a file's bytes. `file` is the name that evidence carries; the type comes from the content, and the

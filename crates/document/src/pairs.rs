@@ -5,6 +5,39 @@ use affiant_core::Span;
 /// No label is longer than this many bytes, brackets aside.
 const LONGEST_LABEL: usize = 160;
 
+/// The length of the arrow that `text` opens with, such as "=>", "-->" or "→".
+pub fn arrow(text: &str) -> Option<usize> {
+    let shaft = text.bytes().take(4).take_while(|byte| matches!(byte, b'-' | b'=')).count();
+    let head = text[shaft..].bytes().take(3).take_while(|&byte| byte == b'>').count();
+    if head > 0 {
+        return (shaft + head > 1).then_some(shaft + head);
+    }
+    let length = text
+        .chars()
+        .next()
+        .filter(|c| {
+            matches!(
+                c,
+                '→' | '⇒'
+                    | '⇨'
+                    | '⟶'
+                    | '⟹'
+                    | '➔'
+                    | '➜'
+                    | '➝'
+                    | '➡'
+                    | '➢'
+                    | '➤'
+                    | '►'
+                    | '▶'
+                    | '▸'
+            )
+        })?
+        .len_utf8();
+    // An emoji's arrow has a variation selector after it.
+    Some(text.len() - text[length..].trim_start_matches('\u{fe0f}').len())
+}
+
 /// The colon or dot leader that ends a label at the start of `span`.
 pub(crate) fn separator(text: &str, span: Span) -> Option<Span> {
     let line = &text[span.range()];
@@ -24,6 +57,12 @@ pub(crate) fn separator(text: &str, span: Span) -> Option<Span> {
                         && rest[c.len_utf8()..].starts_with(|c: char| c.is_ascii_digit()));
                 if is_leader || (c == ':' && !in_time_or_link) {
                     let end = at + leader + usize::from(rest[leader..].starts_with(':'));
+                    // "Name :: A", "Name := A" and "Name :- A", but not "Value: -£5".
+                    let tail = line[end..].split(char::is_whitespace).next().unwrap_or_default();
+                    let is_doubled = line[..end].ends_with(':')
+                        && tail.bytes().all(|byte| b":=->".contains(&byte))
+                        && tail != ">";
+                    let end = end + if is_doubled { tail.len() } else { 0 };
                     return Some(Span::new(span.start + at, span.start + end));
                 }
             }

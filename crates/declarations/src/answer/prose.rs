@@ -4,7 +4,9 @@ use affiant_core::Absence;
 use affiant_document::Style;
 
 use super::clause::Sentence;
-use super::role::{is_first_person, is_guidance, is_question, is_remark, without_guidance};
+use super::role::{
+    after_answer_label, is_first_person, is_guidance, is_question, is_remark, without_guidance,
+};
 use super::sentence::{clauses, sentences};
 use super::{Lead, Reader, Says, holder, kinds, ticks};
 use crate::names;
@@ -42,7 +44,10 @@ impl<'a> Reader<'a, '_> {
         }
         let (first, mut after_remark, mut after_guidance) = (self.out.claims.len(), false, false);
         for sentence in sentences(cx, words) {
-            let named = names::collapse(cx, sentence);
+            // "Your answer:" ends the form's words, and is none of the declarant's.
+            let answer = after_answer_label(cx, sentence);
+            after_guidance &= answer.is_none();
+            let named = names::collapse(cx, answer.unwrap_or(sentence));
             // What follows a remark in its paragraph is by the same hand, unless the declarant plainly resumes.
             after_remark = is_remark(cx, named) || (after_remark && !is_first_person(named));
             let is_bare = !is_first_person(named)
@@ -242,8 +247,11 @@ impl<'a> Reader<'a, '_> {
                     word.is_any(&["include", "includes", "including", "example", "examples", "means"])
                 }) && cx.words[Cue::Nil].whole(rest).is_none()
                     && !bare.has("if");
+            // "Your shares: Tarn plc" only sounds like the form speaking.
+            let is_own =
+                bare.trimmed().first().is_some_and(|word| word.is("your")) && self.is_plain_answer(rest);
             self.label(label);
-            if !explains || is_first_person(rest) {
+            if !explains || is_own || is_first_person(rest) {
                 self.sentence(rest);
             }
             return true;

@@ -567,6 +567,9 @@ impl<'a> Reader<'a, '_> {
         }
         let held = self.lead.held.clone().or_else(|| holder::named_in(cx, aside).filter(|_| moves));
         let name = name.map(|name| {
+            // A mark that stands between a label and its value is no part of the name.
+            let is_mark = |pair: &&[Token]| pair[0].is_any(&["-", ">", "=", ":", "~", "⇒"]) && !pair[1].glued;
+            let name = &name[name.windows(2).take_while(is_mark).count()..];
             if name.last().is_some_and(|last| last.is_any(&[",", ";", "-"])) { name.trimmed() } else { name }
         });
         let mut item = Item { name, held, ..Item::default() };

@@ -1,7 +1,7 @@
 //! Whose words a sentence is: the form's, a third party's or the declarant's.
 
 use crate::context::Cx;
-use crate::profile::Cue;
+use crate::profile::{Column, Cue};
 use crate::words::{Phrase, PhraseExt, depths};
 
 pub(super) fn is_first_person(words: Phrase) -> bool {
@@ -16,6 +16,16 @@ pub(super) fn is_question(words: Phrase) -> bool {
     let start = words.iter().position(|word| word.is_content()).unwrap_or(words.len());
     let asks = words.iter().zip(depths(words)).skip(start).any(|(word, depth)| depth == 0 && word.is("?"));
     asks && words.size() > 0
+}
+
+/// What follows "Your answer:" or the like at the start of a sentence.
+pub(super) fn after_answer_label<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Phrase<'a>> {
+    let [your, label, separator, rest @ ..] = words else { return None };
+    let is_label = your.is("your")
+        && (separator.is_any(&[":", "-", "=", ">"]) || separator.is_break())
+        && (label.is_any(&["answer", "response", "reply"])
+            || cx.words.columns.whole(&words[..2]) == Some(Column::Answer));
+    is_label.then_some(rest)
 }
 
 /// Whether a sentence is the form speaking to the person who fills it in.

@@ -4,6 +4,7 @@ use affiant_core::Span;
 use affiant_document::{Kind, Marker, Paragraph, marker};
 
 use crate::context::Cx;
+use crate::outline::subject;
 use crate::profile::{Column, Cue, Field};
 use crate::words::{Phrase, PhraseExt, Token, depths};
 
@@ -147,6 +148,26 @@ fn find_column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
     is_whole.then(|| super::header::column(cx, label))?
 }
 
+/// The length of the question that follows a mere topic, as in "Income: Are you paid as a consultant?".
+fn question_after<'a>(cx: &Cx<'a>, topic: Phrase<'a>, rest: Phrase<'a>) -> Option<usize> {
+    const ASKS: [&str; 12] =
+        ["do", "does", "did", "are", "is", "were", "have", "has", "will", "what", "which", "who"];
+    if !rest.first()?.is_any(&ASKS) || topic.size() > 4 || topic.has("?") || !cx.rules.moves_items() {
+        return None;
+    }
+    let end = rest.iter().zip(depths(rest)).position(|(word, depth)| depth == 0 && word.is("?"))?;
+    let is_topic = match column_of(cx, topic) {
+        Some(Column::Section | Column::Number | Column::Answer) => false,
+        Some(_) => true,
+        None => {
+            field_of(cx, topic).is_none()
+                && !topic.iter().any(|word| word.is_any(&["if", "note", "example", "tip", "hint"]))
+                && subject(cx, topic).is_none_or(|it| !it.strong)
+        }
+    };
+    (is_topic && subject(cx, &rest[..end]).is_some()).then_some(end + 1)
+}
+
 impl<'a> Line<'a> {
     pub(super) fn of(cx: &Cx<'a>, paragraph: &Paragraph) -> Self {
         let whole = cx.tokens(&paragraph.spans);
@@ -225,10 +246,15 @@ impl<'a> Line<'a> {
                     _ if word.is("?") => Some((at + 1, at + 1)),
                     None if word.is(":") => Some((at, at + 1))
                         .filter(|_| !text.get(at + 1).is_some_and(|next| next.glued && next.is_number())),
-                    _ => (word.is("=") && at <= 5 || word.is_any(&["-", "=", ">"]) && is_known(&text[..at]))
-                        .then_some((at, at + 1)),
+                    _ => (word.is("=") && at <= 5
+                        || word.is_any(&["-", "=", ">", "⇒"]) && is_known(&text[..at]))
+                    .then_some((at, at + 1)),
                 },
             );
+        let split = split.map(|(end, start)| {
+            question_after(cx, &text[..end], &text[start..])
+                .map_or((end, start), |it| (start + it, start + it))
+        });
         match split {
             Some((end, start)) => Line { label: Some(&text[..end]), value: &text[start..], ..self },
             None => Line { label: None, value: text, ..self },
@@ -268,6 +294,37 @@ impl<'a> Line<'a> {
             ..self
         };
         std::iter::once(first).chain(rest.split_pairs(cx)).collect()
+    }
+
+    /// The number of a line that is only a count of the form's questions: "Question 2 of 4".
+    pub(super) fn counter(&self, cx: &Cx<'a>) -> Option<Marker> {
+        let [word, number, of, total] = self.whole.trimmed() else { return None };
+        let counts = number.is_number() && of.is_any(&["of", "/"]) && total.is_number();
+        counts.then(|| marker(&cx.printed(&[*word, *number])))?
+    }
+
+    /// Whether the line is a definition list's term that labels one value of an interest, as "Organisation" does.
+    /// `section` is the heading over the list, and `follows` says that the term before this one was such a label.
+    pub(super) fn is_term(&self, cx: &Cx<'a>, section: Phrase<'a>, follows: bool) -> bool {
+        let is_column = || column_of(cx, self.text).is_some_and(|it| it != Column::Section);
+        let is_further_fact = || {
+            follows
+                && self.text.size() <= 4
+                && subject(cx, self.text).is_none()
+                && field_of(cx, self.text).is_none()
+                && ![Cue::Closing, Cue::FurtherSection].iter().any(|&cue| cx.words[cue].any(self.text))
+        };
+        self.kind == Kind::Heading(6)
+            && self.marker.is_none()
+            && (self.label.is_none() || self.value.is_blank())
+            && cx.rules.moves_items()
+            && !cx.words[Cue::Title].any(section)
+            && subject(cx, section).is_some_and(|over| {
+                // A term that names another section is that section's heading.
+                Some(over.sections[0]) == cx.rules.family()
+                    || subject(cx, self.text).is_none_or(|own| !own.strong || own.sections == over.sections)
+            })
+            && (is_column() || is_further_fact())
     }
 
     pub(crate) fn is_question(&self) -> bool {

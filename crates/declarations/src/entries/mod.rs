@@ -5,7 +5,7 @@ mod line;
 mod speakers;
 mod table;
 
-use affiant_document::Block;
+use affiant_document::{Block, Kind};
 
 pub(crate) use self::header::guess_column;
 pub(crate) use self::line::{Line, Origin, field_of};
@@ -134,7 +134,10 @@ impl<'a> Entries<'a> {
 pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
     let mut entries = Entries::default();
     let mut tables = table::Tables::default();
-    for block in &cx.document.blocks {
+    // The last heading that is no term of a definition list, and the number of entries when a term was last added.
+    let (mut section, mut terms_end): (Phrase, _) = (&[], None);
+    let mut blocks = cx.document.blocks.iter().peekable();
+    while let Some(block) = blocks.next() {
         match block {
             Block::Paragraph(paragraph) => {
                 let mut line = Line::of(cx, paragraph);
@@ -148,6 +151,35 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
                     continue;
                 }
                 entries.printed.push(line.whole);
+                let follows_term = terms_end == Some(entries.list.len());
+                if line.is_term(cx, section, follows_term) {
+                    let is_definition = |it: &&Block| matches!(it, Block::Paragraph(it) if it.kind == Kind::Body && !it.after_gap);
+                    let value = match blocks.next_if(is_definition) {
+                        Some(Block::Paragraph(definition)) => cx.tokens(&definition.spans),
+                        _ => &[],
+                    };
+                    entries.printed.push(value);
+                    let term = Line {
+                        text: line.label.unwrap_or(line.text),
+                        kind: Kind::Body,
+                        after_gap: !follows_term,
+                        ..line
+                    };
+                    entries.push_lines([Line::pair(cx, &term, value, Origin::Answer)]);
+                    terms_end = Some(entries.list.len());
+                    continue;
+                }
+                if matches!(line.kind, Kind::Heading(..6)) {
+                    section = line.text;
+                }
+                // "Question 2 of 4" is the number of the line under it.
+                if let Some((_, Entry::Line(above))) = entries.list.last()
+                    && line.marker.is_none()
+                    && let Some(marker) = above.counter(cx)
+                {
+                    (line.marker, line.after_gap) = (Some(marker), above.after_gap);
+                    entries.list.pop();
+                }
                 // After "Q:", "A:" marks the answer and no lettered section.
                 let is_marked =
                     |line: &Line, letter| line.marker.as_ref().is_some_and(|it| it.number == letter);

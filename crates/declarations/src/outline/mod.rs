@@ -331,7 +331,15 @@ impl<'a> Walker<'a, '_> {
             self.outline.particulars.add(Field::Date, Rank::Implied, line.value);
             return true;
         }
-        self.unlabelled(line, entries, at)
+        self.unlabelled(line, entries, at) || self.ends_page(line)
+    }
+
+    /// Whether a line in a section is a footer. One that stands where the answer goes may be a company's name.
+    fn ends_page(&self, line: &Line<'a>) -> bool {
+        self.stage == Stage::Section
+            && is_footer(self.cx, line)
+            && (self.headings_left == 0 && line.after_gap
+                || !crate::names::has_legal_form(self.cx, line.text))
     }
 
     /// Whether a label that could also belong to an interest, such as "Name" or "Date", is about the form.
@@ -551,6 +559,25 @@ impl<'a> Walker<'a, '_> {
                     && words[Cue::RemarkLead].opening(text).is_none())
             && !text.iter().any(|word| word.is_any(&["i", "my", "ps", "nil", "none"]))
     }
+}
+
+/// Whether a line is the page's help line or imprint, with nothing of an answer in it.
+fn is_footer<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
+    let text = line.text;
+    // "the Compliance Officer" is whom to call; "Powered by Paws Ltd, director" is an interest.
+    let is_own_role = |at: usize| {
+        !text[at.saturating_sub(4)..at].iter().any(|word| word.is_any(&["the", "your", "("]))
+            || text[at - 1].is_any(&["(", ",", "-"])
+    };
+    line.origin == Origin::Paragraph
+        && line.kind != Kind::Item
+        && cx.words[Cue::Footer].opening(text).is_some()
+        && !text
+            .iter()
+            .any(|word| word.is_figure() || word.is_any(&["i", "my", "me", "none", "nil", "nothing"]))
+        && ![Cue::Deferred, Cue::Refused, Cue::Redacted].iter().any(|&cue| cx.words[cue].any(text))
+        && !cx.words.holders.any(text)
+        && !cx.words.types.find(text).any(|hit| hit.value.strong && is_own_role(hit.start))
 }
 
 /// A section's name from the first words of its heading.

@@ -60,6 +60,7 @@ pub(crate) enum Cue {
     NilTalk,
     TradePair,
     Boilerplate,
+    Footer,
     Greeting,
     SignOff,
     Closing,

@@ -1,7 +1,7 @@
 //! Cuts a paragraph into tokens.
 
 use affiant_core::{Span, date, money, percent};
-use affiant_document::Document;
+use affiant_document::{Document, arrow};
 use bumpalo::Bump;
 
 use super::token::{Case, Key, Token, TokenKind, key};
@@ -79,8 +79,12 @@ pub(super) fn keys(wording: &str) -> Vec<Key> {
 }
 
 fn values<'a>(text: &str, context: &money::Context, arena: &'a Bump) -> Vec<(Span, TokenKind<'a>)> {
-    let sums =
-        money::find(text, context).into_iter().map(|it| (it.span, TokenKind::Money(arena.alloc(it.value))));
+    // The head of an arrow does not mean "more than".
+    let headless =
+        text.contains('>').then(|| text.replace("=>", "= ").replace("->", ": ").replace(">>", "  "));
+    let sums = money::find(headless.as_deref().unwrap_or(text), context)
+        .into_iter()
+        .map(|it| (it.span, TokenKind::Money(arena.alloc(it.value))));
     let dates = date::find(text).into_iter().map(|it| (it.span, TokenKind::Date(it.value)));
     let percents =
         percent::find(text).into_iter().map(|it| (it.span, TokenKind::Percent(arena.alloc(it.value))));
@@ -246,6 +250,13 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
             } else {
                 push(at, at + word.len(), TokenKind::Word, word_key(word))
             };
+        } else if let Some(length) = arrow(rest) {
+            let name = match c {
+                '⇒' => "⇒",
+                '=' => "=",
+                _ => "-",
+            };
+            at = push(at, at + length, TokenKind::Punct, key(name));
         } else if leader.len() >= 3 {
             at = push(at, at + leader.len(), TokenKind::Break, key("<break>"));
         } else if APOSTROPHES.contains(&c)
@@ -276,7 +287,7 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
         } else {
             let (kind, name) = match c {
                 '|' | '│' | '¶' | '·' | '•' => (TokenKind::Break, "<break>"),
-                '–' | '—' | '−' | '‑' | '→' => (TokenKind::Punct, "-"),
+                '–' | '—' | '−' | '‑' => (TokenKind::Punct, "-"),
                 '[' | '{' => (TokenKind::Punct, "("),
                 ']' | '}' => (TokenKind::Punct, ")"),
                 _ => (TokenKind::Punct, &rest[..c.len_utf8()]),

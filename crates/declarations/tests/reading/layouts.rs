@@ -112,3 +112,102 @@ fn two_introductions_give_way_to_one_item() {
     let answer = "I have two holdings of shares.\n\nI hold some more shares.\n\nShares in Tarn Ltd";
     assert!(under(1, answer).ends_with("self equity_security Tarn Ltd"), "{}", under(1, answer));
 }
+
+#[test]
+fn your_answer_after_a_printed_instruction_is_read() {
+    let form = |(count, label): (&str, &str)| {
+        let asked = [
+            ("shares or bonds that you hold", "Bonds issued by Tarn plc, £800. Shares in Orrin plc."),
+            ("directorships", ""),
+            ("second job or consultancy", "n/a"),
+            ("such interests held by your family", "None"),
+        ];
+        let questions = asked.iter().zip(1..).map(|((subject, answer), number)| {
+            format!("Question {number}{count}\nPlease list any {subject}.\n{label} {answer}\n\n")
+        });
+        rows(&format!("Declaration of interests\nName: Ada Quill\n\n{}", questions.collect::<String>()))
+    };
+    let items = "self debt_security Tarn plc GBP 800; self equity_security Orrin plc";
+    let want = format!("{items} | blank | nil | nil");
+    check(&[((" of 4", "Your answer:"), &want), (("/4", "Your response -"), &want)], form);
+    check(
+        &[
+            (
+                "Please list all shares. Your answer: Bonds issued by Tarn plc, £800. Shares in Orrin plc.",
+                items,
+            ),
+            ("Your shares: Tarn plc", "self equity_security Tarn plc"),
+            ("Your answer: (write None if you have none)", "blank"),
+        ],
+        |answer| under(1, answer),
+    );
+}
+
+#[test]
+fn an_arrow_parts_a_label_from_its_value() {
+    let arrows = ["=>", "->", "-->", "==>", ">>", "→", "⇒", "➡\u{fe0f}", "::", ":=", ":-"];
+    check(&arrows.map(|arrow| (arrow, "self debt_security Tarn plc GBP 500")), |arrow| {
+        under(
+            1,
+            &format!(
+                "Company name    {arrow} Tarn plc\nType            {arrow} Bonds\nValue           {arrow} £500"
+            ),
+        )
+    });
+    assert_eq!(under(1, "Company: Tarn plc\nValue: > £500"), "self equity_security Tarn plc GBP 500..");
+}
+
+#[test]
+fn a_definition_list_is_a_block_of_labelled_values() {
+    let page = "<html><h1>Declaration of interests</h1><p>Name: Ada Quill</p>\
+        <h2>Shares</h2><dl><dt>Company</dt><dd><p>Tarn plc</p></dd><dt>Held by</dt><dd>Self</dd>\
+        <dt>Value</dt><dd>£500</dd><dt>Company</dt><dd>Orrin</dd><dt>Value</dt><dd>£600</dd></dl>\
+        <h2>Directorships</h2><dl><dt>Organisation</dt><dd>Nil by Hand Trust</dd><dt>Role</dt><dd>Trustee</dd></dl>\
+        <h2>Outside employment</h2><dl><dt>Employer</dt><dd></dd><dt>Role</dt><dd></dd></dl>\
+        <h2>Family interests</h2><dl><dt>Organisation</dt><dd>None</dd></dl>\
+        <dl><dt>Signed</dt><dd>Ada Quill</dd><dt>Date</dt><dd>1 May 2025</dd></dl></html>";
+    assert_eq!(
+        rows(page),
+        "self equity_security Tarn plc GBP 500; self equity_security Orrin GBP 600 | \
+         self trusteeship Nil by Hand Trust | blank | nil"
+    );
+}
+
+#[test]
+fn a_legend_may_use_commas_or_words() {
+    let band = "self equity_security Tarn plc GBP 501..900";
+    check(
+        &[
+            ("Value bands: A, £1 to £500; B, £501 to £900; C, over £900.", band),
+            ("Value bands: £1 to £500, A; £501 to £900, B", band),
+            ("Key: A is from £1 to £500 and B is from £501 to £900", band),
+            ("A, £1 to £500\nB, £501 to £900", band),
+        ],
+        |legend| under(1, &format!("Shares in Tarn plc, band B\n\n{legend}")),
+    );
+    assert_eq!(under(1, "Shares in Tarn plc, B, £501 to £900"), band);
+}
+
+#[test]
+fn a_question_after_a_topic_is_one_heading() {
+    let form = "Declaration of interests\nName: Ada Quill\n\nOwnership: Do you hold stock? No\n\n\
+                Leadership: Are you a director of any company?\n\n\
+                Compensation: Are you paid as a consultant?\nYes, Tarn Ltd\n\nFamily: Is a relative a director?\nNo\n";
+    assert_eq!(rows(form), "nil | blank | self consultancy Tarn Ltd | nil");
+}
+
+#[test]
+fn a_footer_is_no_answer() {
+    for footer in [
+        "Questions? Call the Compliance Office at extension 12.",
+        "For help, email the Ethics Officer at ethics@example.org",
+        "Queries to the Monitoring Officer, Tarn Borough Council.",
+        "Copyright 2025 Tarn Systems Ltd. All rights reserved.",
+        "This is a computer-generated document. No signature is required.",
+    ] {
+        check(&[("None", "nil"), ("", "blank")], |answer| under(4, &format!("{answer}\n\n{footer}")));
+    }
+    for answer in ["Powered by Paws Ltd", "Powered by Paws Trust, trustee"] {
+        assert!(under(2, answer).contains("Paws"), "{answer}");
+    }
+}

@@ -90,3 +90,16 @@ fn a_name_may_open_with_a_number_or_hold_two_ands() {
         |answer| under(1, answer),
     );
 }
+
+#[test]
+fn a_name_may_open_with_a_nil_and_a_small_word() {
+    check(
+        &[
+            ("Trustee of Nil by Hand Support Trust", "self trusteeship Nil by Hand Support Trust"),
+            ("None of the Above Theatre Ltd, director", "self directorship None of the Above Theatre Ltd"),
+            ("Director of Nothing but Kites Ltd", "self directorship Nothing but Kites Ltd"),
+            ("None but Tarn Ltd, director", "self directorship Tarn Ltd"),
+        ],
+        |answer| under(2, answer),
+    );
+}

@@ -132,3 +132,17 @@ fn the_message_that_an_html_mail_quotes_is_no_answer() {
                 <blockquote type=cite><p>I have no outside employment.</p></blockquote></body></html>";
     assert_eq!(crate::rows(mail), "nil | nil | missing | missing");
 }
+
+#[test]
+fn whoever_redacted_an_answer_is_no_entity() {
+    check(
+        &[
+            ("[Withheld from this copy - redacted by the Tarn Council Secretariat]", "redacted"),
+            ("Details withheld from the public register by the Ethics Committee", "redacted"),
+            ("[Removed by the Monitoring Officer]", "redacted"),
+            ("[Omitted from the published version]", "redacted"),
+            ("My wife is a director of Tarn Ltd (value redacted)", "spouse directorship Tarn Ltd"),
+        ],
+        |answer| under(4, answer),
+    );
+}

@@ -86,3 +86,15 @@ fn a_letters_addresses_and_signature_declare_nothing() {
         "nil | missing | missing | missing"
     );
 }
+
+#[test]
+fn a_client_who_is_not_to_be_named_keeps_the_fee() {
+    let want = "self consultancy unnamed GBP 360";
+    check(
+        &[
+            ("I do consulting for a client who has asked not to be named. The fee was £360.", want),
+            ("I do consulting for a firm that asked me not to identify it. I was paid £360.", want),
+        ],
+        |answer| under(3, answer),
+    );
+}

@@ -35,6 +35,8 @@ const BLOCKS: [&str; 19] = [
     "caption",
     "dl",
 ];
+/// Classes, ids and roles that mark a page's footer.
+const FOOTERS: [&str; 4] = ["footer", "page-footer", "site-footer", "contentinfo"];
 /// A merged cell wider or taller than this is a mistake in the page.
 const WIDEST_MERGE: usize = 64;
 
@@ -115,15 +117,25 @@ impl Walker {
         true
     }
 
-    /// Writes a page's footer as running text, unless it is where the form is signed. Returns whether it did.
+    /// Writes a page's footer as running text, unless the form is signed or answered there. Returns whether it did.
     fn footer(&mut self, node: NodeRef<Node>, style: Style) -> bool {
-        if !is(node, &["footer"]) || !self.tables.is_empty() || style.is_left_out() {
+        let is_footer = node.value().as_element().is_some_and(|element| {
+            element.name() == "footer"
+                || element.attrs().any(|(name, value)| {
+                    matches!(name, "class" | "id" | "role")
+                        && value.split(' ').any(|it| FOOTERS.contains(&it))
+                })
+        });
+        if !is_footer || !self.tables.is_empty() || style.is_left_out() {
             return false;
         }
         let text = text_of(node);
-        let signs = ["signed", "signature", "date", "declar", "submitted", "nil", "none"]
-            .iter()
-            .any(|word| text.to_lowercase().split_whitespace().any(|it| it.starts_with(word)));
+        let signs = text.to_lowercase().split_whitespace().any(|word| {
+            matches!(word, "i" | "my")
+                || ["signed", "signature", "date", "declar", "submitted", "name", "nil", "none"]
+                    .iter()
+                    .any(|it| word.starts_with(it))
+        }) || node.descendants().any(|it| is(it, &["input", "textarea", "select"]));
         if !signs {
             self.builder.running(text.split_whitespace().map(|word| (word, None)));
         }
@@ -184,7 +196,13 @@ impl Walker {
                 self.builder.block(indent, true);
                 self.builder.quoted += 1;
             }
-            name if BLOCKS.contains(&name) => self.builder.block(indent, name != "div"),
+            name if BLOCKS.contains(&name) => {
+                let opens_definition = || {
+                    node.parent().is_some_and(|it| is(it, &["dd"]))
+                        && !node.prev_siblings().any(|it| it.value().is_element())
+                };
+                self.builder.block(indent, name != "div" && !opens_definition())
+            }
             _ => {}
         }
     }

@@ -65,8 +65,9 @@ fn opening(text: &str, line: &Line) -> Option<Vec<Segment>> {
         }
         ends_sentence || in_box
     });
-    // Colons lined up under each other end labels; they start no column.
-    (found.len() > 1 && !text[found[1].span.range()].starts_with([':', '='])).then_some(found)
+    // Colons or arrows lined up under each other end labels; they start no column.
+    let second = &text[found.get(1)?.span.range()];
+    (!second.starts_with([':', '=']) && crate::arrow(second).is_none()).then_some(found)
 }
 
 /// The column of each segment, if they all line up with `columns`.

@@ -147,7 +147,10 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         return false;
     }
     let has_dash_label = |line: &str| {
-        line.split_whitespace().take(4).skip(1).any(|word| matches!(word, "-" | "–" | "—" | "=" | ">"))
+        line.split_whitespace()
+            .take(4)
+            .skip(1)
+            .any(|word| matches!(word, "-" | "–" | "—" | "=" | ">") || crate::arrow(word).is_some())
     };
     if has_dash_label(before) && has_dash_label(next) {
         return false;
