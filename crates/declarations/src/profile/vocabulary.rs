@@ -61,6 +61,7 @@ pub(crate) enum Cue {
     ForeignNil,
     TradePair,
     Boilerplate,
+    Footer,
     Greeting,
     SignOff,
     Closing,
