@@ -134,7 +134,8 @@ need_server
 name=$(basename "$model" .gguf)
 start_server
 
-endpoint=(--base-url "http://127.0.0.1:$port/v1" --model "$name" --concurrency 1 --max-tokens 1500)
+endpoint=(--base-url "http://127.0.0.1:$port/v1" --model "$name" --concurrency 1 --max-tokens 1500 --max-rows 4
+  --timeout 900)
 run eval generate --out "$scratch/set" --count "${FORMS:-12}"
 run eval run "$scratch/set" --reader model "${endpoint[@]}" --report llama-report.html
 run eval plant "$scratch/set" --reader hybrid "${endpoint[@]}" --trials "${TRIALS:-18}"

@@ -30,6 +30,8 @@ pub struct Endpoint {
     pub retries: u32,
     /// The most tokens in a reply, reasoning included.
     pub max_tokens: u32,
+    /// The most items in an answer's list, for a small model that does not know when to stop.
+    pub max_rows: Option<u32>,
     /// The most requests at once.
     pub concurrency: usize,
     /// Sent only if it is set.
@@ -63,6 +65,7 @@ impl Endpoint {
             timeout: Duration::from_secs(300),
             retries: 3,
             max_tokens: 8192,
+            max_rows: None,
             concurrency: 4,
             reasoning_effort: None,
             cache: None,

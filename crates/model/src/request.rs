@@ -59,7 +59,10 @@ impl Dialect {
         if let Some(effort) = &endpoint.reasoning_effort {
             body["reasoning_effort"] = effort.as_str().into();
         }
-        let schema = json!({"name": task.name, "strict": true, "schema": task.schema.to_json()});
+        let mut schema = json!({"name": task.name, "strict": true, "schema": task.schema.to_json()});
+        if let Some((most, fields)) = endpoint.max_rows.zip(schema["schema"]["properties"].as_object_mut()) {
+            fields.values_mut().filter(|it| it["type"] == "array").for_each(|list| list["maxItems"] = most.into());
+        }
         match self.output {
             Output::Schema => body["response_format"] = json!({"type": "json_schema", "json_schema": schema}),
             Output::AnyJson => body["response_format"] = json!({"type": "json_object"}),

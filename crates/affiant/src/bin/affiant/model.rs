@@ -53,6 +53,9 @@ pub(crate) struct ModelArgs {
     /// The most tokens in a reply, reasoning included
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = value_parser!(u32).range(1..))]
     max_tokens: u32,
+    /// The most rows in a reply, for a small model that repeats itself; any other answer becomes unparsed
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    max_rows: Option<u32>,
     /// For a model that reasons, such as low; not sent unless given
     #[arg(long, value_name = "LEVEL")]
     reasoning_effort: Option<String>,
@@ -90,6 +93,7 @@ impl ModelArgs {
         endpoint.timeout = Duration::from_secs(self.timeout.into());
         (endpoint.retries, endpoint.max_tokens, endpoint.concurrency) =
             (self.retries, self.max_tokens, self.concurrency.get());
+        endpoint.max_rows = self.max_rows;
         endpoint.reasoning_effort.clone_from(&self.reasoning_effort);
         endpoint.cache = (!self.no_cache)
             .then(|| self.cache.clone().unwrap_or_else(|| affiant_encoder::cache_dir().join("replies")));
@@ -128,6 +132,7 @@ impl ModelArgs {
         let settings = [
             ("endpoint", Some(endpoint.host().to_owned())),
             ("masking", Some(if self.no_mask { "off".to_owned() } else { self.masking.describe() })),
+            ("max_rows", self.max_rows.map(|most| most.to_string())),
             ("reasoning_effort", self.reasoning_effort.clone()),
         ];
         settings.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)))

@@ -69,6 +69,8 @@ fn ollama_gets_the_older_token_limit_and_reasoning_effort_is_sent_only_when_give
     let body = &succeeds("--max-tokens 500", |_| None)[0].body;
     assert_eq!((&body["max_tokens"], body.get("reasoning_effort")), (&json!(500), None));
     assert_eq!(succeeds("--reasoning-effort low", |_| None)[0].body["reasoning_effort"], "low");
+    let format = &succeeds("--max-rows 4", |_| None)[0].body["response_format"];
+    assert_eq!(format["json_schema"]["schema"]["properties"]["rows"]["maxItems"], 4);
 }
 
 #[test]
