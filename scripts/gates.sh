@@ -38,6 +38,8 @@ gate "$exact" house
 gate "$exact" house "$scratch/11"
 gate '.false_nil == 0 and ([.coverage, .item_precision, .item_recall, .amounts, .evidence] | min >= 0.99)' real --scans no
 gate '.false_nil == 0 and .coverage >= 0.95' real --scans no --profile printed
+gate '([.documents_typed, .conflicts_caught] | min == 1) and .right >= 0.98 and .evidence >= 0.98
+  and .wrong + .invented + .false_conflicts == 0' packs
 
 # The two scorers must agree on a key that makes the reader wrong in several ways.
 jq -c '.rows |= (if length > 4 then .[1:] else . end)

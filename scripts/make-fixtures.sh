@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes the tests' binary fixtures from their sources. Needs soffice, chromium and python3.
+# Remakes the tests' binary fixtures and the example pack from their sources. Needs soffice, chromium and python3.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -20,6 +20,10 @@ if [ "$(id -u)" -eq 0 ]; then
 fi
 "${browser[@]}" --no-pdf-header-footer "--print-to-pdf=$forms/declaration.pdf" \
     "file://$forms/sources/declaration.html"
+for source in "$forms"/sources/pack/*.html; do
+    "${browser[@]}" --no-pdf-header-footer "--print-to-pdf=$root/examples/packs/motor/$(basename "$source" .html).pdf" \
+        "file://$source"
+done
 
 office --infilter='HTML (StarWriter)' --convert-to 'docx:MS Word 2007 XML' --outdir "$forms" \
     "$forms/sources/declaration.html"

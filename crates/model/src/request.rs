@@ -61,7 +61,10 @@ impl Dialect {
         }
         let mut schema = json!({"name": task.name, "strict": true, "schema": task.schema.to_json()});
         if let Some((most, fields)) = endpoint.max_rows.zip(schema["schema"]["properties"].as_object_mut()) {
-            fields.values_mut().filter(|it| it["type"] == "array").for_each(|list| list["maxItems"] = most.into());
+            fields
+                .values_mut()
+                .filter(|it| it["type"] == "array")
+                .for_each(|list| list["maxItems"] = most.into());
         }
         match self.output {
             Output::Schema => body["response_format"] = json!({"type": "json_schema", "json_schema": schema}),

@@ -66,7 +66,7 @@ impl Person {
 
     /// Each person in a list such as "Mr A Quill (policyholder), Mrs B Quill and Cy Vale".
     pub(crate) fn all(text: &Text) -> Vec<Self> {
-        let (mut people, mut at, mut may_start) = (Vec::new(), 0, true);
+        let (mut people, mut at, mut may_start, mut has_figures) = (Vec::new(), 0, true, false);
         while at < text.len() {
             let rest = text.after(at);
             let word = rest.string.split(' ').next().unwrap_or_default();
@@ -74,9 +74,20 @@ impl Person {
             let found = opening(&rest).filter(|_| may_start || title(word).is_some());
             let length = found.as_ref().map_or(word.len(), |(_, length)| *length);
             let taken = &rest.string[..length];
-            may_start = taken.ends_with([',', ';', ')', ':'])
+            may_start = taken.ends_with([',', ';', ')'])
+                || taken.ends_with(':') && people.is_empty()
                 || ["and", "or", "&", "-", "–", "/"].contains(&taken.to_lowercase().as_str())
                 || taken.len() <= 3 && taken.ends_with('.');
+            // After a date of birth, only a title or a semicolon shows that words with capitals are another name.
+            has_figures = !taken.ends_with(';')
+                && found.is_none()
+                && (has_figures
+                    || !people.is_empty()
+                        && taken.contains(|c: char| c.is_ascii_digit())
+                        && taken.len() > 3
+                        && !taken.ends_with([')', '.'])
+                        && !taken.ends_with("),"));
+            may_start &= !has_figures;
             // What follows a full stop is a proviso.
             if taken.len() > 5
                 && taken.ends_with('.')

@@ -14,7 +14,7 @@ use crate::text::{Text, words};
 
 const LONGEST_TEXT: usize = 12;
 const LONGEST_PASSAGE: usize = 90;
-const NOT_SELECTED: &str = "not_selected";
+pub(crate) const NOT_SELECTED: &str = "not_selected";
 const NUMBERS: [&str; 21] = [
     "zero",
     "one",

@@ -9,6 +9,7 @@ mod mask;
 mod model;
 mod options;
 mod output;
+mod pack;
 mod pdf_form;
 mod profile;
 mod read;

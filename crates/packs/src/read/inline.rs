@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::rows::style_at;
+use crate::person::Person;
 use crate::text::Text;
 
 /// A label with no colon after it has at most this many words.
@@ -111,6 +112,24 @@ impl Reader<'_> {
 
     /// Returns whether the paragraph holds a value of its own.
     pub(super) fn inline(&mut self, text: &Text) -> bool {
+        let is_list = self.is_under_list();
+        let is_subject = |it: &Person| {
+            it.title.is_some()
+                || text.string[it.text.len()..].starts_with(" is ")
+                || text.string[it.text.len()..].starts_with(" (")
+        };
+        if let Some(person) = Person::opening(text).filter(|it| {
+            (is_list || it.title.is_some() && it.text.len() < text.len())
+                && is_subject(it)
+                && !self.is_label(&self.label(&it.text))
+        }) {
+            let rest = &text.string[person.text.len()..];
+            let end = rest
+                .find([')', '.'])
+                .filter(|&at| at < 40 && !rest[..at].contains(':'))
+                .map_or(0, |at| at + 1);
+            self.people(&text.slice(0..person.text.len() + end), is_list);
+        }
         let mut from = 0;
         let mut is_taken = false;
         for (at, mark) in text.string.match_indices(['|', '·', '•']).chain([(text.len(), "")]) {

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use affiant_core::date;
+use affiant_document::Style;
 
 use super::Reader;
 use super::rows::{Cell, Row};
@@ -20,7 +21,10 @@ fn has_figure(cell: &Cell) -> bool {
     let is_numeric = text.string.contains(|c: char| c.is_ascii_digit())
         && !text.string.contains(char::is_lowercase)
         && text.word_count() <= 2
-        && !text.string.contains("DRIVER");
+        && !text.string.contains("DRIVER")
+        && !text.string.split_once(' ').is_some_and(|(number, word)| {
+            number.len() <= 2 && word.len() > 5 && word.bytes().all(|it| it.is_ascii_uppercase())
+        });
     is_numeric
         || text.string.starts_with(['£', '$', '€'])
         || !date::find(&text.string).is_empty()
@@ -40,7 +44,14 @@ impl Reader<'_> {
     fn labels(&self, cell: &Cell) -> bool {
         let is_reply = ["Not ", "Yes", "None"].iter().any(|it| cell.text.string.starts_with(it))
             || ["Ltd", "Limited", "plc"].iter().any(|it| cell.text.string.ends_with(it));
+        let is_long = cell.text.word_count() > 9
+            && cell.style.is_empty()
+            && !cell.text.string.contains('?')
+            && affiant_document::marker(&cell.text.string).is_none();
         !is_reply
+            && !is_long
+            && !cell.text.string.starts_with(char::is_lowercase)
+            && !cell.text.string.contains(": ")
             && !has_figure(cell)
             && !(cell.text.string.ends_with('.') && cell.text.word_count() > 4)
             && self.is_label(&self.label(&cell.text))
@@ -70,9 +81,35 @@ impl Reader<'_> {
         let answered_beside = cells.windows(2).filter(|pair| self.answers(&pair[0], &pair[1])).count();
         let goes_on = self.labels(&below.cells[0]) && below.cells[0].style == cells[0].style;
         let alternates = cells.len() % 2 == 0 && known.iter().skip(1).step_by(2).all(|it| !it);
+        // A label with a plain cell beside it, over another such, is in a column of labels.
+        let is_stacked = |pair: &[Cell]| {
+            let under = below
+                .in_line(&pair[0], row)
+                .filter(|it| self.labels(it) && it.style == pair[0].style && !self.answers(&pair[0], it));
+            self.labels(&pair[0])
+                && !self.labels(&pair[1])
+                && under.is_some_and(|it| {
+                    it.text.word_count() > 1 || !self.is_member_label(&self.label(&pair[0].text))
+                })
+        };
         match answered_below.cmp(&answered_beside) {
+            _ if cells.len() == 2 && !cells.iter().any(|it| self.is_member_label(&self.label(&it.text))) => {
+                false
+            }
+            _ if cells.windows(2).any(is_stacked)
+                || !cells.iter().any(|it| self.is_field_label(&self.label(&it.text))) =>
+            {
+                false
+            }
+            _ if below
+                .cells
+                .iter()
+                .any(|it| it.text.string.contains(": ") && self.is_plain_label(&it.text)) =>
+            {
+                false
+            }
             _ if count == 0 || below.cells.len() < 2 && below.block != row.block => false,
-            Ordering::Greater => is_one_face || count + 1 >= cells.len() && cells.len() > 2,
+            Ordering::Greater => is_one_face || count == cells.len(),
             Ordering::Less => false,
             Ordering::Equal => {
                 is_set_apart || !goes_on && !alternates && is_one_face && count * 2 >= cells.len()
@@ -82,13 +119,14 @@ impl Reader<'_> {
 
     /// Whether a cell has the shape that a label calls for, where it calls for more than any words.
     fn answers(&self, label: &Cell, value: &Cell) -> bool {
-        let label = self.label(&label.text);
+        let (label, style) = (self.label(&label.text), label.style);
         let is_strict =
             |field: &&Field| !matches!(field.kind, Type::Text | Type::Passage) || field.needs.is_some();
         let fits = |field: &Field| {
             schema::any(&field.labels, &label) && value::read(field, &value.text, self.order).is_some()
         };
         let is_reply = !self.labels(value)
+            || value.text.word_count() > 6 && value.style != style
             || value.text.word_count() <= 2 && !value.text.string.to_lowercase().starts_with("no ");
         is_reply
             && (self.rules.fields.iter().filter(is_strict).any(fits)
@@ -156,8 +194,16 @@ impl Reader<'_> {
     fn under(&mut self, header: &Row, below: &[Row]) -> usize {
         let names = header.cells.iter().find(|cell| self.names_people(&self.label(&cell.text)).is_some());
         let is_list = header.cells.iter().any(|cell| self.is_member_label(&self.label(&cell.text)))
-            || self.rules.list.as_ref().is_some_and(|it| it.under.is_match(&self.context));
-        let person = |row: &Row| Person::opening(&row.in_line(names.or(header.cells.first())?, header)?.text);
+            || self.is_under_list();
+        // A title, a first name and a surname may each have a column.
+        let lead: Vec<&Cell> =
+            header.cells.iter().take_while(|cell| !self.is_member_label(&self.label(&cell.text))).collect();
+        let person = |row: &Row| {
+            let parts =
+                lead.iter().filter_map(|cell| row.in_line(cell, header)).filter(|cell| !has_figure(cell));
+            let own = || Person::opening(&row.in_line(names.or(header.cells.first())?, header)?.text);
+            own().or_else(|| Person::opening(&Text::join(parts.map(|cell| &cell.text))))
+        };
         let is_repeat = |row: &Row| row.text().string == header.text().string;
         let people = below
             .iter()
@@ -172,8 +218,21 @@ impl Reader<'_> {
         for row in below.iter().take(count).filter(|row| !is_repeat(row)) {
             if let Some(person) = person(row).filter(|_| people > 0) {
                 let is_listed = people > 1
+                    || self.is_under_list()
                     || names.is_none_or(|it| self.names_people(&self.label(&it.text)) == Some(true));
+                let after = row
+                    .text()
+                    .string
+                    .find(&person.text.string)
+                    .map(|at| row.text().after(at + person.text.len()));
                 self.member = Some(self.out.meet(person, is_listed));
+                if people == 1 {
+                    self.describe_by_heading();
+                }
+                after
+                    .filter(|it| it.string.starts_with('('))
+                    .into_iter()
+                    .for_each(|it| self.describe(&it.slice(1..it.string.find(')').unwrap_or(it.len()))));
             }
             for label in header
                 .cells
@@ -190,6 +249,14 @@ impl Reader<'_> {
         count
     }
 
+    /// Whether some cells after a row's first are a label and its value.
+    fn holds_pair(&self, cells: &[Cell]) -> bool {
+        let is_pair = |(at, pair): (usize, &[Cell])| {
+            self.labels(&pair[0]) && (at % 2 == 1 || self.is_field_label(&self.label(&pair[0].text)))
+        };
+        cells.windows(2).enumerate().any(is_pair)
+    }
+
     /// A row with a label and a value for each of several columns.
     fn across<'r>(&mut self, row: &'r Row, columns: &mut Columns<'r>) -> bool {
         let (label, values) = (&row.cells[0], &row.cells[1..]);
@@ -203,17 +270,22 @@ impl Reader<'_> {
             && people.len() >= values.len()
             && (self.names_people(&words).is_some()
                 || people.iter().all(|it| it.1.title.is_some())
-                || self.rules.list.as_ref().is_some_and(|it| it.under.is_match(&self.context))
-                    && !self.is_member_label(&words))
+                || self.is_under_list() && !self.is_member_label(&words))
         {
             columns.people =
                 people.into_iter().map(|(cell, person)| (cell, self.out.meet(person, true))).collect();
             columns.names = Some(row);
+            for &(cell, member) in &columns.people {
+                self.member = Some(member);
+                columns
+                    .header
+                    .and_then(|header| header.in_line(cell, row))
+                    .into_iter()
+                    .for_each(|it| self.describe(&it.text));
+            }
             return true;
         }
-        if let Some(names) = columns.names.filter(|_| {
-            self.is_member_label(&words) || values.len() == columns.people.len() && !self.labels(&values[0])
-        }) {
+        if let Some(names) = columns.names.filter(|_| self.is_member_label(&words)) {
             for &(name, member) in &columns.people {
                 self.member = Some(member);
                 row.in_line(name, names)
@@ -224,19 +296,7 @@ impl Reader<'_> {
             self.member = None;
             return true;
         }
-        let is_grid = values.len() > 1
-            && !values.iter().any(|cell| {
-                self.labels(cell)
-                    && self.is_field_label(&self.label(&cell.text))
-                    && cell.style == label.style
-                    && !has_figure(&values[values.len() - 1])
-            });
-        let Some(header) = columns.header.filter(|_| {
-            is_grid
-                && !values[1..]
-                    .iter()
-                    .any(|it| self.labels(it) && it.text.word_count() > 1 && values.len() % 2 == 1)
-        }) else {
+        let Some(header) = columns.header.filter(|_| values.len() > 1 && !self.holds_pair(values)) else {
             return false;
         };
         let joined = Text::join(values.iter().map(|cell| &cell.text));
@@ -258,72 +318,118 @@ impl Reader<'_> {
         true
     }
 
-    /// Labels with their values beside them, or under them where nothing is beside. Returns the rows taken below.
-    fn along(&mut self, row: &Row, below: &[Row]) -> usize {
-        let (mut cells, mut taken) = (row.cells.iter().peekable(), 0);
-        while let Some(cell) = cells.next() {
-            let label = self.label(&cell.text);
-            let beside =
-                cells.peek().copied().filter(|next| !self.is_plain_label(&next.text) || next.lines.len() > 1);
-            let is_label = self.labels(cell) || beside.is_some_and(has_figure) && self.is_field_label(&label);
-            if (!is_label || cell.lines.len() > 1 || beside.is_none() || cell.text.string.contains(": "))
-                && self.within(cell)
-                || !is_label
+    /// A label's value under it. Returns whether there is one.
+    fn beneath(&mut self, row: &Row, cell: &Cell, below: &[Row]) -> bool {
+        let (is_list, mut is_taken) = (self.names_people(&self.label(&cell.text)) == Some(true), false);
+        for (next, value) in cell.column_below(row.page, below) {
+            let is_alone = std::ptr::eq(value, &next.cells[next.cells.len() - 1]);
+            let is_label =
+                self.labels(value) && !self.answers(cell, value) && (value.style == cell.style || !is_alone);
+            let opens_row = row.cells.len() == 1
+                && !is_alone
+                && !self.labels(&next.cells[1])
+                && !self.answers(cell, value);
+            let is_heading =
+                next.heading.is_some() && row.heading.is_some_and(|own| Some(own) >= next.heading);
+            let first = Cell::new(self.document, value.column, value.lines[..1].to_vec()).filter(|_| {
+                value.lines.len() > 1
+                    && self.is_label(&self.label(&value.lines[1]))
+                    && value.lines[1].word_count() < 6
+            });
+            if is_label
+                || value.style == cell.style
+                    && self.names_people(&self.label(&value.text)).is_some()
+                    && !cell.style.is_empty()
+                || opens_row
+                || is_heading
+                || self.is_plain_label(&value.lines[0])
+                || !self.cell_pair(cell, first.as_ref().unwrap_or(value))
             {
-                continue;
+                break;
             }
-            if let Some(next) = beside {
-                let rest: Vec<&Cell> =
-                    cells.clone().take_while(|it| std::ptr::eq(*it, next) || has_figure(it)).collect();
-                let joined = Text::join(rest.iter().map(|it| &it.text));
-                let is_priced = rest.len() == 2
-                    && !has_figure(next)
-                    && value::sums(&joined).len() == 1
-                    && !self.labels(next);
-                if is_priced && self.pair(&cell.text, &label, &joined)
-                    || self.cell_pair(cell, next)
-                    || !self.labels(next)
-                {
-                    cells.next();
-                }
-                continue;
-            }
-            let is_list = self.names_people(&label) == Some(true);
-            for next in below.iter().take_while(|next| {
-                next.heading.is_none() || row.heading.is_none() && next.text().word_count() <= LONGEST_HEADING
-            }) {
-                let value = next
-                    .in_line(cell, row)
-                    .or(next.cells.first())
-                    .filter(|it| next.cells.len() == 1 || row.cells.len() > 1 && !self.labels(it));
-                let is_next_label =
-                    |it: &Cell| self.is_plain_label(&it.text) || self.labels(it) && it.style == cell.style;
-                if !value.filter(|it| !is_next_label(it)).is_some_and(|it| self.cell_pair(cell, it)) {
-                    break;
-                }
-                if next.cells.len() == 1 {
-                    self.sentences(&next.text());
-                    taken += 1;
-                }
-                if !is_list {
-                    break;
-                }
+            is_taken = true;
+            if !is_list || value.text.string.ends_with('.') {
+                break;
             }
         }
-        taken
+        is_taken
+    }
+
+    /// Labels with their values beside them, or under them where the next thing beside is another label.
+    fn along(&mut self, row: &Row, below: &[Row]) {
+        let mut cells = row.cells.iter().peekable();
+        while let Some(cell) = cells.next() {
+            let (label, after_next) = (self.label(&cell.text), cells.clone().nth(1));
+            let is_own_pair = |next: &Cell| {
+                let is_answered_below = |it: &Cell| {
+                    it.column_below(row.page, below)
+                        .next()
+                        .is_some_and(|(_, under)| self.answers(it, under) && !self.labels(under))
+                };
+                let has_value = after_next.is_some_and(|it| {
+                    self.answers(next, it)
+                        || !self.labels(it) && !has_figure(it) && self.is_field_label(&self.label(&next.text))
+                }) || is_answered_below(next) && next.style == cell.style
+                    || is_answered_below(cell) && next.style == cell.style;
+                next.lines.len() > 1
+                    && self.is_field_label(&self.label(&next.lines[0]))
+                    && next.lines[0].word_count() < 4
+                    && !self.answers(cell, next)
+                    || self.labels(next)
+                        && after_next.is_some_and(|it| self.answers(next, it) && !has_figure(it))
+                    || self.labels(next)
+                        && !self.answers(cell, next)
+                        && (next.style == cell.style && !cell.style.is_empty() || has_value)
+            };
+            let beside = cells
+                .peek()
+                .copied()
+                .filter(|next| !self.is_plain_label(&next.lines[0]) && !is_own_pair(next));
+            let is_label = self.labels(cell) || beside.is_some_and(has_figure) && self.is_field_label(&label);
+            if (!is_label || cell.lines.len() > 1 || beside.is_none()) && self.within(cell) {
+                continue;
+            }
+            // A cell may end with the label of the one under it.
+            let last = cell
+                .lines
+                .last()
+                .filter(|_| cell.lines.len() > 1)
+                .and_then(|line| Cell::new(self.document, cell.column, vec![line.clone()]));
+            if last.is_some_and(|last| self.labels(&last) && self.beneath(row, &last, below)) || !is_label {
+                continue;
+            }
+            let Some(next) = beside else {
+                self.beneath(row, cell, below);
+                continue;
+            };
+            let rest: Vec<&Cell> =
+                cells.clone().take_while(|it| std::ptr::eq(*it, next) || has_figure(it)).collect();
+            let joined = Text::join(rest.iter().map(|it| &it.text));
+            let is_priced =
+                rest.len() == 2 && !has_figure(next) && value::sums(&joined).len() == 1 && !self.labels(next);
+            if is_priced && self.pair(&cell.text, &label, &joined) || self.cell_pair(cell, next) {
+                cells.next();
+            } else if !cell
+                .column_below(row.page, below)
+                .next()
+                .is_some_and(|(_, it)| self.answers(cell, it) && self.beneath(row, cell, below))
+                && !self.labels(next)
+            {
+                cells.next().into_iter().for_each(|next| _ = self.within(next));
+            }
+        }
     }
 
     /// Takes note of a heading, which may be a member's name.
     fn enter(&mut self, row: &Row, is_title: bool) {
-        let (text, was_list) =
-            (row.text(), self.rules.list.as_ref().is_some_and(|it| it.under.is_match(&self.context)));
+        let (text, was_list) = (row.text(), self.is_under_list());
         let is_name = Person::opening(&text).is_some_and(|it| {
             it.title.is_some() || it.text.len() == text.len() && !self.is_label(&self.label(&text))
         });
         if was_list && is_name {
             self.people(&text, true);
         } else if is_title {
-            self.context = self.rules.label_words(&text.string);
+            (self.context, self.heading) = (self.rules.label_words(&text.string), text);
         }
     }
 
@@ -336,7 +442,9 @@ impl Reader<'_> {
                 let is_short =
                     only.lines.len() == 1 && only.text.word_count() <= LONGEST_HEADING && !has_figure(only);
                 let is_title = row.heading.is_some()
-                    || !only.style.is_empty() && !only.text.string.contains(": ")
+                    || !only.text.string.contains(char::is_lowercase)
+                        && self.is_label(&self.label(&only.text))
+                    || only.style.contains(Style::BOLD) && !only.text.string.contains(": ")
                     || below.first().is_some_and(|next| next.cells.len() > 1);
                 if is_short {
                     self.enter(row, is_title && !only.text.string.ends_with('.'));
@@ -345,6 +453,7 @@ impl Reader<'_> {
                     columns = Columns::default();
                 }
             }
+            self.side_title(row);
             let is_grid_next =
                 below.first().is_some_and(|next| next.cells.len() > 1 && self.heads_grid(row, next));
             if is_grid_next {
@@ -366,12 +475,37 @@ impl Reader<'_> {
             if row.cells.len() > 1 && self.across(row, &mut columns) || is_grid_next {
                 continue;
             }
-            at += if self.is_header(row, below.first()) {
-                self.under(row, below)
+            if self.is_header(row, below.first()) {
+                at += self.under(row, below);
             } else {
-                self.along(row, below)
-            };
+                self.along(row, below);
+            }
             row.cells.iter().for_each(|cell| self.sentences(&cell.text));
+        }
+    }
+
+    /// Takes note of a title that stands to the left of what it is about, or of titles side by side.
+    fn side_title(&mut self, row: &Row) {
+        let is_title = |cell: &Cell| {
+            cell.style == Style::BOLD
+                && cell.lines.len() == 1
+                && cell.text.word_count() <= 4
+                && !has_figure(cell)
+        };
+        let [first, second, ..] = &row.cells[..] else { return };
+        let opens_with_label = second.lines.len() > 1 && self.is_label(&self.label(&second.lines[0]));
+        if is_title(first)
+            && (opens_with_label
+                || row.cells.len() > 3
+                    && row.cells.iter().all(is_title)
+                    && self.is_label(&self.label(&first.text))
+                    && !self.is_label(&self.label(&second.text)))
+        {
+            (self.context, self.heading) = (self.label(&first.text).words, first.text.clone());
+        } else if row.cells.len() <= 3
+            && row.cells.iter().all(|it| is_title(it) && self.names_people(&self.label(&it.text)).is_none())
+        {
+            self.context = format!("{} {}", self.context, self.label(&row.text()).words);
         }
     }
 
@@ -386,16 +520,25 @@ impl Reader<'_> {
         let is_wordy = |cell: &Cell| {
             !has_figure(cell) && Person::opening(&cell.text).is_none_or(|it| it.title.is_none())
         };
-        let names_rows = !self.is_field_label(&self.label(&row.cells[0].text))
+        let corner = row.in_line(first, next).unwrap_or(&row.cells[0]);
+        let names_rows = !self.is_field_label(&self.label(&corner.text))
             || self.is_field_label(&self.label(&first.text))
                 && rest.iter().any(has_figure)
                 && self.names_people(&self.label(&row.cells[0].text)).is_none();
         row.cells.len() > 1
+            && !self.holds_pair(rest)
             && row.cells.iter().all(is_wordy)
+            && row.cells.len().abs_diff(next.cells.len()) <= 1
+            && !row.cells.windows(2).any(|it| self.answers(&it[0], &it[1]) && !has_corner)
+            && (row.block == next.block || row.cells.iter().any(|it| self.labels(it)))
+            && (!self.is_field_label(&self.label(&row.cells[0].text))
+                || self.labels(&row.cells[row.cells.len() - 1]))
             && is_wordy(first)
+            && (has_corner || !self.answers(&row.cells[0], &row.cells[1]))
             && (has_corner
                 || names_rows
                     && (is_set_apart || row.cells.iter().skip(1).all(|it| self.labels(it)))
-                    && (self.labels(first) || rest.iter().all(has_figure)))
+                    && (self.labels(first)
+                        || rest.iter().all(|it| it.text.string.starts_with(['£', '$', '€']))))
     }
 }

@@ -3,6 +3,7 @@
 mod inline;
 mod layout;
 pub(crate) mod rows;
+mod stacks;
 
 use affiant_core::date::{self, Date, DateOrder};
 use affiant_document::Document;
@@ -23,6 +24,8 @@ pub(crate) enum Rank {
     Label(usize),
     Part,
     Sentence,
+    /// In the words beside a name.
+    Description,
     /// In a running header or footer.
     Running,
     Model,
@@ -116,6 +119,7 @@ pub(crate) struct Reader<'a> {
     out: Reading,
     /// The heading above, and the title of the table if it has one.
     context: String,
+    heading: Text,
     /// The member whom the last name named.
     member: Option<usize>,
 }
@@ -126,9 +130,16 @@ pub(crate) fn date_order(rules: &Rules, document: &Document, flag: Option<DateOr
 }
 
 pub(crate) fn read(rules: &Rules, document: &Document, rows: &[Row], order: Option<DateOrder>) -> Reading {
-    let mut reader =
-        Reader { rules, document, order, out: Reading::default(), context: String::new(), member: None };
-    reader.rows(rows);
+    let mut reader = Reader {
+        rules,
+        document,
+        order,
+        out: Reading::default(),
+        context: String::new(),
+        heading: Text::default(),
+        member: None,
+    };
+    reader.rows(&reader.unstack(rows));
     let pages = rows.first().zip(rows.last()).map_or(1..=1, |(first, last)| first.page..=last.page);
     let (own, is_here) = (reader.out.found.len(), |span| {
         document.source.places(span).first().is_none_or(|it| pages.contains(&it.page))
@@ -140,17 +151,31 @@ pub(crate) fn read(rules: &Rules, document: &Document, rows: &[Row], order: Opti
         reader.sentences(&text);
     }
     reader.out.found[own..].iter_mut().for_each(|found| found.rank = Rank::Running);
+    // "Named driver" says that someone is not the main one only where another is.
+    let affirmed: Vec<usize> =
+        reader.out.found.iter().filter(|it| it.read.value == true).map(|it| it.field).collect();
+    reader
+        .out
+        .found
+        .retain(|it| it.rank != Rank::Description || it.read.value != false || affirmed.contains(&it.field));
     reader.out
 }
 
 impl Reader<'_> {
     fn label(&self, text: &Text) -> Label {
-        let words = if text.word_count() > LONGEST_LABEL {
-            String::new()
-        } else {
-            self.rules.label_words(&text.string)
-        };
+        // A proviso in brackets is no part of a label.
+        let own = text
+            .string
+            .split_once('(')
+            .filter(|(head, rest)| head.len() > 5 && rest.split(' ').count() > 4)
+            .map_or(&*text.string, |(head, _)| head);
+        let words =
+            if own.split(' ').count() > LONGEST_LABEL { String::new() } else { self.rules.label_words(own) };
         Label { words, context: self.context.clone() }
+    }
+
+    fn is_under_list(&self) -> bool {
+        self.rules.list.as_ref().is_some_and(|list| list.under.is_match(&self.context))
     }
 
     fn names_people(&self, label: &Label) -> Option<bool> {
@@ -206,7 +231,17 @@ impl Reader<'_> {
         }
         let (count, mut last) = (people.len(), None);
         for person in people {
+            let after = text.string.find(&person.text.string).map(|at| text.after(at + person.text.len()));
             last = Some(self.out.meet(person, is_listed));
+            self.member = last;
+            if let Some(note) = after
+                .filter(|it| it.string.starts_with(['(', '-', '–', '—', ',']) || it.string.starts_with("is "))
+            {
+                let start = note.string.find(char::is_alphabetic).unwrap_or(0);
+                self.describe(
+                    &note.slice(start..note.string[start..].find(')').map_or(note.len(), |end| start + end)),
+                );
+            }
         }
         if count > 0 {
             self.member = last.filter(|_| count == 1);
@@ -214,13 +249,29 @@ impl Reader<'_> {
         count > 0
     }
 
+    /// Takes the words beside a name, such as "main driver" or "spouse", for what they say of that member.
+    fn describe(&mut self, words: &Text) {
+        for (at, field) in self.rules.fields.iter().enumerate().filter(|(_, field)| field.is_member) {
+            let said = field
+                .describes
+                .as_ref()
+                .and_then(|it| value::read(field, &value::capture(it, words)?, self.order));
+            said.into_iter().for_each(|read| _ = self.add(at, read, &Text::default(), Rank::Description));
+        }
+    }
+
+    /// A heading such as "Main driver" is about the first person under it.
+    fn describe_by_heading(&mut self) {
+        let heading = std::mem::take(&mut self.heading);
+        self.describe(&heading);
+    }
+
     /// A field such as "Main driver" whose value is the member of whom it is true.
     fn singles_out(&mut self, field: usize, value: &Text, label: &Text, rank: Rank) -> bool {
         let Some(person) = Person::opening(value).filter(|_| self.rules.fields[field].names_a_member) else {
             return false;
         };
-        let is_listed = rank != Rank::Sentence
-            && self.rules.list.as_ref().is_some_and(|list| list.under.is_match(&self.context));
+        let is_listed = rank != Rank::Sentence && self.is_under_list();
         let read = Read::new(true, &person.text);
         let known = self.out.member_like(&person).filter(|&at| self.out.members[at].listed.is_some());
         self.member = Some(known.unwrap_or_else(|| self.out.meet(person, is_listed)));
@@ -230,6 +281,26 @@ impl Reader<'_> {
     /// Gives a value to each field that the label names. Returns whether any took it.
     fn pair(&mut self, label_text: &Text, label: &Label, value: &Text) -> bool {
         let mut is_taken = self.names_people(label).is_some_and(|is_listed| self.people(value, is_listed));
+        if is_taken {
+            self.describe(label_text);
+            self.describe_by_heading();
+        }
+        // A question may say whom it is about.
+        let is_named = |member: &Member| {
+            label_text.string.contains(&member.person.name)
+                || member
+                    .person
+                    .name
+                    .split(' ')
+                    .next()
+                    .is_some_and(|it| it.len() > 2 && label_text.string.contains(&format!("{it}'s")))
+        };
+        let named = self.out.members.iter().position(is_named).or_else(|| {
+            let is_question = label_text.word_count() > 4 && self.is_member_label(label);
+            let mut starts = label_text.string.match_indices(' ').filter(|_| is_question);
+            Some(self.out.meet(starts.find_map(|(at, _)| Person::opening(&label_text.after(at)))?, false))
+        });
+        self.member = named.or(self.member);
         if schema::any(&self.rules.in_force_from, label) {
             self.out.in_force_from =
                 date::find(&value.string).first().and_then(|it| it.value.resolve(self.order));
@@ -270,6 +341,9 @@ impl Reader<'_> {
                 let Some(words) = value::capture(pattern, text) else { continue };
                 let read = match means {
                     Some(truth) if field.kind == schema::Type::Boolean => Some(Read::new(*truth, &words)),
+                    Some(_) if field.kind == schema::Type::Option => {
+                        Some(Read::nil(value::NOT_SELECTED, &words))
+                    }
                     Some(_) => Some(Read::nil("None", &words)),
                     None => value::read(field, &words, self.order),
                 };

@@ -112,6 +112,7 @@ pub(super) struct FieldFile {
     pub(super) no_sentences: Vec<Written>,
     pub(super) pattern: Option<Written>,
     pub(super) needs: Option<Written>,
+    pub(super) describes: Option<Written>,
     pub(super) words: Option<Written>,
     pub(super) yes: Option<Written>,
     pub(super) no: Option<Written>,

@@ -43,6 +43,8 @@ pub(crate) struct Field {
     pub(crate) sentences: Vec<(Regex, Option<bool>)>,
     pub(crate) pattern: Option<Regex>,
     pub(crate) needs: Option<Regex>,
+    /// What to take of the words beside a member's name.
+    pub(crate) describes: Option<Regex>,
     pub(crate) words: Option<Regex>,
     pub(crate) yes: Option<Regex>,
     pub(crate) no: Option<Regex>,
@@ -90,7 +92,10 @@ pub(crate) struct Rules {
 impl Rules {
     /// The words by which a label or heading is matched.
     pub(crate) fn label_words(&self, text: &str) -> String {
-        let folded = crate::text::words(text);
+        let numbered = affiant_document::marker(text).filter(|it| {
+            it.word.is_empty() && it.closer != ' ' && text.len() > it.length + 3 && !text.starts_with("D.O")
+        });
+        let folded = crate::text::words(&text[numbered.map_or(0, |marker| marker.length)..]);
         let mut words =
             folded.split(' ').filter(|word| !self.filler.iter().any(|filler| filler == word)).peekable();
         // A clause's number is no part of its label.
@@ -158,6 +163,7 @@ fn field(file: &FieldFile, compiler: &Compiler, order: Vec<usize>) -> Result<Fie
         sentences: sentences.collect::<Result<_, Mistake>>()?,
         pattern: file.pattern.as_ref().map(capturing).transpose()?,
         needs: maybe(&file.needs)?,
+        describes: file.describes.as_ref().map(capturing).transpose()?,
         words: maybe(&file.words)?,
         yes: maybe(&file.yes)?,
         no: maybe(&file.no)?,
@@ -314,6 +320,11 @@ impl Schema {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// What kind of pack it is for.
+    pub fn title(&self) -> &str {
+        &self.0.title
     }
 
     /// Its text.

@@ -37,6 +37,9 @@ pub(crate) enum Command {
     /// List, show, check and draft profiles
     #[command(subcommand)]
     Profile(crate::profile::ProfileCommand),
+    /// List, show and check the schemas of packs
+    #[command(subcommand)]
+    Schema(crate::pack::schema::SchemaCommand),
     /// Print what a language model would be sent for a file, and send nothing
     Prompt(crate::prompt::PromptArgs),
     /// Measure a reader against a key, on your own documents or on invented ones

@@ -43,6 +43,7 @@ fn main() -> ExitCode {
         Command::Read(args) => read::run(&args),
         Command::Mask(args) => mask::run(&args),
         Command::Profile(command) => profile::run(&command),
+        Command::Schema(command) => pack::schema::run(&command),
         Command::Prompt(args) => prompt::run(&args),
         Command::Eval(command) => eval::run(&command),
         Command::Parser { library, memory_limit } => return parse(&library, memory_limit),

@@ -7,8 +7,7 @@ use affiant::{Error, Profile};
 use clap::Subcommand;
 
 use crate::args::LimitArgs;
-use crate::output::plain;
-use crate::{Ending, say};
+use crate::{Ending, output};
 
 #[derive(Subcommand)]
 pub(crate) enum ProfileCommand {
@@ -44,37 +43,19 @@ pub(crate) fn load(path: &Path) -> Result<Profile, Error> {
 }
 
 pub(crate) fn run(command: &ProfileCommand) -> io::Result<Ending> {
-    let results: Vec<(&Path, Result<String, Error>)> = match command {
-        ProfileCommand::List => {
-            let lines = Profile::built_in()
-                .iter()
-                .map(|profile| format!("{:<14} {}\n", profile.name(), profile.title()));
-            vec![(Path::new(""), Ok(lines.collect()))]
-        }
-        ProfileCommand::Show { name } => vec![(Path::new(""), Ok(name.toml().to_owned()))],
+    match command {
+        ProfileCommand::List => Profile::built_in()
+            .iter()
+            .try_for_each(|it| writeln!(io::stdout(), "{:<14} {}", it.name(), it.title()))?,
+        ProfileCommand::Show { name } => io::stdout().write_all(name.toml().as_bytes())?,
         ProfileCommand::Check { files } => {
-            let verdict = |path: &Path| {
-                load(path).map(|profile| {
-                    plain(&format!("{}: `{}` has no mistakes", path.display(), profile.name())) + "\n"
-                })
-            };
-            files.iter().map(|path| (path.as_path(), verdict(path))).collect()
+            return output::verdicts(files, |path| Ok(load(path)?.name().to_owned()));
         }
         ProfileCommand::Draft { file, blank, name, limits } => {
-            vec![(file, draft(file, name.as_deref(), *blank, limits))]
-        }
-    };
-    let mut ending = Ending::AllRead;
-    for (path, result) in results {
-        match result {
-            Ok(text) => io::stdout().write_all(text.as_bytes())?,
-            Err(error) => {
-                say(plain(&format!("error: {}: {error}", path.display())));
-                ending = Ending::SomeUnreadable;
-            }
+            return output::text_or_error(file, draft(file, name.as_deref(), *blank, limits));
         }
     }
-    Ok(ending)
+    Ok(Ending::AllRead)
 }
 
 fn draft(file: &Path, name: Option<&str>, is_blank: bool, limits: &LimitArgs) -> Result<String, Error> {

@@ -5,12 +5,14 @@ mod summary;
 mod table;
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use affiant::{Declaration, Money, Sum, Unreadable};
+use affiant::{Declaration, Error, Money, Sum, Unreadable};
 
 pub(crate) use self::summary::Summary;
 pub(crate) use self::table::ruled;
 use crate::args::Format;
+use crate::{Ending, say};
 
 pub(crate) type Outcome = Result<Declaration, Unreadable>;
 
@@ -104,4 +106,30 @@ fn figures(money: Money) -> [Option<i64>; 3] {
         Sum::Range(low, high) => [None, low, high],
         _ => [None; 3],
     }
+}
+
+/// Prints what came of a file, or why nothing did.
+pub(crate) fn text_or_error(path: &Path, result: Result<String, Error>) -> io::Result<Ending> {
+    match result {
+        Ok(text) => io::stdout().write_all(text.as_bytes()).map(|()| Ending::AllRead),
+        Err(error) => {
+            say(plain(&format!("error: {}: {error}", path.display())));
+            Ok(Ending::SomeUnreadable)
+        }
+    }
+}
+
+/// Says of each file of settings that it has no mistakes, by the name that `check` gives it, or gives the first.
+pub(crate) fn verdicts(
+    files: &[PathBuf],
+    check: impl Fn(&Path) -> Result<String, Error>,
+) -> io::Result<Ending> {
+    files.iter().try_fold(Ending::AllRead, |ending, path| {
+        let verdict =
+            check(path).map(|name| plain(&format!("{}: `{name}` has no mistakes", path.display())) + "\n");
+        Ok(match text_or_error(path, verdict)? {
+            Ending::AllRead => ending,
+            failed => failed,
+        })
+    })
 }

@@ -1,5 +1,6 @@
 //! `affiant pack`.
 
+pub(crate) mod schema;
 mod table;
 
 use std::io::{self, Write};
@@ -54,7 +55,7 @@ pub(crate) struct PackArgs {
 #[derive(Args)]
 pub(crate) struct SchemaArgs {
     /// The kind of pack: uk-motor, invoice, or a .toml file [default: uk-motor]
-    #[arg(long, value_name = "NAME|FILE.toml", value_parser = schema)]
+    #[arg(long, value_name = "NAME|FILE.toml", value_parser = schema::given)]
     pub(crate) schema: Option<Schema>,
     /// Of two schedules, take the one in force on this day and not the later
     #[arg(long, value_name = "YYYY-MM-DD")]
@@ -66,13 +67,6 @@ impl SchemaArgs {
         let schema =
             self.schema.clone().unwrap_or_else(|| Schema::named("uk-motor").expect("it is built in"));
         Settings { schema, as_of: self.as_of, date_order }
-    }
-}
-
-fn schema(given: &str) -> Result<Schema, Error> {
-    match given.to_lowercase().ends_with(".toml") {
-        true => Schema::from_toml(&affiant_document::decode(&affiant_document::load(given.as_ref())?)?),
-        false => Schema::named(given),
     }
 }
 
