@@ -7,6 +7,18 @@ use crate::text::Text;
 /// A paragraph under a label with more words than this is a note.
 const SHORTEST_NOTE: usize = 7;
 
+/// Whether the words show that a line is the rest of the one above.
+fn runs_on(line: &Text, next: &Text) -> bool {
+    const COMPANY_ENDS: [&str; 9] =
+        ["insurance", "assurance", "underwriting", "mutual", "company", "society", "limited", "ltd", "plc"];
+    let is_company_end = |word: &str| COMPANY_ENDS.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let last = next.string.rsplit(' ').next().unwrap_or_default();
+    let ends_a_name = next.string.split(' ').all(is_company_end) && !last.ends_with("ance");
+    let is_open = [" and", " &", " or"].iter().any(|it| line.string.ends_with(it));
+    let is_sentence = line.word_count() > 4 && next.string.starts_with(char::is_lowercase);
+    !line.string.ends_with(['.', '?', ':']) && (is_open || is_sentence || ends_a_name)
+}
+
 impl Reader<'_> {
     /// The tops of a cell's lines that are each a label with a value level beside it.
     fn stacked_labels(&self, cell: &Cell, beside: &[Cell]) -> Vec<f32> {
@@ -78,17 +90,15 @@ impl Reader<'_> {
         rows
     }
 
-    /// Gives a sentence back its next line, where another column's row cut the two apart.
+    /// Gives a sentence or a value back its next line, where another column's row cut the two apart.
     fn rejoin(&self, pair: &mut [Row]) {
         let [above, below] = pair else { return };
         let is_beside_another = above.cells.len() > 1 && above.page == below.page;
-        for cell in above.cells.iter_mut().filter(|it| {
-            is_beside_another && it.text.word_count() > 4 && !it.text.string.ends_with(['.', '?', ':'])
-        }) {
+        for cell in above.cells.iter_mut().filter(|_| is_beside_another) {
             let goes_on = |next: &Cell| {
                 cell.offset(next).is_some_and(|it| is_level(it, 0.0))
                     && next.style == cell.style
-                    && next.text.string.starts_with(char::is_lowercase)
+                    && runs_on(&cell.text, &next.text)
             };
             let Some(at) = below.cells.iter().position(goes_on) else { continue };
             let (mut lines, rest) = (cell.lines.clone(), below.cells.remove(at).lines);

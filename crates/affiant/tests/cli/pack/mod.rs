@@ -3,6 +3,7 @@
 mod merging;
 mod model;
 mod schemas;
+mod wording;
 
 use serde_json::{Value, json};
 

@@ -1,0 +1,33 @@
+//! The ways in which documents word one fact.
+
+use serde_json::{Value, json};
+
+use super::merging::SCHEDULE;
+use super::record;
+use crate::common::Folder;
+
+#[track_caller]
+fn reads(lines: &str, field: &str, value: &Value) {
+    let run = Folder::new().with("p/a.txt", format!("{SCHEDULE}\n{lines}\n")).run("pack p -f jsonl");
+    let record = record(&run);
+    let (_, found) = record["fields"].as_object().unwrap().iter().find(|it| it.0.ends_with(field)).unwrap();
+    assert_eq!(&found["value"], value, "{lines}");
+}
+
+#[test]
+fn a_label_may_be_a_question_or_a_phrase() {
+    reads("What does it run on? Diesel", "fuel_type", &json!("Diesel"));
+    reads("Excess you have volunteered: £150", "voluntary", &json!("150.00"));
+    reads("Provided by: Harrowfen Insurance Limited", "insurer", &json!("Harrowfen Insurance Limited"));
+}
+
+#[test]
+fn a_value_may_stand_in_a_sentence() {
+    reads("We insure the car on a Comprehensive basis.", "cover_type", &json!("Comprehensive"));
+    reads("You chose a voluntary excess of £50, making £200 in all.", "total_accidental_damage", &json!("200.00"));
+}
+
+#[test]
+fn a_number_in_a_question_is_not_its_answer() {
+    reads("Do any children under 16 live at your address?\n\nNo", "children_under_16", &json!(false));
+}
