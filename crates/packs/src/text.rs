@@ -61,10 +61,7 @@ impl Text {
     /// A stretch of it, without spaces or leaders at its ends.
     pub(crate) fn slice(&self, range: Range<usize>) -> Self {
         let part = &self.string[range.clone()];
-        let rest = part
-            .trim_start_matches([' ', ':', '|', '·', '•', '…'])
-            .trim_start_matches("..")
-            .trim_start_matches([' ', '.']);
+        let rest = part.trim_start_matches([' ', ':', '|', '·', '•', '…', '.']);
         let start = range.end - rest.len();
         let end = start + rest.trim_end_matches([' ', '|', '·', '•', ';', ',']).len();
         Self { string: self.string[start..end].to_owned(), origins: self.origins[start..end].to_vec() }

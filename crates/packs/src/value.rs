@@ -262,6 +262,7 @@ pub(crate) fn read(field: &Field, text: &Text, order: Option<DateOrder>) -> Opti
             let longest = if field.kind == Type::Passage { LONGEST_PASSAGE } else { LONGEST_TEXT };
             let fits = (1..=longest).contains(&text.word_count())
                 && !text.string.ends_with([':', '?'])
+                && !text.string.contains("? ")
                 && field.needs.as_ref().is_none_or(|it| it.is_match(&text.string));
             fits.then(|| Read { is_nil: NIL.is_match(said), ..Read::new(text.string.as_str(), text) })
         }

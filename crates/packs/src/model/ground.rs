@@ -130,7 +130,10 @@ impl<'d> Grounder<'d> {
                 .any(|label| self.is_its_label(label, place) && list.under.is_match(&label.cell.text.string));
             return match self.reading.member_like(&person) {
                 Some(_) => Ok(()),
-                None if is_listed => Ok(_ = self.reading.meet(person, true)),
+                None if is_listed => {
+                    self.reading.meet(person, true);
+                    Ok(())
+                }
                 None => Err("nothing beside the name puts it in the list"),
             };
         }
@@ -139,11 +142,11 @@ impl<'d> Grounder<'d> {
         if let Some(known) = self.reading.best(at, member) {
             let is_same = known.read.text.overlaps(&place.text)
                 || read.is_some_and(|read| value::agree(field, &known.read, &read));
-            return if is_same {
-                Ok(self.confirmed.push((at, member)))
-            } else {
-                Err("the document gives another value for that field")
-            };
+            if !is_same {
+                return Err("the document gives another value for that field");
+            }
+            self.confirmed.push((at, member));
+            return Ok(());
         }
         if self.reading.found.iter().any(|it| it.read.text.overlaps(&place.text)) {
             return Err("its quote is the value of another field");
@@ -152,7 +155,7 @@ impl<'d> Grounder<'d> {
         // A quote can leave out the "Not" of "Not fitted", or part of a figure.
         let whole = value::read(field, &place.cell.text, self.document.order)
             .filter(|_| field.kind != Type::Text && place.cell.text.word_count() <= 4);
-        if whole.is_some_and(|whole| whole.value != read.value) {
+        if whole.is_some_and(|whole| whole.value != read.value) || value::is_unanswered(&place.cell.text) {
             return Err("its quote is only part of the answer");
         }
         let label = labels

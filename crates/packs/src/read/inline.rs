@@ -94,7 +94,10 @@ impl Reader<'_> {
                 || dash(at).is_some()
         });
         let figures = starts(text).skip(1).take(LONGEST_BARE_LABEL).filter(|&at| {
-            !is_sentence && !text.string.ends_with('?') && is_figure(at) && !text.string[at..].starts_with(char::is_lowercase)
+            !is_sentence
+                && !text.string.ends_with('?')
+                && is_figure(at)
+                && !text.string[at..].starts_with(char::is_lowercase)
         });
         let cuts: Vec<usize> = breaks.take(2).chain(figures.take(2)).collect();
         cuts.into_iter().any(|at| {

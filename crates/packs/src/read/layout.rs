@@ -196,12 +196,21 @@ impl Reader<'_> {
         let is_list = header.cells.iter().any(|cell| self.is_member_label(&self.label(&cell.text)))
             || self.is_under_list();
         // A title, a first name and a surname may each have a column.
-        let lead: Vec<&Cell> =
+        let mut lead: Vec<&Cell> =
             header.cells.iter().take_while(|cell| !self.is_member_label(&self.label(&cell.text))).collect();
+        lead.sort_by_key(|cell| match &*self.label(&cell.text).words {
+            "title" => 0,
+            "surname" | "last name" | "family name" => 2,
+            _ => 1,
+        });
         let person = |row: &Row| {
             let parts =
                 lead.iter().filter_map(|cell| row.in_line(cell, header)).filter(|cell| !has_figure(cell));
-            let own = || Person::opening(&row.in_line(names.or(header.cells.first())?, header)?.text);
+            let own = || {
+                Person::opening(
+                    &row.in_line(names.or(lead.first().copied()).or(header.cells.first())?, header)?.text,
+                )
+            };
             own().or_else(|| Person::opening(&Text::join(parts.map(|cell| &cell.text))))
         };
         let is_repeat = |row: &Row| row.text().string == header.text().string;
@@ -227,6 +236,7 @@ impl Reader<'_> {
                     .map(|at| row.text().after(at + person.text.len()));
                 self.member = Some(self.out.meet(person, is_listed));
                 if people == 1 {
+                    self.describe(&names.unwrap_or(&header.cells[0]).text);
                     self.describe_by_heading();
                 }
                 after
@@ -285,7 +295,10 @@ impl Reader<'_> {
             }
             return true;
         }
-        if let Some(names) = columns.names.filter(|_| self.is_member_label(&words)) {
+        let is_part =
+            |field: &Field| field.is_member && field.parts.iter().any(|(rule, _)| rule.fits(&words));
+        let is_for_each = values.len() == columns.people.len() && self.rules.fields.iter().any(is_part);
+        if let Some(names) = columns.names.filter(|_| is_for_each || self.is_member_label(&words)) {
             for &(name, member) in &columns.people {
                 self.member = Some(member);
                 row.in_line(name, names)

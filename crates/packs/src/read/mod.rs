@@ -194,6 +194,12 @@ impl Reader<'_> {
             || schema::any(&self.rules.in_force_from, label)
     }
 
+    fn is_title(&self, text: &Text) -> bool {
+        let words = crate::text::words(&text.string);
+        let mut titles = self.rules.types.iter().filter(|it| it.supplies).flat_map(|it| &it.titles);
+        titles.any(|title| title.is_match(&words))
+    }
+
     fn is_member_label(&self, label: &Label) -> bool {
         self.rules.fields.iter().any(|field| field.is_member && schema::any(&field.labels, label))
     }
@@ -307,7 +313,9 @@ impl Reader<'_> {
         }
         for (at, field) in self.rules.fields.iter().enumerate() {
             let rank = field.labels.iter().position(|rule| rule.fits(label)).map(Rank::Label);
-            let whole = rank.and_then(|rank| Some((value::read(field, value, self.order)?, rank)));
+            let whole = rank
+                .filter(|_| field.compare != schema::Compare::Name || !self.is_title(value))
+                .and_then(|rank| Some((value::read(field, value, self.order)?, rank)));
             let part = || {
                 let mut takes = field.parts.iter().filter(|(rule, _)| rule.fits(label));
                 takes.find_map(|(_, take)| {

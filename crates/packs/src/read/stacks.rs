@@ -93,6 +93,7 @@ impl Reader<'_> {
     /// Gives a sentence or a value back its next line, where another column's row cut the two apart.
     fn rejoin(&self, pair: &mut [Row]) {
         let [above, below] = pair else { return };
+        let mut is_list_cut = false;
         let is_beside_another = above.cells.len() > 1 && above.page == below.page;
         for cell in above.cells.iter_mut().filter(|_| is_beside_another) {
             let goes_on = |next: &Cell| {
@@ -105,6 +106,13 @@ impl Reader<'_> {
             let joined = Text::join(lines.pop().iter().chain(&rest[..1]));
             lines.extend(std::iter::once(joined).chain(rest.into_iter().skip(1)));
             *cell = Cell::new(self.document, cell.column, lines).expect("it has more words than before");
+            is_list_cut |= at == 0 && self.names_people(&self.label(&cell.text)) == Some(true);
+        }
+        // The names beside a label's second line belong with those beside its first.
+        if let (true, [_, names], [more]) = (is_list_cut, &mut above.cells[..], &below.cells[..]) {
+            let lines = [&names.lines[..], &more.lines].concat();
+            *names = Cell::new(self.document, names.column, lines).expect("it has more words than before");
+            below.cells.clear();
         }
     }
 }

@@ -24,10 +24,26 @@ fn a_label_may_be_a_question_or_a_phrase() {
 #[test]
 fn a_value_may_stand_in_a_sentence() {
     reads("We insure the car on a Comprehensive basis.", "cover_type", &json!("Comprehensive"));
-    reads("You chose a voluntary excess of £50, making £200 in all.", "total_accidental_damage", &json!("200.00"));
+    reads(
+        "You chose a voluntary excess of £50, making £200 in all.",
+        "total_accidental_damage",
+        &json!("200.00"),
+    );
 }
 
 #[test]
 fn a_number_in_a_question_is_not_its_answer() {
     reads("Do any children under 16 live at your address?\n\nNo", "children_under_16", &json!(false));
+}
+
+#[test]
+fn a_dot_leader_may_end_in_a_colon() {
+    reads("Cover..........: THIRD PARTY ONLY", "cover_type", &json!("THIRD PARTY ONLY"));
+}
+
+#[test]
+fn a_surname_column_may_come_first() {
+    let table =
+        "Drivers\n\n| Surname | Forename | Date of birth |\n|---|---|---|\n| Vale | Cyrus | 03/02/1987 |";
+    reads(table, "driver_details[2].name", &json!("Cyrus Vale"));
 }
