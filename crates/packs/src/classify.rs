@@ -36,7 +36,13 @@ fn title(kind: &DocumentType, rows: &[Row]) -> i32 {
         });
         Some(if is_label { SIGN } else { ENOUGH + size + i32::from(at < 3) * 2 })
     };
-    rows.iter().take(TITLE_ROWS).enumerate().filter_map(score).max().unwrap_or(0)
+    // An address may stand above a heading.
+    let opening = rows.iter().take(2 * TITLE_ROWS).enumerate();
+    opening
+        .filter(|(at, row)| *at < TITLE_ROWS || row.heading.is_some_and(|level| level <= 2))
+        .filter_map(score)
+        .max()
+        .unwrap_or(0)
 }
 
 /// `running` is the page headers, which may carry the title. `values` is how many fields were found.

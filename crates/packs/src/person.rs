@@ -21,7 +21,9 @@ fn title(word: &str) -> Option<&'static str> {
 
 fn is_name_word(word: &str) -> bool {
     let bare = word.trim_end_matches([',', '.']);
-    let is_spelled = bare.chars().all(|c| c.is_alphabetic() || "-'’.".contains(c));
+    let is_spelled = bare.chars().all(|c| c.is_alphabetic() || "-'’.".contains(c))
+        && !bare.ends_with("'s")
+        && !bare.ends_with("’s");
     let is_common = || NOT_NAMES.split_whitespace().any(|common| common.eq_ignore_ascii_case(bare));
     PARTICLES.contains(&bare) || (is_spelled && bare.starts_with(char::is_uppercase) && !is_common())
 }

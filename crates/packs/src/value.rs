@@ -220,6 +220,8 @@ fn priced(field: &Field, text: &Text, said: &str) -> Option<Read> {
         (sums.len() == 1 && text.string.find(&sum.string) <= Some(LONGEST_LEAD)
             || text.string.starts_with(&sum.string))
             && !is_limit(sum)
+// A sum after a date is a past claim's or an instalment's.
+&& date::find(&text.string).first().is_none_or(|it| Some(it.span.start) > text.string.find(&sum.string))
     });
     let price = price.map(|(value, words)| Read::new(value.as_str(), words));
     match field.kind {
@@ -290,7 +292,7 @@ pub(crate) fn agree(field: &Field, one: &Read, other: &Read) -> bool {
         Type::Date | Type::Moment => a.starts_with(b) || b.starts_with(a),
         // "Market value" and "Included" do not contradict a figure.
         Type::Money | Type::Option => a == b || (one.is_nil == other.is_nil && !(is_price(a) && is_price(b))),
-        Type::Code => a == b,
+        Type::Code => a.replace(' ', "") == b.replace(' ', ""),
         _ if field.compare == Compare::Name => {
             holds(&entity_norm(a), &entity_norm(b)) || holds(&entity_norm(b), &entity_norm(a))
         }

@@ -65,7 +65,8 @@ fn retype(
                 document.file(),
                 own.name
             );
-            return Ok(warnings.push(Warning::new("type_disputed", message, None)));
+            warnings.push(Warning::new("type_disputed", message, None));
+            return Ok(());
         }
         answer => answer?,
     };

@@ -48,12 +48,13 @@ impl Reader<'_> {
             && cell.style.is_empty()
             && !cell.text.string.contains('?')
             && affiant_document::marker(&cell.text.string).is_none();
+        let is_sentence = cell.text.string.ends_with('.') && cell.text.word_count() > 4;
         !is_reply
             && !is_long
             && !cell.text.string.starts_with(char::is_lowercase)
             && !cell.text.string.contains(": ")
             && !has_figure(cell)
-            && !(cell.text.string.ends_with('.') && cell.text.word_count() > 4)
+            && !is_sentence
             && self.is_label(&self.label(&cell.text))
     }
 
@@ -125,7 +126,12 @@ impl Reader<'_> {
         let fits = |field: &Field| {
             schema::any(&field.labels, &label) && value::read(field, &value.text, self.order).is_some()
         };
+        // "Tracking system" may be answered by "Factory tracker".
+        let echoes = |field: &Field| {
+            field.yes.is_some() && fits(field) && schema::any(&field.labels, &self.label(&value.text))
+        };
         let is_reply = !self.labels(value)
+            || !value.text.string.contains('?') && self.rules.fields.iter().any(echoes)
             || value.text.word_count() > 6 && value.style != style
             || value.text.word_count() <= 2 && !value.text.string.to_lowercase().starts_with("no ");
         is_reply
@@ -140,7 +146,12 @@ impl Reader<'_> {
         let is_list = self.names_people(&words) == Some(true);
         // A value's first paragraph may have small print under it.
         let each = |this: &mut Self| {
-            value.lines.iter().filter(|line| this.pair(&label.text, &words, line)).count() > 0
+            let taken = value.lines.iter().filter(|line| {
+                let is_taken = this.pair(&label.text, &words, line);
+                this.sentences(line);
+                is_taken
+            });
+            taken.count() > 0
         };
         let first =
             |this: &mut Self| value.lines.len() > 1 && this.pair(&label.text, &words, &value.lines[0]);
@@ -274,7 +285,11 @@ impl Reader<'_> {
         let people: Vec<_> = row
             .cells
             .iter()
-            .filter_map(|cell| Some((cell, Person::opening(&cell.text).filter(|_| !self.labels(cell))?)))
+            .filter_map(|cell| {
+                let own = Person::opening(&cell.text).filter(|_| !self.labels(cell));
+                // "Driver 1" may stand over the name.
+                Some((cell, own.or_else(|| Person::opening(cell.lines.get(1)?))?))
+            })
             .collect();
         if people.len() > 1
             && people.len() >= values.len()
@@ -434,13 +449,20 @@ impl Reader<'_> {
     }
 
     /// Takes note of a heading, which may be a member's name.
-    fn enter(&mut self, row: &Row, is_title: bool) {
+    fn enter(&mut self, row: &Row, next: Option<&Row>, is_title: bool) {
+        let is_about_member = next.is_some_and(|it| self.is_member_label(&self.label(&it.cells[0].text)));
         let (text, was_list) = (row.text(), self.is_under_list());
         let is_name = Person::opening(&text).is_some_and(|it| {
             it.title.is_some() || it.text.len() == text.len() && !self.is_label(&self.label(&text))
         });
         if was_list && is_name {
             self.people(&text, true);
+        } else if is_name
+            && is_title
+            && (self.member.is_none() && next.is_some_and(|it| it.cells.len() > 1) || is_about_member)
+        {
+            self.people(&text, false);
+            self.context = self.rules.label_words(&text.string);
         } else if is_title {
             (self.context, self.heading) = (self.rules.label_words(&text.string), text);
         }
@@ -460,7 +482,7 @@ impl Reader<'_> {
                     || only.style.contains(Style::BOLD) && !only.text.string.contains(": ")
                     || below.first().is_some_and(|next| next.cells.len() > 1);
                 if is_short {
-                    self.enter(row, is_title && !only.text.string.ends_with('.'));
+                    self.enter(row, below.first(), is_title && !only.text.string.ends_with('.'));
                 }
                 if is_short && is_title {
                     columns = Columns::default();

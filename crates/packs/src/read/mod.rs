@@ -175,7 +175,12 @@ impl Reader<'_> {
     }
 
     fn is_under_list(&self) -> bool {
+        // "Driving other cars" is a field's label, and opens no list.
+        let heading = self.label(&self.heading);
         self.rules.list.as_ref().is_some_and(|list| list.under.is_match(&self.context))
+            && !self.rules.fields.iter().any(|it| {
+                it.kind == schema::Type::Boolean && !it.is_member && schema::any(&it.labels, &heading)
+            })
     }
 
     fn names_people(&self, label: &Label) -> Option<bool> {

@@ -6,6 +6,13 @@ use crate::text::Text;
 
 /// A paragraph under a label with more words than this is a note.
 const SHORTEST_NOTE: usize = 7;
+/// A line's next is among this many rows, where other columns' rows come between.
+const FURTHEST_LINE: usize = 3;
+
+/// Whether a line stops at a word that no phrase ends with.
+fn is_open(line: &Text) -> bool {
+    [" and", " &", " or", " a", " an", " the"].iter().any(|it| line.string.ends_with(it))
+}
 
 /// Whether the words show that a line is the rest of the one above.
 fn runs_on(line: &Text, next: &Text) -> bool {
@@ -14,9 +21,9 @@ fn runs_on(line: &Text, next: &Text) -> bool {
     let is_company_end = |word: &str| COMPANY_ENDS.iter().any(|it| it.eq_ignore_ascii_case(word));
     let last = next.string.rsplit(' ').next().unwrap_or_default();
     let ends_a_name = next.string.split(' ').all(is_company_end) && !last.ends_with("ance");
-    let is_open = [" and", " &", " or"].iter().any(|it| line.string.ends_with(it));
+
     let is_sentence = line.word_count() > 4 && next.string.starts_with(char::is_lowercase);
-    !line.string.ends_with(['.', '?', ':']) && (is_open || is_sentence || ends_a_name)
+    !line.string.ends_with(['.', '?', ':']) && (is_open(line) || is_sentence || ends_a_name)
 }
 
 impl Reader<'_> {
@@ -49,6 +56,14 @@ impl Reader<'_> {
             .filter(|(top, line)| is_label(line) && has_value(*top))
             .map(|(top, _)| *top)
             .collect();
+        // Where paragraphs stand level in pairs, one whose label is unknown is a label all the same.
+        let top = |text: &Text| printed_lines(self.document, text).first().map(|it| it.0);
+        let tops: Vec<f32> = cell.lines.iter().filter_map(top).collect();
+        let is_paired = |(own, value): (&f32, &Text)| top(value).is_some_and(|it| is_level(*own, it));
+        let paired = tops.iter().zip(&beside[0].lines).filter(|&pair| is_paired(pair)).count();
+        if is_one_face && paired > 2 && paired + 1 >= tops.len() && labels.len() * 2 >= tops.len() {
+            return tops;
+        }
         if is_one_face && labels.len() * 3 > lines.len() * 2 { labels } else { Vec::new() }
     }
 
@@ -85,17 +100,61 @@ impl Reader<'_> {
             tops => row.cut(self.document, tops),
         };
         let mut rows: Vec<Row> = rows.iter().flat_map(parted).collect();
-        (1..rows.len()).rev().for_each(|at| self.rejoin(&mut rows[at - 1..=at]));
+        for at in (1..rows.len()).rev() {
+            self.mend_cells(&mut rows[at]);
+            for gap in 1..=FURTHEST_LINE.min(rows.len() - at) {
+                let [above, below] = rows.get_disjoint_mut([at - 1, at - 1 + gap]).expect("both are rows");
+                if gap == 1 {
+                    self.part_under(above, below);
+                }
+                self.rejoin(above, below, gap);
+            }
+        }
         rows.retain(|row| !row.cells.is_empty());
         rows
     }
 
+    /// Joins a sentence whose first line ran into its label's cell.
+    fn mend_cells(&self, row: &mut Row) {
+        let [first, second] = &row.cells[..] else { return };
+        let last_style = first.text.origin(first.text.len() - 1).map(|at| style_at(self.document, at));
+        if last_style != Some(first.style)
+            && last_style == Some(second.style)
+            && runs_on(&first.text, &second.text)
+        {
+            row.cells = Cell::new(self.document, 0, vec![row.text()]).into_iter().collect();
+        }
+    }
+
+    /// Parts values that stand so close under their labels that they were taken for one line.
+    fn part_under(&self, labels: &Row, values: &mut Row) {
+        let lefts: Vec<f32> = labels.cells.iter().filter_map(|cell| Some(cell.edges?[0])).collect();
+        let [line] = &values.cells[..] else { return };
+        let source = &self.document.source;
+        let words: Vec<_> =
+            line.text.spans(source).into_iter().flat_map(|span| source.places(span)).collect();
+        let is_parted = lefts.len() > 1
+            && line.text.word_count() <= 5 * lefts.len()
+            && lefts.iter().all(|left| words.iter().any(|word| (word.bbox.0[0] - left).abs() < 0.001))
+            && labels.cells.iter().all(|cell| self.is_field_label(&self.label(&cell.text)));
+        let part = |(at, label): (usize, &Cell)| {
+            let own = words
+                .iter()
+                .filter(|word| lefts.partition_point(|left| left - 0.001 <= word.bbox.0[0]) == at + 1);
+            let own: Vec<Text> = own.map(|word| line.text.within(word.span)).collect();
+            Cell::new(self.document, label.column, vec![Text::join(&own)])
+        };
+        if is_parted {
+            values.cells = labels.cells.iter().enumerate().filter_map(part).collect();
+        }
+    }
+
     /// Gives a sentence or a value back its next line, where another column's row cut the two apart.
-    fn rejoin(&self, pair: &mut [Row]) {
-        let [above, below] = pair else { return };
+    fn rejoin(&self, above: &mut Row, below: &mut Row, gap: usize) {
         let mut is_list_cut = false;
-        let is_beside_another = above.cells.len() > 1 && above.page == below.page;
-        for cell in above.cells.iter_mut().filter(|_| is_beside_another) {
+        let (is_beside_another, is_on_page) = (above.cells.len() > 1 && gap == 1, above.page == below.page);
+        for cell in above.cells.iter_mut().filter(|it| is_on_page && (is_beside_another || is_open(&it.text)))
+        {
             let goes_on = |next: &Cell| {
                 cell.offset(next).is_some_and(|it| is_level(it, 0.0))
                     && next.style == cell.style

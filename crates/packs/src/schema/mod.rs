@@ -187,7 +187,7 @@ fn field(file: &FieldFile, compiler: &Compiler, order: Vec<usize>) -> Result<Fie
 fn fields(
     file: &SchemaFile,
     compiler: &Compiler,
-    order: &dyn Fn(&[Written]) -> Result<Vec<usize>, Mistake>,
+    order: &impl Fn(&[Written]) -> Result<Vec<usize>, Mistake>,
 ) -> Result<Vec<Field>, Mistake> {
     let mut fields: Vec<Field> = Vec::new();
     for written in &file.fields {
