@@ -211,13 +211,14 @@ fn priced(field: &Field, text: &Text, said: &str) -> Option<Read> {
     /// "Included for an extra" is the longest way into a price.
     const LONGEST_LEAD: usize = 40;
     let sums = sums(text);
+    let is_sentence = text.string.ends_with('.') && text.word_count() > 9;
     let is_limit = |sum: &Text| {
         ["up to ", "limit ", "limit of "]
             .iter()
             .any(|it| text.string.to_lowercase().contains(&format!("{it}{}", sum.string.to_lowercase())))
     };
     let price = sums.first().filter(|(_, sum)| {
-        (sums.len() == 1 && text.string.find(&sum.string) <= Some(LONGEST_LEAD)
+        (sums.len() == 1 && !is_sentence && text.string.find(&sum.string) <= Some(LONGEST_LEAD)
             || text.string.starts_with(&sum.string))
             && !is_limit(sum)
 // A sum after a date is a past claim's or an instalment's.
@@ -253,6 +254,7 @@ pub(crate) fn read(field: &Field, text: &Text, order: Option<DateOrder>) -> Opti
     let said = &words(&text.string);
     match field.kind {
         Type::Money | Type::Option => priced(field, text, said),
+        Type::Integer if field.needs.as_ref().is_some_and(|it| !it.is_match(&text.string)) => None,
         Type::Integer => {
             integer(text).or_else(|| ["none", "nil"].contains(&said.as_str()).then(|| Read::nil(0, text)))
         }

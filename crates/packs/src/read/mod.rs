@@ -1,5 +1,7 @@
 //! Finds the values in one document, by the schema's labels and sentences.
 
+mod grid;
+mod header;
 mod inline;
 mod layout;
 pub(crate) mod rows;
@@ -352,6 +354,14 @@ impl Reader<'_> {
         for (at, field) in self.rules.fields.iter().enumerate().filter(|_| text.word_count() > 1) {
             for (pattern, means) in &field.sentences {
                 let Some(words) = value::capture(pattern, text) else { continue };
+                // A sentence may say whom it is about.
+                let sentence =
+                    text.string.split(". ").find(|it| it.contains(&words.string)).unwrap_or_default();
+                let mut named = (0..self.out.members.len())
+                    .filter(|&at| sentence.contains(&self.out.members[at].person.name));
+                if let (true, Some(only), None) = (field.is_member, named.next(), named.next()) {
+                    self.member = Some(only);
+                }
                 let read = match means {
                     Some(truth) if field.kind == schema::Type::Boolean => Some(Read::new(*truth, &words)),
                     Some(_) if field.kind == schema::Type::Option => {

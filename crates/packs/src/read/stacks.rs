@@ -1,7 +1,10 @@
 //! Parts rows that the page's layout ran together, which only a knowledge of the labels can tell.
 
+use affiant_document::Style;
+
 use super::Reader;
 use super::rows::{Cell, Row, is_level, printed_lines, style_at};
+use crate::person::Person;
 use crate::text::Text;
 
 /// A paragraph under a label with more words than this is a note.
@@ -94,12 +97,47 @@ impl Reader<'_> {
         }
     }
 
+    /// A title with a whole unruled table beside it, as a heading and that table's rows.
+    fn under_side_title(&self, row: &Row) -> Option<Vec<Row>> {
+        let [title, first, second, ..] = &row.cells[..] else { return None };
+        let tops = |cell: &Cell| -> Vec<f32> {
+            cell.lines.iter().filter_map(|line| Some(printed_lines(self.document, line).first()?.0)).collect()
+        };
+        let own = tops(first);
+        let beside: Vec<f32> = printed_lines(self.document, &second.text).iter().map(|it| it.0).collect();
+        let level = own.iter().filter(|&&top| beside.iter().any(|&it| is_level(it, top))).count();
+        let is_title =
+            title.lines.len() == 1 && title.text.word_count() <= 5 && title.style.contains(Style::BOLD);
+        if !is_title
+            || level < 2
+            || level * 3 < own.len() * 2
+            || Person::opening(&first.text).is_some()
+            || first.text.string.contains(": ") && second.text.string.contains(": ")
+        {
+            return None;
+        }
+        let heading = Row { cells: vec![title.clone()], heading: Some(3), ..row.clone() };
+        let table = Row { cells: row.cells[1..].to_vec(), ..row.clone() };
+        let is_label = |line: &&Text| self.is_label(&self.label(line));
+        // A label's next line starts a row only if it is a label too, or has a value beside it.
+        let lines = printed_lines(self.document, &first.text);
+        let starts = lines.iter().filter(|(top, line)| {
+            own.iter().any(|&it| is_level(it, *top))
+                || line.string.starts_with(char::is_uppercase)
+                    && is_label(&line)
+                    && beside.iter().any(|&it| is_level(it, *top))
+        });
+        let starts: Vec<f32> = starts.map(|it| it.0).collect();
+        Some([vec![heading], table.cut(self.document, &starts)].concat())
+    }
+
     pub(super) fn unstack(&self, rows: &[Row]) -> Vec<Row> {
         let parted = |row: &Row| match &self.cuts(row)[..] {
             [] | [_] => vec![row.clone()],
             tops => row.cut(self.document, tops),
         };
-        let mut rows: Vec<Row> = rows.iter().flat_map(parted).collect();
+        let mut rows: Vec<Row> =
+            rows.iter().flat_map(|row| self.under_side_title(row).unwrap_or_else(|| parted(row))).collect();
         for at in (1..rows.len()).rev() {
             self.mend_cells(&mut rows[at]);
             for gap in 1..=FURTHEST_LINE.min(rows.len() - at) {
@@ -152,13 +190,17 @@ impl Reader<'_> {
     /// Gives a sentence or a value back its next line, where another column's row cut the two apart.
     fn rejoin(&self, above: &mut Row, below: &mut Row, gap: usize) {
         let mut is_list_cut = false;
-        let (is_beside_another, is_on_page) = (above.cells.len() > 1 && gap == 1, above.page == below.page);
+        let (is_beside_another, is_on_page) =
+            ((above.cells.len() > 1 || above.is_table) && gap == 1, above.page == below.page);
         for cell in above.cells.iter_mut().filter(|it| is_on_page && (is_beside_another || is_open(&it.text)))
         {
             let goes_on = |next: &Cell| {
                 cell.offset(next).is_some_and(|it| is_level(it, 0.0))
                     && next.style == cell.style
                     && runs_on(&cell.text, &next.text)
+                    && (next.text.string.starts_with(char::is_lowercase)
+                        || is_open(&cell.text)
+                        || !self.is_field_label(&self.label(&next.text)))
             };
             let Some(at) = below.cells.iter().position(goes_on) else { continue };
             let (mut lines, rest) = (cell.lines.clone(), below.cells.remove(at).lines);

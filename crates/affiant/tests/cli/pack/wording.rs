@@ -47,3 +47,21 @@ fn a_surname_column_may_come_first() {
         "Drivers\n\n| Surname | Forename | Date of birth |\n|---|---|---|\n| Vale | Cyrus | 03/02/1987 |";
     reads(table, "driver_details[2].name", &json!("Cyrus Vale"));
 }
+
+#[test]
+fn a_sentence_may_name_the_driver_whom_it_is_about() {
+    let line = "A further excess of £275 applies while Mrs Ada Quill is driving.";
+    reads(line, "driver_details[0].specific_excess", &json!("275.00"));
+}
+
+#[test]
+fn a_past_claim_is_no_excess() {
+    reads("Claims: Theft, 11/08/2023, £1,240", "excess_breakdown.theft", &Value::Null);
+}
+
+#[test]
+fn a_description_may_stand_between_an_extra_and_its_price() {
+    let table = "| Motor legal cover | Legal costs up to £100,000 | £31.00 |\n| Key cover | New locks and keys up to £1,500 | Included |";
+    reads(table, "motor_legal_protection", &json!("31.00"));
+    reads(table, "key_cover", &json!("Included"));
+}
