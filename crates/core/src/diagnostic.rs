@@ -47,6 +47,10 @@ pub enum ErrorCode {
     IncompletePack,
     /// A pack's documents are about more than one thing.
     MixedPack,
+    /// The document is not a company's annual or quarterly report.
+    NotAFiling,
+    /// A catalogue of measures has a mistake.
+    InvalidMeasures,
     /// affiant itself failed on this input.
     Internal,
 }
@@ -73,6 +77,8 @@ impl ErrorCode {
             Self::InvalidSchema => "invalid_schema",
             Self::IncompletePack => "incomplete_pack",
             Self::MixedPack => "mixed_pack",
+            Self::NotAFiling => "not_a_filing",
+            Self::InvalidMeasures => "invalid_measures",
             Self::Internal => "internal",
         }
     }

@@ -163,6 +163,15 @@ impl SourceText {
         Cited::new(entries)
     }
 
+    /// Evidence for a passage as one entry, whose box is that of its words on its first page.
+    pub fn cite_whole(&self, span: Span) -> Option<Evidence> {
+        let span = Some(span.trim(&self.text)).filter(|span| !span.is_empty())?;
+        let join = |all: Place, word: Place| {
+            if word.page == all.page { Place { bbox: all.bbox.union(word.bbox), ..all } } else { all }
+        };
+        Some(self.entry(span, self.places(span).iter().copied().reduce(join)))
+    }
+
     /// One entry per page, and several where a single box would cover too much of it.
     fn cut(&self, span: Span, entries: &mut Vec<Evidence>) {
         let mut words = self.places(span).iter();

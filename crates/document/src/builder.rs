@@ -213,6 +213,11 @@ impl Builder {
         self.locator = Some(locator);
     }
 
+    /// The text so far.
+    pub(crate) fn written(&self) -> &str {
+        &self.text
+    }
+
     /// The finished document.
     pub(crate) fn finish(mut self, format: Format) -> Document {
         self.end_table();
@@ -304,5 +309,7 @@ pub(crate) fn assemble(
         ticks,
         pages: Vec::new(),
         notices: Vec::new(),
+        tags: Vec::new(),
+        page_breaks: Vec::new(),
     }
 }

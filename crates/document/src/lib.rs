@@ -29,7 +29,7 @@ pub use crate::decode::decode;
 use crate::detect::Container;
 pub use crate::load::{explain, load};
 pub use crate::model::{
-    Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tick,
+    Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tag, Tick,
 };
 pub use crate::open::{MESSAGE, Opened, is_binary, open};
 pub use crate::pairs::arrow;
@@ -51,6 +51,11 @@ pub fn read(file: &str, bytes: &[u8]) -> Result<Document, Error> {
     Ok(document)
 }
 
+/// A text as it is, whatever it looks like.
+pub fn plain(text: String) -> Document {
+    text::read(text, Format::Text, Vec::new())
+}
+
 fn read_text(file: &str, text: String) -> Document {
     let extension = file.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).unwrap_or_default();
     if detect::is_html(&text) {
@@ -60,6 +65,6 @@ fn read_text(file: &str, text: String) -> Document {
     } else if detect::is_markdown(&text) || matches!(extension.as_str(), "md" | "markdown") {
         markdown::read(&text)
     } else {
-        text::read(text, Format::Text, Vec::new())
+        plain(text)
     }
 }

@@ -50,6 +50,10 @@ pub struct Document {
     pub pages: Vec<Page>,
     /// What went wrong in reading without stopping it.
     pub notices: Vec<Notice>,
+    /// Inline XBRL facts, in text order.
+    pub tags: Vec<Tag>,
+    /// Where a new page would start in print, in a format without pages.
+    pub page_breaks: Vec<usize>,
 }
 
 impl Document {
@@ -190,6 +194,26 @@ pub struct Page {
     pub unread: bool,
     /// Whether its text was read from a picture, by OCR.
     pub scanned: bool,
+}
+
+/// A fact that the filer tagged with inline XBRL.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tag {
+    /// Where it is printed. It is empty for a fact that is not shown.
+    pub span: Span,
+    /// Its concept, such as `us-gaap:Revenues`.
+    pub name: String,
+    /// Its text, or a number with the tag's own scale and sign, which may not be the printed one.
+    pub value: String,
+    /// Such as `USD` or `USD/shares`; empty for text.
+    pub unit: String,
+    /// The first day of its period; empty for an instant.
+    pub start: String,
+    /// The last day of its period.
+    pub end: String,
+    /// The segments, products or other parts that it is limited to.
+    pub members: Vec<String>,
 }
 
 /// A problem met while reading.

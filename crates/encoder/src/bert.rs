@@ -71,6 +71,8 @@ pub struct Encoder {
     words: Vec<f32>,
     /// With the first segment's embedding added, where the model has segments.
     positions: Vec<f32>,
+    /// What the second segment's embedding adds to the first's.
+    second: Vec<f32>,
     norm: Norm,
     layers: Vec<Layer>,
 }
@@ -112,8 +114,12 @@ impl Encoder {
         let table =
             |name, rows| weights.tensor(&format!("embeddings.{name}_embeddings.weight"), &[rows, width]);
         let mut positions = table("position", config.max_position_embeddings)?;
+        let mut second = Vec::new();
         if let Some(count) = config.type_vocab_size {
             let segments = table("token_type", count)?;
+            second.extend(
+                segments.iter().skip(width).zip(&segments).take(width).map(|(own, first)| own - first),
+            );
             positions
                 .iter_mut()
                 .zip(segments.iter().take(width).cycle())
@@ -124,6 +130,7 @@ impl Encoder {
             heads,
             words: table("word", config.vocab_size)?,
             positions,
+            second,
             norm: norm("embeddings.LayerNorm")?,
             layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_, Error>>()?,
         })
@@ -150,13 +157,23 @@ impl Encoder {
     /// # Panics
     /// If a sequence is empty or longer than [`Self::longest`], or has a token that the model lacks.
     pub fn encode(&self, sequences: &[&[u32]]) -> Vec<f32> {
+        self.encode_pairs(sequences, usize::MAX)
+    }
+
+    /// As [`Self::encode`], where each sequence's tokens after the `first` few are a second text.
+    pub(crate) fn encode_pairs(&self, sequences: &[&[u32]], first: usize) -> Vec<f32> {
         let width = self.width;
         let (mut rows, mut positions) = (Vec::new(), Vec::new());
         for sequence in sequences {
             sequence
                 .iter()
                 .for_each(|&id| rows.extend_from_slice(&self.words[id as usize * width..][..width]));
+            let start = positions.len() + first.min(sequence.len()) * width;
             positions.extend_from_slice(&self.positions[..sequence.len() * width]);
+            positions[start..]
+                .iter_mut()
+                .zip(self.second.iter().cycle())
+                .for_each(|(sum, more)| *sum += more);
         }
         self.norm.add(&mut rows, &positions);
         for layer in &self.layers {

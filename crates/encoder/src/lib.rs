@@ -1,11 +1,13 @@
 //! Fetches BERT-family models and runs them on the CPU.
 //!
 //! [`Hub`] gives a model's [`Files`]. [`Tokenizer`] and [`Encoder`] turn words into vectors, and know nothing
-//! of what the vectors are for. [`Tagger`] is the head that labels words.
+//! of what the vectors are for. [`Tagger`] labels words, [`Embedder`] gives a text one vector, and [`Reranker`]
+//! scores a passage against a question.
 
 mod bert;
 mod hub;
 mod layers;
+mod ranking;
 mod tagger;
 mod tokenizer;
 mod weights;
@@ -14,6 +16,7 @@ use std::fmt;
 
 pub use crate::bert::Encoder;
 pub use crate::hub::{Files, Hub, Progress, cache_dir};
+pub use crate::ranking::{Embedder, Reranker};
 pub use crate::tagger::Tagger;
 pub use crate::tokenizer::{Tokenizer, words};
 
@@ -28,3 +31,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The parts that every model has, and its weights for the head.
+fn load(files: &Files) -> Result<(Tokenizer, Encoder, weights::Weights), Error> {
+    let (tokenizer, weights) = (Tokenizer::load(files)?, weights::Weights::load(files)?);
+    let encoder = Encoder::load(files, &weights)?;
+    if tokenizer.size() > encoder.vocabulary_size() {
+        return Err(Error(format!("{} has more tokens than the weights have", hub::VOCABULARY)));
+    }
+    Ok((tokenizer, encoder, weights))
+}

@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use crate::hub::{CONFIG, Files, VOCABULARY};
+use crate::hub::{CONFIG, Files};
 use crate::layers::{Linear, softmax};
-use crate::weights::Weights;
 use crate::{Encoder, Error, Tokenizer};
 
 /// Taggers are trained on sentences, and miss more in longer sequences.
@@ -44,11 +43,7 @@ impl Tagger {
         if labels.is_empty() {
             return Err(Error("it has no labels, so it is not for token classification".to_owned()));
         }
-        let (tokenizer, weights) = (Tokenizer::load(files)?, Weights::load(files)?);
-        let encoder = Encoder::load(files, &weights)?;
-        if tokenizer.size() > encoder.vocabulary_size() {
-            return Err(Error(format!("{VOCABULARY} has more tokens than the weights have")));
-        }
+        let (tokenizer, encoder, weights) = crate::load(files)?;
         let head = Linear::load(&weights, "classifier", encoder.width(), labels.len())?;
         Ok(Self { tokenizer, encoder, head, labels })
     }

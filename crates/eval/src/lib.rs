@@ -9,6 +9,7 @@ pub mod compare;
 mod normalise;
 pub mod planted;
 mod problem;
+pub mod questions;
 mod rate;
 mod record;
 pub mod report;

@@ -21,7 +21,7 @@ const SMALL_CONTEXTS: [u64; 3] = [2048, 4096, 8192];
 #[derive(Debug)]
 pub struct Client {
     endpoint: Endpoint,
-    http: Http,
+    pub(crate) http: Http,
     dialect: Mutex<Dialect>,
     spent: Mutex<Usage>,
     cache_fault: OnceLock<String>,

@@ -7,6 +7,7 @@
 
 mod cache;
 mod client;
+mod embeddings;
 mod endpoint;
 mod http;
 mod reply;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use affiant_core::Error;
+use affiant_core::{Error, Span};
 use affiant_document::Document;
 use affiant_grounding::{Ask, Piece, Task};
 use affiant_mask::{Masked, Masker};
@@ -50,6 +50,21 @@ impl Model {
         &self.0.0
     }
 
+    fn mask(&self, documents: &[&Document]) -> Result<Option<Masked>, Error> {
+        let Masking::On(masker) = &self.0.1 else { return Ok(None) };
+        (***masker).as_ref().map_err(Error::clone)?.mask(documents).map(Some)
+    }
+
+    /// A vector for each text, from the endpoint's `/embeddings`.
+    pub fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Error> {
+        let documents: Vec<Document> = texts.iter().cloned().map(affiant_document::plain).collect();
+        let sent: Vec<String> = match self.mask(&documents.iter().collect::<Vec<_>>())? {
+            Some(masked) => (0..texts.len()).map(|at| masked.excerpt(at, Span::new(0, usize::MAX))).collect(),
+            None => texts.to_vec(),
+        };
+        self.client().embed(&sent)
+    }
+
     /// Starts on one document, or on the documents of a pack, which then share their tokens.
     pub fn session<'a>(&'a self, documents: &'a [&'a Document]) -> Session<'a> {
         Session { model: self, documents, masked: None, log: Log::default() }
@@ -66,8 +81,8 @@ pub struct Session<'a> {
 
 impl Session<'_> {
     fn content(&mut self, task: &Task) -> Result<String, Error> {
-        if let (Masking::On(masker), None) = (&self.model.0.1, &self.masked) {
-            self.masked = Some((***masker).as_ref().map_err(Error::clone)?.mask(self.documents)?);
+        if self.masked.is_none() {
+            self.masked = self.model.mask(self.documents)?;
         }
         let text = |piece: &Piece| match (piece, &self.masked) {
             (Piece::Own(words), _) => words.clone(),

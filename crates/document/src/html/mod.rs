@@ -1,6 +1,7 @@
 //! HTML: what a browser would show, including the state of form controls.
 
 mod style;
+mod xbrl;
 
 use ego_tree::NodeRef;
 use ego_tree::iter::Edge;
@@ -8,6 +9,7 @@ use scraper::node::Element;
 use scraper::{ElementRef, Html, Node};
 
 use self::style::{Look, Sheet};
+use self::xbrl::Facts;
 use crate::builder::Builder;
 use crate::model::{Document, Format, Kind, Style};
 
@@ -56,7 +58,11 @@ pub(crate) fn read(source: &str) -> Document {
             _ => {}
         }
     }
-    walker.builder.finish(Format::Html)
+    Document {
+        tags: walker.facts.finish(),
+        page_breaks: walker.page_breaks,
+        ..walker.builder.finish(Format::Html)
+    }
 }
 
 /// The style that an opening tag such as `<span style="display:none">` gives its contents, if any.
@@ -78,6 +84,8 @@ fn text_of(node: NodeRef<Node>) -> String {
 struct Walker {
     builder: Builder,
     sheet: Sheet,
+    facts: Facts,
+    page_breaks: Vec<usize>,
     looks: Vec<Look>,
     /// For each open table, whether it holds data. One that only lays out the page is read as blocks.
     tables: Vec<bool>,
@@ -101,7 +109,14 @@ impl Walker {
                 self.builder.text(comment, Style::HIDDEN);
                 self.builder.space();
             }
+            Node::Element(element) if element.name() == "ix:header" => {
+                self.facts.header(node);
+                return false;
+            }
             Node::Element(element) => {
+                if breaks_page(element, "break-before") {
+                    self.page_breaks.push(self.builder.written().len());
+                }
                 let look = look.inside(element, &self.sheet);
                 if UNSHOWN.contains(&element.name())
                     || self.footer(node, look.shown())
@@ -258,6 +273,10 @@ impl Walker {
     fn close(&mut self, node: NodeRef<Node>) {
         let Node::Element(element) = node.value() else { return };
         self.looks.pop();
+        self.facts.close(node, self.builder.written());
+        if breaks_page(element, "break-after") {
+            self.page_breaks.push(self.builder.written().len());
+        }
         match element.name() {
             "table" => {
                 self.tables.pop();
@@ -288,6 +307,13 @@ impl Walker {
 fn is_quoted_mail(element: &Element) -> bool {
     element.name() == "blockquote"
         && (element.attr("type") == Some("cite") || element.classes().any(|class| class.ends_with("_quote")))
+}
+
+fn breaks_page(element: &Element, property: &str) -> bool {
+    let style =
+        element.attr("style").filter(|it| it.contains(['k', 'K'])).unwrap_or_default().to_ascii_lowercase();
+    let value = style.split_once(property).map(|(_, rest)| rest.trim_start_matches([':', ' ']));
+    value.is_some_and(|it| it.starts_with("always") || it.starts_with("page"))
 }
 
 fn merge(element: &Element, attribute: &str) -> usize {

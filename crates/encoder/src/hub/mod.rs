@@ -70,6 +70,12 @@ impl Files {
         self.record.as_ref()?.revision.as_deref()
     }
 
+    /// The SHA-256 of the weights.
+    pub fn identity(&self) -> Result<String, Error> {
+        let recorded = self.record.as_ref().and_then(|record| record.sha256.get(WEIGHTS).cloned());
+        recorded.map_or_else(|| Ok(format!("{:x}", Sha256::digest(self.read(WEIGHTS)?))), Ok)
+    }
+
     /// A file's bytes, checked against the recorded hash.
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Error> {
         let path = self.folder.join(name);

@@ -5,11 +5,13 @@
 mod cases;
 mod chart;
 mod grids;
+mod questions;
 mod source;
 mod tables;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+pub use self::questions::questions;
 use crate::{Reply, Run};
 
 const STYLE: &str = include_str!("style.css");
@@ -76,6 +78,25 @@ pub fn html(subjects: &[Subject]) -> String {
     ];
     let sections: Vec<_> =
         sections.into_iter().filter_map(|(id, title, body)| Some((id, title, body?))).collect();
+    let body = html! {
+        header {
+            h1 { "Evaluation of " (set) }
+            p.quiet {
+                (first.score.forms) " forms and " (first.header.guards.records) " rows, compared with a key. "
+                "No model graded anything."
+            }
+            @if first.unconfirmed > 0 {
+                p.notice { (first.unconfirmed) " cases are marked as unconfirmed: nobody has checked their key." }
+            }
+            div.cards { @for column in &columns { (headline(column)) } }
+            nav { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } } }
+        }
+        main { @for (id, title, body) in &sections { section id=(id) { h2 { (title) } (body) } } }
+    };
+    page(&format!("Evaluation of {set}"), &body)
+}
+
+fn page(title: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -83,24 +104,10 @@ pub fn html(subjects: &[Subject]) -> String {
                 meta charset="utf-8";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Evaluation of " (set) }
+                title { (title) }
                 style { (PreEscaped(STYLE)) }
             }
-            body {
-                header {
-                    h1 { "Evaluation of " (set) }
-                    p.quiet {
-                        (first.score.forms) " forms and " (first.header.guards.records) " rows, compared with a key. "
-                        "No model graded anything."
-                    }
-                    @if first.unconfirmed > 0 {
-                        p.notice { (first.unconfirmed) " cases are marked as unconfirmed: nobody has checked their key." }
-                    }
-                    div.cards { @for column in &columns { (headline(column)) } }
-                    nav { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } } }
-                }
-                main { @for (id, title, body) in &sections { section id=(id) { h2 { (title) } (body) } } }
-            }
+            body { (body) }
         }
     };
     page.into_string()

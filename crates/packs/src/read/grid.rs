@@ -37,7 +37,17 @@ impl Reader<'_> {
             .filter_map(|cell| {
                 let own = Person::opening(&cell.text).filter(|_| !self.labels(cell));
                 // "Driver 1" may stand over the name.
-                Some((cell, own.or_else(|| Person::opening(cell.lines.get(1)?))?))
+                Some((
+                    cell,
+                    own.or_else(|| {
+                        Person::opening(cell.lines.get(1).filter(|_| {
+                            cell.lines[0].word_count() <= 3
+                                && !self.is_field_label(&self.label(&cell.lines[0]))
+                                || self.names_people(&self.label(&cell.lines[0])).is_some()
+                                || self.is_member_label(&self.label(&cell.lines[0]))
+                        })?)
+                    })?,
+                ))
             })
             .collect();
         if people.len() > 1
@@ -56,6 +66,7 @@ impl Reader<'_> {
                     .and_then(|header| header.in_line(cell, row))
                     .into_iter()
                     .for_each(|it| self.describe(&it.text));
+                self.describe(&cell.lines[0]);
                 for line in &cell.lines[1..] {
                     self.describe(line);
                     self.inline(line);

@@ -176,6 +176,14 @@ impl Reader<'_> {
 
     /// Labels with their values beside them, or under them where the next thing beside is another label.
     fn along(&mut self, row: &Row, below: &[Row]) {
+        // A sum may stand before the words that say what it is.
+        if let [sum, words] = &row.cells[..]
+            && sum.text.word_count() == 1
+            && sum.text.string.starts_with(['£', '$', '€'])
+            && self.cell_pair(words, sum)
+        {
+            return;
+        }
         // An option's description may stand between its name and its price.
         if let [name, about, price] = &row.cells[..]
             && about.text.word_count() > 3

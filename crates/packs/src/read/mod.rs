@@ -173,7 +173,12 @@ impl Reader<'_> {
             .map_or(&*text.string, |(head, _)| head);
         let words =
             if own.split(' ').count() > LONGEST_LABEL { String::new() } else { self.rules.label_words(own) };
-        Label { words, context: self.context.clone() }
+        let label = Label { words, context: self.context.clone() };
+        // A label may be followed by its translation.
+        match text.string.find(" / ") {
+            Some(end) if !self.is_field_label(&label) => self.label(&text.slice(0..end)),
+            _ => label,
+        }
     }
 
     fn is_under_list(&self) -> bool {
@@ -319,6 +324,10 @@ impl Reader<'_> {
                 date::find(&value.string).first().and_then(|it| it.value.resolve(self.order));
         }
         for (at, field) in self.rules.fields.iter().enumerate() {
+            // A word after "Extras you have not" does not say that one was taken.
+            if field.kind == schema::Type::Option && label.words.contains(" have not ") {
+                continue;
+            }
             let rank = field.labels.iter().position(|rule| rule.fits(label)).map(Rank::Label);
             let whole = rank
                 .filter(|_| field.compare != schema::Compare::Name || !self.is_title(value))
@@ -354,6 +363,14 @@ impl Reader<'_> {
         for (at, field) in self.rules.fields.iter().enumerate().filter(|_| text.word_count() > 1) {
             for (pattern, means) in &field.sentences {
                 let Some(words) = value::capture(pattern, text) else { continue };
+                let before = text.string[..text.string.find(&words.string).unwrap_or(0)].rsplit(' ').take(6);
+                if *means == Some(true)
+                    && before
+                        .take_while(|it| !it.ends_with(['.', ',']))
+                        .any(|it| it == "not" || it.ends_with("n't") || it.ends_with("n’t"))
+                {
+                    continue;
+                }
                 // A sentence may say whom it is about.
                 let sentence =
                     text.string.split(". ").find(|it| it.contains(&words.string)).unwrap_or_default();

@@ -131,13 +131,40 @@ impl Reader<'_> {
         Some([vec![heading], table.cut(self.document, &starts)].concat())
     }
 
+    /// A renewal may print the last term's values beside this one's.
+    fn without_last_year(&self, rows: &[Row]) -> Vec<Row> {
+        let is_past = |cell: &&Cell| {
+            let words = self.label(&cell.text).words;
+            words.split(' ').count() <= 3
+                && ["last year", "previous", "expiring", "prior "].iter().any(|it| words.starts_with(it))
+        };
+        let mut past = None;
+        let trim = |row: &Row| {
+            let mut row = row.clone();
+            let own = row
+                .cells
+                .iter()
+                .find(is_past)
+                .filter(|it| it.column > 0 && !row.cells.iter().any(super::layout::has_figure));
+            past = own.map(|cell| (row.block, cell.column)).or(past);
+            if row.cells.len() > 1 {
+                row.cells.retain(|cell| past != Some((row.block, cell.column)));
+            }
+            row
+        };
+        rows.iter().map(trim).collect()
+    }
+
     pub(super) fn unstack(&self, rows: &[Row]) -> Vec<Row> {
         let parted = |row: &Row| match &self.cuts(row)[..] {
             [] | [_] => vec![row.clone()],
             tops => row.cut(self.document, tops),
         };
-        let mut rows: Vec<Row> =
-            rows.iter().flat_map(|row| self.under_side_title(row).unwrap_or_else(|| parted(row))).collect();
+        let mut rows: Vec<Row> = self
+            .without_last_year(rows)
+            .iter()
+            .flat_map(|row| self.under_side_title(row).unwrap_or_else(|| parted(row)))
+            .collect();
         for at in (1..rows.len()).rev() {
             self.mend_cells(&mut rows[at]);
             for gap in 1..=FURTHEST_LINE.min(rows.len() - at) {
@@ -190,12 +217,10 @@ impl Reader<'_> {
     /// Gives a sentence or a value back its next line, where another column's row cut the two apart.
     fn rejoin(&self, above: &mut Row, below: &mut Row, gap: usize) {
         let mut is_list_cut = false;
-        let (is_beside_another, is_on_page) =
-            ((above.cells.len() > 1 || above.is_table) && gap == 1, above.page == below.page);
-        for cell in above.cells.iter_mut().filter(|it| is_on_page && (is_beside_another || is_open(&it.text)))
-        {
+        let (is_on_page, is_alone) = (above.page == below.page, above.cells.len() + below.cells.len() == 2);
+        for cell in above.cells.iter_mut().filter(|it| is_on_page && (gap == 1 || is_open(&it.text))) {
             let goes_on = |next: &Cell| {
-                cell.offset(next).is_some_and(|it| is_level(it, 0.0))
+                cell.offset(next).is_some_and(|it| is_level(it, 0.0) || is_alone && gap == 1)
                     && next.style == cell.style
                     && runs_on(&cell.text, &next.text)
                     && (next.text.string.starts_with(char::is_lowercase)

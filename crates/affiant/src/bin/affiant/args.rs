@@ -30,6 +30,8 @@ pub(crate) enum Command {
     Extract(ExtractArgs),
     /// Merge a pack of documents, such as an insurance policy's, into one cited record
     Pack(crate::pack::PackArgs),
+    /// Answer a question about 10-K filings with citations, or say what is missing
+    Ask(crate::ask::AskArgs),
     /// Print a document's text, which the offsets in evidence refer to
     Read(ReadArgs),
     /// Print documents with their personal details replaced by tokens, as a model is sent them

@@ -1,6 +1,7 @@
 //! The `affiant` command.
 
 mod args;
+mod ask;
 mod batch;
 mod eval;
 mod extract;
@@ -17,7 +18,7 @@ mod read;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use affiant::Isolation;
+use affiant::{Error, ErrorCode, Isolation};
 use clap::Parser;
 
 use crate::args::{Cli, Command};
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
     let ending = match Cli::parse().command {
         Command::Extract(args) => extract::run(&args),
         Command::Pack(args) => pack::run(&args),
+        Command::Ask(args) => ask::run(&args),
         Command::Read(args) => read::run(&args),
         Command::Mask(args) => mask::run(&args),
         Command::Profile(command) => profile::run(&command),
@@ -69,6 +71,17 @@ fn parse(library: &str, memory_limit: u64) -> ExitCode {
             ExitCode::from(1)
         }
     }
+}
+
+/// Turns a panic into an error, so that a bug costs only `what`.
+fn guarded<T>(what: &str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    let failed = |_| {
+        Err(Error::new(
+            ErrorCode::Internal,
+            format!("affiant failed on {what}, which is a bug; please report it"),
+        ))
+    };
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(failed)
 }
 
 /// Writes a message to standard error, which may well be closed.

@@ -1,6 +1,5 @@
 //! `affiant mask`, and the masking flags of every command that can call a model.
 
-use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -10,13 +9,12 @@ use affiant_core::Span;
 use affiant_document::Document;
 use affiant_mask::{DEFAULT_NER_MODEL, Masked, Masker};
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::args::LimitArgs;
 use crate::inputs::{self, Input};
 use crate::output::plain;
-use crate::progress::Progress;
+use crate::progress::{self, Progress};
 use crate::{Ending, batch, say};
 
 /// How personal details are found.
@@ -40,23 +38,9 @@ impl MaskArgs {
         if self.mask_patterns_only {
             return Ok(Masker::patterns_only());
         }
-        let shown = RefCell::new(None);
-        let masker = Masker::with_ner(&self.ner_model, &|file, done, size| {
-            let mut shown = shown.borrow_mut();
-            let bar = shown.get_or_insert_with(|| {
-                say(format_args!(
-                    "Downloading {}, which finds names for masking. This happens once.",
-                    self.ner_model
-                ));
-                let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}");
-                ProgressBar::no_length().with_style(style.expect("the template is valid"))
-            });
-            bar.set_message(file.to_owned());
-            bar.set_length(size.unwrap_or(done));
-            bar.set_position(done);
-        });
-        shown.into_inner().inspect(ProgressBar::finish_and_clear);
-        masker
+        progress::downloading(&self.ner_model, "finds names for masking", |progress| {
+            Masker::with_ner(&self.ner_model, progress)
+        })
     }
 }
 

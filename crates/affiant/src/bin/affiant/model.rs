@@ -111,14 +111,18 @@ impl ModelArgs {
                 "this reader needs --base-url and --model, because there is no default endpoint",
             ));
         };
-        let endpoint =
-            Endpoint::new(base_url, name, std::env::var(KEY_VARIABLE).ok().as_deref()).map_err(wrong)?;
+        Ok(Consulting(Some((self.at(base_url, name).map_err(wrong)?, mode))))
+    }
+
+    /// A model at an endpoint. The error says what is wrong with the address or the key.
+    pub(crate) fn at(&self, base_url: &str, name: &str) -> Result<Model, &'static str> {
+        let endpoint = Endpoint::new(base_url, name, std::env::var(KEY_VARIABLE).ok().as_deref())?;
         if !endpoint.is_local() {
             notice_once(&affiant_encoder::cache_dir().join("notices"), &endpoint, !self.no_mask)
                 .iter()
                 .for_each(say);
         }
-        Ok(Consulting(Some((self.model(endpoint), mode))))
+        Ok(self.model(endpoint))
     }
 
     /// A model for showing requests. It is never called, so it needs no real address.

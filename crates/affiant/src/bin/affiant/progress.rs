@@ -42,3 +42,20 @@ impl Drop for Progress {
         self.bar.finish_and_clear();
     }
 }
+
+/// Runs `get`, and shows the bytes arriving if it has to download a model.
+pub(crate) fn downloading<T>(model: &str, job: &str, get: impl FnOnce(affiant_encoder::Progress) -> T) -> T {
+    let shown = std::cell::OnceCell::new();
+    let got = get(&|file, done, size| {
+        let bar = shown.get_or_init(|| {
+            crate::say(format_args!("Downloading {model}, which {job}. This happens once."));
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}");
+            ProgressBar::no_length().with_style(style.expect("the template is valid"))
+        });
+        bar.set_message(file.to_owned());
+        bar.set_length(size.unwrap_or(done));
+        bar.set_position(done);
+    });
+    shown.into_inner().inspect(ProgressBar::finish_and_clear);
+    got
+}

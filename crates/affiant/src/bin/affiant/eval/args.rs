@@ -9,6 +9,7 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::requirement::Requirement;
 use crate::args::{LimitArgs, ReadingArgs};
+use crate::ask::desk::FilingArgs;
 use crate::model::ModelArgs;
 use crate::pack::SchemaArgs;
 
@@ -128,7 +129,7 @@ pub(super) enum ReaderChoice {
 
 #[derive(Args)]
 pub(crate) struct RunArgs {
-    /// A folder with gold.jsonl or gold.csv, or the key itself
+    /// A folder with gold.jsonl, gold.csv, packs or questions.jsonl, or the key itself
     pub(super) set: PathBuf,
     /// What reads the forms
     #[arg(long, value_enum, default_value_t = ReaderChoice::Rules)]
@@ -148,6 +149,8 @@ pub(crate) struct RunArgs {
     pub(super) packs: SchemaArgs,
     #[command(flatten)]
     pub(super) result: ResultArgs,
+    #[command(flatten)]
+    pub(super) filings: FilingArgs,
     #[command(flatten)]
     pub(super) model: ModelArgs,
 }

@@ -3,6 +3,7 @@
 mod args;
 mod packs;
 mod print;
+mod questions;
 mod reader;
 mod records;
 mod requirement;

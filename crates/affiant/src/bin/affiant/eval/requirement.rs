@@ -39,13 +39,16 @@ impl FromStr for Requirement {
 impl Requirement {
     /// Why the run falls short, if it does. A figure that was not measured meets no bound.
     pub(super) fn shortfall(&self, run: &Run) -> Result<Option<String>, Problem> {
-        let figures = figures(run);
-        let Some(figure) = figures.iter().find(|figure| figure.name == self.figure) else {
-            let names: Vec<&str> = figures.iter().map(|figure| figure.name.as_str()).collect();
+        self.among(&figures(run).into_iter().map(|figure| (figure.name, figure.value)).collect::<Vec<_>>())
+    }
+
+    pub(super) fn among(&self, figures: &[(String, Option<f64>)]) -> Result<Option<String>, Problem> {
+        let Some(&(_, value)) = figures.iter().find(|figure| figure.0 == self.figure) else {
+            let names: Vec<&str> = figures.iter().map(|figure| figure.0.as_str()).collect();
             let message = format!("`{}` is no figure; use one of {}", self.figure, names.join(", "));
             return Err(Problem::in_file("--require".as_ref(), message));
         };
-        Ok(match figure.value {
+        Ok(match value {
             Some(value) if self.allowed.contains(&value.total_cmp(&self.bound)) => None,
             Some(value) => Some(format!("{} is required, and it is {value}", self.text)),
             None => Some(format!("{} is required, and it was not measured", self.text)),

@@ -109,6 +109,23 @@ impl<'a> Session<'a> {
 
 /// With `planting`, the planted-instruction experiment follows.
 pub(super) fn run(args: &RunArgs, planting: Option<&PlantArgs>) -> Result<Ending, Stop> {
+    let (kind, choice) = match args.reader {
+        ReaderChoice::Rules => ("rules", model::ReaderChoice::Rules),
+        ReaderChoice::Model => ("model", model::ReaderChoice::Model),
+        ReaderChoice::Hybrid => ("hybrid", model::ReaderChoice::Hybrid),
+        ReaderChoice::Null => ("null", model::ReaderChoice::Rules),
+    };
+    let Ok(consulting) = args.model.connect(choice) else { return Ok(Ending::Refused) };
+    if let Some(key) = affiant_eval::questions::key_at(&args.set) {
+        if planting.is_some() || args.resume || args.reader == ReaderChoice::Null {
+            return Err(Problem::in_file(
+                &key,
+                "a set of questions has no planting, no --resume and no null reader",
+            )
+            .into());
+        }
+        return super::questions::run(args, &key, consulting);
+    }
     let set = Set::load(&args.set)?;
     if args.reader != ReaderChoice::Null && !set.is_declarations() && !set.is_packs() {
         let message = format!(
@@ -117,13 +134,6 @@ pub(super) fn run(args: &RunArgs, planting: Option<&PlantArgs>) -> Result<Ending
         );
         return Err(Problem::in_file(&set.key_file, message).into());
     }
-    let (kind, choice) = match args.reader {
-        ReaderChoice::Rules => ("rules", model::ReaderChoice::Rules),
-        ReaderChoice::Model => ("model", model::ReaderChoice::Model),
-        ReaderChoice::Hybrid => ("hybrid", model::ReaderChoice::Hybrid),
-        ReaderChoice::Null => ("null", model::ReaderChoice::Rules),
-    };
-    let Ok(consulting) = args.model.connect(choice) else { return Ok(Ending::Refused) };
     let mut reader = Reader {
         kind: kind.to_owned(),
         name: args.name.clone().unwrap_or_else(|| kind.to_owned()),

@@ -54,7 +54,7 @@ pub(super) fn header(bom: bool, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// A cell that a spreadsheet would run as a formula gets an apostrophe, which keeps it text.
-fn inert(cell: &str) -> Cow<'_, str> {
+pub(crate) fn inert(cell: &str) -> Cow<'_, str> {
     let is_formula = cell.starts_with(['\t', '\r'])
         || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula { format!("'{cell}").into() } else { cell.into() }

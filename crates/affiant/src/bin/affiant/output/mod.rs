@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use affiant::{Declaration, Error, Money, Sum, Unreadable};
 
+pub(crate) use self::csv::inert;
 pub(crate) use self::summary::Summary;
 pub(crate) use self::table::ruled;
 use crate::args::Format;

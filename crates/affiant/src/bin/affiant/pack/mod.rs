@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use affiant::{Date, DateOrder, Error, ErrorCode, Isolation, Unreadable};
+use affiant::{Date, DateOrder, Error, Isolation, Unreadable};
 use affiant_document::{Document, Opened};
 use affiant_grounding::Ask;
 use affiant_model::Usage;
@@ -129,10 +129,7 @@ pub(crate) fn read(
             session.as_mut().map(|(mode, session)| (*mode, session as &mut dyn Ask)),
         )
     };
-    let failed = |_| {
-        Err(Error::new(ErrorCode::Internal, "affiant failed on this pack, which is a bug; please report it"))
-    };
-    let pack = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(failed);
+    let pack = crate::guarded("this pack", work);
     let (usage, replies) = session.map(|(_, mut session)| session.take_log()).unwrap_or_default();
     (pack, usage, replies)
 }

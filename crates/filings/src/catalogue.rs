@@ -1,0 +1,183 @@
+//! The measures that can be asked for: their names, where to find them, and their formulas.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use affiant_core::{Error, ErrorCode};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::amount::Unit;
+use crate::pattern::Phrases;
+use crate::question::{self, Expr};
+use crate::tables::{Part, Statement};
+
+const BUILT_IN: &str = include_str!("../data/measures.toml");
+
+/// How a printed sign becomes the measure's own.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Sign {
+    #[default]
+    Printed,
+    /// It is never less than zero, with brackets or without.
+    #[serde(alias = "outflow")]
+    Cost,
+    /// A charge is positive and a benefit negative, whichever has the brackets.
+    Tax,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Measure {
+    #[serde(skip)]
+    pub(crate) name: String,
+    names: Phrases,
+    pub(crate) unit: Unit,
+    pub(crate) statements: Vec<Statement>,
+    pub(crate) part: Option<Part>,
+    pub(crate) tags: Vec<String>,
+    pub(crate) rows: Phrases,
+    pub(crate) not: Phrases,
+    pub(crate) sum: bool,
+    pub(crate) sign: Sign,
+    pub(crate) in_notes: bool,
+    pub(crate) stands_for: Option<String>,
+    pub(crate) in_dollars: Option<String>,
+    formulas: Vec<Spanned<String>>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Topic {
+    pub(crate) words: Phrases,
+    pub(crate) measures: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    nicknames: BTreeMap<String, String>,
+    topic: Vec<Topic>,
+    measure: BTreeMap<String, Measure>,
+}
+
+/// The built-in measures, and any that a user has added.
+#[derive(Debug, Clone, Default)]
+pub struct Catalogue {
+    pub(crate) measures: Vec<Measure>,
+    pub(crate) topics: Vec<Topic>,
+    pub(crate) nicknames: BTreeMap<String, String>,
+}
+
+fn mistake(text: &str, at: usize, what: &str) -> Error {
+    Error::new(ErrorCode::InvalidMeasures, format!("line {}: {what}", text[..at].matches('\n').count() + 1))
+}
+
+impl Catalogue {
+    /// The measures that ship with affiant.
+    pub fn built_in() -> Self {
+        let mut catalogue = Self::default();
+        catalogue.merge(toml::from_str(BUILT_IN).expect("the built-in measures are valid"));
+        catalogue
+    }
+
+    /// The text of the built-in measures.
+    pub fn built_in_toml() -> &'static str {
+        BUILT_IN
+    }
+
+    /// Adds the measures of a TOML text. One that is known keeps its names, tags and rows, after the new ones.
+    pub fn extend(&mut self, text: &str) -> Result<(), Error> {
+        let file: File = toml::from_str(text)
+            .map_err(|it| mistake(text, it.span().map_or(0, |it| it.start), it.message()))?;
+        let formulas: Vec<Spanned<String>> =
+            file.measure.values().flat_map(|it| it.formulas.clone()).collect();
+        self.merge(file);
+        match formulas.iter().find(|formula| question::formula(self, formula.get_ref()).is_none()) {
+            Some(it) => Err(mistake(
+                text,
+                it.span().start,
+                "a formula may hold only measures, numbers, + - * /, brackets, `average` and `prior year`",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn merge(&mut self, file: File) {
+        self.nicknames.extend(file.nicknames);
+        self.topics.extend(file.topic);
+        for (name, mut new) in file.measure {
+            new.names.prepend(name.replace(',', " ").into());
+            let Some(known) = self.measures.iter_mut().find(|it| it.name.eq_ignore_ascii_case(&name)) else {
+                self.measures.push(Measure { name, ..new });
+                continue;
+            };
+            known.names.prepend(new.names);
+            known.rows.prepend(new.rows);
+            known.tags.splice(..0, new.tags);
+            if !new.formulas.is_empty() {
+                known.formulas = new.formulas;
+            }
+        }
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<usize> {
+        self.measures.iter().position(|measure| measure.name == name)
+    }
+
+    /// The measure with the longest name that some words start with, and that name's length.
+    pub(crate) fn opening(&self, words: &[String]) -> Option<(usize, usize)> {
+        let lengths = self.measures.iter().map(|measure| measure.names.opening(words)).enumerate();
+        lengths.filter(|it| it.1 > 0).rev().max_by_key(|it| it.1)
+    }
+
+    /// Each measure that some words name, with the words that do.
+    pub(crate) fn mentions(&self, words: &[String]) -> Vec<(usize, Range<usize>)> {
+        let (mut found, mut at) = (Vec::new(), 0);
+        while at < words.len() {
+            let here = self.opening(&words[at..]);
+            found.extend(here.map(|(measure, length)| (measure, at..at + length)));
+            at += here.map_or(1, |it| it.1);
+        }
+        found
+    }
+
+    /// The measure that a name such as "gross margin" stands for where dollars are meant.
+    pub(crate) fn in_dollars(&self, measure: usize) -> usize {
+        self.measures[measure].in_dollars.as_ref().and_then(|name| self.named(name)).unwrap_or(measure)
+    }
+
+    pub(crate) fn formulas(&self, measure: usize) -> Vec<Expr> {
+        self.measures[measure]
+            .formulas
+            .iter()
+            .filter_map(|it| question::formula(self, it.get_ref()))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_formula_parses_and_every_name_is_its_own_measure() {
+        let mut catalogue = Catalogue::default();
+        assert_eq!(catalogue.extend(BUILT_IN), Ok(()));
+        for (at, measure) in catalogue.measures.iter().enumerate() {
+            let words = crate::words::content(&measure.name);
+            assert_eq!(catalogue.opening(&words), Some((at, words.len())), "{}", measure.name);
+        }
+        assert!(catalogue.topics.iter().flat_map(|it| &it.measures).all(|it| catalogue.named(it).is_some()));
+    }
+
+    #[test]
+    fn a_mistake_is_reported_with_its_line() {
+        let message = |text| Catalogue::built_in().extend(text).unwrap_err().to_string();
+        assert!(
+            message("[measure.x]\n\nformulas = [\"revenue / moonbeams\"]").starts_with("line 3: a formula")
+        );
+        assert!(message("[measure.x]\nunits = 1").starts_with("line 2: unknown field"));
+    }
+}

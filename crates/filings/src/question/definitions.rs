@@ -1,0 +1,132 @@
+//! Formulas that a question spells out, as in "define quick assets as cash plus receivables".
+
+use std::ops::Range;
+
+use super::english::Cue;
+use super::formula::{self, Expr, Parser, Term};
+use super::lex::{Kind, Token};
+
+/// A definition has no name where it follows "it" or "use".
+#[derive(Debug, Clone)]
+pub(crate) struct Definition {
+    pub(crate) name: Option<Term>,
+    pub(crate) expr: Expr,
+}
+
+fn is_strong(token: &Token) -> bool {
+    token.is(Cue::Is) || token.kind == Kind::Sign('=')
+}
+
+fn is_link(token: &Token) -> bool {
+    is_strong(token)
+        || token.kind == Kind::Colon
+        || ["as", "is", "are", "using", "use"].iter().any(|it| token.says(it))
+}
+
+/// Where the formula that starts at `from` ends.
+fn end(tokens: &[Token], from: usize) -> usize {
+    let mut at = from;
+    while let Some(token) = tokens.get(at) {
+        let (so_far, rest) = (&tokens[from..at], &tokens[at + 1..]);
+        let clause = &rest[..rest
+            .iter()
+            .position(|it| matches!(it.kind, Kind::Comma | Kind::Stop | Kind::Open) || it.is(Cue::Aside))
+            .unwrap_or(rest.len())];
+        let names_another = clause.iter().position(is_link).is_some_and(|link| {
+            clause[..link].iter().any(Token::is_content)
+                && !formula::has_operator(&clause[..link])
+                && formula::has_operator(&rest[link..])
+        });
+        let goes_on = || {
+            let first = clause
+                .iter()
+                .position(|it| it.is_content() || matches!(it.kind, Kind::Cue(_) | Kind::Sign(_)));
+            first.is_some_and(|it| {
+                formula::operator(rest, it).is_some()
+                    || matches!(clause[it].kind, Kind::Measure(_) | Kind::Label)
+            })
+        };
+        let has_begun = so_far.iter().any(Token::is_content);
+        match token.kind {
+            Kind::Open => at = formula::closing(tokens, at),
+            Kind::Stop | Kind::Close | Kind::Cue(Cue::Aside | Cue::Ask | Cue::Exclude) => break,
+            Kind::Comma if has_begun && (names_another || !goes_on()) => break,
+            Kind::Word if has_begun && (token.says("and") && names_another || token.says("with")) => break,
+            _ => {}
+        }
+        at += 1;
+    }
+    at.min(tokens.len())
+}
+
+/// The words before a link that it defines.
+fn subject(tokens: &[Token], link: usize) -> Range<usize> {
+    let is_named = |it: &Token| {
+        it.is_content()
+            || matches!(it.kind, Kind::Label | Kind::Cue(Cue::Margin | Cue::Ratio | Cue::Growth | Cue::Cagr))
+    };
+    let is_wall = |it: &Token| {
+        matches!(it.kind, Kind::Stop | Kind::Cue(Cue::Ask))
+            || it.says("it")
+            || it.says("define")
+            || it.says("defining")
+            || it.says("treat")
+    };
+    let floor = tokens[..link].iter().rposition(is_wall).map_or(0, |at| at + 1);
+    let end = tokens[floor..link].iter().rposition(is_named).map_or(floor, |at| floor + at + 1);
+    tokens[floor..end]
+        .iter()
+        .rposition(|it| !is_named(it) && !it.is(Cue::Noise))
+        .map_or(floor, |at| floor + at + 1)..end
+}
+
+/// Takes the definitions out of a question, inner ones first, and leaves their names in it.
+pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
+    let mut definitions = Vec::new();
+    for link in (0..tokens.len()).rev() {
+        let Some(token) = tokens.get(link) else { continue };
+        let name = subject(tokens, link);
+        let start = tokens[..link].iter().rposition(|it| it.kind == Kind::Stop).map_or(0, |at| at + 1);
+        let is_bracket = token.kind == Kind::Open
+            && !name.is_empty()
+            && !(name.end..link).any(|at| is_link(&tokens[at]) || formula::operator(tokens, at).is_some());
+        // In "what is debt / equity" and "Tarn: debt / equity" the formula is the question itself.
+        let is_asked = !is_strong(token)
+            && (link > 0 && tokens[link - 1].is(Cue::Ask)
+                || token.kind == Kind::Colon && name.is_empty() && start == 0);
+        if !(is_bracket || is_link(token) && !is_asked) {
+            continue;
+        }
+        let (body, taken) = match is_bracket {
+            true => (link + 1..formula::closing(tokens, link), formula::closing(tokens, link) + 1),
+            false => (link + 1..end(tokens, link + 1), end(tokens, link + 1)),
+        };
+        let own = &tokens[body.start..body.end.min(end(tokens, body.start).max(body.start))];
+        let measures = own.iter().filter(|it| matches!(it.kind, Kind::Measure(_))).count();
+        let is_listed = measures > 1 && (is_strong(token) || token.says("as") || is_bracket);
+        let is_formula =
+            formula::has_operator(own) || is_listed || is_strong(token) && own.iter().any(Token::is_content);
+        if !is_formula || own.iter().any(|it| it.is(Cue::Ask)) {
+            continue;
+        }
+        let is_of_years = tokens[name.clone()].iter().any(|it| it.is(Cue::Growth) || it.is(Cue::Cagr));
+        let is_margin = tokens[name.clone()].iter().any(|it| it.is(Cue::Margin) || it.is(Cue::Ratio));
+        let expr =
+            Parser { adds_lists: true, binds_years: formula::years(own).len() > 1, ..parser }.parse(own);
+        let name = parser.term(&tokens[name]).filter(|_| !token.says("use") && !token.says("using"));
+        let name = name.map(|term| {
+            if is_margin && term.measure.is_some_and(|it| !parser.catalogue.measures[it].unit.is_quotient()) {
+                Term { measure: None, ..term }
+            } else {
+                term
+            }
+        });
+        if let Some(mut expr) = expr.filter(|_| !is_of_years)
+            && !expr.terms().is_empty()
+        {
+            definitions.push(Definition { name, expr });
+        }
+        tokens.drain(link..taken.min(tokens.len()));
+    }
+    definitions
+}

@@ -1,0 +1,284 @@
+//! A question as tokens, in which a measure's name, a company, a year or a cue is one.
+
+use std::sync::LazyLock;
+
+use affiant_core::date::{self, Date, DateOrder};
+use regex::Regex;
+use rust_decimal::Decimal;
+
+use super::company;
+use super::english::{Cue, ENGLISH};
+use crate::amount::SCALES;
+use crate::catalogue::Catalogue;
+use crate::filing::About;
+use crate::tables::Table;
+use crate::{regex, words};
+
+static YEAR: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?i)^(?:([1-4]q|q[1-4]) ?(?:fy)?['’]?|(?:fye?|cy|ye|f|fiscal(?: year)?)[ -]?['’]?|['’])([0-9]{4}|[0-9]{2})[ae]?(?:[-–/]([0-9]{2})(?-u:\b))?(?-u:\b)",
+    )
+});
+static YEARS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)^([2-9]|two|three|four|five|ten)[ -]?(?:fiscal )?(?:years?|yrs?|y)(?-u:\b)")
+});
+const SPELLED: [&str; 11] =
+    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+const SHORTHAND: [(&str, &str); 9] = [
+    ("y/y", "yoy"),
+    ("Y/Y", "yoy"),
+    ("D/E", "debt to equity"),
+    ("A/R", "receivables"),
+    ("A/P", "payables"),
+    ("vs.", "vs"),
+    ("incl.", "including"),
+    ("excl.", "excluding"),
+    ("avg.", "average"),
+];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Word,
+    /// A word of one of the filing's own labels, which is therefore no cue.
+    Label,
+    Measure(usize),
+    Company(usize),
+    Cue(Cue),
+    Year(i16),
+    Date(Date),
+    /// A number of years.
+    Years(i16),
+    Number(Decimal),
+    Scale(i64),
+    Sign(char),
+    Open,
+    Close,
+    Comma,
+    Colon,
+    Stop,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Token {
+    pub(crate) kind: Kind,
+    /// As the question has it.
+    pub(crate) text: String,
+    pub(crate) stems: Vec<String>,
+}
+
+impl Token {
+    pub(super) fn new(kind: Kind, text: &str) -> Self {
+        Self { kind, text: text.to_owned(), stems: Vec::new() }
+    }
+
+    pub(crate) fn is(&self, cue: Cue) -> bool {
+        self.kind == Kind::Cue(cue)
+    }
+
+    pub(crate) fn says(&self, word: &str) -> bool {
+        self.text.eq_ignore_ascii_case(word)
+    }
+
+    /// Whether it helps to say which figure is meant.
+    pub(crate) fn is_content(&self) -> bool {
+        match self.kind {
+            Kind::Measure(_) => true,
+            Kind::Word | Kind::Label => !ENGLISH.is_filler(&self.stems[0]),
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn spelled(word: &str) -> Option<u32> {
+    word.parse()
+        .ok()
+        .or_else(|| SPELLED.iter().position(|it| it.eq_ignore_ascii_case(word)).map(|it| it as u32))
+}
+
+fn word(text: &str) -> Vec<Token> {
+    let scale = match &*text.to_lowercase() {
+        "m" | "mm" | "mn" => Some(1_000_000),
+        "b" | "bn" => Some(1_000_000_000),
+        other => SCALES.iter().find(|it| it.0 == other.trim_end_matches('s')).map(|it| it.1),
+    };
+    let number = text.replace(',', "").parse().ok().map(Kind::Number);
+    let kind = words::year(text).map(Kind::Year).or(number).or(scale.map(Kind::Scale)).unwrap_or(Kind::Word);
+    words::stems(text)
+        .into_iter()
+        .map(|stem| Token { kind, text: text.to_owned(), stems: vec![stem] })
+        .collect()
+}
+
+/// Words, numbers, periods and marks.
+fn atoms(text: &str) -> Vec<Token> {
+    let text = SHORTHAND.iter().fold(text.to_owned(), |text, (short, long)| text.replace(short, long));
+    let (dates, mut tokens, mut at) = (date::find(&text), Vec::<Token>::new(), 0);
+    while let Some(c) = text[at..].chars().next() {
+        let (before, rest) = (&text[..at], &text[at..]);
+        let date = dates
+            .iter()
+            .find(|it| it.span.start == at)
+            .and_then(|it| Some((it.value.resolve(Some(DateOrder::MonthFirst))?, it.span.len())));
+        let length = if let Some((day, length)) = date {
+            tokens.push(Token::new(Kind::Date(day), &rest[..length]));
+            length
+        } else if let Some(found) = YEAR.captures(rest) {
+            let year = |it: regex::Match| {
+                it.as_str().parse::<i16>().map_or(0, |it| if it < 100 { 2000 + it } else { it })
+            };
+            tokens.extend(found.get(1).map(|it| Token::new(Kind::Cue(Cue::Quarter), it.as_str())));
+            tokens.extend(
+                [2, 3]
+                    .into_iter()
+                    .filter_map(|at| Some(Token::new(Kind::Year(year(found.get(at)?)), &found[0]))),
+            );
+            found[0].len()
+        } else if let Some(found) = YEARS.captures(rest) {
+            tokens.push(Token::new(Kind::Years(spelled(&found[1]).unwrap_or(0) as i16), &found[0]));
+            found[0].len()
+        } else if c.is_alphanumeric() {
+            tokens.extend(word(&rest[..words::length(rest)]));
+            words::length(rest)
+        } else {
+            let after = &rest[c.len_utf8()..];
+            let is_spaced = before.ends_with(' ') && after.starts_with(' ');
+            let is_between_years = matches!(tokens.last().map(|it| it.kind), Some(Kind::Year(_)))
+                && (YEAR.is_match(after.trim_start()) || after.trim_start().starts_with("20"));
+            let is_abbreviation = tokens.last().is_some_and(|it| {
+                it.text.contains('.') && it.kind == Kind::Word || it.says("inc") || it.says("corp")
+            });
+            let kind = match c {
+                '-' | '–' | '/' if is_between_years => None,
+                '-' | '–' if is_spaced || before.ends_with([')', '1']) && !after.starts_with('K') => {
+                    Some(Kind::Sign('-'))
+                }
+                '−' => Some(Kind::Sign('-')),
+                '+' | '*' | '/' | '=' => Some(Kind::Sign(c)),
+                '×' => Some(Kind::Sign('*')),
+                '÷' => Some(Kind::Sign('/')),
+                '(' | '[' => Some(Kind::Open),
+                ')' | ']' => Some(Kind::Close),
+                ',' | '—' => Some(Kind::Comma),
+                ':' => Some(Kind::Colon),
+                '.' if is_abbreviation => None,
+                '.' | '?' | '!' | ';' | '\n' => Some(Kind::Stop),
+                '$' => Some(Kind::Cue(Cue::Dollars)),
+                _ => None,
+            };
+            tokens.extend(kind.map(|kind| Token::new(kind, &c.to_string())));
+            tokens.extend(if c == '%' { word("percent") } else { Vec::new() });
+            c.len_utf8()
+        };
+        at += length;
+    }
+    tokens
+}
+
+/// What a question's words may name.
+#[derive(Clone, Copy)]
+pub(crate) struct Names<'a> {
+    pub(crate) catalogue: &'a Catalogue,
+    pub(crate) companies: &'a [&'a About],
+    pub(crate) tables: &'a [Table],
+}
+
+impl Names<'_> {
+    /// The length of the longest of the filing's own labels that some words start with.
+    fn label(&self, stems: &[String]) -> usize {
+        let rows =
+            self.tables.iter().flat_map(|table| &table.rows).flat_map(|row| [&row.words, &row.section]);
+        let labels = rows.chain(self.tables.iter().flat_map(|table| &table.columns));
+        let is_own = |label: &&Vec<String>| {
+            let mut rest = label.to_vec();
+            self.catalogue.mentions(label).into_iter().take(1).for_each(|(_, range)| drop(rest.drain(range)));
+            let opens_with_cue = ENGLISH
+                .cue(label)
+                .is_some_and(|(cue, _)| cue != Cue::Average || label.len() < 3 || rest.len() < 2);
+            !opens_with_cue
+                && rest.iter().any(|it| {
+                    !ENGLISH.is_filler(it)
+                        && ENGLISH.cue(std::slice::from_ref(it)).is_none_or(|it| {
+                            it.0 != Cue::Percent && it.0 != Cue::Growth && it.0 != Cue::Change
+                        })
+                })
+        };
+        labels
+            .filter(|label| label.len() > 1 && stems.starts_with(label))
+            .filter(is_own)
+            .map(Vec::len)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// The phrase that some atoms start with, and how many it takes.
+    fn phrase(&self, atoms: &[Token]) -> Option<(Kind, usize)> {
+        let exact: Vec<String> = atoms.iter().map_while(|it| it.stems.first().cloned()).take(8).collect();
+        let cue = ENGLISH.cue(&exact).map(|(cue, length)| (Kind::Cue(cue), length));
+        // A name may have joiners, commas and brackets between its words.
+        let run = atoms.iter().take(24).take_while(|it| {
+            matches!(it.kind, Kind::Word | Kind::Comma | Kind::Open | Kind::Close)
+                || it.kind == Kind::Sign('-')
+        });
+        let is_word = |it: &Token| it.kind == Kind::Word && !words::is_joiner(&it.stems[0]);
+        let (places, stems): (Vec<usize>, Vec<String>) =
+            run.enumerate().filter(|it| is_word(it.1)).map(|(at, it)| (at, it.stems[0].clone())).unzip();
+        if places.first() != Some(&0) {
+            return cue;
+        }
+        let taking = |kind: Kind, length: usize| Some((kind, places[length.checked_sub(1)?] + 1));
+        let company = self.companies.iter().enumerate().filter_map(|(at, about)| {
+            taking(Kind::Company(at), company::opening(about, self.catalogue, &stems, &atoms[0].text))
+        });
+        let measure =
+            self.catalogue.opening(&stems).and_then(|(at, length)| taking(Kind::Measure(at), length));
+        // "Cash - debt" and "debt (equity)" are not one name.
+        let is_parted =
+            |length: usize| atoms[..length].iter().any(|it| it.kind == Kind::Sign('-')) && length < 4;
+        let measure = measure
+            .filter(|it| !is_parted(it.1))
+            .or_else(|| self.catalogue.opening(&stems[..1]).map(|it| (Kind::Measure(it.0), 1)));
+        taking(Kind::Label, self.label(&stems))
+            .into_iter()
+            .chain(cue)
+            .chain(measure)
+            .chain(company)
+            .max_by_key(|it| it.1)
+    }
+
+    pub(crate) fn lex(&self, text: &str) -> Vec<Token> {
+        let (mut atoms, mut tokens, mut at) = (atoms(text), Vec::new(), 0);
+        while at < atoms.len() {
+            let (kind, length) = self.phrase(&atoms[at..]).unwrap_or((atoms[at].kind, 1));
+            let own = &atoms[at..at + length];
+            let content = own
+                .iter()
+                .flat_map(|it| &it.stems)
+                .filter(|it| length == 1 || !words::is_joiner(it))
+                .cloned();
+            let mut texts: Vec<&str> =
+                own.iter().filter(|it| length == 1 || !it.stems.is_empty()).map(|it| &*it.text).collect();
+            texts.dedup();
+            if kind == Kind::Label {
+                tokens.extend(content.enumerate().map(|(at, stem)| Token {
+                    kind,
+                    text: if at == 0 { texts.join(" ") } else { String::new() },
+                    stems: vec![stem],
+                }));
+            } else {
+                tokens.push(Token { kind, text: texts.join(" "), stems: content.collect() });
+            }
+            let opened = own
+                .iter()
+                .map(|it| i32::from(it.kind == Kind::Open) - i32::from(it.kind == Kind::Close))
+                .sum::<i32>();
+            at += length;
+            // A name that opened a bracket takes its end too.
+            if let Some(close) =
+                atoms[at..].iter().position(|it| it.kind == Kind::Close).filter(|_| opened > 0 && length > 1)
+            {
+                atoms.remove(at + close);
+            }
+        }
+        tokens
+    }
+}

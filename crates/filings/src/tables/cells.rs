@@ -1,0 +1,91 @@
+//! Tells a line of figures from any other, and parts its label from its numbers.
+
+use affiant_core::Span;
+use rust_decimal::Decimal;
+
+use super::lines::{Line, Word, text_of};
+use crate::words;
+
+const DASHES: [char; 4] = ['—', '–', '-', '−'];
+/// What may stand among figures and is none.
+const FILLERS: [&str; 16] =
+    ["N/A", "n/a", "NA", "NM", "nm", "N/M", "n/m", "*", "**", "pts", "pt", "bps", "points", "F", "U", "x"];
+
+/// A number as it is printed in a table.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Printed {
+    pub(super) span: Span,
+    pub(super) left: f32,
+    pub(super) right: f32,
+    /// Negative if it is in brackets. A dash is zero.
+    pub(super) number: Decimal,
+    pub(super) has_dollar: bool,
+    pub(super) has_percent: bool,
+}
+
+fn number(word: &str) -> Option<Decimal> {
+    let bare = word.trim_matches(['$', '(', ')', '%', '+', '*', ' ']);
+    let digits = bare.trim_start_matches(DASHES).trim_start_matches('$');
+    if digits.is_empty() {
+        return (!bare.is_empty()).then_some(Decimal::ZERO);
+    }
+    let is_grouped = digits.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
+    let is_plain = digits.len() < 20
+        && !digits.ends_with('.')
+        && digits.bytes().all(|it| it.is_ascii_digit() || b",.".contains(&it));
+    let number: Decimal = (is_grouped && is_plain).then(|| digits.replace(',', "").parse().ok())??;
+    Some(if word.contains('(') || digits.len() < bare.len() { -number } else { number })
+}
+
+pub(super) fn is_figure(text: &str) -> bool {
+    text == "$" || number(text).is_some() && words::year(text).is_none()
+}
+
+fn is_sign(word: &str) -> bool {
+    word.chars().all(|c| "$%()".contains(c))
+}
+
+/// How many words are the label, and the figures after them. A line with no figures gives `None`.
+pub(super) fn parse(text: &str, line: &Line) -> Option<(usize, Vec<Printed>)> {
+    let said = |word: &Word| &text[word.span.range()];
+    let is_cell =
+        |word: &&Word| number(said(word)).is_some() || is_sign(said(word)) || FILLERS.contains(&said(word));
+    let tail = line.words.len() - line.words.iter().rev().take_while(is_cell).count();
+    let is_year = |word: &Word| words::year(said(word)).is_some();
+    let opens = |&at: &usize| {
+        let word = &line.words[at];
+        let is_set_off =
+            word.is_apart || said(word).starts_with('$') || line.is_flat && at + 1 < line.words.len();
+        is_set_off && !is_year(word) && !said(word).starts_with(['%', ')'])
+    };
+    let start = (tail..line.words.len()).find(opens)?;
+    // Years before the first figure head columns, unless one alone is the row's label.
+    if line.words[tail..start].iter().any(|word| is_year(word) && word.is_apart) && start > 1 {
+        return None;
+    }
+    let mut cells: Vec<Printed> = Vec::new();
+    for (at, word) in line.words.iter().enumerate().skip(start) {
+        let before = line.words[start..at].iter().rev().take_while(|it| ["$", "(", "$("].contains(&said(it)));
+        let signs: String = before.clone().map(said).collect();
+        let is_note =
+            !word.is_apart && !line.is_flat && signs.is_empty() && !cells.is_empty() && word.span.len() <= 3;
+        match (number(said(word)), cells.last_mut()) {
+            (None, Some(last)) => last.has_percent |= said(word).contains(['%', 'p']),
+            (Some(number), _) if !is_note || said(word).ends_with('%') => cells.push(Printed {
+                span: word.span,
+                left: before.last().unwrap_or(word).left,
+                right: word.right,
+                number: if signs.contains('(') { -number } else { number },
+                has_dollar: signs.contains('$') || said(word).contains('$'),
+                has_percent: said(word).contains('%'),
+            }),
+            _ => {}
+        }
+    }
+    let label = text_of(text, &line.words[..start]);
+    let is_lone = cells.len() == 1 && !cells[0].has_dollar && cells[0].span.len() <= 3;
+    let is_furniture = is_lone
+        && (start == 0 || label.contains("10-K") || label.contains("Annual Report") || label == "Page");
+    let is_prose = cells.len() == 1 && !line.words[start].is_apart;
+    (!cells.is_empty() && !is_furniture && !is_prose).then_some((start, cells))
+}

@@ -1,0 +1,146 @@
+//! Finds the tables of figures in a filing of any format, and gives each figure its label, year and unit.
+
+mod cells;
+mod header;
+mod lines;
+mod rows;
+mod statement;
+
+use affiant_core::Span;
+use affiant_document::Document;
+use serde::{Deserialize, Serialize};
+
+use self::cells::Printed;
+use self::header::Header;
+use self::lines::Line;
+pub(crate) use self::rows::undated;
+pub(crate) use self::statement::{Part, Statement};
+use crate::amount::Amount;
+use crate::filing::About;
+
+/// A table goes on over this many lines without figures, such as a long label or a page's footer.
+const LONGEST_BREAK: usize = 5;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    pub(crate) span: Span,
+    pub(crate) column: usize,
+    /// None in a column for a quarter or for a change.
+    pub(crate) year: Option<i16>,
+    /// With its scale, and the sign that is printed.
+    pub(crate) amount: Amount,
+    /// What its last digit is worth, unless the table does not give its scale.
+    pub(crate) scale: Option<i64>,
+    /// Its place among the filing's tags.
+    pub(crate) tag: Option<usize>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub(crate) label: String,
+    pub(crate) words: Vec<String>,
+    /// The sub-heading that it stands under.
+    pub(crate) section: Vec<String>,
+    pub(crate) part: Option<Part>,
+    pub(crate) cells: Vec<Cell>,
+}
+
+impl Row {
+    /// The ways in which its label can be read: alone, and with its sub-heading.
+    pub(crate) fn names(&self) -> impl Iterator<Item = Vec<String>> {
+        let joined = match &self.words[..] {
+            [] => [&["total".to_owned()], &self.section[..]].concat(),
+            [only] if only == "total" => [&self.words[..], &self.section[..]].concat(),
+            _ => [&self.section[..], &self.words[..]].concat(),
+        };
+        [self.words.clone(), joined].into_iter()
+    }
+
+    pub(crate) fn cell(&self, year: i16) -> Option<&Cell> {
+        self.cells.iter().find(|cell| cell.year == Some(year))
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Table {
+    /// With its titles and header.
+    pub(crate) span: Span,
+    pub(crate) statement: Option<Statement>,
+    /// Whether its title says so, and not only its rows.
+    pub(crate) is_titled: bool,
+    /// The nearest first.
+    pub(crate) titles: Vec<String>,
+    pub(crate) intro: String,
+    /// The words of each column's heading, apart from its period.
+    pub(crate) columns: Vec<Vec<String>>,
+    pub(crate) rows: Vec<Row>,
+}
+
+/// A line with figures: its index, how many words its label has, and the figures.
+type Figures = (usize, usize, Vec<Printed>);
+
+/// Whether the lines between two with figures leave them in one table.
+fn is_unbroken(text: &str, lines: &[Line], table: &[Figures], next: usize) -> bool {
+    let last = table[table.len() - 1].0;
+    let between = &lines[last + 1..next];
+    if between.is_empty() || between.len() > LONGEST_BREAK || lines[last].block != lines[next].block {
+        return between.is_empty() && lines[last].block == lines[next].block;
+    }
+    let columns = header::columns(table.iter().flat_map(|it| &it.2));
+    let breaks = |line: &Line| {
+        let (said, right) = (lines::text_of(text, &line.words), line.words[line.words.len() - 1].right);
+        let is_dated = said.split([' ', ',']).any(|word| crate::words::year(word).is_some());
+        let is_in_the_way = right > (columns[0].left + columns[0].right) / 2.0 && !lines[last].is_flat;
+        statement::titled(&said).is_some()
+            || header::is_prose(text, line) && (is_in_the_way || said.ends_with('.'))
+            || header::heads(text, line, &columns)
+                && (is_dated || line.phrases().count() > 1)
+                && !said.contains("10-K")
+    };
+    !between.iter().any(breaks)
+}
+
+pub(crate) fn find(document: &Document, about: &About) -> Vec<Table> {
+    let (text, lines) = (document.source.text(), lines::lines(document));
+    let mut groups: Vec<Vec<Figures>> = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        let Some((label, cells)) = cells::parse(text, line) else { continue };
+        match groups.last_mut() {
+            Some(open) if is_unbroken(text, &lines, open, at) => open.push((at, label, cells)),
+            _ => groups.push(vec![(at, label, cells)]),
+        }
+    }
+    let (mut tables, mut from) = (Vec::new(), 0);
+    for mut group in groups {
+        let is_flat = group.iter().all(|it| lines[it.0].is_flat);
+        for (place, cell) in group.iter_mut().filter(|_| is_flat).flat_map(|it| it.2.iter_mut().enumerate()) {
+            (cell.left, cell.right) = (place as f32 + 1.0, place as f32 + 1.5);
+        }
+        let (first, last) = (group[0].0, group[group.len() - 1].0);
+        let header = Header::new(
+            text,
+            &lines[from..first],
+            header::columns(group.iter().flat_map(|it| &it.2)),
+            is_flat,
+        );
+        let spans =
+            lines[from + header.start..=last].iter().flat_map(|line| &line.words).map(|word| word.span);
+        let span = spans.reduce(|a, b| Span::new(a.start.min(b.start), a.end.max(b.end))).unwrap_or_default();
+        let mut rows = rows::read(document, about, &header, &lines, from + header.end, &group);
+        from = last + 1;
+        let (titled, by_content) =
+            (header.titles.iter().find_map(|it| statement::titled(it)), statement::by_content(&mut rows));
+        if rows.iter().flat_map(|row| &row.cells).any(|cell| cell.year.is_some()) || rows.len() > 1 {
+            tables.push(Table {
+                span,
+                statement: titled.or(by_content),
+                is_titled: titled.is_some(),
+                columns: header.columns.iter().map(|column| rows::undated(&column.text)).collect(),
+                titles: header.titles,
+                intro: header.intro,
+                rows,
+            });
+        }
+    }
+    tables
+}
