@@ -175,6 +175,7 @@ fn integer(text: &Text) -> Option<Read> {
         .scan(0, |at, word| Some((std::mem::replace(at, *at + word.len() + 1), word)));
     let mut figures = lead
         .filter(|(_, word)| !word.ends_with(['%', ')']) || word.starts_with('('))
+        .filter(|(at, word)| !text.string[at + word.len()..].replace(' ', "").starts_with("percent"))
         .filter_map(|(at, word)| {
             let bare = word.trim_matches(['(', ')', '+', ',', '.']).trim_end_matches("yrs").replace(',', "");
             let thousands = || Some(bare.strip_suffix('k')?.parse::<u64>().ok()? * 1000);
@@ -267,6 +268,9 @@ pub(crate) fn read(field: &Field, text: &Text, order: Option<DateOrder>) -> Opti
             let fits = (1..=longest).contains(&text.word_count())
                 && !text.string.ends_with([':', '?'])
                 && !text.string.contains("? ")
+                && (field.kind == Type::Passage
+                    || field.needs.is_some()
+                    || !text.string.starts_with("Your "))
                 && field.needs.as_ref().is_none_or(|it| it.is_match(&text.string));
             fits.then(|| Read { is_nil: NIL.is_match(said), ..Read::new(text.string.as_str(), text) })
         }

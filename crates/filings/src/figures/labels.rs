@@ -32,6 +32,8 @@ pub(super) struct Wanted<'a> {
     pub(super) year: i16,
     pub(super) unit: Option<Unit>,
     pub(super) statement: Option<Statement>,
+    /// Whether only the three statements count.
+    pub(super) is_in_statement: bool,
 }
 
 /// Whether a text has a word, or the words of which it is the initials.
@@ -95,6 +97,9 @@ impl Wanted<'_> {
             };
         }
         let (left, spare) = (self.unexplained(label), self.unexplained(section));
+        let is_global =
+            section.iter().any(|it| ["global", "worldwide", "consolidated"].contains(&it.as_str()));
+        let spare = if is_global { Vec::new() } else { spare };
         let is_bare = label.iter().all(|it| ENGLISH.is_filler(it));
         let own = label.iter().filter(|it| !ENGLISH.is_filler(it)).count();
         let is_distinct = |words: &[&String]| words.iter().any(|it| ENGLISH.is_distinct(it));
@@ -150,7 +155,8 @@ impl Wanted<'_> {
     /// Money spent is given as a positive sum, whether or not its table has it in brackets.
     fn signed(&self, table: &Table, row: &Row, cell: &Cell) -> Amount {
         let is_paid = matches!(row.part, Some(Part::Investing | Part::Financing))
-            || table.statement == Some(Statement::CashFlow) && row.part.is_none();
+            || table.statement == Some(Statement::CashFlow)
+                && row.words.first().is_some_and(|it| OUTFLOWS.contains(&it.as_str()));
         let is_cost = match self.measure {
             Some(at) => self.catalogue.measures[at].sign == Sign::Cost,
             None => {
@@ -178,6 +184,7 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
             Some(_) if table.statement == wanted.statement => 2.0,
             Some(Statement::CashFlow) => 0.5,
             Some(_) => 1.0,
+            None if wanted.is_in_statement => continue,
             None => 0.0,
         };
         for (at, row) in table.rows.iter().enumerate() {

@@ -67,7 +67,7 @@ impl Work<'_> {
                 (amount.words(plan.wording), amount.with(amount.value.abs()).words(plan.wording));
             let way = if amount.value.is_sign_negative() { "fell" } else { "rose" };
             let is_points = amount.unit() == Some(Unit::Percent)
-                && self.answer.steps.last().is_some_and(|it| !it.contains(" / "));
+                && self.answer.steps.last().is_some_and(|it| it.contains("% - "));
             let said = match plan.across {
                 Across::Each => format!("for FY{year} was {words}"),
                 Across::Growth | Across::Change if is_points => {

@@ -1,5 +1,7 @@
 //! Finds a measure of the catalogue: by its tag or its label in a statement, and failing that in the notes.
 
+use rust_decimal::Decimal;
+
 use super::Found;
 use crate::amount::Amount;
 use crate::catalogue::{Measure, Sign};
@@ -96,7 +98,7 @@ pub(super) fn find(filing: &Filing, measure: &Measure, year: i16, named: Option<
 }
 
 /// A tag with no dimension, wherever it is printed.
-pub(super) fn tagged(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
+fn tagged(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
     measure.tags.iter().find_map(|concept| {
         let own = filing
             .tags
@@ -116,7 +118,7 @@ pub(super) fn tagged(filing: &Filing, measure: &Measure, year: i16) -> Option<Fo
 }
 
 /// A row of any other table, if most of those that have the label agree.
-pub(super) fn in_notes(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
+fn in_notes(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
     let tables =
         filing.tables.iter().filter(|table| measure.in_notes && table.statement != Some(Statement::CashFlow));
     let own = |table| {
@@ -125,4 +127,15 @@ pub(super) fn in_notes(filing: &Filing, measure: &Measure, year: i16) -> Option<
     };
     let all: Vec<Found> = tables.flat_map(own).collect();
     all.iter().find(|one| all.iter().filter(|it| it.amount == one.amount).count() * 2 > all.len()).cloned()
+}
+
+/// Outside the statements a tag is surer than a label, but a table may have in full what a sentence rounds.
+pub(super) fn elsewhere(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
+    let (tagged, listed) = (tagged(filing, measure, year), in_notes(filing, measure, year));
+    let is_fuller = |tagged: &Found| {
+        listed.as_ref().is_some_and(|it| {
+            (it.amount.value - tagged.amount.value).abs() * Decimal::TEN < tagged.amount.value.abs()
+        })
+    };
+    tagged.filter(|it| !is_fuller(it)).or(listed)
 }

@@ -180,6 +180,7 @@ impl Work<'_> {
             year,
             unit,
             statement: plan.statement,
+            is_in_statement: false,
         };
         let listed = |found: Option<Found>| Ok(found.into_iter().collect());
         let is_tabled = plan.odd_date.is_none() && !plan.is_forecast;
@@ -191,6 +192,20 @@ impl Work<'_> {
             && let Some(value) = self.look(&name, year, |it, year| {
                 Ok(statements::find(it.filing, measure, year, plan.statement))
             })?
+        {
+            return Ok(value);
+        }
+        // In "fuel as a share of revenue", fuel is a line of its own and no kind of revenue.
+        let as_line = |it: &Open, year| {
+            listed(
+                labels::find(it.filing, &Wanted { is_in_statement: true, ..wanted(None, &term.words, year) })
+                    .unwrap_or_default(),
+            )
+        };
+        if is_tabled
+            && measure.is_some()
+            && term.words == term.qualifiers
+            && let Some(value) = self.look(&term.text, year, as_line)?
         {
             return Ok(value);
         }
@@ -220,13 +235,15 @@ impl Work<'_> {
             }
         }
         let elsewhere = |it: &Open, year| match whole {
-            Some(measure) => listed(
-                statements::tagged(it.filing, measure, year)
-                    .or_else(|| statements::in_notes(it.filing, measure, year)),
-            ),
-            None if is_tabled && !is_quotient => {
-                labels::find(it.filing, &wanted(None, &term.words, year)).and_then(listed)
-            }
+            Some(measure) => listed(statements::elsewhere(it.filing, measure, year)),
+            None if is_tabled && !is_quotient => labels::find(
+                it.filing,
+                &Wanted {
+                    unit: unit.or(measure.filter(|_| plan.across == Across::Each).map(|it| it.unit)),
+                    ..wanted(None, &term.words, year)
+                },
+            )
+            .and_then(listed),
             None if is_tabled => by_measure(it, year),
             None => Ok(Vec::new()),
         };
@@ -263,6 +280,16 @@ impl Work<'_> {
                 self.value(inner, year).map(|(amount, shown)| (amount.shown_as(Unit::Percent), shown))
             }
             Expr::Average(inner) => {
+                // "Average ticket" is a row of its own.
+                if let Expr::Term(term) = &**inner
+                    && (term.measure.is_none() || !term.qualifiers.is_empty())
+                {
+                    let words = [&["average".to_owned()], &term.words[..]].concat();
+                    let own = Term { words, text: format!("average {}", term.text), ..Term::default() };
+                    if let Ok(value) = self.attempt(|work| work.term(&own, year)) {
+                        return Ok(value);
+                    }
+                }
                 let (this, last) = (self.value(inner, year)?, self.value(inner, year - 1)?);
                 let sum = this.0.apply('+', last.0).map_err(undefined)?;
                 Ok((sum.with(sum.value / Decimal::TWO), format!("(({} + {}) / 2)", this.1, last.1)))
@@ -315,7 +342,16 @@ impl Work<'_> {
                 _ => (sum.with(sum.value / Decimal::from(all.len())), format!("({shown}) / {}", all.len())),
             }
         } else {
-            let (new, old) = (self.subject(last)?, self.subject(first)?);
+            let new = self.subject(last)?;
+            let is_rate = matches!(&self.plan.expr, Expr::Term(it) if it.measure.is_none_or(|at| !self.catalogue.measures[at].unit.is_quotient()));
+            if new.unit() == Some(Unit::Percent)
+                && is_rate
+                && self.plan.definitions.is_empty()
+                && !self.plan.compares_rates
+            {
+                return Ok(new);
+            }
+            let old = self.subject(first)?;
             if self.plan.across == Across::Change || new.unit() == Some(Unit::Percent) {
                 (new.apply('-', old).map_err(undefined)?, format!("{} - {}", plain(new), plain(old)))
             } else if old.value <= Decimal::ZERO {

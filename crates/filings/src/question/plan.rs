@@ -39,6 +39,8 @@ pub(crate) struct Plan {
     pub(crate) uses_closing_balances: bool,
     /// Whether a ratio that the filing prints comes before one that is computed.
     pub(crate) wants_reported: bool,
+    /// Whether a change in a percentage is meant, and not a percentage that is itself a change.
+    pub(crate) compares_rates: bool,
     pub(crate) is_forecast: bool,
     pub(crate) is_quarter: bool,
     /// A date in the question that ends no fiscal year.
@@ -297,6 +299,7 @@ impl Plan {
             wording: Wording::default(),
             uses_closing_balances: false,
             wants_reported: false,
+            compares_rates: false,
             is_forecast: false,
             is_quarter: false,
             odd_date: None,
@@ -391,6 +394,7 @@ impl Plan {
             matches!(
                 it.kind,
                 Kind::Measure(_)
+                    | Kind::Label
                     | Kind::Scale(_)
                     | Kind::Cue(
                         Cue::Quantity
@@ -423,6 +427,7 @@ impl Plan {
             uses_closing_balances: has(&whole, Cue::Ending) && !is_averaged,
             wants_reported: has(sentence, Cue::Reported)
                 || subject.iter().any(|it| it.says("report") || it.says("disclose")),
+            compares_rates: has(&tokens, Cue::Points) || found[2].len() > 1,
             is_forecast: has(&subject, Cue::Expected),
             is_quarter: has(sentence, Cue::Quarter),
             odd_date,

@@ -1,5 +1,6 @@
 //! Finds the values in one document, by the schema's labels and sentences.
 
+mod columns;
 mod grid;
 mod header;
 mod inline;

@@ -124,35 +124,11 @@ impl Reader<'_> {
         let starts = lines.iter().filter(|(top, line)| {
             own.iter().any(|&it| is_level(it, *top))
                 || line.string.starts_with(char::is_uppercase)
-                    && is_label(&line)
+                    && (is_label(&line) || Person::opening(line).is_some_and(|it| it.title.is_some()))
                     && beside.iter().any(|&it| is_level(it, *top))
         });
         let starts: Vec<f32> = starts.map(|it| it.0).collect();
         Some([vec![heading], table.cut(self.document, &starts)].concat())
-    }
-
-    /// A renewal may print the last term's values beside this one's.
-    fn without_last_year(&self, rows: &[Row]) -> Vec<Row> {
-        let is_past = |cell: &&Cell| {
-            let words = self.label(&cell.text).words;
-            words.split(' ').count() <= 3
-                && ["last year", "previous", "expiring", "prior "].iter().any(|it| words.starts_with(it))
-        };
-        let mut past = None;
-        let trim = |row: &Row| {
-            let mut row = row.clone();
-            let own = row
-                .cells
-                .iter()
-                .find(is_past)
-                .filter(|it| it.column > 0 && !row.cells.iter().any(super::layout::has_figure));
-            past = own.map(|cell| (row.block, cell.column)).or(past);
-            if row.cells.len() > 1 {
-                row.cells.retain(|cell| past != Some((row.block, cell.column)));
-            }
-            row
-        };
-        rows.iter().map(trim).collect()
     }
 
     pub(super) fn unstack(&self, rows: &[Row]) -> Vec<Row> {
@@ -160,11 +136,10 @@ impl Reader<'_> {
             [] | [_] => vec![row.clone()],
             tops => row.cut(self.document, tops),
         };
-        let mut rows: Vec<Row> = self
-            .without_last_year(rows)
-            .iter()
-            .flat_map(|row| self.under_side_title(row).unwrap_or_else(|| parted(row)))
-            .collect();
+        let mut rows = self.without_last_year(rows);
+        self.part_columns(&mut rows);
+        let mut rows: Vec<Row> =
+            rows.iter().flat_map(|row| self.under_side_title(row).unwrap_or_else(|| parted(row))).collect();
         for at in (1..rows.len()).rev() {
             self.mend_cells(&mut rows[at]);
             for gap in 1..=FURTHEST_LINE.min(rows.len() - at) {
@@ -221,7 +196,8 @@ impl Reader<'_> {
         for cell in above.cells.iter_mut().filter(|it| is_on_page && (gap == 1 || is_open(&it.text))) {
             let goes_on = |next: &Cell| {
                 cell.offset(next).is_some_and(|it| is_level(it, 0.0) || is_alone && gap == 1)
-                    && next.style == cell.style
+                    && cell.text.origin(cell.text.len() - 1).map(|at| style_at(self.document, at))
+                        == Some(next.style)
                     && runs_on(&cell.text, &next.text)
                     && (next.text.string.starts_with(char::is_lowercase)
                         || is_open(&cell.text)
