@@ -142,13 +142,16 @@ impl Amount {
     pub(crate) fn words(self, wording: Wording) -> String {
         let (unit, number) = (self.unit(), self.number());
         let is_large = matches!(unit, Some(Unit::Usd | Unit::Shares | Unit::Count) | None);
-        let usual = (number.abs() >= Decimal::from(10_000_000)).then_some(1_000_000);
+        let usual = (number.abs() >= Decimal::from(1_000_000)).then_some(1_000_000);
         let scale = SCALES.into_iter().find(|it| is_large && Some(it.1) == wording.scale.or(usual));
         let number = number / Decimal::from(scale.map_or(1, |it| it.1));
         let places = wording.places.unwrap_or(if scale.is_some() { 3 } else { 2 });
         let mut rounded =
             number.abs().round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero).normalize();
-        if wording.places.is_some() || unit == Some(Unit::PerShare) {
+        if wording.places.is_some()
+            || unit == Some(Unit::PerShare)
+            || unit == Some(Unit::Usd) && scale.is_none() && rounded.scale() > 0
+        {
             rounded.rescale(places);
         }
         let mut digits = rounded.to_string();

@@ -93,12 +93,27 @@ impl Asker<'_> {
         ))
     }
 
-    fn plan(&self, asked: &Asked, open: Open) -> Option<Plan> {
-        Plan::new(
-            Names { tables: &open.filing.tables, ..asked.names }.lex(asked.question),
-            self.catalogue,
-            &open.filing.about,
-        )
+    fn plan(&self, asked: &Asked, open: Open, is_loose: bool) -> Option<Plan> {
+        let mut tokens = Names { tables: &open.filing.tables, ..asked.names }.lex(asked.question);
+        (!is_loose || question::loosen(&mut tokens))
+            .then(|| Plan::new(tokens, self.catalogue, &open.filing.about))?
+    }
+
+    /// Tries the question word for word and then without its loosest words, in the tables and then in prose.
+    fn figure(&self, answer: &mut Answer, asked: &Asked, query: &Query) -> Outcome<Vec<String>> {
+        let (year, mut first) = (scope::year(asked.tokens, asked.own), None);
+        for (reads_prose, is_loose) in [(false, false), (false, true), (true, false), (true, true)] {
+            let plan = |open: Open| Some(Plan { reads_prose, ..self.plan(asked, open, is_loose)? });
+            match self.compute(answer, asked.own, year, query, plan)? {
+                Err(missing)
+                    if !matches!(missing.0, Lack::Mismatch | Lack::Undefined | Lack::AmbiguousFigure) =>
+                {
+                    _ = first.get_or_insert(missing)
+                }
+                result => return Ok(result),
+            }
+        }
+        Ok(Err(first.expect("there was a try")))
     }
 
     /// The figures that bear on a judgement, or on a question about how a measure moved.
@@ -231,15 +246,14 @@ impl Asker<'_> {
         }
         let mut sentences = Vec::new();
         for one in asked.iter().filter(|_| !question::is_narrative(tokens)) {
-            let wants_number = self.plan(one, one.own[0].open()?).is_some_and(|plan| plan.wants_number);
+            let wants_number =
+                self.plan(one, one.own[0].open()?, false).is_some_and(|plan| plan.wants_number);
             if let Err(missing) =
                 scope::check_year(tokens, one.own).or_else(|it| if wants_number { Err(it) } else { Ok(()) })
             {
                 return Ok(Err(missing));
             }
-            match self
-                .compute(answer, one.own, scope::year(tokens, one.own), query, |open| self.plan(one, open))?
-            {
+            match self.figure(answer, one, query)? {
                 Ok(own) => sentences.extend(own),
                 Err(missing)
                     if wants_number

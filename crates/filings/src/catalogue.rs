@@ -44,7 +44,15 @@ pub(crate) struct Measure {
     pub(crate) in_notes: bool,
     pub(crate) stands_for: Option<String>,
     pub(crate) in_dollars: Option<String>,
+    pub(crate) in_shares: Option<String>,
     formulas: Vec<Spanned<String>>,
+}
+
+impl Measure {
+    /// Whether it is a formula, and no line of a statement.
+    pub(crate) fn is_made(&self) -> bool {
+        self.statements.is_empty() && !self.formulas.is_empty()
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -87,11 +87,10 @@ pub(crate) fn check_company(tokens: &[Token], filing: Open) -> Result<(), Missin
             && token.text.starts_with(char::is_uppercase)
             && token.text.contains(char::is_lowercase)
     };
-    match tokens
-        .iter()
-        .enumerate()
-        .find(|&(at, it)| is_owner(it) && count(it) <= IN_PASSING || is_name(at, it) && count(it) == 0)
-    {
+    match tokens.iter().enumerate().find(|&(at, it)| {
+        is_owner(it) && count(it) <= IN_PASSING && !(at > 0 && tokens[at - 1].says("the") && count(it) > 0)
+            || is_name(at, it) && count(it) == 0
+    }) {
         Some((_, other)) => {
             let name = other.text.trim_end_matches("'s").trim_end_matches("’s");
             Err(Missing(

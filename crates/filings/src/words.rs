@@ -50,6 +50,7 @@ pub(crate) fn length(text: &str) -> usize {
 pub(crate) fn stems(word: &str) -> Vec<String> {
     match word {
         "US" | "U.S" | "USA" => vec!["united".to_owned(), "state".to_owned()],
+
         _ => vec![stem(word)],
     }
 }

@@ -51,6 +51,8 @@ struct Setting<'t> {
     label: &'t [String],
     column: &'t [String],
     section: &'t [String],
+    /// The labels of the rows just above, of which it may be a part.
+    above: &'t [Row],
     titles: &'t [Vec<String>],
     intro: &'t [String],
 }
@@ -67,6 +69,10 @@ impl Wanted<'_> {
             .unwrap_or_default();
         let is_known = |at: usize, word: &String| {
             named.contains(&at)
+                || word == "average" && text.iter().any(|it| it == "per")
+                || word == "per"
+                    && self.words.len() > 1
+                    && text.last().is_some_and(|it| ENGLISH.holds(self.words, it))
                 || ENGLISH.is_filler(word)
                 || ENGLISH.holds(self.words, word)
                 || word.starts_with(|c: char| c.is_ascii_digit())
@@ -85,7 +91,7 @@ impl Wanted<'_> {
 
     /// How badly a figure fits, if it can be the one at all.
     fn misfit(&self, setting: &Setting) -> Option<f32> {
-        let Setting { label, column, section, titles, intro } = *setting;
+        let Setting { label, column, section, above, titles, intro } = *setting;
         let near = [label, column, section];
         let mut misfit = 0.0;
         for word in self.words {
@@ -93,19 +99,39 @@ impl Wanted<'_> {
                 () if near.iter().any(|text| holds(text, word)) => 0.0,
                 () if titles.iter().any(|text| holds(text, word)) => 0.4,
                 () if holds(intro, word) => 0.8,
+                () if above.iter().any(|row| {
+                    row.words.len() > 1
+                        && row.words.iter().all(|it| self.words.contains(it) || ENGLISH.is_filler(it))
+                        && row.words.contains(word)
+                }) =>
+                {
+                    1.0
+                }
                 () => return None,
             };
         }
+        let is_placed = |word: &String| {
+            near.into_iter().chain(titles.iter().map(Vec::as_slice)).any(|text| holds(text, word))
+        };
+        if !self.words.is_empty() && !self.words.iter().any(is_placed) {
+            return None;
+        }
+        // What a product or a region "was", with no measure named, is its revenue.
+        let is_of_revenue = self.measure.is_none()
+            && self.catalogue.opening(column).is_some_and(|it| {
+                it == (self.catalogue.named("revenue").unwrap_or(usize::MAX), column.len())
+            });
         let (left, spare) = (self.unexplained(label), self.unexplained(section));
         let is_global =
             section.iter().any(|it| ["global", "worldwide", "consolidated"].contains(&it.as_str()));
         let spare = if is_global { Vec::new() } else { spare };
+        misfit -= if is_global { 0.5 } else { 0.0 };
         let is_bare = label.iter().all(|it| ENGLISH.is_filler(it));
         let own = label.iter().filter(|it| !ENGLISH.is_filler(it)).count();
         let is_distinct = |words: &[&String]| words.iter().any(|it| ENGLISH.is_distinct(it));
         if is_distinct(&left)
             || left.len() * 2 > own
-            || !self.unexplained(column).is_empty()
+            || !is_of_revenue && !self.unexplained(column).is_empty()
             || is_bare && !spare.is_empty()
         {
             return None;
@@ -171,12 +197,19 @@ impl Wanted<'_> {
 
 pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Missing> {
     let mut fits: Vec<(f32, &Table, usize, &Cell)> = Vec::new();
-    for table in filing.tables.iter().filter(|it| it.rows.iter().any(|row| row.cell(wanted.year).is_some())) {
+    for table in &filing.tables {
+        // A table with one column and no year, such as a purchase price, is of the filing's own year.
+        let is_undated = table.columns.len() == 1
+            && wanted.year == filing.about.fiscal_year
+            && table.rows.iter().flat_map(|row| &row.cells).all(|it| it.year.is_none());
+        if !is_undated && table.rows.iter().all(|row| row.cell(wanted.year).is_none()) {
+            continue;
+        }
         let titles: Vec<Vec<String>> = table
             .titles
             .iter()
             .map(|it| crate::tables::undated(it))
-            .filter(|it| it.iter().any(|it| !ENGLISH.is_filler(it) && it != "except"))
+            .filter(|it| it.iter().any(|it| !ENGLISH.is_filler(it)) && !it.iter().any(|it| it == "except"))
             .take(3)
             .collect();
         let intro = words::content(&table.intro);
@@ -185,6 +218,7 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
             Some(Statement::CashFlow) => 0.5,
             Some(_) => 1.0,
             None if wanted.is_in_statement => continue,
+            None if is_undated => -1.0,
             None => 0.0,
         };
         for (at, row) in table.rows.iter().enumerate() {
@@ -195,11 +229,12 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
             } else {
                 &row.words
             };
-            for cell in row.cells.iter().filter(|cell| cell.year == Some(wanted.year)) {
+            for cell in row.cells.iter().filter(|cell| is_undated || cell.year == Some(wanted.year)) {
                 let setting = Setting {
                     label,
                     column: &table.columns[cell.column],
                     section: &row.section,
+                    above: &table.rows[at.saturating_sub(3)..at],
                     titles: &titles,
                     intro: &intro,
                 };
@@ -218,7 +253,7 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
     let &(_, table, at, cell) = best;
     let row = &table.rows[at];
     if let Some(&(_, other, place, rival)) =
-        tied().find(|it| size(it) != size(best) && votes(it) == votes(&best))
+        tied().find(|it| size(it) != size(best) && (votes(it) == votes(&best) || wanted.is_in_statement))
     {
         let show =
             |row: &Row, cell: &Cell| format!("\"{}\", {}", row.label, cell.amount.words(Default::default()));

@@ -132,6 +132,11 @@ pub(crate) fn compute<'a>(
                 about.title()
             ),
         ));
+    } else if plan.has_unread_formula {
+        return Err(Missing(
+            Lack::Undefined,
+            "the question's formula was not understood; write it as \"define X as A plus B\"".to_owned(),
+        ));
     } else if plan.is_quarter {
         return Err(Missing(
             Lack::PeriodAbsent,

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use affiant_core::Span;
+use affiant_core::date::{self, Date};
 use regex::Regex;
 use rust_decimal::Decimal;
 
@@ -10,7 +11,8 @@ use super::Found;
 use super::labels::Wanted;
 use crate::amount::{Amount, SCALES, Unit};
 use crate::filing::{Filing, passages};
-use crate::question::ENGLISH;
+use crate::question::{ENGLISH, Plan};
+use crate::tables::{Cell, Row};
 use crate::{regex, words};
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
@@ -36,6 +38,11 @@ const NOT_BEFORE: [&str; 14] = [
     "section",
 ];
 const NOT_AFTER: [&str; 6] = ["increase", "decrease", "higher", "lower", "year", "week"];
+/// A figure soon after one of these is what the sentence is there to say.
+const HOLDING: [&str; 10] =
+    ["had", "have", "operated", "operate", "employed", "was", "were", "totaled", "totaling", "is"];
+/// Long words that agree this far are one, as "terminating" and "termination" are.
+const STEM: usize = 7;
 /// A figure is within this many words of what it counts.
 const REACH: usize = 14;
 
@@ -55,7 +62,10 @@ fn figures(text: &str, sentence: Span) -> Vec<Stated> {
         let is_inside = own[..whole.start()].ends_with(|c: char| c.is_alphanumeric() || c == '-')
             || own[whole.end()..].starts_with(|c: char| c.is_alphanumeric() || c == '-');
         let is_date = is_bare
-            && (words::year(part(2)).is_some() || part(2).len() <= 2 && own[whole.end()..].starts_with(','));
+            && after.first().is_some_and(|it| ["week", "month", "day", "country"].contains(&it.as_str()))
+            || is_bare
+                && (words::year(part(2)).is_some()
+                    || part(2).len() <= 2 && own[whole.end()..].starts_with(','));
         let mut lead = before.iter().rev().filter(|it| !["approximately", "of"].contains(&it.as_str()));
         let is_change = lead.next().is_some_and(|it| NOT_BEFORE.contains(&it.as_str()))
             || after.first().is_some_and(|it| NOT_AFTER.contains(&it.as_str()));
@@ -79,16 +89,44 @@ fn figures(text: &str, sentence: Span) -> Vec<Stated> {
     NUMBER.captures_iter(own).filter_map(stated).collect()
 }
 
+/// A figure at a date that ends no year, as the cover's count of shares is.
+fn on_day(text: &str, sentence: Span, day: Date, wanted: &Wanted) -> Option<Found> {
+    let own = text[sentence.range()].replace('\n', " ");
+    let (all, measure) = (words::all(&own), wanted.measure.map(|at| &wanted.catalogue.measures[at]));
+    let is_dated = date::find(&own).iter().any(|it| it.value.resolve(None) == Some(day));
+    let is_named = measure.map_or(wanted.words.iter().all(|it| ENGLISH.holds(&all, it)), |it| {
+        it.unit == Unit::Shares && all.contains(&"outstanding".to_owned())
+    });
+    let mut figures = figures(text, sentence);
+    figures.retain(|it| {
+        it.span.len() > 4
+            && (measure.is_none() || matches!(it.amount.unit(), Some(Unit::Shares | Unit::Count)))
+    });
+    let [only] = &figures[..] else { return None };
+    let amount = measure.map_or(only.amount, |it| Amount::new(only.amount.value, it.unit));
+    (is_dated && is_named).then(|| Found { amount, span: only.span, label: String::new() })
+}
+
 /// The sentence's figure for the year, with how far it is from the words that were asked for.
-fn read(filing: &Filing, sentence: Span, wanted: &Wanted, is_forecast: bool) -> Option<(usize, Found)> {
-    let text = filing.source.text();
+fn read(filing: &Filing, sentence: Span, wanted: &Wanted, plan: &Plan) -> Option<(usize, Found)> {
+    let (text, is_forecast) = (filing.source.text(), plan.is_forecast);
+    if let Some(day) = plan.odd_date {
+        return on_day(text, sentence, day, wanted).map(|found| (0, found));
+    }
     let all = words::all(&text[sentence.range()]);
     let (places, content): (Vec<usize>, Vec<String>) =
         all.iter().cloned().enumerate().filter(|it| !words::is_joiner(&it.1)).unzip();
     let mut marks: Vec<Vec<usize>> = wanted
         .words
         .iter()
-        .map(|word| (0..all.len()).filter(|&at| ENGLISH.holds(&all[at..=at], word)).collect())
+        .map(|word| {
+            (0..all.len())
+                .filter(|&at| {
+                    ENGLISH.holds(&all[at..=at], word)
+                        || word.len() > STEM && word.get(..STEM) == all[at].get(..STEM)
+                })
+                .collect()
+        })
         .collect();
     if marks.iter().any(Vec::is_empty) {
         return None;
@@ -132,38 +170,76 @@ fn read(filing: &Filing, sentence: Span, wanted: &Wanted, is_forecast: bool) -> 
     let place = years.iter().position(|it| it.1 == wanted.year);
     let is_of_year = place.is_some()
         || wanted.year == filing.about.fiscal_year && years.iter().all(|it| it.1 > wanted.year);
+    // The words must stand together, or they may be of different things in a list.
+    let spread = marks.iter().filter_map(|it| it.iter().min_by_key(|at| at.abs_diff(nearest.1.place)));
+    let is_between = |it: &Stated| {
+        spread.clone().any(|&at| (at.min(nearest.1.place) + 1..at.max(nearest.1.place)).contains(&it.place))
+    };
+    if figures.len() != years.len() && figures.iter().any(is_between) {
+        return None;
+    }
     let chosen = match (&figures[..], &years[..]) {
         (_, [_, _, ..]) if figures.len() == years.len() => &figures[place?],
         ([only], [] | [_]) if is_of_year => only,
+        ([only], _) if is_forecast && place == Some(0) => only,
         // "2,300 stores" needs no other sign.
         (_, [] | [_])
             if is_of_year
                 && !says(&["respectively"])
-                && figures
-                    .iter()
-                    .all(|it| std::ptr::eq(it, nearest.1) || distance(it) > Some(2 * nearest.0)) =>
+                && figures.iter().all(|it| {
+                    std::ptr::eq(it, nearest.1)
+                        || nearest.0 <= marks.len() + 2 && distance(it) >= Some(nearest.0 + 3)
+                        || distance(it) >= Some(2 * nearest.0)
+                }) =>
         {
             nearest.1
         }
         _ => return None,
     };
+    let is_plainly_said = all[..chosen.place].iter().rev().take(3).any(|it| HOLDING.contains(&it.as_str()));
     Some((
-        nearest.0 + marks[0][0] / 4,
+        nearest.0 + if is_plainly_said { 0 } else { 2 * REACH },
         Found { amount: chosen.amount, span: chosen.span, label: String::new() },
     ))
 }
 
 /// `passages` are those that a search for the words gave.
-pub(super) fn find(filing: &Filing, passages: &[usize], wanted: &Wanted, is_forecast: bool) -> Option<Found> {
+pub(super) fn find(filing: &Filing, passages: &[usize], wanted: &Wanted, plan: &Plan) -> Option<Found> {
     let spans = passages.iter().map(|&at| &filing.passages[at]).filter(|it| it.table.is_none());
     let sentences = spans.flat_map(|passage| passages::sentences(filing.source.text(), passage.span));
     let mut all: Vec<(usize, Found)> =
-        sentences.filter_map(|sentence| read(filing, sentence, wanted, is_forecast)).collect();
+        sentences.filter_map(|sentence| read(filing, sentence, wanted, plan)).collect();
     all.sort_by_key(|it| it.0);
-    let (least, best) = all.first()?;
+    // Of several counts of one thing, the largest is the whole.
+    let is_count = |it: &&(usize, Found)| {
+        it.0 < REACH && it.1.amount.unit() == Some(Unit::Count) && wanted.words.len() <= 1
+    };
+    if let Some((_, whole)) = all.iter().filter(is_count).max_by_key(|it| it.1.amount.value) {
+        return Some(whole.clone());
+    }
     let votes = |amount: Amount| all.iter().filter(|it| it.1.amount == amount).count();
-    let is_alone = all.iter().all(|(distance, it)| {
-        it.amount == best.amount || *distance > 2 * least + 1 || votes(it.amount) < votes(best.amount)
-    });
-    is_alone.then(|| best.clone())
+    let (_, best) = all.iter().find(|it| votes(it.1.amount) * 3 > all.len() * 2)?;
+    Some(in_full(filing, best, wanted).unwrap_or_else(|| best.clone()))
+}
+
+/// The figure of a table that a sentence gives rounded, where its row has one of the words.
+fn in_full(filing: &Filing, rounded: &Found, wanted: &Wanted) -> Option<Found> {
+    let digits = rounded.amount.value.normalize().to_string().trim_end_matches('0').len().max(2) as u32;
+    let rows = filing.tables.iter().flat_map(|table| &table.rows);
+    let is_named = |row: &&Row| {
+        row.words.iter().any(|own| {
+            wanted.words.iter().any(|it| it == own || it.len() > STEM && it.get(..STEM) == own.get(..STEM))
+        })
+    };
+    rows.filter(is_named).find_map(|row| {
+        let is_same = |cell: &&Cell| {
+            cell.amount.with(cell.amount.value.abs().round_sf(digits).unwrap_or_default()) == rounded.amount
+        };
+        let cell = row.cell(wanted.year).filter(is_same)?;
+        Some(Found {
+            amount: cell.amount.with(cell.amount.value.abs()),
+            span: cell.span,
+            label: row.label.clone(),
+        })
+    })
 }

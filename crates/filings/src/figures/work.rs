@@ -7,13 +7,13 @@ use super::labels::{self, Wanted};
 use super::{Found, prose, statements};
 use crate::amount::{Amount, Unit, Wording};
 use crate::answer::{Answer, Lack, Missing};
-use crate::catalogue::Catalogue;
+use crate::catalogue::{Catalogue, Measure};
 use crate::index::Open;
 use crate::question::{Across, Expr, Plan, Term};
 
 /// Formulas that nest deeper than this go round in a circle.
 const DEEPEST: usize = 12;
-const PASSAGES_SEARCHED: usize = 25;
+const PASSAGES_SEARCHED: usize = 150;
 
 /// A figure, and its formula with the numbers put in.
 type Value = Result<(Amount, String), Missing>;
@@ -106,13 +106,27 @@ impl Work<'_> {
             inner.implied.clone_from(&term.implied);
             if term.measure.is_some() && !inner.is_total {
                 inner.qualifiers.clone_from(&term.qualifiers);
+                inner.words.splice(..0, term.qualifiers.iter().cloned());
             }
         }
         self.open.push(name.to_owned());
         let value = self.attempt(|work| work.value(&expr, year));
         self.open.pop();
         let (amount, shown) = value?;
+        if name.ends_with("margin")
+            && amount.unit() == Some(Unit::Usd)
+            && self.plan.unit != Some(Unit::Usd)
+            && let Some(revenue) = self.catalogue.named("revenue")
+        {
+            return self.formula(name, &expr.join('/', Expr::measure(self.catalogue, revenue)), term, year);
+        }
         let amount = term.measure.map_or(amount, |at| amount.shown_as(self.catalogue.measures[at].unit));
+        if term.measure.is_some_and(|at| {
+            self.catalogue.measures[at].unit.is_quotient() != amount.unit().is_some_and(Unit::is_quotient)
+        }) && term.qualifiers.is_empty()
+        {
+            return Err(undefined(&format!("the formula given for {name} does not have its unit")));
+        }
         self.step(format!("{name}, FY{year} = {shown} = {}", plain(amount)));
         Ok((amount, plain(amount)))
     }
@@ -131,7 +145,12 @@ impl Work<'_> {
         let in_dollars = self.plan.unit == Some(Unit::Usd)
             || is_operand
                 && matches!(&self.plan.expr, Expr::Sum(_, '/', _) | Expr::Percent(_) | Expr::Term(_));
-        variant.unwrap_or(if in_dollars { self.catalogue.in_dollars(measure) } else { measure })
+        let counted = measures[measure]
+            .in_shares
+            .as_ref()
+            .filter(|_| self.plan.unit == Some(Unit::Count))
+            .and_then(|name| self.catalogue.named(name));
+        variant.or(counted).unwrap_or(if in_dollars { self.catalogue.in_dollars(measure) } else { measure })
     }
 
     fn term(&mut self, term: &Term, year: i16) -> Value {
@@ -162,7 +181,11 @@ impl Work<'_> {
         }
         let defines = |it: &Term| {
             it.words == term.words
-                || it.qualifiers.is_empty() && it.measure.is_some() && it.measure == term.measure
+                || it.measure.is_none() && !self.open.is_empty() && term.words.ends_with(&it.words)
+                || it.qualifiers.is_empty()
+                    && it.measure.is_some()
+                    && it.measure == term.measure
+                    && (term.qualifiers.is_empty() || measure.is_some_and(|it| it.statements.is_empty()))
         };
         if let Some(definition) = plan
             .definitions
@@ -170,9 +193,26 @@ impl Work<'_> {
             .find(|it| it.name.as_ref().is_some_and(defines))
             .filter(|_| !self.open.contains(&name))
         {
+            // In "incremental margin, defined as", the first word names no part of the company.
+            let is_coined = definition.name.as_ref().is_some_and(|it| it.words == term.words)
+                && !term.text.chars().skip(1).any(char::is_uppercase);
+            let term = if is_coined && !term.qualifiers.is_empty() {
+                &Term {
+                    implied: term.qualifiers.clone(),
+                    measure: term.measure.filter(|_| measure.is_some_and(|it| it.unit.is_quotient())),
+                    ..Term::default()
+                }
+            } else {
+                term
+            };
             return self.formula(&name, &definition.expr, term, year);
         }
         let unit = plan.unit.filter(|_| matches!(plan.expr, Expr::Term(_)) && self.open.is_empty());
+        let counts = unit == Some(Unit::Count)
+            && measure.is_some_and(|it| !matches!(it.unit, Unit::Count | Unit::Shares));
+        if counts {
+            return self.term(&Term { measure: None, qualifiers: Vec::new(), ..term.clone() }, year);
+        }
         let wanted = |measure, words, year| Wanted {
             catalogue,
             measure,
@@ -195,6 +235,7 @@ impl Work<'_> {
         {
             return Ok(value);
         }
+        let is_profit = measure.is_some_and(|it| it.name.ends_with("profit") || it.name.ends_with("income"));
         // In "fuel as a share of revenue", fuel is a line of its own and no kind of revenue.
         let as_line = |it: &Open, year| {
             listed(
@@ -204,21 +245,21 @@ impl Work<'_> {
         };
         if is_tabled
             && measure.is_some()
-            && term.words == term.qualifiers
+            && (term.words == term.qualifiers && !is_profit || term.is_label)
             && let Some(value) = self.look(&term.text, year, as_line)?
         {
             return Ok(value);
         }
-        let is_printed = if is_quotient {
+        let is_made = measure.is_some_and(Measure::is_made);
+        let is_printed = if is_quotient || is_made && whole.is_some() {
             plan.wants_reported && plan.definitions.is_empty()
         } else {
             measure.is_some() && whole.is_none()
         };
         if is_tabled
             && is_printed
-            && let Some(value) = self
-                .look(&name, year, by_measure)
-                .or_else(|it| if is_quotient { Ok(None) } else { Err(it) })?
+            && let Some(value) =
+                self.look(&name, year, by_measure).or_else(|it| if is_made { Ok(None) } else { Err(it) })?
         {
             return Ok(value);
         }
@@ -248,22 +289,28 @@ impl Work<'_> {
             None => Ok(Vec::new()),
         };
         let in_prose = |it: &Open, year| {
-            let passages: Vec<usize> =
-                it.search(&term.text, PASSAGES_SEARCHED).into_iter().map(|it| it.0).collect();
-            let counts = unit == Some(Unit::Count) && measure.is_some_and(|it| it.unit != Unit::Count);
-            let wanted = if own.is_none() || counts {
+            let passages: Vec<usize> = it
+                .search(
+                    &plan.odd_date.map_or(term.text.clone(), |day| day.strftime("%B %-d %Y").to_string()),
+                    PASSAGES_SEARCHED,
+                )
+                .into_iter()
+                .map(|it| it.0)
+                .collect();
+            let wanted = if own.is_none() {
                 wanted(None, &term.words, year)
             } else {
                 wanted(own, &term.qualifiers, year)
             };
             listed(
-                prose::find(it.filing, &passages, &wanted, plan.is_forecast)
+                prose::find(it.filing, &passages, &wanted, plan)
                     .filter(|_| whole.is_none_or(|it| it.in_notes)),
             )
         };
         match self.look(&name, year, elsewhere)? {
             Some(value) => Ok(value),
-            None => self.look(&name, year, in_prose)?.ok_or(missing),
+            None if plan.reads_prose => self.look(&name, year, in_prose)?.ok_or(missing),
+            None => Err(missing),
         }
     }
 
@@ -286,8 +333,9 @@ impl Work<'_> {
                 {
                     let words = [&["average".to_owned()], &term.words[..]].concat();
                     let own = Term { words, text: format!("average {}", term.text), ..Term::default() };
-                    if let Ok(value) = self.attempt(|work| work.term(&own, year)) {
-                        return Ok(value);
+                    let value = self.attempt(|work| work.term(&own, year));
+                    if value.is_ok() || !term.is_label {
+                        return value;
                     }
                 }
                 let (this, last) = (self.value(inner, year)?, self.value(inner, year - 1)?);
@@ -295,6 +343,8 @@ impl Work<'_> {
                 Ok((sum.with(sum.value / Decimal::TWO), format!("(({} + {}) / 2)", this.1, last.1)))
             }
             Expr::Sum(left, sign, right) => {
+                let is_margin = matches!(&**left, Expr::Term(it) if it.measure.is_some_and(|at| self.catalogue.measures[at].name.ends_with("margin")));
+                let revenue = self.catalogue.named("revenue").map(|at| Expr::measure(self.catalogue, at));
                 let mut side = |side: &Expr| {
                     let (amount, shown) = self.value(side, year)?;
                     Ok((
@@ -306,7 +356,17 @@ impl Work<'_> {
                         },
                     ))
                 };
-                let (left, right) = (side(left)?, side(right)?);
+                let (left, mut other) = (side(left)?, side(right)?);
+                // A cost that is added back to a margin counts as its share of revenue.
+                if let Some(revenue) = revenue.filter(|_| {
+                    is_margin
+                        && "+-".contains(*sign)
+                        && left.0.unit() == Some(Unit::Percent)
+                        && other.0.unit() == Some(Unit::Usd)
+                }) {
+                    other = side(&(**right).clone().join('/', revenue))?;
+                }
+                let right = other;
                 Ok((
                     left.0.apply(*sign, right.0).map_err(undefined)?,
                     format!("{} {sign} {}", left.1, right.1),

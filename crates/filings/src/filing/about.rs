@@ -18,11 +18,6 @@ static ENDED: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)for\s+the\s+(?:fiscal\s+year|year|quarterly\s+period|quarter|5[23][- ]weeks?(?:\s+period)?)\s+ended:?",
     )
 });
-static SYMBOL: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i:common|ordinary|capital)[^\n]*?[ |]([A-Z]{1,5}(?:\.[A-Z])?)[ |]+(?:The |New York|Nasdaq|NASDAQ|NYSE)",
-    )
-});
 /// The cover's particulars stand within this many bytes of the registrant's name.
 const COVER: usize = 4_000;
 /// A 52-week year ends within this many days of the same date.
@@ -60,12 +55,36 @@ fn around(text: &str, at: usize) -> &str {
     &text[text.floor_char_boundary(at.saturating_sub(COVER))..text.floor_char_boundary(at + COVER)]
 }
 
-fn registrant(before: &str) -> Option<String> {
-    let is_name = |it: &&str| {
-        it.contains(char::is_alphabetic) && !it.contains('_') && !it.to_lowercase().contains("file n")
+/// The name over "(Exact name of registrant", or where that is a logo, the one over the signatures.
+fn registrant(text: &str, end: usize) -> Option<String> {
+    let is_name = |it: &&str| !it.contains('_') && !it.to_lowercase().contains("file n");
+    let is_filled = |it: &&str| it.contains(char::is_alphabetic);
+    let on_cover =
+        text[..end].rsplit(['\n', '|', '¶']).map(str::trim).filter(is_filled).take(2).find(is_name);
+    let signed = || {
+        text.split_once("duly authorized.")?
+            .1
+            .split(['\n', '|', '¶'])
+            .map(str::trim)
+            .filter(is_filled)
+            .take(3)
+            .find(|it| !it.starts_with("Date") && !it.contains(|c: char| c.is_ascii_digit()))
     };
-    let name = before.rsplit(['\n', '|', '¶']).map(str::trim).take(12).find(is_name)?;
+    let name = on_cover.or_else(signed)?;
     (name.len() < 90).then(|| name.to_owned())
+}
+
+/// The first short word in capitals under the heading "Trading Symbol".
+fn symbol(cover: &str) -> Option<String> {
+    let words: Vec<&str> =
+        cover[cover.find("Symbol").or(cover.find("symbol"))?..].split_whitespace().take(60).collect();
+    let is_symbol = |pair: &&[&str]| {
+        pair[1].len() <= 5
+            && pair[1].bytes().all(|it| it.is_ascii_uppercase())
+            && !["Class", "Series"].contains(&pair[0])
+            && !["NYSE", "LLC"].contains(&pair[1])
+    };
+    Some(words.windows(2).find(is_symbol)?[1].to_owned())
 }
 
 /// A year that ends early in 2025 is 2025 to some filers and 2024 to others, and their text shows which.
@@ -124,14 +143,14 @@ impl About {
             .company
             .clone()
             .or(said("EntityRegistrantName"))
-            .or_else(|| registrant(&text[..name?.start()]));
+            .or_else(|| registrant(text, name?.start()));
         let fiscal_year = given.fiscal_year.or_else(|| said("DocumentFiscalYearFocus")?.parse().ok());
-        let symbol = || Some(SYMBOL.captures(&cover[cover.find("ymbol")?..])?[1].to_owned());
+
         Ok(Self {
             company: company
                 .or(given.ticker.clone())
                 .ok_or_else(|| lacks("its cover names no registrant"))?,
-            ticker: given.ticker.clone().or(said("TradingSymbol")).or_else(symbol),
+            ticker: given.ticker.clone().or(said("TradingSymbol")).or_else(|| symbol(cover)),
             fiscal_year: fiscal_year
                 .or(period_end.map(|end| year_named(text, end)))
                 .ok_or_else(|| lacks("its cover gives no period"))?,

@@ -20,7 +20,7 @@ fn is_strong(token: &Token) -> bool {
 fn is_link(token: &Token) -> bool {
     is_strong(token)
         || token.kind == Kind::Colon
-        || ["as", "is", "are", "using", "use"].iter().any(|it| token.says(it))
+        || ["as", "is", "are", "using", "use", "taking"].iter().any(|it| token.says(it))
 }
 
 /// Where the formula that starts at `from` ends.
@@ -86,6 +86,7 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
     for link in (0..tokens.len()).rev() {
         let Some(token) = tokens.get(link) else { continue };
         let name = subject(tokens, link);
+        let named_at = name.start;
         let start = tokens[..link].iter().rposition(|it| it.kind == Kind::Stop).map_or(0, |at| at + 1);
         let is_bracket = token.kind == Kind::Open
             && !name.is_empty()
@@ -94,7 +95,23 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         let is_asked = !is_strong(token)
             && (link > 0 && tokens[link - 1].is(Cue::Ask)
                 || token.kind == Kind::Colon && name.is_empty() && start == 0);
-        if !(is_bracket || is_link(token) && !is_asked) {
+        // "The payout, buybacks plus dividends" and "the margin if I take" spell out what they follow.
+        let is_apposed = !name.is_empty()
+            && !formula::has_operator(&tokens[start..link])
+            && match tokens.get(link + 1) {
+                Some(next) if token.kind == Kind::Comma => {
+                    matches!(next.kind, Kind::Measure(_))
+                        && super::sentence::has_measure(&tokens[start..link])
+                }
+                _ => token.says("take"),
+            };
+        // A later sentence may open with "Count" or "Take".
+        let is_recipe = link == start
+            && (token.says("count") || token.says("take") || token.says("add"))
+            && tokens[..start]
+                .split(|it| it.kind == Kind::Stop)
+                .any(|it| super::sentence::has_measure(it) && it.iter().any(|it| it.is(Cue::Ask)));
+        if !(is_bracket || is_apposed || is_recipe || is_link(token) && !is_asked) {
             continue;
         }
         let (body, taken) = match is_bracket {
@@ -103,16 +120,23 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         };
         let own = &tokens[body.start..body.end.min(end(tokens, body.start).max(body.start))];
         let measures = own.iter().filter(|it| matches!(it.kind, Kind::Measure(_))).count();
-        let is_listed = measures > 1 && (is_strong(token) || token.says("as") || is_bracket);
+        let is_listed = measures > 1
+            && token.kind != Kind::Comma
+            && (is_strong(token)
+                || is_bracket
+                || token.says("as")
+                    && tokens[start..link]
+                        .iter()
+                        .any(|it| ["define", "defining", "treat", "count"].iter().any(|word| it.says(word))));
         let is_formula =
-            formula::has_operator(own) || is_listed || is_strong(token) && own.iter().any(Token::is_content);
+            formula::has_operator(own) || is_listed || is_strong(token) && super::sentence::has_measure(own);
         if !is_formula || own.iter().any(|it| it.is(Cue::Ask)) {
             continue;
         }
         let is_of_years = tokens[name.clone()].iter().any(|it| it.is(Cue::Growth) || it.is(Cue::Cagr));
         let is_margin = tokens[name.clone()].iter().any(|it| it.is(Cue::Margin) || it.is(Cue::Ratio));
         let expr =
-            Parser { adds_lists: true, binds_years: formula::years(own).len() > 1, ..parser }.parse(own);
+            Parser { adds_lists: true, binds_years: formula::has_years_apart(own), ..parser }.parse(own);
         let name = parser.term(&tokens[name]).filter(|_| !token.says("use") && !token.says("using"));
         let name = name.map(|term| {
             if is_margin && term.measure.is_some_and(|it| !parser.catalogue.measures[it].unit.is_quotient()) {
@@ -127,6 +151,10 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
             definitions.push(Definition { name, expr });
         }
         tokens.drain(link..taken.min(tokens.len()));
+        // Its name must not pass for the end of a formula before it.
+        if let Some(and) = named_at.checked_sub(1).filter(|&at| tokens[at].says("and") && !is_bracket) {
+            tokens[and] = Token::new(Kind::Cue(Cue::Aside), "and");
+        }
     }
     definitions
 }

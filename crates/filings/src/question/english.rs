@@ -54,17 +54,23 @@ pub(crate) enum Cue {
 #[derive(Deserialize)]
 struct File {
     filler: String,
+    loose: String,
+    telling: String,
     distinct: String,
     alike: Vec<String>,
     related: BTreeMap<String, String>,
+    short: BTreeMap<String, String>,
     cue: BTreeMap<Cue, Phrases<true>>,
 }
 
 pub(crate) struct English {
     filler: FxHashSet<String>,
+    loose: FxHashSet<String>,
+    telling: FxHashSet<String>,
     distinct: FxHashSet<String>,
     alike: Vec<Vec<String>>,
     related: BTreeMap<String, String>,
+    short: BTreeMap<String, String>,
     cues: BTreeMap<Cue, Phrases<true>>,
 }
 
@@ -73,6 +79,8 @@ pub(crate) static ENGLISH: LazyLock<English> = LazyLock::new(|| {
         toml::from_str(include_str!("../../data/questions.toml")).expect("the vocabulary is valid");
     English {
         filler: words::all(&file.filler).into_iter().collect(),
+        loose: words::all(&file.loose).into_iter().collect(),
+        telling: words::all(&file.telling).into_iter().collect(),
         distinct: words::all(&file.distinct).into_iter().collect(),
         alike: file.alike.iter().map(|line| words::all(line)).collect(),
         related: file
@@ -80,6 +88,7 @@ pub(crate) static ENGLISH: LazyLock<English> = LazyLock::new(|| {
             .iter()
             .flat_map(|(own, others)| words::all(own).into_iter().map(|it| (it, others.clone())))
             .collect(),
+        short: file.short,
         cues: file.cue,
     }
 });
@@ -87,6 +96,24 @@ pub(crate) static ENGLISH: LazyLock<English> = LazyLock::new(|| {
 impl English {
     pub(crate) fn is_filler(&self, word: &str) -> bool {
         words::is_joiner(word) || self.filler.contains(word)
+    }
+
+    /// A question with its shorthand written out.
+    pub(super) fn in_full(&self, text: &str) -> String {
+        let word = |word: &str| {
+            let bare = word.trim_matches([',', '?', '(', ')', ':']);
+            let short =
+                [bare, bare.trim_end_matches('.')].into_iter().find_map(|it| self.short.get_key_value(it));
+            short.map_or(word.to_owned(), |(short, long)| word.replace(short, long))
+        };
+        text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn is_loose(&self, word: &str) -> bool {
+        self.loose.contains(word)
+            || word.len() > 4
+                && (word.ends_with("ed") || word.ends_with("ly"))
+                && !self.telling.contains(word)
     }
 
     pub(crate) fn is_distinct(&self, word: &str) -> bool {
@@ -100,7 +127,7 @@ impl English {
     }
 
     /// The words that a filing may use for what a question calls this.
-    pub(crate) fn related(&self, word: &String) -> impl Iterator<Item = &str> {
+    pub(crate) fn related(&self, word: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.related.get(word).into_iter().map(String::as_str)
     }
 

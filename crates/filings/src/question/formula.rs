@@ -20,6 +20,8 @@ pub(crate) struct Term {
     pub(crate) text: String,
     /// Whether it says that it is the whole company's.
     pub(crate) is_total: bool,
+    /// Whether its words are one of the filing's own labels.
+    pub(crate) is_label: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -86,6 +88,14 @@ pub(super) fn years(tokens: &[Token]) -> Vec<i16> {
     years.sort_unstable();
     years.dedup();
     years
+}
+
+/// Whether there are years on both sides of an operator, so that each is its own operand's.
+pub(super) fn has_years_apart(tokens: &[Token]) -> bool {
+    let parts = |at: usize| {
+        operator(tokens, at).is_some() && !years(&tokens[..at]).is_empty() && !years(&tokens[at..]).is_empty()
+    };
+    years(tokens).len() > 1 && (0..tokens.len()).any(parts)
 }
 
 /// The index of the bracket that closes the one at `open`, or the end.
@@ -189,6 +199,7 @@ impl Parser<'_> {
                 .filter(|it| !ENGLISH.is_filler(it) && content.len() > 1)
                 .collect(),
             implied: Vec::new(),
+            is_label: content.iter().all(|it| it.kind == Kind::Label),
             words,
             text: shown.collect::<Vec<_>>().join(" "),
             is_total: tokens
@@ -267,7 +278,7 @@ impl Parser<'_> {
                 && is_measure(before.last())
                 && is_measure(after.iter().find(|it| !it.says("total")));
             let found =
-                operator(tokens, at).or(is_listed.then_some((1, '+'))).or(is_ratio.then_some((0, '/')))?;
+                operator(tokens, at).or(is_listed.then_some((2, '+'))).or(is_ratio.then_some((0, '/')))?;
             let is_bare_total = found.1 == '%' && after.iter().any(|it| it.says("total"));
             let next = after.iter().position(|it| it.is_content() || matches!(it.kind, Kind::Number(_)));
             let is_doubled = is_listed && (0..next.unwrap_or(0)).any(|it| operator(after, it).is_some());

@@ -19,22 +19,12 @@ static YEAR: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)^(?:([1-4]q|q[1-4]) ?(?:fy)?['’]?|(?:fye?|cy|ye|f|fiscal(?: year)?)[ -]?['’]?|['’])([0-9]{4}|[0-9]{2})[ae]?(?:[-–/]([0-9]{2})(?-u:\b))?(?-u:\b)",
     )
 });
+static SPAN: LazyLock<Regex> = LazyLock::new(|| regex(r"^20([0-9]{2})[-–/]([0-9]{2})(?-u:\b)"));
 static YEARS: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)^([2-9]|two|three|four|five|ten)[ -]?(?:fiscal )?(?:years?|yrs?|y)(?-u:\b)")
 });
 const SPELLED: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-const SHORTHAND: [(&str, &str); 9] = [
-    ("y/y", "yoy"),
-    ("Y/Y", "yoy"),
-    ("D/E", "debt to equity"),
-    ("A/R", "receivables"),
-    ("A/P", "payables"),
-    ("vs.", "vs"),
-    ("incl.", "including"),
-    ("excl.", "excluding"),
-    ("avg.", "average"),
-];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -111,7 +101,7 @@ fn word(text: &str) -> Vec<Token> {
 
 /// Words, numbers, periods and marks.
 fn atoms(text: &str) -> Vec<Token> {
-    let text = SHORTHAND.iter().fold(text.to_owned(), |text, (short, long)| text.replace(short, long));
+    let text = ENGLISH.in_full(text);
     let (dates, mut tokens, mut at) = (date::find(&text), Vec::<Token>::new(), 0);
     while let Some(c) = text[at..].chars().next() {
         let (before, rest) = (&text[..at], &text[at..]);
@@ -131,6 +121,12 @@ fn atoms(text: &str) -> Vec<Token> {
                 [2, 3]
                     .into_iter()
                     .filter_map(|at| Some(Token::new(Kind::Year(year(found.get(at)?)), &found[0]))),
+            );
+            found[0].len()
+        } else if let Some(found) = SPAN.captures(rest) {
+            tokens.extend(
+                [&found[1], &found[2]]
+                    .map(|it| Token::new(Kind::Year(2000 + it.parse().unwrap_or(0)), &found[0])),
             );
             found[0].len()
         } else if let Some(found) = YEARS.captures(rest) {
@@ -191,9 +187,11 @@ impl Names<'_> {
         let is_own = |label: &&Vec<String>| {
             let mut rest = label.to_vec();
             self.catalogue.mentions(label).into_iter().take(1).for_each(|(_, range)| drop(rest.drain(range)));
-            let opens_with_cue = ENGLISH
-                .cue(label)
-                .is_some_and(|(cue, _)| cue != Cue::Average || label.len() < 3 || rest.len() < 2);
+            let opens_with_cue = ENGLISH.cue(label).is_some_and(|(cue, _)| {
+                cue != Cue::Ask && cue != Cue::Average
+                    || cue == Cue::Average && label.len() < 3
+                    || rest.len() < 2
+            });
             !opens_with_cue
                 && rest.iter().any(|it| {
                     !ENGLISH.is_filler(it)
@@ -279,6 +277,7 @@ impl Names<'_> {
                 atoms.remove(at + close);
             }
         }
+        super::tidy::tidy(&mut tokens, self.catalogue);
         tokens
     }
 }

@@ -6,12 +6,16 @@ mod english;
 mod formula;
 mod lex;
 mod plan;
+mod sentence;
+mod tidy;
 
 pub(crate) use self::english::{Cue, ENGLISH};
 use self::formula::Parser;
 pub(crate) use self::formula::{Expr, Term};
 pub(crate) use self::lex::{Kind, Names, Token};
-pub(crate) use self::plan::{Across, Plan, is_narrative, searched};
+pub(crate) use self::plan::{Across, Plan};
+pub(crate) use self::sentence::{is_narrative, searched};
+pub(crate) use self::tidy::loosen;
 use crate::catalogue::Catalogue;
 
 /// A formula of the catalogue, if it holds nothing but measures and numbers.

@@ -1,11 +1,12 @@
 //! From a question's tokens to what must be computed, for which years, and how it is to be worded.
 
-use std::ops::Range;
+use affiant_core::date::Date;
 
 use super::definitions::{self, Definition};
 use super::english::Cue;
 use super::formula::{self, Expr, Parser};
 use super::lex::{self, Kind, Token};
+use super::sentence::{self, has, has_measure, question_of};
 use crate::amount::{Unit, Wording};
 use crate::catalogue::Catalogue;
 use crate::filing::About;
@@ -41,147 +42,15 @@ pub(crate) struct Plan {
     pub(crate) wants_reported: bool,
     /// Whether a change in a percentage is meant, and not a percentage that is itself a change.
     pub(crate) compares_rates: bool,
+    pub(crate) reads_prose: bool,
+    /// Whether another sentence gives a formula that was not understood, so that the usual one may be wrong.
+    pub(crate) has_unread_formula: bool,
     pub(crate) is_forecast: bool,
     pub(crate) is_quarter: bool,
     /// A date in the question that ends no fiscal year.
-    pub(crate) odd_date: Option<String>,
+    pub(crate) odd_date: Option<Date>,
     /// Whether it plainly asks for a number, so that a passage is no answer.
     pub(crate) wants_number: bool,
-}
-
-fn has(tokens: &[Token], cue: Cue) -> bool {
-    tokens.iter().any(|it| it.is(cue))
-}
-
-fn asks(token: &Token) -> bool {
-    matches!(token.kind, Kind::Cue(Cue::Ask | Cue::ShareOf)) || token.text.to_lowercase().starts_with("how ")
-}
-
-fn has_measure(tokens: &[Token]) -> bool {
-    tokens.iter().any(|it| matches!(it.kind, Kind::Measure(_) | Kind::Label))
-}
-
-/// The sentence that puts the question, where others give a role or instructions.
-fn question_of(tokens: &[Token]) -> &[Token] {
-    let score = |sentence: &&[Token]| {
-        let is_question = sentence.last().is_some_and(|it| it.text == "?");
-        let is_request = sentence.iter().any(|it| asks(it) || it.is(Cue::Narrative));
-        let is_dated = sentence.iter().any(|it| matches!(it.kind, Kind::Year(_) | Kind::Date(_)));
-        let has_content = sentence.iter().any(Token::is_content);
-        u8::from(has_content)
-            * (4 * u8::from(is_question)
-                + 2 * u8::from(is_request)
-                + 2 * u8::from(has_measure(sentence))
-                + u8::from(is_dated)
-                + 1)
-    };
-    let sentences: Vec<&[Token]> = tokens.split_inclusive(|it| it.kind == Kind::Stop).collect();
-    sentences.into_iter().rev().max_by_key(score).unwrap_or_default()
-}
-
-/// The part of a question that says what to search for: from the sentence that puts it on, unless that says little.
-pub(crate) fn searched(tokens: &[Token]) -> &[Token] {
-    let own = question_of(tokens);
-    let start =
-        tokens.iter().position(|it| own.first().is_some_and(|first| std::ptr::eq(it, first))).unwrap_or(0);
-    let is_enough = own.iter().filter(|it| it.is_content()).count() > 1;
-    &tokens[if is_enough { start } else { 0 }..]
-}
-
-/// Whether a question asks for words, or a judgement, and not for a figure.
-pub(crate) fn is_narrative(tokens: &[Token]) -> bool {
-    const YES_OR_NO: [&str; 14] = [
-        "is", "are", "does", "do", "did", "has", "have", "was", "were", "should", "would", "will", "where",
-        "when",
-    ];
-    let sentence = question_of(tokens);
-    let opener = sentence.iter().position(|it| asks(it) || it.is(Cue::Narrative));
-    let opens_clause = |at: usize| at == 0 || matches!(sentence[at - 1].kind, Kind::Comma | Kind::Colon);
-    let is_closed = (0..opener.unwrap_or(sentence.len()))
-        .any(|at| opens_clause(at) && YES_OR_NO.iter().any(|it| sentence[at].says(it)));
-    let own = &sentence[opener.unwrap_or(0)..];
-    let clause = &own[..own.iter().position(|it| it.is(Cue::Aside) || it.is(Cue::Is)).unwrap_or(own.len())];
-    let is_counted = own
-        .first()
-        .is_some_and(|it| matches!(it.kind, Kind::Cue(Cue::Quantity | Cue::HowMany | Cue::ShareOf)));
-    let asks_more = clause.iter().any(|it| it.says("why") || it.says("drove"));
-    asks_more || !is_counted && (is_closed || has(clause, Cue::Narrative))
-}
-
-/// A sentence's clauses. A bracket is one, unless it is part of a formula.
-fn clauses(sentence: &[Token]) -> Vec<Range<usize>> {
-    let (mut clauses, mut start, mut at) = (Vec::new(), 0, 0);
-    let is_sign = |at: usize| at < sentence.len() && formula::operator(sentence, at).is_some();
-    while at < sentence.len() {
-        let is_list = || has(sentence, Cue::SumOf) && sentence.get(at + 1).is_some_and(Token::is_content);
-        match sentence[at].kind {
-            Kind::Open => at = formula::closing(sentence, at),
-            Kind::Comma if is_sign(at + 1) || is_list() => {}
-            Kind::Comma | Kind::Colon | Kind::Stop | Kind::Cue(Cue::Aside | Cue::Ask | Cue::ShareOf) => {
-                clauses.push(std::mem::replace(&mut start, at)..at)
-            }
-            Kind::Cue(Cue::Quantity | Cue::HowMany) if asks(&sentence[at]) => {
-                clauses.push(std::mem::replace(&mut start, at)..at)
-            }
-            _ => {}
-        }
-        at += 1;
-    }
-    clauses.push(start..sentence.len());
-    clauses
-}
-
-/// The clause that names the figure, with any other that narrows it, as "In the Pumps segment," does.
-fn subject(sentence: &[Token]) -> Vec<Token> {
-    let clauses: Vec<&[Token]> = clauses(sentence).into_iter().map(|range| &sentence[range]).collect();
-    let is_aside =
-        |clause: &[Token]| clause.iter().take(2).any(|it| it.is(Cue::Aside) || it.is(Cue::Exclude));
-    let score = |at: &usize| {
-        let clause = clauses[*at];
-        let has_content = clause.iter().any(Token::is_content);
-        u8::from(has_content)
-            * (1 + 3 * u8::from(clause.iter().any(asks))
-                + 2 * u8::from(has_measure(clause))
-                + 4 * u8::from(!is_aside(clause)))
-    };
-    let Some(main) = (0..clauses.len()).rev().max_by_key(score) else { return Vec::new() };
-    let narrows = |at: usize| {
-        let mut content = clauses[at].iter().enumerate().filter(|it| it.1.is_content()).peekable();
-        let is_name = |(place, it): (usize, &Token)| {
-            it.kind == Kind::Label
-                || it.kind == Kind::Word && it.text.contains(char::is_uppercase) && (at, place) != (0, 0)
-        };
-        !is_aside(clauses[at]) && content.peek().is_some() && content.all(is_name)
-    };
-    let own = (0..clauses.len()).filter(|&at| at == main || narrows(at)).flat_map(|at| clauses[at]);
-    own.filter(|it| it.kind != Kind::Colon).cloned().collect()
-}
-
-/// Drops "excluding leases" and the like, which the measures leave out anyway. Any other exclusion is subtracted.
-fn settle_exclusions(subject: &mut Vec<Token>, catalogue: &Catalogue) {
-    const ALREADY_OUT: [&str; 8] = [
-        "lease",
-        "current",
-        "restricted",
-        "noncontrolling",
-        "intersegment",
-        "average",
-        "minority",
-        "elimination",
-    ];
-    let Some(at) = subject.iter().position(|it| it.is(Cue::Exclude)) else { return };
-    let depth = subject[..at]
-        .iter()
-        .map(|it| i32::from(it.kind == Kind::Open) - i32::from(it.kind == Kind::Close))
-        .sum::<i32>();
-    let is_of_revenue =
-        subject[..at].iter().any(|it| Some(it.kind) == catalogue.named("revenue").map(Kind::Measure));
-    if depth > 0 {
-    } else if subject[at..].iter().flat_map(|it| &it.stems).any(|it| ALREADY_OUT.contains(&it.as_str())) {
-        subject.truncate(at);
-    } else {
-        subject[at].kind = if is_of_revenue { Kind::Cue(Cue::Minus) } else { Kind::Word };
-    }
 }
 
 fn wording(tokens: &[Token]) -> Wording {
@@ -247,7 +116,7 @@ fn across(sentence: &[Token], subject: &[Token], all: &[Token], years: &[i16], s
 }
 
 /// Makes a definition the subject, where the subject is the name that it defines or the definition has none.
-fn define(subject: Option<Expr>, definitions: &mut Vec<Definition>) -> Option<Expr> {
+fn define(subject: Option<Expr>, definitions: &mut Vec<Definition>, catalogue: &Catalogue) -> Option<Expr> {
     let mut subject = subject;
     let terms: Vec<_> =
         subject.as_mut().map_or(Vec::new(), Expr::terms).into_iter().map(|it| it.clone()).collect();
@@ -263,9 +132,13 @@ fn define(subject: Option<Expr>, definitions: &mut Vec<Definition>) -> Option<Ex
         let is_known =
             it.name.as_ref().is_some_and(|name| name.measure.is_some() && name.qualifiers.is_empty());
         let is_used = it.name.as_ref().is_some_and(|name| others.contains(&name.words));
-        let is_part = it.name.is_none()
-            && !matches!(it.expr, Expr::Percent(_) | Expr::Sum(_, '/' | '*', _))
-            && terms.len() > 1;
+        let is_ratio = terms.len() > 1 && it.name.is_none()
+            || terms.iter().any(|it| {
+                it.measure.is_some_and(|at| {
+                    catalogue.measures[at].unit.is_quotient() && catalogue.measures[at].unit != Unit::Days
+                })
+            });
+        let is_part = is_ratio && !matches!(it.expr, Expr::Percent(_) | Expr::Sum(_, '/' | '*', _));
         !is_known && !is_used && !is_part
     };
     let Some(at) = definitions.iter().position(is_main) else {
@@ -300,6 +173,8 @@ impl Plan {
             uses_closing_balances: false,
             wants_reported: false,
             compares_rates: false,
+            reads_prose: false,
+            has_unread_formula: false,
             is_forecast: false,
             is_quarter: false,
             odd_date: None,
@@ -312,15 +187,14 @@ impl Plan {
         let mut odd_date = None;
         for token in &mut tokens {
             if let Kind::Date(day) = token.kind {
-                odd_date = odd_date.or(about.year_ending(day).is_none().then(|| token.text.clone()));
+                odd_date = odd_date.or(about.year_ending(day).is_none().then_some(day));
                 token.kind = Kind::Year(about.year_ending(day).unwrap_or(about.fiscal_year));
             }
         }
         let (whole, parser) = (tokens.clone(), Parser { catalogue, adds_lists: false, binds_years: false });
         let mut definitions = definitions::take(&mut tokens, parser);
         let sentence = question_of(&tokens);
-        let mut subject = subject(sentence);
-        settle_exclusions(&mut subject, catalogue);
+        let mut subject = sentence::subject(sentence, catalogue);
         let span = [sentence, &tokens].iter().find_map(|it| {
             it.iter().find_map(|it| if let Kind::Years(count) = it.kind { Some(count) } else { None })
         });
@@ -346,7 +220,11 @@ impl Plan {
             .unwrap_or(vec![about.fiscal_year]);
         let last = years[years.len() - 1];
         match (across, &years[..]) {
-            (Across::Each, _) if found[0].is_empty() || formula::has_operator(&subject) => years = vec![last],
+            (Across::Each, _)
+                if found[0].is_empty() || formula::has_operator(&subject) || !definitions.is_empty() =>
+            {
+                years = vec![last]
+            }
             (Across::Each, _) => {}
             (Across::Average | Across::Sum, [_]) => years.insert(0, last + 1 - span.unwrap_or(2)),
             (_, [_]) => years.insert(0, last - span.unwrap_or(1)),
@@ -362,8 +240,8 @@ impl Plan {
         subject.retain(|it| {
             across == Across::Each || !it.is(Cue::Prior) && (across == Across::Average || !it.is(Cue::Change))
         });
-        let binds_years = across == Across::Each && found[1].len() > 1 && formula::has_operator(&subject);
-        let expr = define(Parser { binds_years, ..parser }.parse(&subject), &mut definitions)?;
+        let binds_years = across == Across::Each && formula::has_years_apart(&subject);
+        let expr = define(Parser { binds_years, ..parser }.parse(&subject), &mut definitions, catalogue)?;
         let bracket = subject
             .iter()
             .position(|it| it.kind == Kind::Open)
@@ -428,10 +306,22 @@ impl Plan {
             wants_reported: has(sentence, Cue::Reported)
                 || subject.iter().any(|it| it.says("report") || it.says("disclose")),
             compares_rates: has(&tokens, Cue::Points) || found[2].len() > 1,
-            is_forecast: has(&subject, Cue::Expected),
+            is_forecast: has(&subject, Cue::Expected) || subject.iter().any(|it| it.text.ends_with(" plan")),
+            has_unread_formula: tokens.split(|it| it.kind == Kind::Stop).any(|it| {
+                let own = &it[..it.iter().position(|it| it.is(Cue::Exclude)).unwrap_or(it.len())];
+                let is_other = own
+                    .first()
+                    .is_some_and(|first| sentence.first().is_none_or(|it| !std::ptr::eq(it, first)));
+                let is_sum = |at: usize| {
+                    formula::operator(own, at).is_some() && has_measure(&own[..at]) && has_measure(&own[at..])
+                };
+                is_other && (0..own.len()).any(is_sum)
+            }),
             is_quarter: has(sentence, Cue::Quarter),
             odd_date,
-            wants_number: subject.iter().any(is_numeric),
+            wants_number: subject.iter().any(is_numeric)
+                || sentence::is_figure_shaped(sentence)
+                || wording(&tokens) != Wording::default(),
             years,
             ..Self::of(expr, last)
         })

@@ -95,9 +95,12 @@ impl Query {
     /// The question's words that a text holds.
     pub(crate) fn held_by(&self, text: &str) -> Vec<String> {
         let own = terms(text);
+        let holds = |term: &String| own.iter().any(|it| it.0 == *term);
+        let is_related =
+            |word: &str| ENGLISH.related(&crate::words::stem(word)).flat_map(terms).any(|it| holds(&it.0));
         self.terms
             .iter()
-            .filter(|(term, _)| own.iter().any(|it| it.0 == *term))
+            .filter(|(term, word)| holds(term) || is_related(word))
             .map(|it| it.1.clone())
             .collect()
     }

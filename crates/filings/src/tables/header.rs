@@ -13,8 +13,11 @@ use crate::{regex, words};
 const TALLEST: usize = 12;
 const LONGEST_PHRASE: usize = 13;
 
-static SCALE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)(?:\bin |^|[($] ?)(thousand|million|billion)s\b|\b(?:in )?[$']?000'?s\b"));
+static SCALE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?i)\b(thousand|million|billion)s(?:$|[,)]| of (?:dollars|u)| except| and)|\b(?:in )?[$']?000'?s\b",
+    )
+});
 static SHARE_SCALE: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r"(?i)\bshares?(?: data| amounts)?(?:,? which are [a-z]+)? in (thousand|million)s|except (?:for )?(?:number of )?shares?\b",
@@ -108,6 +111,11 @@ pub(super) fn heads(text: &str, line: &Line, columns: &[Column]) -> bool {
 }
 
 impl Header {
+    /// The words of each column's heading, apart from its period.
+    pub(super) fn headings(&self) -> Vec<Vec<String>> {
+        self.columns.iter().map(|column| super::undated(&column.text)).collect()
+    }
+
     fn put(&mut self, at: usize, words: &str) {
         let column = &mut self.columns[at].text;
         *column = format!("{words} {column}").trim().to_owned();
@@ -193,16 +201,23 @@ impl Header {
         header.end = lowest.map_or(lines.len(), |at| at + 1);
         for at in (window.start..header.end).rev() {
             let line = &lines[at];
-            if is_prose(text, line) {
+            let said = text_of(text, &line.words);
+            let is_rest = said.starts_with(char::is_lowercase) && said.ends_with([':', '.'])
+                || said.starts_with("The following");
+            if is_prose(text, line) || is_rest {
                 let lead: Vec<String> =
                     lines[at.saturating_sub(2)..=at].iter().map(|it| text_of(text, &it.words)).collect();
                 header.intro = lead.join(" ").rsplit(". ").next().unwrap_or_default().to_owned();
                 break;
             }
-            let said = text_of(text, &line.words);
             let is_title = super::statement::titled(&said).is_some()
                 || header.titles.iter().any(|it| super::statement::titled(it).is_some());
-            match !is_title && heads(text, line, &header.columns) {
+            // A page's own header may be centred over the columns.
+            let is_banner = line.phrases().count() == 1
+                && years(text, &line.words) == 0
+                && !said.to_lowercase().contains(" ended")
+                && (line.words.len() > 4 || line.words.len() > 2 && !said.contains(char::is_lowercase));
+            match !is_title && !is_banner && heads(text, line, &header.columns) {
                 true => header.read(text, line, is_flat),
                 false => header.titles.push(said),
             }

@@ -151,6 +151,7 @@ pub(super) fn read(
     let percents: Vec<bool> = (0..years.len()).map(is_of_percents).collect();
     let has_dollars = all().any(|it| it.has_dollar)
         || header.titles.iter().any(|it| it.contains('$') || super::statement::titled(it).is_some());
+    let is_each = header.titles.first().is_some_and(|it| it.contains(" per "));
     let above = header.titles.iter().take(3).chain([&header.intro]).find_map(|it| period(about, it, None));
     let (mut section, mut section_year, mut rows) = (Vec::new(), above.flatten(), Vec::new());
     for (at, length, printed) in group {
@@ -175,7 +176,7 @@ pub(super) fn read(
             let unit = if printed.has_percent || percents[column] { Unit::Percent } else { unit };
             let scale = match unit {
                 Unit::Shares => header.share_scale,
-                Unit::Usd if is_scaled => header.scale,
+                Unit::Usd if is_scaled => header.scale.or(is_each.then_some(1)),
                 Unit::Count if is_scaled && !row.label.contains("Number of") => header.scale.or(Some(1)),
                 _ => Some(1),
             };

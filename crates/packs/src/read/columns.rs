@@ -1,4 +1,4 @@
-//! Mends a table's columns before it is read: parts two that nearly touch, and drops last year's.
+//! Mends a table's columns before it is read: parts two that nearly touch, and drops those that are not the price.
 
 use affiant_core::Place;
 
@@ -60,34 +60,31 @@ impl Reader<'_> {
                         .collect(),
                     false => vec![Cell { column: cell.column + usize::from(cell.column > column), ..cell }],
                 };
-                for row in rows[at - 1..].iter_mut().take_while(|row| row.block == block) {
+                for row in
+                    rows[at - 1..].iter_mut().take_while(|row| row.block == block && row.cells.len() > 2)
+                {
                     row.cells = std::mem::take(&mut row.cells).into_iter().flat_map(part).collect();
                 }
             }
         }
     }
 
-    /// A renewal may print the last term's values beside this one's.
-    pub(super) fn without_last_year(&self, rows: &[Row]) -> Vec<Row> {
-        let is_past = |cell: &&Cell| {
-            let words = self.label(&cell.text).words;
-            words.split(' ').count() <= 3
-                && ["last year", "previous", "expiring", "prior "].iter().any(|it| words.starts_with(it))
-        };
-        let mut past = None;
-        let trim = |row: &Row| {
-            let mut row = row.clone();
-            let own = row
-                .cells
-                .iter()
-                .find(is_past)
-                .filter(|it| it.column > 0 && !row.cells.iter().any(has_figure));
-            past = own.map(|cell| (row.block, cell.column)).or(past);
-            if row.cells.len() > 1 {
-                row.cells.retain(|cell| past != Some((row.block, cell.column)));
-            }
-            row
-        };
-        rows.iter().map(trim).collect()
+    /// A renewal may print the last term's prices beside this one's, and a broker each price before its tax.
+    pub(super) fn drop_columns(&self, rows: &mut [Row]) {
+        let mut dropped = Vec::new();
+        for row in rows.iter_mut().filter(|row| row.cells.len() > 1) {
+            let words: Vec<String> = row.cells.iter().map(|cell| self.label(&cell.text).words).collect();
+            let has_gross = words.iter().any(|it| it == "gross" || it.starts_with("total"));
+            let is_other = |words: &str| {
+                let is_past =
+                    ["last year", "previous", "expiring", "prior "].iter().any(|it| words.starts_with(it));
+                is_past && words.split(' ').count() <= 3
+                    || has_gross && ["net", "net premium", "ipt", "tax", "provider"].contains(&words)
+            };
+            let own = row.cells.iter().zip(&words).filter(|(cell, words)| cell.column > 0 && is_other(words));
+            let is_header = !row.cells.iter().any(has_figure);
+            dropped.extend(own.filter(|_| is_header).map(|(cell, _)| (row.block, cell.column)));
+            row.cells.retain(|cell| !dropped.contains(&(row.block, cell.column)));
+        }
     }
 }

@@ -129,7 +129,10 @@ impl Reader<'_> {
             || self.is_field_label(&self.label(&first.text))
                 && rest.iter().any(has_figure)
                 && self.names_people(&self.label(&row.cells[0].text)).is_none();
+        let has_own_value =
+            |cell: &Cell| cell.lines.len() > 1 && self.is_field_label(&self.label(&cell.lines[0]));
         row.cells.len() > 1
+            && !row.cells.iter().all(has_own_value)
             && !self.holds_pair(rest)
             && row.cells.iter().all(is_wordy)
             && row.cells.len().abs_diff(next.cells.len()) <= 1

@@ -163,10 +163,14 @@ pub(crate) fn rows(document: &Document) -> Vec<Row> {
             unruled(document, paragraph).into_iter().filter_map(own).collect::<Vec<_>>()
         }
         Block::Table(table) => {
-            let rows = table
-                .rows
-                .iter()
-                .filter_map(|it| row(at, true, None, it.cells.iter().enumerate().filter_map(cell).collect()));
+            let rows = table.rows.iter().filter_map(|it| {
+                row(
+                    at,
+                    true,
+                    None,
+                    it.cells.iter().enumerate().filter_map(cell).filter(|it| it.text.string != ":").collect(),
+                )
+            });
             rows.collect()
         }
     };

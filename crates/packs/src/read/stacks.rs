@@ -136,10 +136,12 @@ impl Reader<'_> {
             [] | [_] => vec![row.clone()],
             tops => row.cut(self.document, tops),
         };
-        let mut rows = self.without_last_year(rows);
+        let mut rows = rows.to_vec();
         self.part_columns(&mut rows);
         let mut rows: Vec<Row> =
             rows.iter().flat_map(|row| self.under_side_title(row).unwrap_or_else(|| parted(row))).collect();
+        self.drop_columns(&mut rows);
+        rows.retain(|row| !row.cells.is_empty());
         for at in (1..rows.len()).rev() {
             self.mend_cells(&mut rows[at]);
             for gap in 1..=FURTHEST_LINE.min(rows.len() - at) {

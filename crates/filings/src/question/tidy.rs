@@ -1,0 +1,117 @@
+//! Rewrites a question's tokens into the few shapes that the parser knows.
+
+use super::english::{Cue, ENGLISH};
+use super::lex::{Kind, Token};
+use crate::catalogue::Catalogue;
+
+fn is_period(token: &Token) -> bool {
+    matches!(token.kind, Kind::Year(_) | Kind::Date(_))
+}
+
+pub(super) fn tidy(tokens: &mut Vec<Token>, catalogue: &Catalogue) {
+    for at in (0..tokens.len()).rev() {
+        let Some((token, rest)) = tokens.get(at..).and_then(<[Token]>::split_first) else { continue };
+        let sentence = &rest[..rest.iter().position(|it| it.kind == Kind::Stop).unwrap_or(rest.len())];
+        let next = sentence.iter().find(|it| !it.says("and") && !it.says("fiscal"));
+        let aside = sentence.iter().position(|it| it.kind == Kind::Comma).filter(|&end| {
+            end < 4
+                && sentence[..end].iter().all(|it| {
+                    matches!(it.kind, Kind::Scale(_) | Kind::Cue(Cue::Percent | Cue::Dollars))
+                        || it.says("in")
+                })
+        });
+        match token.kind {
+            // "2022, 2023 and 2024" is not three clauses, and nor is "revenue, in percent, from Peru".
+            Kind::Comma if at > 0 && is_period(&tokens[at - 1]) && next.is_some_and(is_period) => {
+                drop(tokens.remove(at))
+            }
+            Kind::Comma if let Some(end) = aside.filter(|&end| end > 0) => {
+                tokens.remove(at + 1 + end);
+                tokens.remove(at);
+            }
+            // "On a 365-day year" names no figure.
+            Kind::Number(_) if next.is_some_and(|it| it.says("day")) => drop(tokens.drain(at..at + 2)),
+            Kind::Cue(Cue::Ask) if token.says("divide") => {
+                let by = sentence.iter().position(|it| it.says("by"));
+                by.into_iter()
+                    .for_each(|by| tokens[at + 1 + by] = Token::new(Kind::Cue(Cue::Divided), "divided by"));
+            }
+            Kind::Cue(Cue::Quantity)
+                if token.says("how much")
+                    && next.is_some_and(|it| it.says("of"))
+                    && tokens.iter().any(|it| it.is(Cue::Percent)) =>
+            {
+                tokens[at].kind = Kind::Cue(Cue::ShareOf);
+            }
+            Kind::Cue(Cue::Is) if token.says("mean") => {
+                tokens[at].kind =
+                    if at > 0 && tokens[at - 1].says("i") { Kind::Colon } else { Kind::Cue(Cue::Average) }
+            }
+            Kind::Cue(Cue::Divided) if token.says("per") && next.is_some_and(|it| it.says("share")) => {
+                tokens[at + 1].kind = catalogue.named("diluted shares").map_or(Kind::Word, Kind::Measure);
+                tokens[at + 1].stems = vec!["diluted".to_owned(), "share".to_owned()];
+            }
+            // "Pumps/valves revenue" lists, and "DIO FY23 - inventory over sales" explains.
+            Kind::Sign('/')
+                if at > 0
+                    && tokens[at - 1].kind == Kind::Word
+                    && tokens[at - 1].is_content()
+                    && next.is_some_and(|it| it.kind == Kind::Word && it.is_content()) =>
+            {
+                drop(tokens.remove(at))
+            }
+            Kind::Sign('-') if at > 0 && is_period(&tokens[at - 1]) && !sentence.iter().any(is_period) => {
+                tokens[at].kind = Kind::Colon
+            }
+            Kind::Cue(Cue::Narrative)
+                if token.stems[0] == "what"
+                    && next.is_some_and(|it| it.says("that") || it.says("it") || it.says("this"))
+                    && sentence.get(1).is_some_and(|it| it.says("come") || it.says("work out")) =>
+            {
+                tokens[at].kind = Kind::Cue(Cue::Ask);
+            }
+            // "Returned to shareholders through dividends and buybacks" is the sum of what it lists.
+            Kind::Measure(own)
+                if catalogue.measures[own].is_made()
+                    && let Some(by) = sentence
+                        .iter()
+                        .position(|it| it.is_content() || it.says("through") || it.says("via"))
+                        .filter(|&by| !sentence[by].is_content() || sentence[by].says("via")) =>
+            {
+                if sentence[by..].iter().filter(|it| matches!(it.kind, Kind::Measure(_))).count() > 1 {
+                    tokens[at + 1 + by] = Token::new(Kind::Cue(Cue::SumOf), "");
+                    tokens.remove(at);
+                }
+            }
+            Kind::Word
+                if token.stems[0] == "cover"
+                    && tokens[..at].iter().any(|it| it.says("times"))
+                    && at > 0
+                    && tokens[at - 1].is_content() =>
+            {
+                tokens[at] = Token::new(Kind::Cue(Cue::Divided), "divided by");
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Drops the verbs and adverbs that seldom say which figure is meant. Returns whether there were any.
+pub(crate) fn loosen(tokens: &mut [Token]) -> bool {
+    let is_loose = |at: usize| {
+        let (token, is_first) = (&tokens[at], at == 0 || tokens[at - 1].kind == Kind::Stop);
+        let is_plain = token.kind == Kind::Word
+            && token.is_content()
+            && (is_first || token.text.starts_with(char::is_lowercase));
+        is_plain
+            && ENGLISH.is_loose(&token.stems[0])
+            && !tokens.get(at + 1).is_some_and(|next| {
+                next.is_content()
+                    && !ENGLISH.is_loose(&next.stems[0])
+                    && (token.text.ends_with("ed") || token.text.ends_with("ing"))
+            })
+    };
+    let loose: Vec<usize> = (0..tokens.len()).filter(|&at| is_loose(at)).collect();
+    loose.iter().for_each(|&at| tokens[at].kind = Kind::Cue(Cue::Noise));
+    !loose.is_empty()
+}
