@@ -41,6 +41,9 @@ gate '.false_nil == 0 and .coverage >= 0.95' real --scans no --profile printed
 gate '([.documents_typed, .conflicts_caught] | min == 1) and .right >= 0.98 and .evidence >= 0.98
   and .wrong + .invented + .false_conflicts == 0' packs
 
+export AFFIANT_INDEX=$scratch/index
+gate '.right >= 0.98 and .wrong == 0 and .abstained == 1 and .evidence == 1' filings
+
 # The two scorers must agree on a key that makes the reader wrong in several ways.
 jq -c '.rows |= (if length > 4 then .[1:] else . end)
   | (.rows[] | select(.outcome == "NIL_DECLARED" and .section == "directorships") | .outcome) = "NOT_STATED"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Remakes the tests' binary fixtures and the example pack from their sources. Needs soffice, chromium and python3.
+# Remakes the tests' binary fixtures and the example pack from their sources. Needs soffice, chromium, and python3
+# with pyarrow.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -20,6 +21,8 @@ if [ "$(id -u)" -eq 0 ]; then
 fi
 "${browser[@]}" --no-pdf-header-footer "--print-to-pdf=$forms/declaration.pdf" \
     "file://$forms/sources/declaration.html"
+"${browser[@]}" --no-pdf-header-footer "--print-to-pdf=$forms/filing.pdf" \
+    "file://$root/examples/filings/halvard-2024.html"
 for source in "$forms"/sources/pack/*.html; do
     "${browser[@]}" --no-pdf-header-footer "--print-to-pdf=$root/examples/packs/motor/$(basename "$source" .html).pdf" \
         "file://$source"
@@ -53,4 +56,12 @@ kind = "vnd.openxmlformats-officedocument.wordprocessingml.document"
 mail.add_attachment(Path("declaration.docx").read_bytes(), "application", kind, filename="declaration.docx")
 mail.set_boundary("part")
 Path("declaration.eml").write_bytes(bytes(mail))
+PYTHON
+python3 - <<'PYTHON'
+import pyarrow
+import pyarrow.parquet
+
+text = open("../../../../examples/filings/halvard-2023.txt").read().split("invented.")[1]
+rows = {"ticker": ["HGW"] * 2, "fiscal_year": [2023] * 2, "text": text.split("Item 8. Financial Statements")}
+pyarrow.parquet.write_table(pyarrow.table(rows), "filings.parquet")
 PYTHON

@@ -39,6 +39,7 @@ pub(crate) struct Measure {
     pub(crate) tags: Vec<String>,
     pub(crate) rows: Phrases,
     pub(crate) not: Phrases,
+    pub(crate) with: Phrases,
     pub(crate) sum: bool,
     pub(crate) sign: Sign,
     pub(crate) in_notes: bool,

@@ -4,6 +4,9 @@
 const JOINERS: [&str; 14] =
     ["a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "its", "our"];
 
+/// The "A" of "Customer A", which is no joiner.
+pub(crate) const LETTER_A: &str = "a.";
+
 pub(crate) fn is_joiner(word: &str) -> bool {
     JOINERS.contains(&word)
 }
@@ -61,6 +64,12 @@ pub(crate) fn all(text: &str) -> Vec<String> {
     while let Some(start) = rest.find(|c: char| c.is_alphanumeric() || c == '%') {
         let end = start + length(&rest[start..]).max(1);
         words.extend(stems(if &rest[start..end] == "%" { "percent" } else { &rest[start..end] }));
+        if let [_, .., last] = &mut words[..]
+            && &rest[start..end] == "A"
+            && !rest[..start].contains('.')
+        {
+            *last = LETTER_A.to_owned();
+        }
         rest = &rest[end..];
     }
     words

@@ -1,5 +1,6 @@
 //! Runs the real binary, as a person or a script would.
 
+mod ask;
 mod bad_input;
 mod common;
 #[cfg(target_os = "linux")]

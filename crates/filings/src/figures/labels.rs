@@ -131,6 +131,7 @@ impl Wanted<'_> {
         let is_distinct = |words: &[&String]| words.iter().any(|it| ENGLISH.is_distinct(it));
         if is_distinct(&left)
             || left.len() * 2 > own
+            || left.len() > 1 && own < 5
             || !is_of_revenue && !self.unexplained(column).is_empty()
             || is_bare && !spare.is_empty()
         {
@@ -174,7 +175,7 @@ impl Wanted<'_> {
             (None, Some(Unit::Count)) => matches!(unit, Unit::Count | Unit::Shares).then_some(0.0),
             (None, Some(Unit::Percent)) => (unit == Unit::Percent).then_some(0.0),
             (None, Some(_)) if unit == Unit::Percent => None,
-            (None, _) => Some(if unit == Unit::Usd { 0.0 } else { 0.5 }),
+            (None, _) => Some(if unit == Unit::Usd { 0.0 } else { 0.1 }),
         }
     }
 

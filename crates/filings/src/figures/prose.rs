@@ -148,6 +148,12 @@ fn read(filing: &Filing, sentence: Span, wanted: &Wanted, plan: &Plan) -> Option
         return None;
     }
     let mut figures = figures(text, sentence);
+    // A count stands just before what it counts.
+    figures.retain(|it| {
+        it.amount.unit() != Some(Unit::Count)
+            || marks.iter().flatten().any(|at| (it.place + 1..=it.place + 5).contains(at))
+                && it.span.len() > 2
+    });
     figures.retain(|it| match measure.map(|it| it.1.unit).or(wanted.unit) {
         Some(Unit::Count | Unit::Shares) => matches!(it.amount.unit(), Some(Unit::Count | Unit::Shares)),
         Some(Unit::Usd) if measure.is_none() => matches!(it.amount.unit(), Some(Unit::Usd | Unit::PerShare)),
@@ -218,7 +224,10 @@ pub(super) fn find(filing: &Filing, passages: &[usize], wanted: &Wanted, plan: &
         return Some(whole.clone());
     }
     let votes = |amount: Amount| all.iter().filter(|it| it.1.amount == amount).count();
-    let (_, best) = all.iter().find(|it| votes(it.1.amount) * 3 > all.len() * 2)?;
+    let leads = |amount: Amount| {
+        all.iter().all(|it| it.1.amount == amount || votes(it.1.amount) * 2 <= votes(amount))
+    };
+    let (_, best) = all.iter().find(|it| leads(it.1.amount))?;
     Some(in_full(filing, best, wanted).unwrap_or_else(|| best.clone()))
 }
 

@@ -91,7 +91,8 @@ pub(super) fn find(filing: &Filing, measure: &Measure, year: i16, named: Option<
             }
         };
         if !lines.is_empty() {
-            return lines.into_iter().map(|line| found(measure, table, line)).collect();
+            let more = own().filter(|it| measure.with.rank(&it.1.words).is_some());
+            return lines.into_iter().chain(more).map(|line| found(measure, table, line)).collect();
         }
     }
     Vec::new()

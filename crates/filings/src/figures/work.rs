@@ -207,7 +207,8 @@ impl Work<'_> {
             };
             return self.formula(&name, &definition.expr, term, year);
         }
-        let unit = plan.unit.filter(|_| matches!(plan.expr, Expr::Term(_)) && self.open.is_empty());
+        let unit =
+            term.unit.or(plan.unit.filter(|_| matches!(plan.expr, Expr::Term(_)) && self.open.is_empty()));
         let counts = unit == Some(Unit::Count)
             && measure.is_some_and(|it| !matches!(it.unit, Unit::Count | Unit::Shares));
         if counts {
@@ -291,7 +292,9 @@ impl Work<'_> {
         let in_prose = |it: &Open, year| {
             let passages: Vec<usize> = it
                 .search(
-                    &plan.odd_date.map_or(term.text.clone(), |day| day.strftime("%B %-d %Y").to_string()),
+                    &plan
+                        .odd_date
+                        .map_or(format!("{} {name}", term.text), |day| day.strftime("%B %-d %Y").to_string()),
                     PASSAGES_SEARCHED,
                 )
                 .into_iter()
@@ -319,6 +322,9 @@ impl Work<'_> {
             Expr::Number(number) => {
                 let is_days = (360..=371).any(|days| *number == days.into());
                 Ok((Amount::new(*number, if is_days { Unit::Days } else { Unit::Ratio }), number.to_string()))
+            }
+            Expr::Term(term) if term.is_outflow && term.is_label => {
+                self.term(term, year).map(|(it, _)| (it.with(it.value.abs()), plain(it.with(it.value.abs()))))
             }
             Expr::Term(term) => self.term(term, year),
             Expr::Prior(inner) => self.value(inner, year - 1),

@@ -20,7 +20,7 @@ fn is_strong(token: &Token) -> bool {
 fn is_link(token: &Token) -> bool {
     is_strong(token)
         || token.kind == Kind::Colon
-        || ["as", "is", "are", "using", "use", "taking"].iter().any(|it| token.says(it))
+        || ["as", "is", "are", "using", "use", "taking", "counting"].iter().any(|it| token.says(it))
 }
 
 /// Where the formula that starts at `from` ends.
@@ -98,7 +98,7 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         // "The payout, buybacks plus dividends" and "the margin if I take" spell out what they follow.
         let is_apposed = !name.is_empty()
             && !formula::has_operator(&tokens[start..link])
-            && match tokens.get(link + 1) {
+            && match tokens[link + 1..].iter().find(|it| !it.says("total")) {
                 Some(next) if token.kind == Kind::Comma => {
                     matches!(next.kind, Kind::Measure(_))
                         && super::sentence::has_measure(&tokens[start..link])
@@ -110,7 +110,8 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
             && (token.says("count") || token.says("take") || token.says("add"))
             && tokens[..start]
                 .split(|it| it.kind == Kind::Stop)
-                .any(|it| super::sentence::has_measure(it) && it.iter().any(|it| it.is(Cue::Ask)));
+                .any(|it| super::sentence::has_measure(it) && it.iter().any(|it| it.is(Cue::Ask)))
+            || link == start && token.says("add");
         if !(is_bracket || is_apposed || is_recipe || is_link(token) && !is_asked) {
             continue;
         }
@@ -123,7 +124,10 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         let is_listed = measures > 1
             && token.kind != Kind::Comma
             && (is_strong(token)
+                || token.says("counting")
                 || is_bracket
+                    && own.iter().any(|it| it.says("and"))
+                    && !formula::has_operator(&tokens[start..link])
                 || token.says("as")
                     && tokens[start..link]
                         .iter()
@@ -135,6 +139,9 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         }
         let is_of_years = tokens[name.clone()].iter().any(|it| it.is(Cue::Growth) || it.is(Cue::Cagr));
         let is_margin = tokens[name.clone()].iter().any(|it| it.is(Cue::Margin) || it.is(Cue::Ratio));
+        // The average over the years is the question's own, and not that of two balances.
+        let is_of_each = own.iter().any(|it| it.says("each") || it.says("annual") || it.says("yearly"));
+        let own = &own.iter().filter(|it| !(is_of_each && it.is(Cue::Average))).cloned().collect::<Vec<_>>();
         let expr =
             Parser { adds_lists: true, binds_years: formula::has_years_apart(own), ..parser }.parse(own);
         let name = parser.term(&tokens[name]).filter(|_| !token.says("use") && !token.says("using"));

@@ -4,6 +4,7 @@ use rust_decimal::Decimal;
 
 use super::english::{Cue, ENGLISH};
 use super::lex::{Kind, Token};
+use crate::amount::Unit;
 use crate::catalogue::Catalogue;
 
 /// One figure that is to be found.
@@ -22,6 +23,10 @@ pub(crate) struct Term {
     pub(crate) is_total: bool,
     /// Whether its words are one of the filing's own labels.
     pub(crate) is_label: bool,
+    /// Whether it is called an outflow, and so is wanted without its sign.
+    pub(crate) is_outflow: bool,
+    /// The unit that it must have, if it has no measure.
+    pub(crate) unit: Option<Unit>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -173,7 +178,9 @@ impl Parser<'_> {
         };
         let whole: Vec<String> = content.iter().flat_map(|it| it.stems.clone()).collect();
         let is_one_name = self.catalogue.opening(&whole).is_some_and(|it| it.1 == whole.len());
-        if !is_one_name && content.iter().any(|it| matches!(it.kind, Kind::Measure(_)) && !is_vague(it)) {
+        if !is_one_name
+            && content.iter().any(|it| matches!(it.kind, Kind::Measure(_) | Kind::Label) && !is_vague(it))
+        {
             content.retain(|it| !is_vague(it));
         }
         content.dedup_by(|a, b| a.kind == b.kind && matches!(a.kind, Kind::Measure(_)));
@@ -199,6 +206,8 @@ impl Parser<'_> {
                 .filter(|it| !ENGLISH.is_filler(it) && content.len() > 1)
                 .collect(),
             implied: Vec::new(),
+            is_outflow: tokens.iter().any(|it| it.says("outflow")),
+            unit: None,
             is_label: content.iter().all(|it| it.kind == Kind::Label),
             words,
             text: shown.collect::<Vec<_>>().join(" "),

@@ -188,7 +188,7 @@ impl Names<'_> {
             let mut rest = label.to_vec();
             self.catalogue.mentions(label).into_iter().take(1).for_each(|(_, range)| drop(rest.drain(range)));
             let opens_with_cue = ENGLISH.cue(label).is_some_and(|(cue, _)| {
-                cue != Cue::Ask && cue != Cue::Average
+                !matches!(cue, Cue::Ask | Cue::Average | Cue::Change)
                     || cue == Cue::Average && label.len() < 3
                     || rest.len() < 2
             });

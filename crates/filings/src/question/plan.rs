@@ -4,7 +4,7 @@ use affiant_core::date::Date;
 
 use super::definitions::{self, Definition};
 use super::english::Cue;
-use super::formula::{self, Expr, Parser};
+use super::formula::{self, Expr, Parser, Term};
 use super::lex::{self, Kind, Token};
 use super::sentence::{self, has, has_measure, question_of};
 use crate::amount::{Unit, Wording};
@@ -51,6 +51,52 @@ pub(crate) struct Plan {
     pub(crate) odd_date: Option<Date>,
     /// Whether it plainly asks for a number, so that a passage is no answer.
     pub(crate) wants_number: bool,
+}
+
+/// How many operators of a sentence stand between two measures.
+fn sums(sentence: &[Token]) -> usize {
+    let own = &sentence[..sentence.iter().position(|it| it.is(Cue::Exclude)).unwrap_or(sentence.len())];
+    (0..own.len())
+        .filter(|&at| {
+            formula::operator(own, at).is_some() && has_measure(&own[..at]) && has_measure(&own[at..])
+        })
+        .count()
+}
+
+/// What else the subject may mean, for when it is not found as it stands.
+fn alias(expr: &Expr, subject: &[Token], named: &[usize], parser: Parser) -> Option<Expr> {
+    let bracket = subject
+        .iter()
+        .position(|it| it.kind == Kind::Open)
+        .map(|open| &subject[open + 1..formula::closing(subject, open)]);
+    let term = match expr {
+        Expr::Term(_) if let Some(own) = bracket.filter(|it| has_measure(it) && !has(it, Cue::Exclude)) => {
+            parser.term(own)?
+        }
+        // "How fast did Pumps grow" is about its revenue, unless another measure is named.
+        Expr::Term(term) if term.measure.is_none() && (has(subject, Cue::Growth) || !named.is_empty()) => {
+            Term {
+                measure: named.first().copied().or(parser.catalogue.named("revenue")),
+                qualifiers: term.words.clone(),
+                ..term.clone()
+            }
+        }
+        // A share may be printed as a percentage.
+        Expr::Percent(inner)
+            if let Expr::Sum(part, '/', _) = &**inner
+                && let Expr::Term(part) = &**part
+                && part.words == part.qualifiers =>
+        {
+            Term {
+                words: part.words.clone(),
+                text: part.text.clone(),
+                unit: Some(Unit::Percent),
+                ..Term::default()
+            }
+        }
+        _ => return None,
+    };
+    Some(Expr::Term(term))
 }
 
 fn wording(tokens: &[Token]) -> Wording {
@@ -242,10 +288,10 @@ impl Plan {
         });
         let binds_years = across == Across::Each && formula::has_years_apart(&subject);
         let expr = define(Parser { binds_years, ..parser }.parse(&subject), &mut definitions, catalogue)?;
-        let bracket = subject
+        let named: Vec<usize> = whole
             .iter()
-            .position(|it| it.kind == Kind::Open)
-            .map(|open| &subject[open + 1..formula::closing(&subject, open)]);
+            .filter_map(|it| if let Kind::Measure(at) = it.kind { Some(at) } else { None })
+            .collect();
         let statements = [
             (Cue::IncomeStatement, Statement::Income),
             (Cue::BalanceSheet, Statement::Balance),
@@ -289,16 +335,10 @@ impl Plan {
             )
         };
         Some(Self {
-            alias: bracket
-                .filter(|it| has_measure(it) && !has(it, Cue::Exclude) && matches!(expr, Expr::Term(_)))
-                .and_then(|it| parser.term(it))
-                .map(Expr::Term),
+            alias: alias(&expr, &subject, &named, parser),
             across,
             definitions,
-            named: whole
-                .iter()
-                .filter_map(|it| if let Kind::Measure(at) = it.kind { Some(at) } else { None })
-                .collect(),
+            named,
             statement: statements.next().filter(|_| statements.next().is_none()),
             unit: units.into_iter().find(|it| it.0).map(|it| it.1),
             wording: wording(&tokens),
@@ -307,19 +347,12 @@ impl Plan {
                 || subject.iter().any(|it| it.says("report") || it.says("disclose")),
             compares_rates: has(&tokens, Cue::Points) || found[2].len() > 1,
             is_forecast: has(&subject, Cue::Expected) || subject.iter().any(|it| it.text.ends_with(" plan")),
-            has_unread_formula: tokens.split(|it| it.kind == Kind::Stop).any(|it| {
-                let own = &it[..it.iter().position(|it| it.is(Cue::Exclude)).unwrap_or(it.len())];
-                let is_other = own
-                    .first()
-                    .is_some_and(|first| sentence.first().is_none_or(|it| !std::ptr::eq(it, first)));
-                let is_sum = |at: usize| {
-                    formula::operator(own, at).is_some() && has_measure(&own[..at]) && has_measure(&own[at..])
-                };
-                is_other && (0..own.len()).any(is_sum)
-            }),
+            has_unread_formula: tokens.split(|it| it.kind == Kind::Stop).map(sums).sum::<usize>()
+                > sums(&subject),
             is_quarter: has(sentence, Cue::Quarter),
             odd_date,
             wants_number: subject.iter().any(is_numeric)
+                || has(sentence, Cue::Quantity)
                 || sentence::is_figure_shaped(sentence)
                 || wording(&tokens) != Wording::default(),
             years,

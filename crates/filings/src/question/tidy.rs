@@ -91,6 +91,17 @@ pub(super) fn tidy(tokens: &mut Vec<Token>, catalogue: &Catalogue) {
             {
                 tokens[at] = Token::new(Kind::Cue(Cue::Divided), "divided by");
             }
+            // "Add the charge back to income".
+            Kind::Word
+                if token.says("add")
+                    && let Some(back) =
+                        sentence.windows(2).position(|it| it[0].says("back") && it[1].says("to")) =>
+            {
+                tokens[at + 1 + back] = Token::new(Kind::Cue(Cue::Plus), "plus");
+            }
+            Kind::Word if token.text == "A" && at > 0 && tokens[at - 1].is_content() => {
+                tokens[at].stems = vec![crate::words::LETTER_A.to_owned()]
+            }
             _ => {}
         }
     }

@@ -20,7 +20,7 @@ static SCALE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static SHARE_SCALE: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?i)\bshares?(?: data| amounts)?(?:,? which are [a-z]+)? in (thousand|million)s|except (?:for )?(?:number of )?shares?\b",
+        r"(?i)^.*\bshares?(?: data| amounts)?(?:,? which are [a-z]+)? in (thousand|million)s|except (?:for )?(?:number of )?shares?\b",
     )
 });
 

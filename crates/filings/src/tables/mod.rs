@@ -100,7 +100,6 @@ fn is_unbroken(text: &str, lines: &[Line], table: &[Figures], next: usize) -> bo
     !between.iter().any(breaks)
 }
 
-#[rustfmt::skip] //DUMP
 pub(crate) fn find(document: &Document, about: &About) -> Vec<Table> {
     let (text, lines) = (document.source.text(), lines::lines(document));
     let mut groups: Vec<Vec<Figures>> = Vec::new();
@@ -112,7 +111,7 @@ pub(crate) fn find(document: &Document, about: &About) -> Vec<Table> {
         }
     }
     let (mut tables, mut from) = (Vec::new(), 0);
-let mut before: Option<(Vec<Vec<String>>, String, Option<i64>)> = None;
+    let mut before: Option<(Vec<Vec<String>>, String, Option<i64>)> = None;
     for mut group in groups {
         let is_flat = group.iter().all(|it| lines[it.0].is_flat);
         for (place, cell) in group.iter_mut().filter(|_| is_flat).flat_map(|it| it.2.iter_mut().enumerate()) {
@@ -126,12 +125,18 @@ let mut before: Option<(Vec<Vec<String>>, String, Option<i64>)> = None;
             is_flat,
         );
         // A table that goes on overleaf repeats its columns, and not what stood above them.
-let mut header = header;
-if let Some((_, intro, scale)) = before.as_ref().filter(|it| header.scale.is_none() && header.titles.len() < 3 && it.0 == header.headings() && it.0.iter().filter(|words| !words.is_empty()).count() > 2) {
-(header.scale, header.intro) = (*scale, format!("{intro} {}", header.intro));
-}
-before = Some((header.headings(), header.intro.clone(), header.scale));
-let spans = lines[from + header.start..=last].iter().flat_map(|line| &line.words).map(|word| word.span);
+        let mut header = header;
+        if let Some((_, intro, scale)) = before.as_ref().filter(|it| {
+            header.scale.is_none()
+                && header.titles.len() < 3
+                && it.0 == header.headings()
+                && it.0.iter().filter(|words| !words.is_empty()).count() > 2
+        }) {
+            (header.scale, header.intro) = (*scale, format!("{intro} {}", header.intro));
+        }
+        before = Some((header.headings(), header.intro.clone(), header.scale));
+        let spans =
+            lines[from + header.start..=last].iter().flat_map(|line| &line.words).map(|word| word.span);
         let span = spans.reduce(|a, b| Span::new(a.start.min(b.start), a.end.max(b.end))).unwrap_or_default();
         let mut rows = rows::read(document, about, &header, &lines, from + header.end, &group);
         from = last + 1;
@@ -149,6 +154,5 @@ let spans = lines[from + header.start..=last].iter().flat_map(|line| &line.words
             });
         }
     }
-if let Ok(w) = std::env::var("DUMP") { for t in tables.iter().filter(|t| t.rows.iter().any(|r| r.label.contains(&w))) { eprintln!("T {:?} {:?} intro={:?} cols={:?}", t.statement, t.titles, t.intro, t.columns); for r in t.rows.iter().take(14) { eprintln!("  {:?} {:?} {}", r.section, r.label, r.cells.iter().map(|c| format!("{}:{}:{}", c.column, c.year.unwrap_or(0), c.amount.words(Default::default()))).collect::<Vec<_>>().join(" ")); } } } //DUMP
     tables
 }
