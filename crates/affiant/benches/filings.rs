@@ -8,7 +8,8 @@ use std::process::Command;
 
 fn main() -> timing::Result<()> {
     let Some(mut given) = timing::arguments() else { return Ok(()) };
-    let file = given.pop().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/filing.pdf").to_owned());
+    let file =
+        given.pop().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/filing.pdf").to_owned());
     let (folder, mut runs) = (tempfile::tempdir()?, 0);
     let ask = |question: &str, index: usize| {
         let mut command = timing::affiant(&["ask", question, &file]);

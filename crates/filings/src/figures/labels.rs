@@ -107,6 +107,7 @@ impl Wanted<'_> {
                 {
                     1.0
                 }
+                () if word == "cash" && self.words.len() > 3 => 0.0,
                 () => return None,
             };
         }
@@ -155,7 +156,19 @@ impl Wanted<'_> {
                 }
                 _ => return None,
             }
-        } else if !is_bare && !self.words.iter().any(|word| holds(label, word)) {
+        } else if !is_bare
+            && self.words.iter().filter(|word| holds(label, word)).count() * 2
+                < self
+                    .words
+                    .iter()
+                    .filter(|word| {
+                        self.words.len() > 3
+                            && !holds(section, word)
+                            && !titles.iter().any(|it| holds(it, word))
+                    })
+                    .count()
+                    .max(1)
+        {
             return None;
         }
         let title = titles.first().map_or(0, |it| self.unexplained(it).len().min(3));

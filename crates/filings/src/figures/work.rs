@@ -113,6 +113,10 @@ impl Work<'_> {
         let value = self.attempt(|work| work.value(&expr, year));
         self.open.pop();
         let (amount, shown) = value?;
+        let is_of_days = term.measure.is_some_and(|at| self.catalogue.measures[at].unit == Unit::Days);
+        if is_of_days && amount.unit() == Some(Unit::Ratio) {
+            return self.formula(name, &Expr::Number(365.into()).join('*', expr), term, year);
+        }
         if name.ends_with("margin")
             && amount.unit() == Some(Unit::Usd)
             && self.plan.unit != Some(Unit::Usd)
@@ -224,6 +228,13 @@ impl Work<'_> {
             is_in_statement: false,
         };
         let listed = |found: Option<Found>| Ok(found.into_iter().collect());
+        // A line that comes `with` a measure is not counted twice where the question's formula lists it.
+        let is_listed = |measure: &Measure, line: &Found| {
+            let words = crate::words::label(&line.label);
+            let mut definitions = plan.definitions.iter().map(|it| it.expr.clone());
+            measure.with.rank(&words).is_some()
+                && definitions.any(|mut it| it.terms().iter().any(|it| it.words == words))
+        };
         let is_tabled = plan.odd_date.is_none() && !plan.is_forecast;
         let whole = measure.filter(|_| term.qualifiers.is_empty() && is_tabled);
         let by_measure =
@@ -231,7 +242,9 @@ impl Work<'_> {
         let is_quotient = measure.is_some_and(|it| it.unit.is_quotient());
         if let Some(measure) = whole
             && let Some(value) = self.look(&name, year, |it, year| {
-                Ok(statements::find(it.filing, measure, year, plan.statement))
+                let mut lines = statements::find(it.filing, measure, year, plan.statement);
+                lines.retain(|line| !is_listed(measure, line));
+                Ok(lines)
             })?
         {
             return Ok(value);

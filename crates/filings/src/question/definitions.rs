@@ -90,6 +90,7 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         let start = tokens[..link].iter().rposition(|it| it.kind == Kind::Stop).map_or(0, |at| at + 1);
         let is_bracket = token.kind == Kind::Open
             && !name.is_empty()
+            && tokens[link - 1].kind != Kind::Comma
             && !(name.end..link).any(|at| is_link(&tokens[at]) || formula::operator(tokens, at).is_some());
         // In "what is debt / equity" and "Tarn: debt / equity" the formula is the question itself.
         let is_asked = !is_strong(token)
@@ -98,20 +99,34 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         // "The payout, buybacks plus dividends" and "the margin if I take" spell out what they follow.
         let is_apposed = !name.is_empty()
             && !formula::has_operator(&tokens[start..link])
-            && match tokens[link + 1..].iter().find(|it| !it.says("total")) {
+            && match tokens[link + 1..].iter().find(|it| {
+                it.is_content()
+                    || matches!(it.kind, Kind::Comma | Kind::Stop | Kind::Cue(Cue::Aside | Cue::Ask))
+            }) {
+                Some(_) if token.kind == Kind::Comma && formula::operator(tokens, link + 1).is_some() => {
+                    false
+                }
                 Some(next) if token.kind == Kind::Comma => {
                     matches!(next.kind, Kind::Measure(_))
                         && super::sentence::has_measure(&tokens[start..link])
                 }
                 _ => token.says("take"),
             };
-        // A later sentence may open with "Count" or "Take".
-        let is_recipe = link == start
-            && (token.says("count") || token.says("take") || token.says("add"))
-            && tokens[..start]
-                .split(|it| it.kind == Kind::Stop)
-                .any(|it| super::sentence::has_measure(it) && it.iter().any(|it| it.is(Cue::Ask)))
-            || link == start && token.says("add");
+        // A sentence of its own may give the recipe: "Take cash, and subtract debt."
+        let sentence = &tokens[start
+            ..tokens[link..]
+                .iter()
+                .position(|it| it.kind == Kind::Stop)
+                .map_or(tokens.len(), |at| link + at + 1)];
+        let mut others = tokens[..start].iter().chain(&tokens[start + sentence.len()..]);
+        let is_asked_elsewhere = others
+            .any(|it| it.text == "?" || it.is(Cue::Ask) && !it.says("take") && start > 0)
+            && sentence.last().is_none_or(|it| it.text != "?");
+        let opens_clause = link == start || tokens[link - 1].kind == Kind::Comma;
+        let is_recipe =
+            is_asked_elsewhere && opens_clause && ["count", "take", "add"].iter().any(|it| token.says(it))
+                || token.text == "?"
+                    && tokens.get(link + 1).is_some_and(|it| matches!(it.kind, Kind::Measure(_)));
         if !(is_bracket || is_apposed || is_recipe || is_link(token) && !is_asked) {
             continue;
         }
@@ -144,7 +159,9 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         let own = &own.iter().filter(|it| !(is_of_each && it.is(Cue::Average))).cloned().collect::<Vec<_>>();
         let expr =
             Parser { adds_lists: true, binds_years: formula::has_years_apart(own), ..parser }.parse(own);
-        let name = parser.term(&tokens[name]).filter(|_| !token.says("use") && !token.says("using"));
+        let name =
+            parser.term(&tokens[name]).filter(|_| !token.says("use") && !token.says("using") && !is_recipe);
+        let link = link + usize::from(token.kind == Kind::Stop);
         let name = name.map(|term| {
             if is_margin && term.measure.is_some_and(|it| !parser.catalogue.measures[it].unit.is_quotient()) {
                 Term { measure: None, ..term }

@@ -143,7 +143,10 @@ pub(super) fn operator(tokens: &[Token], at: usize) -> Option<(u8, char)> {
             .filter(|it| it.is_content() || matches!(it.kind, Kind::Number(_) | Kind::Open))
             .map(|_| (0, '*')),
         Kind::Cue(Cue::Plus) => Some((1, '+')),
-        Kind::Cue(Cue::Minus) => Some((1, '-')),
+        // "Subtract A plus B" takes both away.
+        Kind::Cue(Cue::Minus) => {
+            Some((u8::from(!token.stems.iter().any(|it| it == "subtract" || it == "deduct")), '-'))
+        }
         Kind::Sign(sign @ ('+' | '-')) => Some((1, sign)),
         Kind::Sign(sign @ ('*' | '/')) => Some((2, sign)),
         _ => None,

@@ -29,9 +29,8 @@ pub(super) fn has(tokens: &[Token], cue: Cue) -> bool {
 
 fn asks(token: &Token) -> bool {
     match token.kind {
-        Kind::Cue(Cue::Ask) => !token.says("how"),
         Kind::Cue(Cue::Quantity | Cue::HowMany) => token.stems[0] == "how",
-        kind => kind == Kind::Cue(Cue::ShareOf),
+        kind => matches!(kind, Kind::Cue(Cue::Ask | Cue::ShareOf)),
     }
 }
 
@@ -109,10 +108,15 @@ fn wants_words(sentence: &[Token]) -> bool {
 
 /// Whether a question asks for words, or a judgement, and not for a figure.
 pub(crate) fn is_narrative(tokens: &[Token]) -> bool {
-    let is_rounded = tokens.iter().any(|it| it.stems.first().is_some_and(|it| it == "decimal"));
+    let is_unit = |at: usize| {
+        matches!(tokens[at].kind, Kind::Scale(_)) && at > 0 && !matches!(tokens[at - 1].kind, Kind::Number(_))
+    };
+    let is_share = |at: usize| tokens[at].is(Cue::PercentOf) && tokens[..at].iter().any(|it| it.says("mean"));
+    let is_rounded = (0..tokens.len())
+        .any(|at| is_unit(at) || is_share(at) || tokens[at].stems.first().is_some_and(|it| it == "decimal"));
     !is_rounded
         && (wants_words(question_of(tokens))
-            || sentences(tokens).any(|it| is_question(it) && wants_words(it)))
+            || sentences(tokens).any(|it| (is_question(it) || it[0].is(Cue::Narrative)) && wants_words(it)))
 }
 
 /// Whether a sentence has the shape of a request for a figure, as "H9 selling price FY25" and "what was X in 2024" have.

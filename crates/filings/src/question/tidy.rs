@@ -2,10 +2,16 @@
 
 use super::english::{Cue, ENGLISH};
 use super::lex::{Kind, Token};
+use super::sentence::has_measure;
 use crate::catalogue::Catalogue;
 
 fn is_period(token: &Token) -> bool {
     matches!(token.kind, Kind::Year(_) | Kind::Date(_))
+}
+
+/// Whether some tokens open with "A and B", both measures.
+fn lists_measures(tokens: &[Token]) -> bool {
+    matches!(tokens, [one, and, other, ..] if and.says("and") && [one, other].iter().all(|it| matches!(it.kind, Kind::Measure(_))))
 }
 
 pub(super) fn tidy(tokens: &mut Vec<Token>, catalogue: &Catalogue) {
@@ -75,7 +81,12 @@ pub(super) fn tidy(tokens: &mut Vec<Token>, catalogue: &Catalogue) {
                 if catalogue.measures[own].is_made()
                     && let Some(by) = sentence
                         .iter()
-                        .position(|it| it.is_content() || it.says("through") || it.says("via"))
+                        .position(|it| {
+                            it.is_content()
+                                || it.is(Cue::SumOf) && it.text.is_empty()
+                                || it.says("through")
+                                || it.says("via")
+                        })
                         .filter(|&by| !sentence[by].is_content() || sentence[by].says("via")) =>
             {
                 if sentence[by..].iter().filter(|it| matches!(it.kind, Kind::Measure(_))).count() > 1 {
@@ -101,6 +112,35 @@ pub(super) fn tidy(tokens: &mut Vec<Token>, catalogue: &Catalogue) {
             }
             Kind::Word if token.text == "A" && at > 0 && tokens[at - 1].is_content() => {
                 tokens[at].stems = vec![crate::words::LETTER_A.to_owned()]
+            }
+            Kind::Word
+                if token.says("add")
+                    && let Some(to) = sentence
+                        .iter()
+                        .position(|it| it.says("to"))
+                        .filter(|&to| has_measure(&sentence[..to]) && has_measure(&sentence[to..])) =>
+            {
+                tokens[at + 1 + to] = Token::new(Kind::Cue(Cue::Plus), "plus");
+            }
+            Kind::Word if token.says("one") && next.is_some_and(|it| it.is(Cue::Minus)) => {
+                tokens[at].kind = Kind::Number(1.into())
+            }
+            Kind::Word if token.says("through") && lists_measures(sentence) => {
+                tokens[at] = Token::new(Kind::Cue(Cue::SumOf), "")
+            }
+            // A remark inside a formula, as in "A plus B, both as printed, divided by C", is left out.
+            Kind::Comma
+                if let Some(end) = sentence.iter().position(|it| it.kind == Kind::Comma).filter(|&end| {
+                    !has_measure(&sentence[..end])
+                        && end + 1 < sentence.len()
+                        && super::formula::operator(sentence, end + 1).is_some()
+                }) =>
+            {
+                let kept: Vec<Token> = tokens
+                    .drain(at..=at + end)
+                    .filter(|it| is_period(it) || it.is(Cue::CashFlowStatement))
+                    .collect();
+                tokens.splice(at..at, kept);
             }
             _ => {}
         }

@@ -155,7 +155,13 @@ pub(super) fn read(
     let above = header.titles.iter().take(3).chain([&header.intro]).find_map(|it| period(about, it, None));
     let (mut section, mut section_year, mut rows) = (Vec::new(), above.flatten(), Vec::new());
     for (at, length, printed) in group {
-        let mut label = text_of(text, &lines[*at].words[..*length]);
+        // A column of words may stand between the label and the figures.
+        let words = &lines[*at].words[..*length];
+        let end = words
+            .iter()
+            .skip(2)
+            .position(|it| it.is_apart && text[it.span.range()].starts_with(char::is_uppercase));
+        let mut label = text_of(text, &words[..end.map_or(*length, |end| end + 2)]);
         for heading in lead(text, &lines[from..*at], &mut label) {
             let year = period(about, &heading, month_day).filter(|_| undated(&heading).len() <= 2);
             section_year = year.unwrap_or(section_year);

@@ -10,8 +10,12 @@ use crate::common::Folder;
 fn check(cases: &[&str]) {
     let untagged = HTML.replace("ix:nonFraction", "span").replace("ix:nonNumeric", "span");
     let folder = example().with("b.html", untagged).with("c.pdf", PDF);
-    let (questions, expected): (Vec<&str>, Vec<&str>) = cases.iter().map(|it| it.split_once(" => ").unwrap()).unzip();
-    let folder = folder.with("q.jsonl", questions.iter().map(|it| format!("{}\n", json!({"question": it}))).collect::<String>());
+    let (questions, expected): (Vec<&str>, Vec<&str>) =
+        cases.iter().map(|it| it.split_once(" => ").unwrap()).unzip();
+    let folder = folder.with(
+        "q.jsonl",
+        questions.iter().map(|it| format!("{}\n", json!({"question": it}))).collect::<String>(),
+    );
     for file in ["a.html", "b.html", "c.pdf"] {
         let answers = run(&folder, &["ask"], &format!("--questions q.jsonl -f jsonl {file}")).lines();
         assert_eq!(answers.iter().map(outcome).collect::<Vec<_>>(), expected, "{file}");
@@ -85,27 +89,44 @@ fn what_is_absent_is_named_and_never_taken_as_zero() {
 #[test]
 fn rounding_changes_the_words_and_not_the_value() {
     let answer = ask(&example(), "FY24 net margin, to one decimal", "a.html");
-    assert!(answer["answer"].as_str().unwrap().contains("was 10.7% [1][2]") && answer["value"] == "10.714286", "{answer}");
+    assert!(
+        answer["answer"].as_str().unwrap().contains("was 10.7% [1][2]") && answer["value"] == "10.714286",
+        "{answer}"
+    );
 }
 
 #[test]
 fn parts_that_do_not_add_up_are_reported_in_place_of_the_figure() {
-    let answer = ask(&Folder::new().with("a.html", HTML.replace("320,000", "302,000")), "Pumps revenue 2024", "a.html");
-    assert!(outcome(&answer) == "mismatch" && answer["reason"].as_str().unwrap().contains("$822 million"), "{answer}");
+    let answer = ask(
+        &Folder::new().with("a.html", HTML.replace("320,000", "302,000")),
+        "Pumps revenue 2024",
+        "a.html",
+    );
+    assert!(
+        outcome(&answer) == "mismatch" && answer["reason"].as_str().unwrap().contains("$822 million"),
+        "{answer}"
+    );
 }
 
 #[test]
 fn a_quarterly_report_gives_no_year_and_a_missing_document_is_named() {
-    let elsewhere = format!("{}\nThe statements are incorporated herein by reference to our annual report.\n", TEXT.split("   CONSOLIDATED").next().unwrap());
+    let elsewhere = format!(
+        "{}\nThe statements are incorporated herein by reference to our annual report.\n",
+        TEXT.split("   CONSOLIDATED").next().unwrap()
+    );
     let folder = Folder::new().with("q.txt", TEXT.replace("10-K", "10-Q")).with("k.txt", elsewhere);
-    assert_eq!(["q.txt", "k.txt"].map(|it| outcome(&ask(&folder, "net income 2023", it))), ["period_absent", "document_absent"]);
+    assert_eq!(
+        ["q.txt", "k.txt"].map(|it| outcome(&ask(&folder, "net income 2023", it))),
+        ["period_absent", "document_absent"]
+    );
 }
 
 #[test]
 fn a_user_can_add_a_measure() {
     let measures = "[measure.warranty]\nstatements = [\"income\"]\nrows = \"warranty *\"\n\n\
                     [measure.\"warranty load\"]\nunit = \"percent\"\nformulas = [\"warranty / gross profit\"]\n";
-    let folder = example().with("m.toml", measures).with("bad.toml", "[measure.x]\nformulas = [\"moonbeams\"]");
+    let folder =
+        example().with("m.toml", measures).with("bad.toml", "[measure.x]\nformulas = [\"moonbeams\"]");
     assert_eq!(outcome(&ask(&folder, "warranty load 2024", "a.html --measures m.toml")), "12.5000 percent");
     let refused = run(&folder, &["ask", "x"], "a.html --measures bad.toml");
     assert!(refused.code == 2 && refused.stderr.contains("bad.toml: line 2"), "{}", refused.stderr);

@@ -36,7 +36,9 @@ fn outcome(answer: &Value) -> String {
 
 #[test]
 fn the_terminal_shows_the_answer_its_steps_and_its_sources() {
-    insta::assert_snapshot!(run(&example(), &["ask", "What was Halvard's return on equity in fiscal 2024?"], "a.html").stdout);
+    insta::assert_snapshot!(
+        run(&example(), &["ask", "What was Halvard's return on equity in fiscal 2024?"], "a.html").stdout
+    );
 }
 
 #[test]
@@ -47,8 +49,14 @@ fn a_citation_is_the_files_own_text_with_its_item_and_page() {
         let (citation, text) = (&answer["citations"][0], folder.run(&format!("read {file}")).stdout);
         let [start, end] = ["start", "end"].map(|it| citation[it].as_u64().unwrap() as usize);
         assert_eq!(text.chars().take(end).skip(start).collect::<String>(), "(70,000)");
-        assert_eq!(fields(std::slice::from_ref(citation), &["quote", "fiscal_year", "item", page]), ["(70,000) 2024 8 4"]);
-        assert_eq!((citation["bbox"].is_array(), &answer["passages"][0]["score"]), (file == "a.pdf", &json!(1.0)));
+        assert_eq!(
+            fields(std::slice::from_ref(citation), &["quote", "fiscal_year", "item", page]),
+            ["(70,000) 2024 8 4"]
+        );
+        assert_eq!(
+            (citation["bbox"].is_array(), &answer["passages"][0]["score"]),
+            (file == "a.pdf", &json!(1.0))
+        );
     }
 }
 
@@ -58,14 +66,23 @@ fn with_no_model_passages_are_found_by_their_words_and_that_is_said() {
     let answer = &run.lines()[0];
     assert!(run.stderr.contains("by their words alone") && answer["search"] == "bm25", "{}", run.stderr);
     assert!(answer["answer"].as_str().unwrap().contains("A single foundry in Ohio"), "{answer}");
-    assert_eq!((&answer["citations"][0]["item"], &answer["passages"][0]["terms"][1]), (&json!("1A"), &json!("castings")));
+    assert_eq!(
+        (&answer["citations"][0]["item"], &answer["passages"][0]["terms"][1]),
+        (&json!("1A"), &json!("castings"))
+    );
 }
 
 #[test]
 fn a_judgement_gets_the_figures_that_bear_on_it() {
     let answer = ask(&example(), "Is Halvard capital-intensive?", "a.html");
-    assert!(answer["answer"].as_str().unwrap().contains("capital intensity for FY2024 was 8.33%"), "{answer}");
-    assert!(answer["value"].is_null() && answer["passages"][0]["quote"].as_str().unwrap().contains("Purchases of property"));
+    assert!(
+        answer["answer"].as_str().unwrap().contains("capital intensity for FY2024 was 8.33%"),
+        "{answer}"
+    );
+    assert!(
+        answer["value"].is_null()
+            && answer["passages"][0]["quote"].as_str().unwrap().contains("Purchases of property")
+    );
 }
 
 #[test]
@@ -85,10 +102,14 @@ const KEY: &str = r#"{"file": "a.html", "question": "Revenue in FY2024?", "kind"
 fn eval_scores_questions_and_gates_on_them() {
     let folder = example().with("questions.jsonl", KEY);
     let run = run(&folder, &["eval"], "run . -f jsonl --report r.html --require wrong=0");
-    assert_eq!(fields(&run.lines(), &["right", "wrong", "abstained", "narrative_hit_at_5"]), ["0.5 0.5 1.0 1.0"]);
+    assert_eq!(
+        fields(&run.lines(), &["right", "wrong", "abstained", "narrative_hit_at_5"]),
+        ["0.5 0.5 1.0 1.0"]
+    );
     assert_eq!(run.code, 1);
     assert!(std::fs::read_to_string(folder.path().join("r.html")).unwrap().contains("90000000 for 1"));
-    let malformed = self::run(&folder.with("questions.jsonl", KEY.replace(r#""value": "1","#, "")), &["eval"], "run .");
+    let malformed =
+        self::run(&folder.with("questions.jsonl", KEY.replace(r#""value": "1","#, "")), &["eval"], "run .");
     assert!(malformed.code == 2 && malformed.stderr.contains("questions.jsonl:2"), "{}", malformed.stderr);
 }
 
