@@ -212,9 +212,9 @@ impl<'a> Open<'a> {
     }
 
     /// The passages that best hold some words.
-    pub(crate) fn search(&self, words: &str, most: usize) -> Vec<(usize, f32)> {
+    pub(crate) fn search(&self, words: &str, most: usize) -> Vec<usize> {
         let terms: Vec<String> = lexical::terms(words).into_iter().map(|it| it.0).collect();
-        self.lexical().search(&terms, most).unwrap_or_default()
+        self.lexical().search(&terms, most).unwrap_or_default().into_iter().map(|it| it.0).collect()
     }
 
     /// Every passage's vector, after making those that are `needed`. The others may be empty.

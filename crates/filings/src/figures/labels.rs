@@ -25,6 +25,7 @@ const OUTFLOWS: [&str; 9] = [
 ];
 
 /// What is looked for.
+#[derive(Clone, Copy)]
 pub(super) struct Wanted<'a> {
     pub(super) catalogue: &'a Catalogue,
     pub(super) measure: Option<usize>,

@@ -3,7 +3,9 @@
 mod labels;
 mod prose;
 mod reconcile;
+mod sources;
 mod statements;
+mod terms;
 mod work;
 
 use affiant_core::Span;

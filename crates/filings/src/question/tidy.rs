@@ -79,20 +79,12 @@ pub(super) fn tidy(tokens: &mut Vec<Token>, catalogue: &Catalogue) {
             // "Returned to shareholders through dividends and buybacks" is the sum of what it lists.
             Kind::Measure(own)
                 if catalogue.measures[own].is_made()
-                    && let Some(by) = sentence
+                    && sentence
                         .iter()
-                        .position(|it| {
-                            it.is_content()
-                                || it.is(Cue::SumOf) && it.text.is_empty()
-                                || it.says("through")
-                                || it.says("via")
-                        })
-                        .filter(|&by| !sentence[by].is_content() || sentence[by].says("via")) =>
+                        .find(|it| it.is_content() || it.is(Cue::SumOf))
+                        .is_some_and(|it| it.text.is_empty()) =>
             {
-                if sentence[by..].iter().filter(|it| matches!(it.kind, Kind::Measure(_))).count() > 1 {
-                    tokens[at + 1 + by] = Token::new(Kind::Cue(Cue::SumOf), "");
-                    tokens.remove(at);
-                }
+                drop(tokens.remove(at))
             }
             Kind::Word
                 if token.stems[0] == "cover"
@@ -125,7 +117,7 @@ pub(super) fn tidy(tokens: &mut Vec<Token>, catalogue: &Catalogue) {
             Kind::Word if token.says("one") && next.is_some_and(|it| it.is(Cue::Minus)) => {
                 tokens[at].kind = Kind::Number(1.into())
             }
-            Kind::Word if token.says("through") && lists_measures(sentence) => {
+            Kind::Word if (token.says("through") || token.says("via")) && lists_measures(sentence) => {
                 tokens[at] = Token::new(Kind::Cue(Cue::SumOf), "")
             }
             // A remark inside a formula, as in "A plus B, both as printed, divided by C", is left out.

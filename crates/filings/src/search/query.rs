@@ -53,11 +53,12 @@ impl Query {
             };
             let own = terms(&token.text).into_iter().filter(|(_, word)| {
                 let stem = crate::words::stem(word);
+                let is_telling = matches!(token.kind, Kind::Measure(_)) || !ENGLISH.is_filler(&stem);
                 is_searched
+                    && is_telling
                     && word.len() > 1
                     && word.contains(char::is_alphabetic)
                     && !is_asking(&stem)
-                    && !(ENGLISH.is_filler(&stem) && !matches!(token.kind, Kind::Measure(_)))
             });
             for (term, word) in own {
                 query
