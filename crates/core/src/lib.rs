@@ -16,6 +16,7 @@ mod source;
 pub use diagnostic::{Error, ErrorCode, Warning};
 pub use evidence::{Cited, Evidence};
 pub use finding::{Absence, Finding};
+pub use number::word_value;
 pub use source::{BBox, Place, SourceText, Span};
 
 /// A value and the byte range of the text in which it was found.

@@ -72,7 +72,8 @@ fn in_digits(start: Cursor) -> Option<(Number, Cursor)> {
     Some((Number { value, lone_mark }, end))
 }
 
-fn word_value(word: &str) -> Option<i64> {
+/// The value of a number that is one word, from "one" to "ninety".
+pub fn word_value(word: &str) -> Option<i64> {
     const UNITS: [&str; 19] = [
         "one",
         "two",

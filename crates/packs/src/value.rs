@@ -15,29 +15,6 @@ use crate::text::{Text, words};
 const LONGEST_TEXT: usize = 12;
 const LONGEST_PASSAGE: usize = 90;
 pub(crate) const NOT_SELECTED: &str = "not_selected";
-const NUMBERS: [&str; 21] = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-];
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
@@ -179,7 +156,11 @@ fn integer(text: &Text) -> Option<Read> {
         .filter_map(|(at, word)| {
             let bare = word.trim_matches(['(', ')', '+', ',', '.']).trim_end_matches("yrs").replace(',', "");
             let thousands = || Some(bare.strip_suffix('k')?.parse::<u64>().ok()? * 1000);
-            let spelled = || NUMBERS.iter().position(|it| it.eq_ignore_ascii_case(&bare)).map(|it| it as u64);
+            let spelled = || {
+                affiant_core::word_value(&bare)
+                    .map(i64::unsigned_abs)
+                    .or(bare.eq_ignore_ascii_case("zero").then_some(0))
+            };
             Some(Read::new(
                 bare.parse::<u64>().ok().or_else(thousands).or_else(spelled)?,
                 &text.slice(at..at + word.len()),
@@ -265,12 +246,14 @@ pub(crate) fn read(field: &Field, text: &Text, order: Option<DateOrder>) -> Opti
             let text =
                 &field.pattern.as_ref().map_or(Some(text.clone()), |pattern| capture(pattern, text))?;
             let longest = if field.kind == Type::Passage { LONGEST_PASSAGE } else { LONGEST_TEXT };
+            let is_heading =
+                text.string.split_once(". ").is_some_and(|(number, _)| number.parse::<u8>().is_ok());
             let fits = (1..=longest).contains(&text.word_count())
                 && !text.string.ends_with([':', '?'])
                 && !text.string.contains("? ")
                 && (field.kind == Type::Passage
                     || field.needs.is_some()
-                    || !text.string.starts_with("Your "))
+                    || !text.string.starts_with("Your ") && !is_heading)
                 && field.needs.as_ref().is_none_or(|it| it.is_match(&text.string));
             fits.then(|| Read { is_nil: NIL.is_match(said), ..Read::new(text.string.as_str(), text) })
         }

@@ -24,31 +24,10 @@ fn age(words: Phrase) -> Option<u32> {
                 && (words.has("old") || words.has("yo"));
         let is_set_off = before.is_some_and(|word| word.is_any(&["(", ",", "is"]))
             && after.is_none_or(|word| word.is_any(&[")", ",", "and"]));
-        const SPELLED: [&str; 17] = [
-            "one",
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-            "thirteen",
-            "fourteen",
-            "fifteen",
-            "sixteen",
-            "seventeen",
-        ];
         let spelled = || {
-            SPELLED
-                .iter()
-                .position(|word| words[at].is(word))
-                .filter(|_| is_said && !words[at].glued)
-                .map(|it| it as u32 + 1)
+            affiant_core::word_value(&words[at].text)
+                .filter(|&age| age < 18 && is_said && !words[at].glued)
+                .map(|it| it as u32)
         };
         words[at].text.parse().ok().filter(|&age| age < 80 && (is_said || is_set_off)).or_else(spelled)
     })

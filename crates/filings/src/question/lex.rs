@@ -23,8 +23,6 @@ static SPAN: LazyLock<Regex> = LazyLock::new(|| regex(r"^20([0-9]{2})[-–/]([0-
 static YEARS: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)^([2-9]|two|three|four|five|ten)[ -]?(?:fiscal )?(?:years?|yrs?|y)(?-u:\b)")
 });
-const SPELLED: [&str; 11] =
-    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -80,9 +78,7 @@ impl Token {
 }
 
 pub(super) fn spelled(word: &str) -> Option<u32> {
-    word.parse()
-        .ok()
-        .or_else(|| SPELLED.iter().position(|it| it.eq_ignore_ascii_case(word)).map(|it| it as u32))
+    word.parse().ok().or_else(|| affiant_core::word_value(word).map(|it| it as u32))
 }
 
 fn word(text: &str) -> Vec<Token> {

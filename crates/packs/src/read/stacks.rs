@@ -127,7 +127,9 @@ impl Reader<'_> {
                     && (is_label(&line) || Person::opening(line).is_some_and(|it| it.title.is_some()))
                     && beside.iter().any(|&it| is_level(it, *top))
         });
-        let starts: Vec<f32> = starts.map(|it| it.0).collect();
+        // The columns' headings may stand above the first label.
+        let headings = beside.first().copied().filter(|&top| top < own[0] && !is_level(top, own[0]));
+        let starts: Vec<f32> = headings.into_iter().chain(starts.map(|it| it.0)).collect();
         Some([vec![heading], table.cut(self.document, &starts)].concat())
     }
 
