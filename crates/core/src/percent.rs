@@ -17,6 +17,15 @@ fn figure(at: Cursor) -> Option<(Decimal, Cursor)> {
 
 /// Every percentage in a text, without trailing zeros.
 pub fn find(text: &str) -> Vec<Found<Decimal>> {
+    // Every sign is "%", or has "pc" or "ce" in it.
+    let pairs = text.bytes().zip(text.bytes().skip(1));
+    if !text.contains('%')
+        && !pairs.fold(false, |any, (one, next)| {
+            any | matches!((one | 32, next | 32), (b'p', b'c') | (b'c', b'e'))
+        })
+    {
+        return Vec::new();
+    }
     let parse = |at| {
         let (value, end) = figure(at)?;
         Some((value, sign(end)?))

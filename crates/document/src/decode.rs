@@ -11,7 +11,13 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let is_noise = |c: char| (c.is_control() && !c.is_whitespace()) || c == char::REPLACEMENT_CHARACTER;
     // Most files are plain already.
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
-    if text.as_bytes().iter().fold(true, |plain, byte| plain & is_plain(byte)) {
+    let is_sign = |c: char| "£€‘’“”–—•☐☒".contains(c) || c.is_alphanumeric();
+    let others = text.bytes().fold(0, |count, byte| count + usize::from(!is_plain(&byte)));
+    let signs = |count| {
+        text.chars().filter(|c| !c.is_ascii()).map_while(|c| is_sign(c).then(|| c.len_utf8())).sum::<usize>()
+            == count
+    };
+    if others == 0 || signs(others) {
         return Ok(text.to_owned());
     }
     let noise = text.chars().filter(|&c| is_noise(c)).count();

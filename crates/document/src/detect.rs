@@ -45,7 +45,11 @@ pub(crate) fn container(bytes: &[u8]) -> Result<Container, Error> {
     // PDF readers accept up to a kilobyte of anything before the header.
     let head = &bytes[..bytes.len().min(1024)];
     let is_pdf = head.starts_with(b"%PDF-")
-        || (head.windows(7).any(|it| it.starts_with(b"%PDF-") && it[6] == b'.')
+        || (head.contains(&b'%')
+            && head
+                .split(|&byte| byte == b'%')
+                .skip(1)
+                .any(|it| it.starts_with(b"PDF-") && it.get(5) == Some(&b'.'))
             && bytes.windows(6).any(|it| it == b"endobj"));
     Ok(if is_pdf { Container::Pdf } else { Container::Text })
 }

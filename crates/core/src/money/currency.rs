@@ -139,6 +139,9 @@ fn code(at: Cursor) -> Option<(Sign, Cursor)> {
 
 /// A currency written before its figure.
 pub(super) fn before(at: Cursor) -> Option<(Sign, Cursor)> {
+    if at.peek()?.is_ascii_digit() {
+        return None;
+    }
     if let Some((sign, end)) = code(at) {
         return Some((sign, end.spaces().maybe(&['$', '£', '€'])));
     }

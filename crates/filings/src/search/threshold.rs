@@ -34,7 +34,7 @@ pub struct Calibration {
     pub held_out_answered: Option<usize>,
 }
 
-/// The cut with the least error, both kinds of question weighing the same. It lies midway in its gap.
+/// The cut with the least error, where a wrong answer weighs twice what a needless refusal does. It lies midway in its gap.
 fn cut(trials: &[&Trial]) -> Option<f32> {
     let count = |is_answerable: bool, is_wrong: &dyn Fn(f32) -> bool| {
         trials.iter().filter(|it| it.is_answerable == is_answerable && is_wrong(it.confidence)).count()
@@ -43,7 +43,7 @@ fn cut(trials: &[&Trial]) -> Option<f32> {
     let mut scores: Vec<f32> = trials.iter().map(|it| it.confidence).collect();
     scores.sort_by(f32::total_cmp);
     let cuts = scores.windows(2).rev().map(|pair| pair[0].midpoint(pair[1])).filter(|_| yes > 0 && no > 0);
-    cuts.min_by_key(|&cut| count(true, &|it| it < cut) * no + count(false, &|it| it >= cut) * yes)
+    cuts.min_by_key(|&cut| count(true, &|it| it < cut) * no + 2 * count(false, &|it| it >= cut) * yes)
 }
 
 impl Calibration {
