@@ -25,7 +25,7 @@ fn age(words: Phrase) -> Option<u32> {
         let is_set_off = before.is_some_and(|word| word.is_any(&["(", ",", "is"]))
             && after.is_none_or(|word| word.is_any(&[")", ",", "and"]));
         let spelled = || {
-            affiant_core::word_value(&words[at].text)
+            affiant_core::word_value(words[at].text)
                 .filter(|&age| age < 18 && is_said && !words[at].glued)
                 .map(|it| it as u32)
         };
