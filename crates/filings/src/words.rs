@@ -15,7 +15,11 @@ pub(crate) fn is_joiner(word: &str) -> bool {
 pub(crate) fn stem(word: &str) -> String {
     let word = word.strip_suffix("'s").or(word.strip_suffix("’s")).unwrap_or(word);
     let bare = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    let word = if bare.len() > 3 && word.len() - bare.len() == 1 { bare } else { word };
+    let word = if bare.len() > 3 && bare.ends_with(char::is_alphabetic) && word.len() - bare.len() == 1 {
+        bare
+    } else {
+        word
+    };
     let mut word = word.split('&').map(affiant_grounding::fold).collect::<Vec<_>>().join("&");
     if word.len() > 4 && word.ends_with("ies") {
         word.replace_range(word.len() - 3.., "y");
