@@ -142,3 +142,19 @@ pub(crate) fn bases(own: &[&Entry], year: Option<i16>) -> Vec<usize> {
     bases.sort_by_key(|&at| own[at].about.fiscal_year);
     if bases.is_empty() { vec![0] } else { bases }
 }
+
+/// Refuses "what is the shoe size of" someone where the filing never has those two words together. Passages about
+/// the person would score well, and say nothing of it.
+pub(crate) fn check_attribute(tokens: &[Token], filings: &[Open]) -> Result<(), Missing> {
+    let is_noun = |it: &Token| it.kind == Kind::Word && it.is_content();
+    let asked = tokens.windows(6).find(|it| {
+        it[0].says("what") && it[2].says("the") && is_noun(&it[3]) && is_noun(&it[4]) && it[5].says("of")
+    });
+    let Some(asked) = asked else { return Ok(()) };
+    let attribute = [asked[3].stems[0].clone(), asked[4].stems[0].clone()];
+    let has = |open: &Open| crate::words::all(open.filing.source.text()).windows(2).any(|it| it == attribute);
+    if filings.iter().any(has) {
+        return Ok(());
+    }
+    Err(Missing(Lack::NotFound, format!("not found: no passage has \"{} {}\"", asked[3].text, asked[4].text)))
+}

@@ -82,6 +82,9 @@ impl Asker<'_> {
             }
             return Ok(Ok(sentences));
         }
+        if let Err(missing) = scope::check_attribute(tokens, filings) {
+            return Ok(Err(missing));
+        }
         // A filing speaks of the two years before its own, and of its plans for the next.
         let covers = |year: i16| {
             filings

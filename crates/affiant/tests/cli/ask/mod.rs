@@ -123,3 +123,9 @@ fn a_fitted_threshold_is_used_from_then_on() {
     assert_eq!(fields(&fitted.lines(), &["search", "answerable", "unanswerable"]), ["bm25 1 1"]);
     assert_eq!(outcome(&ask(&folder, doubtful, "a.html")), "not_found");
 }
+
+#[test]
+fn an_attribute_that_the_filing_never_names_is_not_found() {
+    let answer = ask(&example(), "What is the bronze life of the foundry in Ohio?", "a.html");
+    assert_eq!(answer["reason"], "not found: no passage has \"bronze life\"");
+}
