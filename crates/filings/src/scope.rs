@@ -143,13 +143,30 @@ pub(crate) fn bases(own: &[&Entry], year: Option<i16>) -> Vec<usize> {
     if bases.is_empty() { vec![0] } else { bases }
 }
 
-/// Refuses "what is the shoe size of" someone where the filing never has those two words together. Passages about
+/// Refuses "what is the shoe size of" an officer where the filing never has those two words together. Passages about
 /// the person would score well, and say nothing of it.
 pub(crate) fn check_attribute(tokens: &[Token], filings: &[Open]) -> Result<(), Missing> {
-    let is_noun = |it: &Token| it.kind == Kind::Word && it.is_content();
-    let asked = tokens.windows(6).find(|it| {
+    const ROLES: [&str; 8] =
+        ["officer", "ceo", "cfo", "chair", "chairman", "director", "president", "founder"];
+    /// These narrow a noun without making another attribute of it: a "current age" is an age.
+    const QUALIFIERS: [&str; 10] = [
+        "main",
+        "primary",
+        "full",
+        "current",
+        "exact",
+        "total",
+        "prior",
+        "previous",
+        "official",
+        "professional",
+    ];
+    let is_among = |token: &Token, words: &[&str]| words.iter().any(|word| token.says(word));
+    let is_noun = |it: &Token| it.kind == Kind::Word && it.is_content() && !is_among(it, &QUALIFIERS);
+    let start = tokens.windows(6).position(|it| {
         it[0].says("what") && it[2].says("the") && is_noun(&it[3]) && is_noun(&it[4]) && it[5].says("of")
     });
+    let asked = start.map(|at| &tokens[at..]).filter(|it| it[6..].iter().any(|it| is_among(it, &ROLES)));
     let Some(asked) = asked else { return Ok(()) };
     let attribute = [asked[3].stems[0].clone(), asked[4].stems[0].clone()];
     let has = |open: &Open| crate::words::all(open.filing.source.text()).windows(2).any(|it| it == attribute);

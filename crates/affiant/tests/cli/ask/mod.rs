@@ -125,7 +125,10 @@ fn a_fitted_threshold_is_used_from_then_on() {
 }
 
 #[test]
-fn an_attribute_that_the_filing_never_names_is_not_found() {
-    let answer = ask(&example(), "What is the bronze life of the foundry in Ohio?", "a.html");
-    assert_eq!(answer["reason"], "not found: no passage has \"bronze life\"");
+fn an_officers_attribute_that_the_filing_never_names_is_not_found() {
+    let folder = example();
+    let reason = |question| ask(&folder, question, "a.html")["reason"].to_string();
+    assert!(reason("What is the shoe size of the chief executive officer?").contains("shoe size"));
+    assert!(!reason("What is the full name of the chief executive officer?").contains("full name"));
+    assert!(!reason("What is the bronze source of the foundry?").contains("bronze source"));
 }
