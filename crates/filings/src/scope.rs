@@ -143,7 +143,7 @@ pub(crate) fn bases(own: &[&Entry], year: Option<i16>) -> Vec<usize> {
     if bases.is_empty() { vec![0] } else { bases }
 }
 
-/// Refuses "what is the shoe size of" an officer where the filing never has those two words together. Passages about
+/// Refuses "what is the eye colour of" an officer where the filing never has those two words together. Passages about
 /// the person would score well, and say nothing of it.
 pub(crate) fn check_attribute(tokens: &[Token], filings: &[Open]) -> Result<(), Missing> {
     const ROLES: [&str; 8] =

@@ -162,7 +162,8 @@ fn a_file_that_needs_too_much_memory_costs_only_itself() {
 #[test]
 fn no_parser_outlives_the_command() {
     let folder = Folder::new().with("a.pdf", endless());
-    for (signal, is_stopped) in [(Signal::INT, false), (Signal::KILL, false), (Signal::KILL, true)] {
+    // TERM stands for Ctrl-C too: neither has a handler, and a shell's background job ignores INT.
+    for (signal, is_stopped) in [(Signal::TERM, false), (Signal::KILL, false), (Signal::KILL, true)] {
         let running = Running::new(&folder, "read a.pdf");
         let parser = running.busy_parser();
         if is_stopped {

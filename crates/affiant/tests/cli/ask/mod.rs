@@ -128,7 +128,7 @@ fn a_fitted_threshold_is_used_from_then_on() {
 fn an_officers_attribute_that_the_filing_never_names_is_not_found() {
     let folder = example();
     let reason = |question| ask(&folder, question, "a.html")["reason"].to_string();
-    assert!(reason("What is the shoe size of the chief executive officer?").contains("shoe size"));
+    assert!(reason("What is the eye colour of the chief executive officer?").contains("eye colour"));
     assert!(!reason("What is the full name of the chief executive officer?").contains("full name"));
     assert!(!reason("What is the bronze source of the foundry?").contains("bronze source"));
 }
