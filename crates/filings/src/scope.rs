@@ -161,12 +161,11 @@ pub(crate) fn check_attribute(tokens: &[Token], filings: &[Open]) -> Result<(), 
         "official",
         "professional",
     ];
-    let is_among = |token: &Token, words: &[&str]| words.iter().any(|word| token.says(word));
-    let is_noun = |it: &Token| it.kind == Kind::Word && it.is_content() && !is_among(it, &QUALIFIERS);
+    let is_noun = |it: &Token| it.kind == Kind::Word && it.is_content() && !it.says_any(&QUALIFIERS);
     let start = tokens.windows(6).position(|it| {
         it[0].says("what") && it[2].says("the") && is_noun(&it[3]) && is_noun(&it[4]) && it[5].says("of")
     });
-    let asked = start.map(|at| &tokens[at..]).filter(|it| it[6..].iter().any(|it| is_among(it, &ROLES)));
+    let asked = start.map(|at| &tokens[at..]).filter(|it| it[6..].iter().any(|it| it.says_any(&ROLES)));
     let Some(asked) = asked else { return Ok(()) };
     let attribute = [asked[3].stems[0].clone(), asked[4].stems[0].clone()];
     let has = |open: &Open| crate::words::all(open.filing.source.text()).windows(2).any(|it| it == attribute);

@@ -20,7 +20,7 @@ fn is_strong(token: &Token) -> bool {
 fn is_link(token: &Token) -> bool {
     is_strong(token)
         || token.kind == Kind::Colon
-        || ["as", "is", "are", "using", "use", "taking", "counting"].iter().any(|it| token.says(it))
+        || token.says_any(&["as", "is", "are", "using", "use", "taking", "counting"])
 }
 
 /// Where the formula that starts at `from` ends.
@@ -123,10 +123,9 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
             .any(|it| it.text == "?" || it.is(Cue::Ask) && !it.says("take") && start > 0)
             && sentence.last().is_none_or(|it| it.text != "?");
         let opens_clause = link == start || tokens[link - 1].kind == Kind::Comma;
-        let is_recipe =
-            is_asked_elsewhere && opens_clause && ["count", "take", "add"].iter().any(|it| token.says(it))
-                || token.text == "?"
-                    && tokens.get(link + 1).is_some_and(|it| matches!(it.kind, Kind::Measure(_)));
+        let is_recipe = is_asked_elsewhere && opens_clause && token.says_any(&["count", "take", "add"])
+            || token.text == "?"
+                && tokens.get(link + 1).is_some_and(|it| matches!(it.kind, Kind::Measure(_)));
         if !(is_bracket || is_apposed || is_recipe || is_link(token) && !is_asked) {
             continue;
         }
@@ -146,7 +145,7 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
                 || token.says("as")
                     && tokens[start..link]
                         .iter()
-                        .any(|it| ["define", "defining", "treat", "count"].iter().any(|word| it.says(word))));
+                        .any(|it| it.says_any(&["define", "defining", "treat", "count"])));
         let is_formula =
             formula::has_operator(own) || is_listed || is_strong(token) && super::sentence::has_measure(own);
         if !is_formula || own.iter().any(|it| it.is(Cue::Ask)) {

@@ -67,6 +67,10 @@ impl Token {
         self.text.eq_ignore_ascii_case(word)
     }
 
+    pub(crate) fn says_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.says(word))
+    }
+
     /// Whether it helps to say which figure is meant.
     pub(crate) fn is_content(&self) -> bool {
         match self.kind {
