@@ -1,44 +1,22 @@
 //! Reads a table's row, or a block of labelled values.
 
+mod cell;
+mod figures;
+
 use affiant_core::Absence;
 use affiant_document::Style;
 
-use super::clause::ABSENCES;
+use self::cell::Cell;
 use super::kinds::{self, Typed};
-use super::role::{is_first_person, is_guidance, is_remark};
-use super::{Item, Lead, Reader, Says, entities, holder, ticks};
+use super::role::{is_guidance, is_remark};
+use super::{Item, Lead, Reader, Says, holder, ticks};
 use crate::entries::{Record, Value};
 use crate::names;
 use crate::profile::{Column, Cue};
 use crate::words::{Phrase, PhraseExt, Token, TokenKind};
 
-/// What the cell for the entity holds.
-enum Cell<'a> {
-    Name(Phrase<'a>),
-    /// A sentence or a note, with a name in it or without.
-    Prose,
-    Empty,
-    Nil,
-    /// What OCR makes of a nil: "Nii", "N'A".
-    NearNil,
-    Absent(Absence),
-    Unnamed,
-}
-
 fn of<'r, 'a>(values: &'r [Value<'a>], column: Column) -> impl Iterator<Item = &'r Value<'a>> {
     values.iter().filter(move |value| value.column == column && !value.is_blank())
-}
-
-/// Whether a short answer is a nil but for strokes that OCR confuses.
-fn is_near_nil(text: &str) -> bool {
-    let strokes = text.chars().filter(|c| !c.is_whitespace() && !".,_-‘“".contains(*c)).map(|c| {
-        match c.to_ascii_lowercase() {
-            'i' | 'l' | '1' | '|' | '!' | '/' | '\'' | '’' | ']' | 'j' => 'i',
-            '0' => 'o',
-            other => other,
-        }
-    });
-    matches!(strokes.collect::<String>().as_str(), "nii" | "niii" | "nia" | "none" | "nonc" | "notappiicabie")
 }
 
 fn is_marked(words: Phrase) -> bool {
@@ -170,86 +148,6 @@ impl<'a> Reader<'a, '_> {
             values.iter().enumerate().map(pick).collect()
         });
         rows.collect()
-    }
-
-    fn cell(&self, words: Phrase<'a>, is_alone: bool) -> Cell<'a> {
-        let cx = self.cx;
-        if words.is_blank() {
-            return Cell::Empty;
-        }
-        if words.iter().any(Token::is_tick) {
-            return Cell::Prose;
-        }
-        let named = names::collapse(cx, words);
-        let has_name = named.iter().any(|word| word.name_words().is_some());
-        let says = |cue: Cue| cx.words[cue].any(named);
-        let is_verbatim = !cx.rules.moves_items() && !is_alone;
-        let is_short_nil = !has_name
-            && cx.words[Cue::Nil].whole(named).is_some()
-            && named.iter().all(|word| {
-                cx.is_everyday(word)
-                    || word.text.len() <= 2
-                    || (cx.words.used.has(word) && !word.is_capitalised())
-                    || cx.rules.topics.any(std::slice::from_ref(word))
-            })
-            && !says(Cue::Exception)
-            && !says(Cue::OtherNegation);
-        let absence = ABSENCES
-            .into_iter()
-            .find(|&(cue, _)| says(cue) && (!is_verbatim || cx.words[cue].whole(named).is_some()));
-        match absence {
-            _ if cx.is_scanned(words) && is_near_nil(&cx.printed(words)) && !is_short_nil => {
-                return Cell::NearNil;
-            }
-            Some((_, absence)) if !has_name && !says(Cue::Indefinite) && !is_first_person(named) => {
-                return Cell::Absent(absence);
-            }
-            _ if is_short_nil => return Cell::Nil,
-            _ if is_alone && is_first_person(named) && says(Cue::Negation) => return Cell::Prose,
-            _ if !cx.rules.moves_items() => return Cell::Name(words),
-            _ => {}
-        }
-        let plain = cx.unbracketed(named).trimmed();
-        match plain {
-            [only] if only.name_words().is_some() && !words.is_bracketed() => Cell::Name(words),
-            _ if !is_alone
-                && entities(cx, named).is_empty()
-                && (says(Cue::Unnamed)
-                    || says(Cue::Indefinite)
-                    || absence.is_some()
-                    || plain.iter().all(|word| cx.is_everyday(word))) =>
-            {
-                Cell::Unnamed
-            }
-            _ if is_alone
-                || is_first_person(plain)
-                || plain.iter().any(Token::is_figure)
-                || cx.words[Cue::Negation].opening(plain).is_some() && says(Cue::Exception) =>
-            {
-                Cell::Prose
-            }
-            // "Shares in Tarn Ltd", "Tarn Ltd - director", "Tarn Ltd and Orrin plc"
-            _ if has_name
-                && (cx.words.types.any(plain)
-                    || plain
-                        .iter()
-                        .filter(|word| word.name_words().is_some_and(|name| names::has_legal_form(cx, name)))
-                        .count()
-                        > 1
-                        && !says(Cue::OtherName))
-                && !words.is_capitals() =>
-            {
-                Cell::Prose
-            }
-            [first, next, ..]
-                if first.name_words().is_some_and(|name| names::has_legal_form(cx, name))
-                    && !next.is(".")
-                    && !says(Cue::OtherName) =>
-            {
-                Cell::Name(first.name_words().unwrap_or(words))
-            }
-            _ => Cell::Name(words),
-        }
     }
 
     fn row(&mut self, values: &[Value<'a>], entity: Option<usize>) {
@@ -585,109 +483,5 @@ impl<'a> Reader<'a, '_> {
                 unknown_holder.map(|words| format!("the holder {} was not understood", cx.quoted(words))),
             );
         }
-    }
-
-    /// Gives the row's figures and details to the item that its free text declared.
-    fn complete(&mut self, first: usize, values: &[Value<'a>], entity: Option<usize>) {
-        let Some(at) = (first.min(self.out.claims.len())..self.out.claims.len())
-            .rfind(|&at| self.out.claims[at].item().is_some())
-        else {
-            return;
-        };
-        let mut item = self.out.claims[at].item().expect("checked above").clone();
-        if item.details.is_empty() {
-            self.cell_figures(&mut item, values, entity);
-            item.introduces &= values.iter().filter(|value| !value.is_blank()).count() < 2;
-            self.out.claims[at].says = Says::Item(Box::new(item));
-        }
-    }
-
-    fn cell_figures(&mut self, item: &mut Item<'a>, values: &[Value<'a>], entity: Option<usize>) {
-        let cx = self.cx;
-        let currency = cx.join(
-            of(values, Column::Other)
-                .filter(|value| value.label.iter().any(|word| word.is_any(&["currency", "ccy"])))
-                .map(|value| value.words(cx)),
-        );
-        let mut used = None;
-        for column in [Column::Amount, Column::Band, Column::Income] {
-            for (at, value) in
-                values.iter().enumerate().filter(|(_, value)| value.column == column && !value.is_blank())
-            {
-                if item.amount.is_none() {
-                    self.amount_in_cell(item, value, currency);
-                    used = item.amount.map(|_| at);
-                }
-            }
-        }
-        let bound = |list: &[&str]| {
-            values.iter().find(|value| {
-                !value.is_blank()
-                    && value.label.iter().any(|word| word.is_any(list))
-                    && matches!(value.column, Column::Amount | Column::Band)
-            })
-        };
-        if let Some(low) = bound(&["min", "minimum", "low", "lower", "from"]) {
-            self.range_in_cells(item, low, bound(&["max", "maximum", "high", "upper", "to"]), currency);
-        }
-        let percents = [Column::Percent, Column::Amount].into_iter().flat_map(|column| of(values, column));
-        item.percent = item.percent.or_else(|| {
-            percents.into_iter().find_map(|value| {
-                self.percent_in_cell(
-                    value.words(cx),
-                    if value.column == Column::Percent { value.label } else { &[] },
-                )
-            })
-        });
-        for value in values.iter().filter(|value| {
-            item.percent.is_none()
-                && (value.column == Column::Percent
-                    && value.label.iter().any(|word| word.is_any(&["%", "percent", "pct"]))
-                    || value.column == Column::Amount && item.amount.is_none())
-        }) {
-            let words = value.words(cx);
-            if words.size() <= 2
-                && words
-                    .iter()
-                    .any(|word| word.text.contains(char::is_numeric) && !crate::legend::is_code(word))
-            {
-                self.warn(
-                    "unread_figure",
-                    "this figure could not be read, and is kept in the row's details",
-                    words,
-                );
-            }
-        }
-        for (at, value) in values
-            .iter()
-            .enumerate()
-            .filter(|(at, value)| !value.is_blank() && Some(*at) != used && value.column != Column::Section)
-        {
-            let name = if Some(at) == entity { self.name_part(value) } else { &[] };
-            let rest = cx.keep(
-                value.words(cx).iter().filter(|word| !name.iter().any(|it| it.span == word.span)).copied(),
-            );
-            let label = if value.label.is_empty() || Some(at) == entity {
-                "note".to_owned()
-            } else {
-                cx.printed(value.label)
-            };
-            match item.details.iter_mut().find(|(earlier, _)| *earlier == label) {
-                _ if rest.is_blank() => {}
-                Some((_, text)) => *text = format!("{text}; {}", cx.printed(rest)),
-                None => item.details.push((label, cx.printed(rest))),
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_near_nil;
-
-    #[test]
-    fn a_misread_nil_is_told_from_a_short_name() {
-        assert!(["N'A", "Nii", "N1l", "N|A", "N0ne"].into_iter().all(is_near_nil));
-        assert!(!["NAB", "Nine", "Nile", "Neil", "IAG"].into_iter().any(is_near_nil));
     }
 }
