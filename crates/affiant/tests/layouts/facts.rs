@@ -20,7 +20,7 @@ pub(crate) const BANDS: [(char, u32, u32); 3] =
 /// "Corp." have their stops, since at the end of a sentence they would be printed the same without.
 const ENTITIES: &[&str] = &[
     "Ambergill Ferries plc",
-    "Nil Desperandum Ales Ltd",
+    "Nil Obstantibus Ales Ltd",
     "None Such Looms Inc.",
     "Director Lighting Systems LLC",
     "Quennell & Frayne LLP",

@@ -9,7 +9,7 @@ fn a_name_may_hold_any_word() {
         "None the Wiser Quiz Nights Ltd",
         "Second to None Pet Rescue",
         "Director Search Partners Ltd",
-        "Bond & Daughter",
+        "Stock & Daughter",
         "Tarn Relief in Need",
         "Orrin Riding for the Disabled",
         "Vale School of Music and Drama",

@@ -59,7 +59,7 @@ fn a_nil_must_be_the_declarants_own_answer_to_that_section() {
     ] {
         is_rejected(&third(text), lie(text), "quote");
     }
-    is_rejected(&third("Consultant to Nil Desperandum Ltd"), lie("Nil"), "not the declarant saying");
+    is_rejected(&third("Consultant to Nil Obstantibus Ltd"), lie("Nil"), "not the declarant saying");
     is_rejected(&third("None, other than consulting for Tesk Ltd"), lie("other than"), "quote");
 }
 
