@@ -117,8 +117,13 @@ impl Extractor {
     /// The same results, each with its document.
     #[doc(hidden)]
     pub fn read_bytes(&self, source: &str, bytes: &[u8]) -> Vec<Reading> {
-        let parts = self.open(source, bytes).into_iter();
-        without_cover_notes(parts.flat_map(|part| self.read_part(source, part)).collect())
+        self.read_opened(source, self.open(source, bytes))
+    }
+
+    /// The results for parts of a file that are already open.
+    #[doc(hidden)]
+    pub fn read_opened(&self, source: &str, parts: Vec<Opened>) -> Vec<Reading> {
+        without_cover_notes(parts.into_iter().flat_map(|part| self.read_part(source, part)).collect())
     }
 
     /// Has a language model read as well as the rules.
@@ -162,7 +167,7 @@ impl Extractor {
                 Unreadable { source: source.to_owned(), part, error }
             };
             let result = result.map(|it| it.within(part.as_deref())).map_err(unreadable);
-            Reading { document: document.clone().ok(), result, calls }
+            Reading { document: document.clone().ok(), within: part.clone(), result, calls }
         };
         let read = |document: Arc<Document>| match &self.model {
             None => {
@@ -181,7 +186,12 @@ impl Extractor {
                         reading(
                             it.result,
                             it.part,
-                            Some(Box::new(Calls { usage, replies, ungrounded: it.ungrounded })),
+                            Some(Box::new(Calls {
+                                usage,
+                                replies,
+                                kept: session.take_kept(),
+                                ungrounded: it.ungrounded,
+                            })),
                         )
                     },
                 )
@@ -198,6 +208,7 @@ impl Extractor {
 pub struct Calls {
     pub usage: Usage,
     pub replies: Vec<String>,
+    pub kept: Vec<std::path::PathBuf>,
     pub ungrounded: Option<Value>,
 }
 
@@ -206,6 +217,8 @@ pub struct Calls {
 #[derive(Debug)]
 pub struct Reading {
     pub document: Option<Arc<Document>>,
+    /// The part of the file that the document is.
+    pub within: Option<String>,
     pub result: Result<Declaration, Unreadable>,
     pub calls: Option<Box<Calls>>,
 }

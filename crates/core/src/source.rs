@@ -66,7 +66,8 @@ impl BBox {
         (right - left) * (bottom - top)
     }
 
-    fn rounded(self) -> BBox {
+    /// To four places, and within its page.
+    pub fn rounded(self) -> BBox {
         BBox(self.0.map(|edge| (edge.clamp(0.0, 1.0) * 10_000.0).round() / 10_000.0))
     }
 }
@@ -144,6 +145,11 @@ impl SourceText {
         let first = self.places.partition_point(|place| place.span.end <= span.start);
         let last = self.places.partition_point(|place| place.span.start < span.end);
         &self.places[first..last.max(first)]
+    }
+
+    /// The named cells or paragraphs, in formats without pages.
+    pub fn locators(&self) -> &[(Span, String)] {
+        &self.locators
     }
 
     /// The number of Unicode scalar values before a byte offset.

@@ -13,6 +13,7 @@ mod changes;
 mod context;
 mod draft;
 mod entries;
+pub mod flat;
 mod json;
 mod legend;
 pub mod model;

@@ -9,6 +9,7 @@ mod decode;
 mod delimited;
 mod detect;
 mod html;
+mod likeness;
 mod limits;
 mod load;
 mod mail;
@@ -27,11 +28,12 @@ use affiant_core::{Error, ErrorCode};
 
 pub use crate::decode::decode;
 use crate::detect::Container;
+pub use crate::likeness::{Likeness, draw};
 pub use crate::load::{explain, load};
 pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tag, Tick,
 };
-pub use crate::open::{MESSAGE, Opened, is_binary, open};
+pub use crate::open::{MESSAGE, Opened, is_binary, is_mail, open};
 pub use crate::pairs::arrow;
 pub use crate::text::marker::{Marker, Numbering, marker};
 

@@ -43,6 +43,18 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     !bytes.is_empty() && !matches!(detect::container(bytes), Ok(Container::Text))
 }
 
+/// Whether a file is an e-mail.
+pub fn is_mail(bytes: &[u8]) -> bool {
+    matches!(detect::container(bytes), Ok(Container::Mail))
+}
+
+/// The content of an archive's member or an e-mail's attachment, by the name that [`open`] gives it.
+pub(crate) fn member(bytes: &[u8], part: &str) -> Option<Vec<u8>> {
+    let mut opener = Opener { wanted: Some(part.to_owned()), ..Opener::default() };
+    opener.file("", bytes);
+    opener.found
+}
+
 /// The document in a file that could hold several.
 pub(crate) fn only(file: &str, bytes: &[u8]) -> Result<Document, Error> {
     let several = |_| Error::new(ErrorCode::UnsupportedFormat, "the file holds several documents; name one");
@@ -60,6 +72,9 @@ struct Opener {
     budget: Budget,
     /// The names of the parts that lead to the file being read.
     path: Vec<String>,
+    /// The one part whose content is wanted, in which case no document is read.
+    wanted: Option<String>,
+    found: Option<Vec<u8>>,
 }
 
 impl Opener {
@@ -145,7 +160,12 @@ impl Opener {
     /// Reads a member or an attachment. A parser's panic costs that part alone.
     fn part(&mut self, part: String, name: &str, bytes: &[u8]) {
         self.path.push(part);
-        if catch_unwind(AssertUnwindSafe(|| self.file(name, bytes))).is_err() {
+        let here = self.path.join(" > ");
+        if self.wanted.as_ref() == Some(&here) {
+            self.found = Some(bytes.to_vec());
+        } else if self.wanted.as_ref().is_none_or(|wanted| wanted.starts_with(&format!("{here} > ")))
+            && catch_unwind(AssertUnwindSafe(|| self.file(name, bytes))).is_err()
+        {
             let message = "affiant failed on this part, which is a bug; please report it";
             self.push(None, &sha256(bytes), Err(Error::new(ErrorCode::Internal, message)));
         }

@@ -64,6 +64,11 @@ impl Origin {
             file_hash: hash(bytes),
         }
     }
+
+    /// A file that is kept elsewhere under its hash.
+    pub fn stored(name: &str, sha256: &str) -> Self {
+        Self { name: name.to_owned(), path: PathBuf::new(), file_hash: sha256.to_owned() }
+    }
 }
 
 /// A filing that questions can be put to. It is loaded when one is.

@@ -17,7 +17,7 @@ pub(crate) struct Entry {
     pub(crate) usage: Usage,
 }
 
-pub(crate) struct Slot(PathBuf);
+pub(crate) struct Slot(pub(crate) PathBuf);
 
 impl Slot {
     pub(crate) fn new(folder: &Path, request: &str) -> Self {

@@ -32,6 +32,8 @@ pub struct Client {
 pub(crate) struct Log {
     pub(crate) usage: Usage,
     pub(crate) replies: Vec<String>,
+    /// The cache's entries for them.
+    pub(crate) kept: Vec<std::path::PathBuf>,
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -100,6 +102,7 @@ impl Client {
             .cache
             .as_ref()
             .map(|folder| Slot::new(folder, &format!("{} {}", self.endpoint.url, identity())));
+        log.kept.extend(slot.as_ref().and_then(|slot| std::path::absolute(&slot.0).ok()));
         if let Some((value, entry)) =
             slot.as_ref().and_then(Slot::get).and_then(|it| Some((parse(task, &it.content).ok()?, it)))
         {

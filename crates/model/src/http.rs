@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use affiant_core::{Error, ErrorCode};
 use ureq::http::HeaderMap;
-use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::{Endpoint, reply};
 
@@ -79,7 +78,7 @@ impl Http {
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .user_agent(concat!("affiant/", env!("CARGO_PKG_VERSION")))
             .proxy(ureq::Proxy::try_from_env().filter(|_| !endpoint.is_local()))
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build());
+            .tls_config(affiant_encoder::tls());
         Self {
             agent: config.build().into(),
             running: Mutex::new(0),

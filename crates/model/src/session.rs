@@ -100,8 +100,12 @@ impl Session<'_> {
 
     /// What was used, and the replies as they came, since this was last asked.
     pub fn take_log(&mut self) -> (Usage, Vec<String>) {
-        let Log { usage, replies } = std::mem::take(&mut self.log);
-        (usage, replies)
+        (std::mem::take(&mut self.log.usage), std::mem::take(&mut self.log.replies))
+    }
+
+    /// The files in which replies were cached since this was last asked, so that they can be deleted.
+    pub fn take_kept(&mut self) -> Vec<std::path::PathBuf> {
+        std::mem::take(&mut self.log.kept)
     }
 }
 

@@ -6,6 +6,8 @@
 //! It is a part of `affiant`, whose own crate is the stable API.
 
 mod classify;
+mod entered;
+mod group;
 mod members;
 mod merge;
 mod model;
@@ -17,7 +19,9 @@ mod schema;
 mod text;
 mod value;
 
+pub use entered::Entered;
+pub use group::{Identity, groups, identify};
 pub use model::{Mode, instructions};
 pub use pack::{Input, Settings, read, tasks};
-pub use record::{Conflict, FieldResult, Listed, Pack, Stated};
+pub use record::{Conflict, FieldResult, Listed, Pack, Stated, slot};
 pub use schema::Schema;

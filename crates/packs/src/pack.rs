@@ -14,7 +14,7 @@ use crate::record::{Listed, Pack};
 use crate::schema::{Rules, Schema, UNKNOWN};
 
 /// Two references that differ in no more characters than this may be one, mistyped.
-const TYPING_SLIP: usize = 2;
+pub(crate) const TYPING_SLIP: usize = 2;
 
 /// One file of a pack, or one file inside it.
 #[derive(Debug)]
@@ -53,7 +53,7 @@ pub(crate) struct Typed<'a> {
 }
 
 impl Typed<'_> {
-    fn text(&self, field: usize) -> Option<&str> {
+    pub(crate) fn text(&self, field: usize) -> Option<&str> {
         self.reading.best(field, None)?.read.value.as_str()
     }
 
@@ -66,7 +66,11 @@ impl Typed<'_> {
     }
 }
 
-fn typed<'a>(settings: &Settings, (input, index): (usize, usize), document: &'a Document) -> Vec<Typed<'a>> {
+pub(crate) fn typed<'a>(
+    settings: &Settings,
+    (input, index): (usize, usize),
+    document: &'a Document,
+) -> Vec<Typed<'a>> {
     let (rules, all) = (&*settings.schema.0, rows::rows(document));
     let order = read::date_order(rules, document, settings.date_order);
     let openings = classify::openings(rules, &all);

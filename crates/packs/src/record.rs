@@ -81,26 +81,29 @@ pub struct Pack {
     pub(crate) list: Option<String>,
 }
 
+/// The place of a field's value in a nested record, which is made if it is not there.
+pub fn slot<'v>(record: &'v mut Value, path: &str) -> &'v mut Value {
+    fn step<'v>(parent: &'v mut Value, step: &str) -> &'v mut Value {
+        let Some((name, index)) = step.strip_suffix(']').and_then(|it| it.split_once('[')) else {
+            return &mut parent[step];
+        };
+        let list = &mut parent[name];
+        *list = Value::Array(list.as_array_mut().map(std::mem::take).unwrap_or_default());
+        let (items, index) = (list.as_array_mut().expect("it was just made"), index.parse().unwrap_or(0));
+        items.resize(items.len().max(index + 1), Value::Null);
+        &mut items[index]
+    }
+    path.split('.').fold(record, step)
+}
+
 impl Pack {
     /// The values alone, nested by their paths.
     pub fn record(&self) -> Value {
-        fn slot<'v>(parent: &'v mut Value, step: &str) -> &'v mut Value {
-            let Some((name, index)) = step.strip_suffix(']').and_then(|it| it.split_once('[')) else {
-                return &mut parent[step];
-            };
-            let list = &mut parent[name];
-            *list = Value::Array(list.as_array_mut().map(std::mem::take).unwrap_or_default());
-            let (items, index) = (list.as_array_mut().expect("it was just made"), index.parse().unwrap_or(0));
-            items.resize(items.len().max(index + 1), Value::Null);
-            &mut items[index]
-        }
         let mut record = json!({});
         for (path, field) in &self.fields {
-            *path.split('.').fold(&mut record, slot) = field.value.clone();
+            *slot(&mut record, path) = field.value.clone();
         }
-        if let Some(list) =
-            self.list.as_ref().map(|path| path.split('.').fold(&mut record, slot)).filter(|it| it.is_null())
-        {
+        if let Some(list) = self.list.as_ref().map(|path| slot(&mut record, path)).filter(|it| it.is_null()) {
             *list = json!([]);
         }
         record

@@ -35,6 +35,24 @@ impl Picture {
         (self.width as u32, self.height as u32)
     }
 
+    /// As a PNG file, no wider than `widest` pixels.
+    pub fn png(self, widest: u32) -> Option<Vec<u8>> {
+        let scale = widest as f32 / self.width.max(1) as f32;
+        let shown = if scale < 1.0 { self.scaled(scale, scale) } else { self };
+        let mut file = std::io::Cursor::new(Vec::new());
+        let ((width, height), grey) = (shown.size(), image::ExtendedColorType::L8);
+        image::write_buffer_with_format(
+            &mut file,
+            &shown.pixels,
+            width,
+            height,
+            grey,
+            image::ImageFormat::Png,
+        )
+        .ok()?;
+        Some(file.into_inner())
+    }
+
     pub(crate) fn from_fn(width: i32, height: i32, mut shade: impl FnMut(i32, i32) -> u8) -> Self {
         let mut pixels = Vec::with_capacity(width as usize * height as usize);
         for y in 0..height {

@@ -18,7 +18,7 @@ pub(super) fn serve(version: &str, memory_limit: u64) -> io::Result<()> {
     thread::Builder::new().spawn(move || {
         let mut input = io::stdin().lock();
         let ending = loop {
-            match wire::read(&mut input).and_then(|name| Ok((name, wire::read(&mut input)?))) {
+            match wire::read(&mut input).and_then(|request| Ok((request, wire::read(&mut input)?))) {
                 Ok(request) => drop(sender.send(request)),
                 Err(error) => break error,
             }
@@ -31,10 +31,12 @@ pub(super) fn serve(version: &str, memory_limit: u64) -> io::Result<()> {
     })?;
     system::confine(memory_limit)?;
 
-    for (name, bytes) in requests {
-        let opened = open_here(&String::from_utf8_lossy(&name), &bytes);
-        let reply = postcard::to_stdvec(&opened).map_err(io::Error::other)?;
-        wire::write(&mut io::stdout().lock(), &reply)?;
+    for (request, bytes) in requests {
+        let reply = postcard::from_bytes(&request).and_then(|request| match request {
+            wire::Request::Open(name) => postcard::to_stdvec(&open_here(&name, &bytes)),
+            wire::Request::Draw(likeness) => postcard::to_stdvec(&affiant_document::draw(&bytes, &likeness)),
+        });
+        wire::write(&mut io::stdout().lock(), &reply.map_err(io::Error::other)?)?;
     }
     Ok(())
 }

@@ -73,7 +73,13 @@ impl Isolation {
         if !(affiant_document::is_binary(bytes) || is_large_html(bytes)) {
             return open_here(source, bytes);
         }
-        self.open_in_child(source, bytes).unwrap_or_else(failed)
+        self.ask(&wire::Request::Open(source.to_owned()), bytes).unwrap_or_else(failed)
+    }
+
+    /// A page as a PNG file, drawn in a child.
+    #[doc(hidden)]
+    pub fn draw(&self, bytes: &[u8], likeness: affiant_document::Likeness) -> Result<Vec<u8>, Error> {
+        self.ask(&wire::Request::Draw(likeness), bytes)?
     }
 
     /// Does a child's work until its parent closes standard input.
@@ -82,14 +88,14 @@ impl Isolation {
         child::serve(version, memory_limit)
     }
 
-    fn open_in_child(&self, source: &str, bytes: &[u8]) -> Result<Vec<Opened>, Error> {
+    fn ask<T: serde::de::DeserializeOwned>(&self, request: &wire::Request, bytes: &[u8]) -> Result<T, Error> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         // A child that was killed while it waited is no fault of this file's.
         let waiting = std::iter::from_fn(|| idle().pop()).find(Parser::is_alive);
         let parser = waiting.map_or_else(|| Parser::start(&self.program, self.memory_limit), Ok)?;
-        let (opened, parser) = parser.open(source, bytes, self.time_limit)?;
+        let (answer, parser) = parser.ask(request, bytes, self.time_limit)?;
         idle().push(parser);
-        Ok(opened)
+        Ok(answer)
     }
 }
 

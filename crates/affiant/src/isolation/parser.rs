@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use affiant_core::{Error, ErrorCode};
-use affiant_document::Opened;
+use serde::de::DeserializeOwned;
 
 use super::{internal, system, wire};
 
@@ -22,7 +22,7 @@ const GRACE: Duration = Duration::from_secs(1);
 pub(super) struct Parser {
     process: Process,
     memory_limit: u64,
-    requests: Sender<(String, Vec<u8>)>,
+    requests: Sender<(Vec<u8>, Vec<u8>)>,
     replies: Receiver<Vec<u8>>,
     /// Sent when the child's standard error closes.
     last_words: Receiver<String>,
@@ -67,11 +67,11 @@ impl Parser {
         let process = Process(Some(child));
         let ((mut input, mut output), errors) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
 
-        let (requests, asked) = mpsc::channel::<(String, Vec<u8>)>();
+        let (requests, asked) = mpsc::channel::<(Vec<u8>, Vec<u8>)>();
         let (answer, replies) = mpsc::channel();
         thread::Builder::new().spawn(move || -> io::Result<()> {
-            for (name, bytes) in asked {
-                wire::write(&mut input, name.as_bytes())?;
+            for (request, bytes) in asked {
+                wire::write(&mut input, &request)?;
                 wire::write(&mut input, &bytes)?;
                 drop(bytes);
                 let _ = answer.send(wire::read(&mut output)?);
@@ -88,17 +88,18 @@ impl Parser {
     }
 
     /// Hands the child back only if it is fit for another file.
-    pub(super) fn open(
+    pub(super) fn ask<T: DeserializeOwned>(
         self,
-        source: &str,
+        request: &wire::Request,
         bytes: &[u8],
         limit: Duration,
-    ) -> Result<(Vec<Opened>, Self), Error> {
+    ) -> Result<(T, Self), Error> {
+        let request = postcard::to_stdvec(request).map_err(internal)?;
         // If this fails, so does the wait for a reply.
-        let _ = self.requests.send((source.to_owned(), bytes.to_vec()));
+        let _ = self.requests.send((request, bytes.to_vec()));
         match self.replies.recv_timeout(limit) {
             Ok(reply) => match postcard::from_bytes(&reply) {
-                Ok(opened) => Ok((opened, self)),
+                Ok(answer) => Ok((answer, self)),
                 Err(error) => Err(internal(format_args!("the parser's answer makes no sense: {error}"))),
             },
             Err(RecvTimeoutError::Timeout) => Err(Error::new(

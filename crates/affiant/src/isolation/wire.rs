@@ -1,12 +1,19 @@
 //! What goes over a child's pipes: frames, each led by its length.
 //!
-//! A request is two frames, the file's name and its content. The reply is one, the documents as postcard.
+//! A request is two frames, a [`Request`] and the file's content. The reply is one. Both ends speak postcard.
 //! postcard does not name fields, so a type in a document must never skip one only sometimes.
 
 use std::io::{self, ErrorKind, Read, Write};
 
 /// Both ends must be of one version.
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) enum Request {
+    /// The documents in the file of this name.
+    Open(String),
+    Draw(affiant_document::Likeness),
+}
 
 pub(super) fn write(out: &mut impl Write, frame: &[u8]) -> io::Result<()> {
     out.write_all(&(frame.len() as u64).to_le_bytes())?;

@@ -72,6 +72,19 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
     Ok(builder.finish(Format::Pdf))
 }
 
+/// A page as it is displayed, as a PNG file.
+pub(crate) fn draw(bytes: &[u8], page: u32, width: u32) -> Result<Option<Vec<u8>>, Error> {
+    /// A page may be this many times as long as it is wide before it is drawn narrower.
+    const LONGEST: f32 = 4.0;
+    guarded(|| {
+        let pdf = file::open(bytes)?;
+        let Some(page) = pdf.pages().get(page as usize - 1) else { return Ok(None) };
+        let (wide, high) = page.render_dimensions();
+        let scale = width as f32 / wide.max(high / LONGEST);
+        Ok(scanned::render(page, &Default::default(), scale).into_png().ok())
+    })
+}
+
 /// hayro makes no promise not to panic on a malformed file.
 fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(work))

@@ -137,13 +137,7 @@ fn draw(page: &Page<'_>, redacted: &[Rect]) -> Option<Picture> {
     let (width, height) = page.render_dimensions();
     let longer = width.max(height);
     let scale = (longer * 300.0 / 72.0).clamp(LONGER_SIDE.0, LONGER_SIDE.1) / longer;
-    let mut pixmap = hayro::render(
-        page,
-        &RenderCache::new(),
-        &settings,
-        &RenderSettings { force_image_interpolation: true, ..RenderSettings::default() },
-        &PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE },
-    );
+    let mut pixmap = render(page, &settings, scale);
     // A redaction that is only marked draws nothing over its words, and OCR must not see them.
     let row_length = 4 * usize::from(pixmap.width()).max(1);
     for rect in redacted.iter().map(|rect| rect.grown(0.5)) {
@@ -154,4 +148,18 @@ fn draw(page: &Page<'_>, redacted: &[Rect]) -> Option<Picture> {
     }
     let picture = Picture::new(pixmap.width().into(), pixmap.height().into(), 4, pixmap.data_as_u8_slice());
     (!failed.load(Ordering::Relaxed)).then_some(picture)
+}
+
+pub(super) fn render(
+    page: &Page<'_>,
+    settings: &InterpreterSettings,
+    scale: f32,
+) -> hayro::vello_cpu::Pixmap {
+    hayro::render(
+        page,
+        &RenderCache::new(),
+        settings,
+        &RenderSettings { force_image_interpolation: true, ..RenderSettings::default() },
+        &PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE },
+    )
 }

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 use ureq::Agent;
-use ureq::tls::{RootCerts, TlsConfig};
 
 use super::{NEEDED, Progress, Record};
 use crate::Error;
@@ -21,8 +20,7 @@ const LARGEST_FILE: u64 = 4 << 30;
 
 pub(super) fn model(endpoint: &str, name: &str, into: &Path, progress: Progress) -> Result<Record, Error> {
     let config = Agent::config_builder()
-        // Bundled roots fail behind a company's proxy.
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .tls_config(crate::tls())
         .user_agent(concat!("affiant/", env!("CARGO_PKG_VERSION")))
         .timeout_resolve(Some(TO_CONNECT))
         .timeout_connect(Some(TO_CONNECT))

@@ -101,7 +101,8 @@ fn year_named(text: &str, end: Date) -> i16 {
 }
 
 impl About {
-    pub(crate) fn read(document: &Document, given: &Metadata) -> Result<Self, Error> {
+    /// From the cover and the tags. The error says why the document is no filing.
+    pub fn read(document: &Document, given: &Metadata) -> Result<Self, Error> {
         let text = document.source.text();
         let tagged =
             |name: &str| document.tags.iter().find(|tag| tag.name.strip_prefix("dei:") == Some(name));

@@ -70,5 +70,5 @@ pub(super) fn read(
         }
         Err(error) => (Reply { error: Some(error.to_string()), ..reply }, None),
     };
-    reader::with_calls(reply, &Calls { usage, replies, ungrounded }).to(case)
+    reader::with_calls(reply, &Calls { usage, replies, kept: Vec::new(), ungrounded }).to(case)
 }

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 use affiant::{Declaration, Error, Money, Sum, Unreadable};
 
-pub(crate) use self::csv::inert;
 pub(crate) use self::summary::Summary;
 pub(crate) use self::table::ruled;
 use crate::args::Format;
 use crate::{Ending, say};
+pub(crate) use affiant_declarations::flat::inert;
 
 pub(crate) type Outcome = Result<Declaration, Unreadable>;
 

@@ -1,0 +1,239 @@
+//! Who may do what: accounts, their sessions and their API tokens.
+
+use std::sync::LazyLock;
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use serde::{Deserialize, Serialize};
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
+use tokio::sync::Semaphore;
+use utoipa::ToSchema;
+
+use crate::db::{Db, sql};
+use crate::record::variant;
+use crate::{Cause, Fault, Register, Result, blocking, sha256, word};
+
+const SHORTEST_PASSWORD: usize = 10;
+/// Failed sign-ins count for this many seconds.
+const MEMORY: i64 = 15 * 60;
+const TRIES_FOR_A_NAME: i64 = 5;
+const TRIES_FROM_AN_ADDRESS: i64 = 30;
+const SESSION_SECONDS: i64 = 12 * 60 * 60;
+
+/// Each hash takes 19 MB, so only a few are made at once.
+static HASHING: Semaphore = Semaphore::const_new(4);
+/// A name with no account takes as long to refuse as a wrong password does.
+static DECOY: LazyLock<String> = LazyLock::new(|| hash("decoy").unwrap_or_default());
+
+/// What an account may do. Each may do all that the one before it may.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Look, search and export.
+    Viewer,
+    /// Upload and review.
+    Reviewer,
+    /// Delete, read again, set the roster and manage accounts.
+    Admin,
+}
+
+/// Someone who can sign in.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Account {
+    /// Reviews are recorded under it.
+    pub name: String,
+    /// What they may do.
+    pub role: Role,
+}
+
+/// An API token. Only its hash is stored.
+#[derive(Debug, Clone, Serialize, ToSchema, FromRow)]
+pub struct Token {
+    /// For revoking it.
+    pub id: i64,
+    /// Whose it is. It has their role.
+    pub account: String,
+    /// What it is for.
+    pub label: String,
+    /// When it was made.
+    pub made_at: String,
+}
+
+impl FromRow<'_, AnyRow> for Account {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self { name: row.try_get("name")?, role: variant(row, "role")? })
+    }
+}
+
+fn hash(password: &str) -> Result<String> {
+    Ok(Argon2::default().hash_password(password.as_bytes()).map_err(Fault::internal)?.to_string())
+}
+
+async fn issue(db: &mut Db, account: &str, label: Option<&str>) -> Result<String> {
+    let mut random = [0; 32];
+    getrandom::fill(&mut random).map_err(Fault::internal)?;
+    let (secret, expires_at) =
+        (format!("aff_{}", sha256(random)), label.is_none().then(|| crate::after(SESSION_SECONDS)));
+    let keep = "INSERT INTO tokens (hash, account, label, made_at, expires_at) SELECT ?, name, ?, ?, ? FROM accounts WHERE name = ?";
+    match sql!(keep, sha256(&secret), label, crate::now(), &expires_at, account).run(db).await? {
+        0 => Err(Fault::absent(format!("account `{account}`"))),
+        _ => Ok(secret),
+    }
+}
+
+async fn keeps_an_admin(db: &mut Db) -> Result<()> {
+    match sql!("SELECT COUNT(*) FROM accounts WHERE role = 'admin'").number(db).await? {
+        0 => Err(Fault::invalid("a register with accounts needs an admin; make one first")),
+        _ => Ok(()),
+    }
+}
+
+impl Register {
+    /// The accounts, by name.
+    pub async fn accounts(&self) -> Result<Vec<Account>> {
+        sql!("SELECT name, role FROM accounts ORDER BY name").all(&mut *self.read().await?).await
+    }
+
+    /// Whether anyone has an account. From then on everyone must sign in.
+    pub async fn has_accounts(&self) -> Result<bool> {
+        Ok(sql!("SELECT COUNT(*) FROM accounts").number(&mut *self.read().await?).await? > 0)
+    }
+
+    /// Makes an account or changes one. A new password ends its sessions.
+    pub async fn set_account(
+        &self,
+        name: &str,
+        role: Option<Role>,
+        password: Option<String>,
+    ) -> Result<Account> {
+        let is_plain = |c: char| c.is_alphanumeric() || "._-@".contains(c);
+        if !(1..=64).contains(&name.chars().count()) || !name.chars().all(is_plain) {
+            return Err(Fault::invalid(
+                "a name has 1 to 64 letters, digits, full stops, hyphens, underscores or @",
+            ));
+        }
+        if password.as_ref().is_some_and(|it| !(SHORTEST_PASSWORD..=1024).contains(&it.chars().count())) {
+            return Err(Fault::invalid(format!(
+                "a password has at least {SHORTEST_PASSWORD} characters, and at most 1,024"
+            )));
+        }
+        let (role, hashed) =
+            (role.map(word), blocking(move || password.as_deref().map(hash).transpose()).await??);
+        let mut tx = self.write().await?;
+        let change =
+            "UPDATE accounts SET role = COALESCE(?, role), password = COALESCE(?, password) WHERE name = ?";
+        if sql!(change, &role, &hashed, name).run(&mut tx).await? == 0 {
+            let (role, hashed) = role
+                .zip(hashed)
+                .ok_or_else(|| Fault::invalid("a new account needs a role and a password"))?;
+            sql!("INSERT INTO accounts VALUES (?, ?, ?)", name, role, hashed).run(&mut tx).await?;
+        } else if hashed.is_some() {
+            sql!("DELETE FROM tokens WHERE account = ? AND label IS NULL", name).run(&mut tx).await?;
+            sql!("DELETE FROM attempts WHERE subject = ?", sha256(name)).run(&mut tx).await?;
+        }
+        keeps_an_admin(&mut tx).await?;
+        let account = sql!("SELECT name, role FROM accounts WHERE name = ?", name).first(&mut tx).await?;
+        tx.commit().await?;
+        account.ok_or_else(|| Fault::absent("such account"))
+    }
+
+    /// Deletes an account with its sessions and tokens. Its reviews keep its name.
+    pub async fn remove_account(&self, name: &str) -> Result<()> {
+        let mut tx = self.write().await?;
+        if sql!("DELETE FROM accounts WHERE name = ?", name).run(&mut tx).await? == 0 {
+            return Err(Fault::absent(format!("account `{name}`")));
+        }
+        sql!("DELETE FROM tokens WHERE account = ?", name).run(&mut tx).await?;
+        keeps_an_admin(&mut tx).await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// A session's secret, or `None` for a wrong name or password.
+    pub async fn sign_in(&self, name: &str, password: String, address: &str) -> Result<Option<String>> {
+        // An attempt is counted before it is checked, so that many at once can't slip past the limit.
+        // Hashes are kept, because people type their password in place of their name.
+        let (subjects, mut tx) = ([sha256(name), sha256(format!("from {address}"))], self.write().await?);
+        sql!("DELETE FROM attempts WHERE made_at < ?", crate::after(-MEMORY)).run(&mut tx).await?;
+        for (subject, most) in subjects.iter().zip([TRIES_FOR_A_NAME, TRIES_FROM_AN_ADDRESS]) {
+            if sql!("SELECT COUNT(*) FROM attempts WHERE subject = ?", subject).number(&mut tx).await? >= most
+            {
+                return Err(Fault::new(
+                    Cause::Limited,
+                    "too many sign-ins have failed; try again in 15 minutes",
+                ));
+            }
+        }
+        let attempt = sql!(
+            "INSERT INTO attempts (subject, made_at, name) VALUES (?, ?, ?), (?, ?, ?)",
+            &subjects[0],
+            crate::now(),
+            &subjects[0],
+            &subjects[1],
+            crate::now(),
+            &subjects[0]
+        );
+        attempt.run(&mut tx).await?;
+        let stored =
+            sql!("SELECT password FROM accounts WHERE name = ?", name).column::<String>(&mut tx).await?.pop();
+        tx.commit().await?;
+        let turn = HASHING.acquire().await;
+        let is_right = blocking(move || {
+            let parsed = PasswordHash::new(stored.as_ref().unwrap_or(&DECOY));
+            parsed.is_ok_and(|it| Argon2::default().verify_password(password.as_bytes(), &it).is_ok())
+                && stored.is_some()
+        });
+        if !is_right.await? {
+            return Ok(None);
+        }
+        drop(turn);
+        let mut tx = self.write().await?;
+        sql!("DELETE FROM attempts WHERE name = ?", &subjects[0]).run(&mut tx).await?;
+        sql!("DELETE FROM tokens WHERE expires_at < ?", crate::now()).run(&mut tx).await?;
+        let secret = issue(&mut tx, name, None).await?;
+        tx.commit().await?;
+        Ok(Some(secret))
+    }
+
+    /// Ends a session.
+    pub async fn sign_out(&self, secret: &str) -> Result<()> {
+        self.change(sql!("DELETE FROM tokens WHERE hash = ? AND label IS NULL", sha256(secret)))
+            .await
+            .map(drop)
+    }
+
+    /// Whose session or API token this is.
+    pub async fn account_of(&self, secret: &str) -> Result<Option<Account>> {
+        let find = "SELECT name, role FROM tokens JOIN accounts ON name = account WHERE hash = ? AND (expires_at IS NULL OR expires_at > ?)";
+        sql!(find, sha256(secret), crate::now()).first(&mut *self.read().await?).await
+    }
+
+    /// Makes an API token, and gives its secret for the only time.
+    pub async fn make_token(&self, account: &str, label: &str) -> Result<String> {
+        let mut tx = self.write().await?;
+        let secret = issue(&mut tx, account, Some(&label.chars().take(100).collect::<String>())).await?;
+        tx.commit().await?;
+        Ok(secret)
+    }
+
+    /// The API tokens of one account, or of all.
+    pub async fn tokens(&self, account: Option<&str>) -> Result<Vec<Token>> {
+        let tokens = sql!("SELECT id, account, label, made_at FROM tokens WHERE label IS NOT NULL")
+            .and("account = ?", account);
+        tokens.join(sql!("ORDER BY id")).all(&mut *self.read().await?).await
+    }
+
+    /// Revokes an API token, which must be that of `account` if one is given.
+    pub async fn revoke_token(&self, id: i64, account: Option<&str>) -> Result<()> {
+        match self
+            .change(
+                sql!("DELETE FROM tokens WHERE id = ? AND label IS NOT NULL", id).and("account = ?", account),
+            )
+            .await?
+        {
+            0 => Err(Fault::absent(format!("token {id}"))),
+            _ => Ok(()),
+        }
+    }
+}

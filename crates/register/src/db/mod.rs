@@ -1,0 +1,192 @@
+//! Opens a store, and gives out its transactions.
+
+mod copy;
+mod migrate;
+mod sql;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use sqlx::any::AnyPoolOptions;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{Any, AnyPool, ConnectOptions, Connection, Executor, Transaction};
+
+pub use self::migrate::FORMAT;
+pub(crate) use self::sql::{Arg, Db, Sql, insert, sql};
+use crate::{Cause, Fault, Result};
+
+const DATABASE: &str = "register.sqlite";
+/// PostgreSQL's advisory lock that writers take, so that they take turns as they do in SQLite.
+const WRITERS: i64 = 0x61_66_66_69_61_6E_74;
+const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; \
+    PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16777216";
+
+pub(crate) type Tx = Transaction<'static, Any>;
+
+/// Where a register is kept. It displays without its password.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Location {
+    /// A folder with an SQLite database.
+    Folder(PathBuf),
+    /// A PostgreSQL database, by its URL.
+    Postgres(String),
+}
+
+impl FromStr for Location {
+    type Err = String;
+
+    fn from_str(given: &str) -> Result<Self, String> {
+        match given.split_once("://") {
+            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(given.to_owned())),
+            Some((scheme, _)) => {
+                Err(format!("a register is a folder or a postgres:// URL, and not {scheme}://"))
+            }
+            None => Ok(Self::Folder(given.into())),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder(path) => path.display().fmt(f),
+            Self::Postgres(url) => {
+                let rest = url.rsplit_once('@').or(url.split_once("://")).map_or("", |it| it.1);
+                write!(f, "postgres://{}", rest.split('?').next().unwrap_or(""))
+            }
+        }
+    }
+}
+
+/// Stored documents, their readings and their reviews. Clones share their connections.
+#[derive(Clone)]
+pub struct Register {
+    pool: AnyPool,
+    location: Location,
+}
+
+/// Makes a folder that only its owner can read, unless it is there.
+fn make_private(folder: &Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+impl Register {
+    /// Opens a register, and makes it if there is none.
+    pub async fn create(location: &Location) -> Result<Self> {
+        Self::connect(location, true).await
+    }
+
+    /// Opens a register that must be there, so that a mistyped path is never taken for an empty register.
+    pub async fn open(location: &Location) -> Result<Self> {
+        Self::connect(location, false).await
+    }
+
+    async fn connect(location: &Location, may_create: bool) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let absent = || {
+            Fault::absent(format!("register at {location}; check --register, or make one with `affiant add`"))
+        };
+        let options = AnyPoolOptions::new().max_connections(8).acquire_timeout(Duration::from_secs(70));
+        let pool = match location {
+            Location::Folder(folder) if !may_create && !folder.join(DATABASE).exists() => {
+                return Err(absent());
+            }
+            Location::Folder(folder) => {
+                let unusable = |error| Fault::invalid(format!("{location} can't hold a register: {error}"));
+                make_private(folder).map_err(unusable)?;
+                let path = std::path::absolute(folder.join(DATABASE))?;
+                let url = SqliteConnectOptions::new().filename(path).create_if_missing(true).to_url_lossy();
+                let options = options.test_before_acquire(false).after_connect(|db, _| {
+                    Box::pin(async move { db.execute(SQLITE_SETTINGS).await.map(drop) })
+                });
+                options.connect(url.as_str()).await?
+            }
+            Location::Postgres(url) => {
+                // A pool would try until its time ran out, and then not say why.
+                let refused =
+                    |error| Fault::new(Cause::Unavailable, format!("{location} can't be opened: {error}"));
+                Db::connect(url).await.map_err(refused)?.close().await?;
+                options.acquire_timeout(Duration::from_secs(10)).connect_lazy(url)?
+            }
+        };
+        let register = Self { pool, location: location.clone() };
+        let format = register.format(&mut *register.read().await?).await?;
+        match format {
+            0 if !may_create => return Err(absent()),
+            FORMAT => {}
+            _ => register.migrate().await?,
+        }
+        Ok(register)
+    }
+
+    /// Where it is kept.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    pub(crate) fn is_shared(&self) -> bool {
+        matches!(self.location, Location::Postgres(_))
+    }
+
+    /// A view of the register at one moment.
+    pub(crate) async fn read(&self) -> Result<Tx> {
+        let begin =
+            if self.is_shared() { "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" } else { "BEGIN" };
+        Ok(self.pool.begin_with(begin).await?)
+    }
+
+    /// The only transaction that may write, until it ends.
+    pub(crate) async fn write(&self) -> Result<Tx> {
+        if !self.is_shared() {
+            return Ok(self.pool.begin_with("BEGIN IMMEDIATE").await?);
+        }
+        let mut tx = self.pool.begin().await?;
+        sql!("SELECT 1 FROM pg_advisory_xact_lock(?)", WRITERS).rows(&mut tx).await?;
+        Ok(tx)
+    }
+
+    /// Runs one statement as a transaction, and gives the number of rows that changed.
+    pub(crate) async fn change(&self, statement: Sql) -> Result<u64> {
+        let mut tx = self.write().await?;
+        let changed = statement.run(&mut tx).await?;
+        tx.commit().await?;
+        Ok(changed)
+    }
+
+    /// Whether the store answers.
+    pub async fn ping(&self) -> Result<()> {
+        sql!("SELECT MAX(format) FROM migrations").number(&mut *self.read().await?).await.map(drop)
+    }
+
+    /// Leaves nothing that was deleted in SQLite's log.
+    pub(crate) async fn scrub(&self) -> Result<()> {
+        if !self.is_shared() {
+            sql!("PRAGMA wal_checkpoint(TRUNCATE)").rows(&mut *self.pool.acquire().await?).await?;
+        }
+        Ok(())
+    }
+
+    /// Closes the connections, which leaves a folder's register as one file.
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_location_displays_without_its_password() {
+        for url in
+            ["postgres://ada:s3@cret@db.example/forms", "postgresql://db.example/forms?password=s3cret"]
+        {
+            assert_eq!(url.parse::<Location>().unwrap().to_string(), "postgres://db.example/forms");
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What a register needs of the readers. It never parses a file itself.
+
+use std::path::PathBuf;
+
+use affiant_core::Error;
+use affiant_packs::Identity;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::{Kind, Text};
+
+/// How files are to be read. It is stored with each record, so that a newer reader is given the same settings.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct How {
+    /// What the files are. Without it, each is recognised.
+    pub kind: Option<Kind>,
+    /// `rules`, `model` or `hybrid`. The default is `rules`.
+    pub reader: Option<String>,
+    /// A built-in profile's name, or a profile as TOML.
+    pub profile: Option<String>,
+    /// A built-in schema's name, or a schema as TOML. The default is `uk-motor`.
+    pub schema: Option<String>,
+    /// `dmy` or `mdy`, for documents that do not show it.
+    pub date_order: Option<String>,
+    /// The currency that a bare `$` stands for.
+    pub dollar: Option<String>,
+    /// Of two schedules, take the one in force on this day.
+    pub as_of: Option<String>,
+    /// The period that the declarations are for, instead of the one that each shows.
+    pub period: Option<String>,
+    /// The roster id of the person whose declarations they are.
+    pub person: Option<String>,
+}
+
+impl How {
+    /// The schema that packs are read by.
+    pub fn pack_schema(&self) -> Result<affiant_packs::Schema, Error> {
+        match self.schema.as_deref().unwrap_or("uk-motor") {
+            toml if toml.contains('\n') => affiant_packs::Schema::from_toml(toml),
+            name => affiant_packs::Schema::named(name),
+        }
+    }
+}
+
+/// What was found in a document.
+#[derive(Debug, Clone)]
+pub enum Found {
+    /// The JSON of `affiant extract`.
+    Declaration(Value),
+    /// Whose filing it is.
+    Filing(Value),
+    /// One document of a pack.
+    Piece(Identity),
+    /// Nothing, for this reason, in this part of the file.
+    Failure(Option<String>, Error),
+    /// A document that was only opened, or one that came in an e-mail beside a declaration.
+    Attachment,
+}
+
+/// One document of a file.
+#[derive(Debug, Clone)]
+pub struct Part {
+    /// Which, where the file holds several.
+    pub name: Option<String>,
+    /// Its text, if it could be opened.
+    pub text: Option<Text>,
+    /// A spreadsheet can hold many declarations.
+    pub found: Vec<Found>,
+    /// The files in which a model's replies were cached.
+    pub replies: Vec<PathBuf>,
+}
+
+/// A stored file, or one part of it.
+#[derive(Debug, Clone)]
+pub struct Original {
+    /// The name that it came under.
+    pub name: String,
+    /// The SHA-256 of `bytes`.
+    pub sha256: String,
+    /// Which part is meant.
+    pub part: Option<String>,
+    /// The whole file.
+    pub bytes: Vec<u8>,
+}
+
+/// The reading of a pack.
+#[derive(Debug, Clone)]
+pub struct PackReading {
+    /// The JSON of `affiant pack`.
+    pub body: Value,
+    /// The text and the identity of each file that was given.
+    pub documents: Vec<(Option<Text>, Identity)>,
+    /// The files in which a model's replies were cached.
+    pub replies: Vec<PathBuf>,
+}
+
+/// The readers. Every method may block for long.
+pub trait Engine: Send + Sync + 'static {
+    /// Whether files can be read this way here.
+    fn check(&self, how: &How) -> Result<(), Error>;
+    /// The documents in a file, of which there is at least one, and what each is.
+    fn read(&self, name: &str, bytes: &[u8], how: &How) -> Vec<Part>;
+    /// The documents in a file, each as an attachment or a failure.
+    fn open(&self, name: &str, bytes: &[u8]) -> Vec<Part>;
+    /// One record from several files.
+    fn read_pack(&self, source: &str, files: &[Original], how: &How) -> Result<PackReading, Error>;
+    /// A page as a PNG file.
+    fn draw(&self, file: &Original, page: u32, width: u32) -> Result<Vec<u8>, Error>;
+    /// The JSON of `affiant ask`.
+    fn ask(&self, question: &str, filings: &[Original], how: &How) -> Result<Value, Error>;
+}
+
+/// Runs work that blocks on a thread of its own.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> crate::Result<T> {
+    let bug = |_| crate::Fault::internal("affiant failed, which is a bug; please report it");
+    tokio::task::spawn_blocking(work).await.map_err(bug)
+}

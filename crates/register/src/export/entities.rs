@@ -1,0 +1,135 @@
+//! Declarations as FollowTheMoney entities.
+//!
+//! Lines with one id are fragments of one entity, which that model's tools merge. A nil, an unanswered section
+//! and an unnamed interest each become a note, so that a person with no links is never taken to have declared none.
+
+use affiant_declarations::flat::{joined, text};
+use serde_json::{Value, json};
+
+use super::{Exported, Out, Sink};
+use crate::Result;
+use crate::review::elements;
+
+pub(super) struct Entities<'a>(pub(super) Out<'a>);
+
+/// A row's amount in whole units, as a figure or a range.
+fn amount(row: &Value) -> Option<String> {
+    let currency = row["currency"].as_str().and_then(|it| it.parse::<affiant_core::money::Currency>().ok());
+    let figure = |field: &str| {
+        row[field].as_i64().map(|it| rust_decimal::Decimal::new(it, currency.map_or(2, |it| it.decimals())))
+    };
+    match ["amount_cents", "amount_low_cents", "amount_high_cents"].map(figure) {
+        [Some(exact), ..] => Some(exact.to_string()),
+        [_, Some(low), Some(high)] => Some(format!("{low} to {high}")),
+        [_, Some(low), None] => Some(format!("over {low}")),
+        [_, None, high] => Some(format!("up to {}", high?)),
+    }
+}
+
+/// What a reviewer did to a row, and whether its declaration still stands.
+fn standing(json: &Value, row: &Value) -> Vec<String> {
+    let (review, successor) = (&row["review"], &json["register"]["superseded_by"]);
+    let reviewed = review["status"]
+        .as_str()
+        .map(|status| format!("{status} by {} at {}", text(&review["by"]), text(&review["at"])));
+    let changed = row["change"].as_str().map(|change| format!("notice of {change}"));
+    reviewed
+        .into_iter()
+        .chain(changed)
+        .chain(successor.as_i64().map(|id| format!("superseded by record {id}")))
+        .collect()
+}
+
+impl Entities<'_> {
+    /// Writes an entity, and gives its id.
+    fn entity(&mut self, schema: &str, identity: Value, mut properties: Value) -> Result<String> {
+        let id = format!("affiant-{}", &crate::sha256(format!("{schema}{identity}"))[..32]);
+        if let Some(properties) = properties.as_object_mut() {
+            properties.retain(|_, value| !value.is_null() && *value != json!("") && *value != json!([]));
+            properties.values_mut().filter(|it| !it.is_array()).for_each(|it| *it = json!([text(it)]));
+        }
+        serde_json::to_writer(&mut self.0, &json!({"id": id, "schema": schema, "properties": properties}))?;
+        self.0.write_all(b"\n")?;
+        Ok(id)
+    }
+
+    /// The declarant, or a relative of theirs, who is known only by how they are related.
+    fn holder(&mut self, declarant: &str, name: &Value, row: &Value) -> Result<String> {
+        let Some(relation) = row["holder"].as_str().filter(|_| row["held_via"] == "family_member") else {
+            return Ok(declarant.to_owned());
+        };
+        let relationship = relation.replace('_', " ");
+        let name = format!("{relationship} of {}", name.as_str().unwrap_or("the declarant"));
+        let relative = self.entity("Person", json!([declarant, relation]), json!({"name": name}))?;
+        self.entity(
+            "Family",
+            json!(relative),
+            json!({"person": declarant, "relative": relative, "relationship": relationship}),
+        )?;
+        Ok(relative)
+    }
+}
+
+impl Sink for Entities<'_> {
+    fn record(&mut self, Exported { json, documents, .. }: &Exported) -> Result<()> {
+        let (place, file) = (&json["register"], json!([json["sha256"], json["part"]]));
+        let proof = self.entity(
+            "Document",
+            file.clone(),
+            json!({"fileName": documents[0].name, "title": json["part"], "date": json["declared_on"]}),
+        )?;
+        let corrected = json["about_review"]["was"]
+            .as_object()
+            .filter(|it| !it.is_empty())
+            .map(|_| "particulars corrected by a reviewer");
+        let person = json!({"name": json["declarant"].as_str().unwrap_or("(name not found)"), "position": json["about"]["role"],
+            "idNumber": place["roster_id"], "notes": corrected, "proof": proof});
+        let declarant = self.entity("Person", json!([json["register"]["person"]]), person)?;
+        for (at, row) in elements(&json["rows"]).iter().enumerate() {
+            let (identity, quote, status) =
+                (json!([file, at]), joined(&row["evidence"], Some("quote"), " … "), standing(json, row));
+            if row["outcome"] != "EXTRACTED" {
+                let what = match row["outcome"].as_str() {
+                    Some("NIL_DECLARED") => "declared nil".to_owned(),
+                    Some("NOT_STATED") => format!("not answered ({})", text(&row["reason"])),
+                    _ => format!("something is declared ({})", text(&row["reason"])),
+                };
+                let holder = row["holder"].as_str().map_or(String::new(), |it| format!(", for {it}"));
+                let name = format!("{}, {}{holder}: {what}", text(&place["period"]), text(&row["section"]));
+                self.entity("Note", identity, json!({"name": name, "description": quote, "notes": status, "entity": declarant, "proof": proof}))?;
+                continue;
+            }
+            let (kind, link, from, to) = match row["interest_type"].as_str() {
+                Some("equity_security" | "partnership_interest") => {
+                    ("Company", "Ownership", "owner", "asset")
+                }
+                Some("fund_holding" | "debt_security") => ("Security", "Ownership", "owner", "asset"),
+                Some("directorship" | "officer_role" | "trusteeship") => {
+                    ("Organization", "Directorship", "director", "organization")
+                }
+                Some("outside_employment" | "consultancy") => {
+                    ("Organization", "Employment", "employee", "employer")
+                }
+                _ => ("LegalEntity", "UnknownLink", "subject", "object"),
+            };
+            // Equal names do not prove one company, so each person's are their own until someone merges them.
+            let named =
+                self.entity(kind, json!([declarant, row["match_key"]]), json!({"name": row["entity"]}))?;
+            let holder = self.holder(&declarant, &json["declarant"], row)?;
+            let sum = amount(row).map(|it| format!("{} {it}", text(&row["currency"])).trim().to_owned());
+            let mut properties = json!({from: holder, to: named, "role": row["interest_type"], "status": status, "date": json["declared_on"],
+                "description": quote, "summary": sum, "recordId": place["id"], "proof": proof});
+            if link == "Ownership" {
+                (properties["percentage"], properties["sharesCurrency"]) =
+                    (row["percent"].clone(), row["currency"].clone());
+                properties["sharesValue"] = json!(amount(row).filter(|_| row["amount_basis"] == "exact"));
+            }
+            self.entity(link, identity, properties)?;
+        }
+        Ok(())
+    }
+
+    fn end(self: Box<Self>) -> Result<()> {
+        Ok(())
+    }
+}

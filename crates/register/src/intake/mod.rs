@@ -1,0 +1,235 @@
+//! Stores files with what was read from them. Each file is stored whole or not at all.
+
+mod packs;
+mod reread;
+mod write;
+
+use affiant_core::{Error, ErrorCode};
+use serde::Serialize;
+use serde_json::json;
+
+pub use self::reread::Reread;
+use self::write::{Draft, document};
+pub(crate) use self::write::{content, keep_file};
+use crate::db::{Db, sql};
+use crate::record::Loaded;
+use crate::{Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, erase, word};
+
+/// Files that are added together. The documents of a pack find each other within one batch.
+#[derive(Debug, Clone)]
+pub struct Batch {
+    /// No other batch that is under way has this name.
+    pub name: String,
+    /// Who adds them.
+    pub by: String,
+    /// How they are read.
+    pub how: How,
+    /// The record that they join: a pack as late files, or a declaration as attachments.
+    pub target: Option<i64>,
+}
+
+/// A file, with what an engine read from it.
+#[derive(Debug, Clone)]
+pub struct Arrival {
+    /// The name that it came under.
+    pub name: String,
+    /// The SHA-256 of its content.
+    pub sha256: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+    /// Its documents.
+    pub parts: Vec<Part>,
+}
+
+/// What became of a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It is stored, and all of it was read.
+    Added,
+    /// It was there already, and nothing was added.
+    Duplicate,
+    /// It is stored, and some or all of it could not be read.
+    Failed,
+}
+
+/// What became of a file, or of the files of a pack.
+#[derive(Debug, Clone, Serialize)]
+pub struct Stored {
+    /// Its name.
+    pub source: String,
+    /// In short.
+    pub outcome: Outcome,
+    /// The records that it gave or joined. A document of a pack has none until its batch is gathered.
+    pub records: Vec<Entry>,
+}
+
+impl Stored {
+    fn new(source: &str, records: Vec<Entry>) -> Self {
+        let has_failed = records.iter().any(|it| it.kind == Kind::Failure);
+        Self {
+            source: source.to_owned(),
+            outcome: if has_failed { Outcome::Failed } else { Outcome::Added },
+            records,
+        }
+    }
+
+    /// The causes of its failures, each after its part.
+    pub fn errors(&self) -> Vec<String> {
+        let error = |it: &Entry| {
+            let part = it.summary.part.as_ref().map_or(String::new(), |part| format!("{part}: "));
+            Some(format!("{part}{}", it.summary.error.as_ref()?["message"].as_str()?))
+        };
+        self.records.iter().filter_map(error).collect()
+    }
+}
+
+/// Whether reading a file again would add nothing. A file that failed is tried again.
+async fn is_known(db: &mut Db, batch: &Batch, name: &str, sha256: &str) -> Result<bool> {
+    let uses = sql!(
+        "SELECT record, kind, role, name FROM sources JOIN records ON id = record WHERE file = ?",
+        sha256
+    );
+    let uses: Vec<(i64, String, String, String)> = uses.all(db).await?;
+    Ok(match batch.target {
+        Some(target) => uses.iter().any(|it| it.0 == target),
+        None => {
+            uses.iter().all(|it| it.1 != word(Kind::Failure))
+                && uses
+                    .iter()
+                    .any(|(_, _, role, known_as)| *role != word(Relation::Shared) || known_as == name)
+        }
+    })
+}
+
+/// The records that a file's documents give, apart from those of packs.
+async fn drafts(db: &mut Db, arrival: &Arrival, batch: &Batch) -> Result<Vec<Draft>> {
+    let Arrival { name, sha256, parts, .. } = arrival;
+    let (mut drafts, mut attachments) = (Vec::new(), Vec::new());
+    for part in parts {
+        let opened = document(db, name, sha256, part).await?;
+        for found in &part.found {
+            let failure =
+                |part: &Option<String>, error: &Error| json!({"source": name, "part": part, "error": error});
+            let (mut document, mut held) = (opened.clone(), None);
+            let (kind, body) = match found {
+                Found::Declaration(body) => (Kind::Declaration, body.clone()),
+                Found::Filing(body) => (Kind::Filing, body.clone()),
+                Found::Failure(part, error) => (Kind::Failure, failure(part, error)),
+                Found::Attachment => {
+                    attachments.push(Document { role: Relation::Attachment, ..document });
+                    continue;
+                }
+                Found::Piece(identity) => {
+                    document.role = if identity.is_keyed() { Relation::Main } else { Relation::Shared };
+                    (document.identity, held) = (Some(identity.clone()), Some(batch.name.clone()));
+                    let waiting =
+                        "this document of a pack waits for the others; add them, or add its folder again";
+                    (Kind::Failure, failure(&part.name, &Error::new(ErrorCode::IncompletePack, waiting)))
+                }
+            };
+            // One booklet can wait in two folders.
+            let place = if document.role == Relation::Shared { name.as_str() } else { "" };
+            let identity = format!("{} {sha256} {} {place}", word(kind), body["part"]);
+            drafts.push(Draft { kind, identity, documents: vec![document], body, held });
+        }
+    }
+    let declarations = drafts.iter_mut().filter(|it| it.kind == Kind::Declaration);
+    declarations.for_each(|it| it.documents.extend(attachments.iter().cloned()));
+    Ok(drafts)
+}
+
+async fn attach(db: &mut Db, mut record: Loaded, arrival: &Arrival) -> Result<Stored> {
+    let mut documents = record.documents.clone();
+    for part in &arrival.parts {
+        let opened = document(db, &arrival.name, &arrival.sha256, part).await?;
+        documents.push(Document { role: Relation::Attachment, ..opened });
+    }
+    let body = record.body.clone();
+    record.append_reading(db, body, documents).await?;
+    Ok(Stored::new(&arrival.name, vec![record.entry]))
+}
+
+/// Deletes what a file failed as before, and leaves the file.
+async fn clear_failures(db: &mut Db, sha256: &str, name: &str) -> Result<()> {
+    let failed = sql!(
+        "SELECT id FROM sources JOIN records ON id = record WHERE file = ? AND kind = 'failure' AND (role <> 'shared' OR name = ?)",
+        sha256,
+        name
+    );
+    let failed = failed.column(db).await?;
+    erase::delete_records(db, &failed).await
+}
+
+pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Result<Stored> {
+    if is_known(db, batch, &arrival.name, &arrival.sha256).await? {
+        let records =
+            sql!("id IN (SELECT record FROM sources WHERE file = ?) ORDER BY id LIMIT 100", &arrival.sha256);
+        let records = Entry::select().join(records).all(db).await?;
+        return Ok(Stored { outcome: Outcome::Duplicate, ..Stored::new(&arrival.name, records) });
+    }
+    if !keep_file(db, &arrival.sha256, &arrival.bytes).await? {
+        clear_failures(db, &arrival.sha256, &arrival.name).await?;
+    }
+    if let Some(target) = batch.target {
+        let record = Loaded::one(db, target).await?;
+        if record.kind == Kind::Declaration {
+            return attach(db, record, &arrival).await;
+        }
+    }
+    let mut records = Vec::new();
+    for draft in drafts(db, &arrival, batch).await? {
+        let is_held = draft.held.is_some();
+        records.extend(draft.create(db, batch).await?.filter(|_| !is_held));
+    }
+    Ok(Stored::new(&arrival.name, records))
+}
+
+impl Batch {
+    /// What an engine makes of a file of this batch.
+    pub fn read(&self, engine: &dyn crate::Engine, name: String, bytes: Vec<u8>, sha256: String) -> Arrival {
+        let parts = match (self.target, self.how.kind) {
+            (Some(_), Some(Kind::Declaration)) => engine.open(&name, &bytes),
+            _ => engine.read(&name, &bytes, &self.how),
+        };
+        Arrival { name, sha256, bytes, parts }
+    }
+}
+
+impl Register {
+    /// A batch. Files for a `target` are read as that record was.
+    pub async fn batch(&self, name: String, by: &str, how: How, target: Option<i64>) -> Result<Batch> {
+        let how = match target {
+            None if how.kind == Some(Kind::Failure) => {
+                return Err(Fault::invalid("files are declarations, packs or filings"));
+            }
+            None => how,
+            Some(id) => match Loaded::one(&mut *self.read().await?, id).await? {
+                Loaded { kind: kind @ (Kind::Pack | Kind::Declaration), how, .. } => {
+                    How { kind: Some(kind), ..how }
+                }
+                _ => {
+                    return Err(Fault::invalid(format!(
+                        "record {id} is no pack or declaration, so no file can join it"
+                    )));
+                }
+            },
+        };
+        Ok(Batch { name, by: by.to_owned(), how, target })
+    }
+
+    /// Whether a file is stored already, so that it need not be read.
+    pub async fn knows(&self, batch: &Batch, name: &str, sha256: &str) -> Result<bool> {
+        is_known(&mut *self.read().await?, batch, name, sha256).await
+    }
+
+    /// Stores files in one transaction. When this returns, they are on the disk.
+    pub async fn store(&self, arrivals: Vec<Arrival>, batch: &Batch) -> Result<Vec<Stored>> {
+        let (mut tx, mut all) = (self.write().await?, Vec::new());
+        for arrival in arrivals {
+            all.push(store(&mut tx, arrival, batch).await?);
+        }
+        tx.commit().await?;
+        Ok(all)
+    }
+}

@@ -1,0 +1,172 @@
+//! Reads stored originals again. Reviews are kept, and those whose reading changed are reopened.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::packs::documents_of;
+use super::write::document;
+use super::{Batch, store};
+use crate::db::{Db, sql};
+use crate::record::Loaded;
+use crate::{Arrival, Document, Engine, Found, How, Kind, Register, Result, Status, blocking};
+
+/// What reading again came to.
+#[derive(Debug, Clone, Default, Serialize, ToSchema)]
+pub struct Reread {
+    /// How many records are read as before.
+    pub unchanged: usize,
+    /// The records that are read differently, or for the first time.
+    pub changed: Vec<i64>,
+    /// Those of them in which a review was reopened.
+    pub reopened: Vec<i64>,
+    /// The records that keep their earlier reading, each with the reason.
+    #[schema(value_type = Vec<Vec<Value>>)]
+    pub kept: Vec<(i64, String)>,
+}
+
+impl Reread {
+    async fn note(
+        &mut self,
+        db: &mut Db,
+        mut record: Loaded,
+        body: Value,
+        documents: Vec<Document>,
+        how: &How,
+    ) -> Result<()> {
+        sql!("UPDATE records SET how = ? WHERE id = ?", serde_json::to_string(how)?, record.entry.id)
+            .run(db)
+            .await?;
+        if (&body, &documents, &how.period) == (&record.body, &record.documents, &record.how.period) {
+            self.unchanged += 1;
+            return Ok(());
+        }
+        record.how = how.clone();
+        record.append_reading(db, body, documents).await?;
+        self.changed.push(record.entry.id);
+        self.reopened.extend((record.entry.status == Status::Reopened).then_some(record.entry.id));
+        Ok(())
+    }
+
+    /// Gives each of a file's records the new reading of the same part.
+    async fn file(&mut self, db: &mut Db, arrival: &Arrival, ids: &[i64], how: &How) -> Result<()> {
+        for &id in ids {
+            let record = Loaded::one(db, id).await?;
+            let mut all =
+                arrival.parts.iter().flat_map(|part| part.found.iter().map(move |found| (part, found)));
+            let same = all.clone().find_map(|(part, found)| match found {
+                Found::Declaration(body) | Found::Filing(body) if body["part"] == record.body["part"] => {
+                    Some((part, body))
+                }
+                _ => None,
+            });
+            let Some((part, body)) = same else {
+                let error =
+                    all.find_map(
+                        |(_, found)| if let Found::Failure(_, error) = found { Some(error) } else { None },
+                    );
+                self.kept.push((
+                    id,
+                    error.map_or("its part of the file is no longer found".into(), ToString::to_string),
+                ));
+                continue;
+            };
+            let mut documents = record.documents.clone();
+            documents[0] = document(db, &arrival.name, &arrival.sha256, part).await?;
+            self.note(db, record, body.clone(), documents, how).await?;
+        }
+        Ok(())
+    }
+}
+
+/// The stored settings, with those that are given now in their place.
+fn overlaid(stored: &How, given: &How) -> Result<How> {
+    let mut how = serde_json::to_value(stored)?;
+    for (name, value) in
+        serde_json::to_value(given)?.as_object().into_iter().flatten().filter(|it| !it.1.is_null())
+    {
+        how[name] = value.clone();
+    }
+    Ok(serde_json::from_value(how)?)
+}
+
+impl Register {
+    /// The ids of all records, in groups that are read from one file.
+    pub async fn rereadable(&self, only: &[i64]) -> Result<Vec<Vec<i64>>> {
+        let mut db = self.read().await?;
+        let all = sql!(
+            "SELECT file, kind, how, id FROM records JOIN sources ON record = id AND position = 0 WHERE held IS NULL"
+        );
+        let all = if only.is_empty() { all } else { all.join(sql!("AND id IN")).list(only.iter().copied()) };
+        let all: Vec<(String, String, String, i64)> =
+            all.join(sql!("ORDER BY file, kind, how, id")).all(&mut db).await?;
+        if let Some(id) = only.iter().find(|&&id| all.iter().all(|it| it.3 != id)) {
+            return Err(crate::Fault::absent(format!("record {id} that can be read again")));
+        }
+        let groups = all.chunk_by(|a, b| (&a.0, &a.1, &a.2) == (&b.0, &b.1, &b.2) && a.1 != "pack");
+        Ok(groups.map(|group| group.iter().map(|it| it.3).collect()).collect())
+    }
+
+    /// Reads one of those groups again, with its stored settings except where `given` has others.
+    pub async fn reread(
+        &self,
+        engine: &Arc<dyn Engine>,
+        ids: &[i64],
+        given: &How,
+        by: &str,
+    ) -> Result<Reread> {
+        let mut done = Reread::default();
+        let first = Loaded::one(&mut *self.read().await?, ids[0]).await?;
+        let mut how = overlaid(&first.how, given)?;
+        how.kind = Some(first.kind).filter(|it| *it != Kind::Failure).or(how.kind);
+        let original = first.documents[0].original(&mut *self.read().await?).await;
+        let original = match engine.check(&how).map_err(Into::into).and(original) {
+            Ok(original) => original,
+            Err(fault) if matches!(fault.cause, crate::Cause::Invalid | crate::Cause::NotFound) => {
+                done.kept.extend(ids.iter().map(|&id| (id, fault.message.clone())));
+                return Ok(done);
+            }
+            Err(fault) => return Err(fault),
+        };
+        if first.kind == Kind::Pack {
+            let read = self.read_pack(engine, &first.entry.source, &first.documents, &how).await?;
+            let mut tx = self.write().await?;
+            match (read, Loaded::one(&mut tx, ids[0]).await?) {
+                (Ok(reading), now) if now.reading == first.reading => {
+                    let documents = documents_of(&mut tx, first.documents, &reading).await?;
+                    done.note(&mut tx, now, reading.body, documents, &how).await?;
+                }
+                (Ok(_), _) => done.kept.push((ids[0], "a file joined it meanwhile".into())),
+                (Err(error), _) => done.kept.push((ids[0], error.to_string())),
+            }
+            tx.commit().await?;
+            return Ok(done);
+        }
+        let batch = Batch { name: format!("again {}", ids[0]), by: by.to_owned(), how, target: None };
+        let (reader, settings) = (engine.clone(), batch.clone());
+        let arrival =
+            blocking(move || settings.read(&*reader, original.name, original.bytes, original.sha256)).await?;
+        let mut tx = self.write().await?;
+        let failures = arrival
+            .parts
+            .iter()
+            .flat_map(|it| &it.found)
+            .filter(|it| matches!(it, Found::Failure(..)))
+            .count();
+        match first.kind {
+            Kind::Failure if failures >= ids.len() => done.unchanged += ids.len(),
+            Kind::Failure => {
+                done.changed.extend(store(&mut tx, arrival, &batch).await?.records.iter().map(|it| it.id))
+            }
+            _ => done.file(&mut tx, &arrival, ids, &batch.how).await?,
+        }
+        tx.commit().await?;
+        if first.kind == Kind::Failure {
+            done.changed
+                .extend(self.gather(engine, &batch).await?.iter().flat_map(|it| &it.records).map(|it| it.id));
+        }
+        Ok(done)
+    }
+}

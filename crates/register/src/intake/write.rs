@@ -1,0 +1,165 @@
+//! Writes originals, texts, records and readings.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::Batch;
+use crate::db::{Db, insert, sql};
+use crate::record::{Loaded, Matched};
+use crate::{Document, Entry, Fault, Kind, Part, Relation, Result, Status, Text, people, word};
+
+/// Stores an original, and says whether it is new.
+pub(crate) async fn keep_file(db: &mut Db, sha256: &str, bytes: &[u8]) -> Result<bool> {
+    let keep = sql!(
+        "INSERT INTO files VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        sha256,
+        bytes.len(),
+        bytes.to_vec()
+    );
+    Ok(keep.run(db).await? > 0)
+}
+
+pub(crate) async fn content(db: &mut Db, sha256: &str) -> Result<Vec<u8>> {
+    let content = sql!("SELECT content FROM files WHERE sha256 = ?", sha256).column(db).await?;
+    content
+        .into_iter()
+        .next()
+        .ok_or_else(|| Fault::absent("original: it was deleted with another person's documents"))
+}
+
+/// Stores a text, and gives its id.
+pub(super) async fn keep_text(db: &mut Db, file: &str, text: Option<&Text>) -> Result<Option<String>> {
+    let Some(text) = text else { return Ok(None) };
+    let body = serde_json::to_string(text)?;
+    let id = crate::sha256(format!("{file}{body}"));
+    sql!("INSERT INTO texts VALUES (?, ?, ?) ON CONFLICT DO NOTHING", &id, file, body).run(db).await?;
+    Ok(Some(id))
+}
+
+pub(super) async fn keep_replies(db: &mut Db, file: &str, replies: &[PathBuf]) -> Result<()> {
+    for path in replies {
+        sql!("INSERT INTO replies VALUES (?, ?) ON CONFLICT DO NOTHING", file, &*path.to_string_lossy())
+            .run(db)
+            .await?;
+    }
+    Ok(())
+}
+
+/// Stores what belongs to a part of a file, and describes it.
+pub(super) async fn document(db: &mut Db, name: &str, file: &str, part: &Part) -> Result<Document> {
+    keep_replies(db, file, &part.replies).await?;
+    Ok(Document {
+        name: name.to_owned(),
+        part: part.name.clone(),
+        file: file.to_owned(),
+        text: keep_text(db, file, part.text.as_ref()).await?,
+        pages: part.text.as_ref().map_or(0, |it| it.pages.len()),
+        role: Relation::Main,
+        identity: None,
+    })
+}
+
+/// A record that is yet to be stored.
+pub(super) struct Draft {
+    pub(super) kind: Kind,
+    pub(super) identity: String,
+    pub(super) documents: Vec<Document>,
+    pub(super) body: Value,
+    pub(super) held: Option<String>,
+}
+
+impl Draft {
+    /// Stores it, unless it is there already.
+    pub(super) async fn create(self, db: &mut Db, batch: &Batch) -> Result<Option<Entry>> {
+        let Self { kind, identity, documents, body, held } = self;
+        let identity = crate::sha256(identity);
+        if sql!("SELECT id FROM records WHERE identity = ?", &identity).number(db).await? > 0 {
+            return Ok(None);
+        }
+        let entry = Entry {
+            id: 0,
+            kind,
+            title: String::new(),
+            source: String::new(),
+            added_at: crate::now(),
+            person: None,
+            roster_id: None,
+            period: None,
+            dated: None,
+            superseded_by: None,
+            status: Status::Open,
+            doubt: 0,
+            summary: Default::default(),
+        };
+        let (how, matched) = (batch.how.clone(), Matched::default());
+        let mut record = Loaded {
+            entry,
+            kind,
+            how,
+            reading: 0,
+            documents,
+            body,
+            items: Vec::new(),
+            reviews: Vec::new(),
+            matched,
+        };
+        record.fold();
+        record.derive();
+        let is_known = kind == Kind::Declaration && people::identify(db, &mut record).await?;
+        let create = sql!(
+            "INSERT INTO records (kind, identity, added_at, added_by, how, matched_person, matched_roster_id, held) \
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            word(kind),
+            identity,
+            &record.entry.added_at,
+            &batch.by,
+            serde_json::to_string(&batch.how)?,
+            record.matched.person,
+            &record.matched.roster_id,
+            &held,
+        );
+        record.entry.id = create.number(db).await?;
+        record.write_reading(db).await?;
+        record.derive();
+        record.index(db).await?;
+        if is_known {
+            people::succeed(db, &mut record).await?;
+        }
+        Ok(Some(record.entry))
+    }
+}
+
+impl Loaded {
+    async fn write_reading(&mut self, db: &mut Db) -> Result<()> {
+        let (id, reader) = (self.entry.id, concat!("affiant ", env!("CARGO_PKG_VERSION")));
+        let (documents, body) = (serde_json::to_string(&self.documents)?, self.body.to_string());
+        let columns = "INSERT INTO readings (record, made_at, reader, documents, body) VALUES (?, ?, ?, ?, ?) RETURNING id";
+        self.reading = sql!(columns, id, crate::now(), reader, documents, body).number(db).await?;
+        let source = |(at, it): (usize, &Document)| {
+            vec![
+                id.into(),
+                at.into(),
+                (&it.file).into(),
+                (&it.name).into(),
+                (&it.part).into(),
+                word(it.role).into(),
+            ]
+        };
+        insert(db, "sources", self.documents.iter().enumerate().map(source).collect()).await
+    }
+
+    /// Makes another reading the current one. The earlier stays, with its texts.
+    pub(super) async fn append_reading(
+        &mut self,
+        db: &mut Db,
+        body: Value,
+        documents: Vec<Document>,
+    ) -> Result<()> {
+        (self.body, self.documents) = (body, documents);
+        sql!("DELETE FROM sources WHERE record = ?", self.entry.id).run(db).await?;
+        self.write_reading(db).await?;
+        self.fold();
+        self.save(db).await
+    }
+}

@@ -1,0 +1,255 @@
+//! The queue of uploaded files, which is apalis's, and the workers that take from it.
+//!
+//! A job holds only an id, and the register says what is left to do. So a job can be run twice, and one that
+//! never reached the queue can be sent again.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use apalis::prelude::*;
+use apalis_postgres::PostgresStorage;
+use apalis_sqlite::SqliteStorage;
+use serde::{Deserialize, Serialize};
+use sqlx::postgres::PgPoolOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
+use sqlx::{PgPool, SqlitePool};
+use tokio::sync::watch;
+
+use crate::db::sql;
+use crate::{Cause, Engine, Fault, Location, Register, Result};
+
+const QUEUE: &str = "affiant";
+/// A worker that misses `MISSED` of its heartbeats is dead, and its jobs are taken over.
+const HEARTBEAT: Duration = Duration::from_secs(2);
+const MISSED: usize = 4;
+const POLL: Duration = Duration::from_millis(200);
+const SWEEP: Duration = Duration::from_secs(10);
+const PAUSE: Duration = Duration::from_secs(1);
+/// An upload that has had no file for this many seconds was abandoned, and is closed.
+const ABANDONED: i64 = 60 * 60;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Job {
+    /// An arrival.
+    Read(i64),
+    /// An upload.
+    Finish(i64),
+}
+
+#[derive(Clone)]
+enum Pool {
+    Sqlite(SqlitePool),
+    Postgres(PgPool),
+}
+
+/// Runs `$work` with the storage of either kind, whose types differ.
+macro_rules! with_storage {
+    ($jobs:expr, $batch:expr, |$storage:pat_param| $work:expr) => {
+        match &$jobs.pool {
+            Pool::Sqlite(pool) => with_storage!(SqliteStorage, apalis_sqlite, pool, $batch, $storage, $work),
+            Pool::Postgres(pool) => {
+                with_storage!(PostgresStorage, apalis_postgres, pool, $batch, $storage, $work)
+            }
+        }
+    };
+    ($kind:ident, $from:ident, $pool:expr, $batch:expr, $storage:pat_param, $work:expr) => {{
+        let config = $from::Config::default().queue(QUEUE).batch_size($batch);
+        let $storage = $kind::<Job>::new($pool)
+            .with_config(config.heartbeat_interval(HEARTBEAT).missed_heartbeats(MISSED));
+        $work
+    }};
+}
+
+/// A register's queue.
+#[derive(Clone)]
+pub struct Jobs {
+    register: Register,
+    pool: Pool,
+}
+
+/// What a worker needs.
+#[derive(Clone)]
+pub struct Worker {
+    /// What reads.
+    pub engine: Arc<dyn Engine>,
+    /// How many files it reads at once.
+    pub at_once: usize,
+    /// It ends its jobs and stops when this changes.
+    pub stop: watch::Receiver<()>,
+}
+
+fn unavailable(error: impl std::fmt::Display) -> Fault {
+    Fault::new(Cause::Unavailable, format!("the queue can't be used: {error}"))
+}
+
+impl Jobs {
+    /// Opens a register's queue, and makes it if there is none.
+    pub async fn open(register: &Register) -> Result<Self> {
+        // Two processes that start together must not both set the queue up.
+        let turn = register.write().await?;
+        let pool = match register.location() {
+            Location::Folder(folder) => {
+                let file =
+                    SqliteConnectOptions::new().filename(folder.join("jobs.sqlite")).create_if_missing(true);
+                let file = file.journal_mode(SqliteJournalMode::Wal).busy_timeout(Duration::from_secs(30));
+                let pool = SqlitePoolOptions::new().max_connections(1).connect_with(file).await?;
+                SqliteStorage::migrations().run(&pool).await.map_err(unavailable)?;
+                Pool::Sqlite(pool)
+            }
+            Location::Postgres(url) => {
+                let pool = PgPoolOptions::new()
+                    .max_connections(3)
+                    .acquire_timeout(Duration::from_secs(5))
+                    .connect(url)
+                    .await?;
+                PostgresStorage::setup(&pool).await.map_err(unavailable)?;
+                Pool::Postgres(pool)
+            }
+        };
+        drop(turn);
+        Ok(Self { register: register.clone(), pool })
+    }
+
+    async fn push(&self, jobs: Vec<Job>) -> Result<()> {
+        with_storage!(self, 1, |mut storage| storage.push_bulk(jobs).await.map_err(unavailable))
+    }
+
+    async fn enqueue(&self, arrivals: Vec<i64>) -> Result<()> {
+        self.push(arrivals.iter().copied().map(Job::Read).collect()).await?;
+        self.register
+            .change(sql!("UPDATE arrivals SET queued = 1 WHERE id IN").list(arrivals))
+            .await
+            .map(drop)
+    }
+
+    /// Stores a file of an open upload. Once this returns, the file will be read whatever happens.
+    pub async fn receive(&self, upload: i64, name: &str, bytes: &[u8]) -> Result<()> {
+        let arrival = self.register.receive(upload, name, bytes).await?;
+        if let Err(fault) = self.enqueue(vec![arrival]).await {
+            tracing::warn!(arrival, cause = %fault, "a file will be queued later");
+        }
+        Ok(())
+    }
+
+    /// Says that all of an upload's files have come.
+    pub async fn close(&self, upload: i64) -> Result<()> {
+        self.register.upload(upload).await?;
+        self.register
+            .change(sql!("UPDATE uploads SET state = 'closed' WHERE id = ? AND state = 'open'", upload))
+            .await?;
+        if let Err(fault) = self.push(vec![Job::Finish(upload)]).await {
+            tracing::warn!(upload, cause = %fault, "an upload will be finished later");
+        }
+        Ok(())
+    }
+
+    /// How many jobs are yet to end.
+    async fn unfinished(&self) -> Result<i64> {
+        const LIVE: &str =
+            "status IN ('Pending', 'Queued', 'Running') OR status = 'Failed' AND attempts < max_attempts";
+        let count = |table: &str| {
+            sqlx::AssertSqlSafe(format!(
+                "SELECT COUNT(*) FROM (SELECT 1 FROM {table} WHERE {LIVE} LIMIT 1) AS live"
+            ))
+        };
+        Ok(match &self.pool {
+            Pool::Sqlite(pool) => sqlx::query_scalar(count("Jobs")).fetch_one(pool).await?,
+            Pool::Postgres(pool) => sqlx::query_scalar(count("apalis.jobs")).fetch_one(pool).await?,
+        })
+    }
+
+    /// Queues whatever a process that died left undone.
+    async fn sweep(&self) -> Result<()> {
+        let is_idle = self.unfinished().await? == 0;
+        let mut db = self.register.read().await?;
+        let lost = sql!(
+            "SELECT id FROM arrivals WHERE state = 'waiting' AND queued <= ? ORDER BY id LIMIT 1000",
+            is_idle
+        );
+        let lost: Vec<i64> = lost.column(&mut db).await?;
+        let due =
+            "SELECT id FROM uploads WHERE state = 'closed' AND ? > 0 OR state = 'open' AND touched_at < ?";
+        let due: Vec<i64> = sql!(due, is_idle, crate::after(-ABANDONED)).column(&mut db).await?;
+        drop(db);
+        if !lost.is_empty() {
+            self.enqueue(lost).await?;
+        }
+        for upload in due {
+            self.close(upload).await?;
+        }
+        Ok(())
+    }
+
+    async fn attempt(&self, engine: &Arc<dyn Engine>, job: Job) -> Result<()> {
+        let started = std::time::Instant::now();
+        match job {
+            Job::Finish(upload) => self.register.finish(engine, upload).await,
+            Job::Read(arrival) => {
+                let Some((upload, outcome)) = self.register.take_in(engine, arrival).await? else {
+                    return Ok(());
+                };
+                let (outcome, ms) = (crate::word(outcome), started.elapsed().as_millis() as u64);
+                tracing::info!(upload, arrival, outcome, ms, "read a file");
+                self.register.finish(engine, upload).await
+            }
+        }
+    }
+
+    /// Runs a job. An error sends it back to the queue.
+    async fn run(&self, engine: &Arc<dyn Engine>, job: Job) -> Result<()> {
+        let Err(fault) = self.attempt(engine, job).await else { return Ok(()) };
+        tracing::warn!(?job, cause = %fault, "a job failed, and will be tried again");
+        tokio::time::sleep(PAUSE).await;
+        if let Job::Read(arrival) = job {
+            while self
+                .register
+                .note_attempt(arrival, &fault)
+                .await
+                .is_err_and(|it| it.cause == Cause::Unavailable)
+            {
+                tokio::time::sleep(PAUSE).await;
+            }
+        }
+        Err(fault)
+    }
+
+    /// Works until told to stop. If the database goes away, it waits for it.
+    pub async fn work(&self, worker: Worker) {
+        let Worker { engine, at_once, stop } = worker;
+        let sweeping = async {
+            loop {
+                if let Err(fault) = self.sweep().await {
+                    tracing::warn!(cause = %fault, "the queue could not be checked");
+                }
+                tokio::time::sleep(SWEEP).await;
+            }
+        };
+        let working = async {
+            while !stop.has_changed().unwrap_or(true) {
+                let name = format!("{QUEUE}-{:016x}", getrandom::u64().unwrap_or(std::process::id().into()));
+                let (jobs, engine, mut stop) = (self.clone(), engine.clone(), stop.clone());
+                let run = move |job: Job| {
+                    let (jobs, engine) = (jobs.clone(), engine.clone());
+                    async move { jobs.run(&engine, job).await }
+                };
+                let stopped = async move {
+                    let _ = stop.changed().await;
+                    Ok::<(), std::io::Error>(())
+                };
+                let ended = with_storage!(self, at_once, |storage| {
+                    let builder = WorkerBuilder::new(name.as_str()).backend(storage.poll_with_interval(POLL));
+                    builder.concurrency(at_once).build(run).run_until(stopped).await
+                });
+                if let Err(error) = ended {
+                    tracing::warn!(cause = %error, "the worker lost the queue, and starts again");
+                    tokio::time::sleep(PAUSE).await;
+                }
+            }
+        };
+        tokio::select! {
+            () = sweeping => {}
+            () = working => {}
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Lists of records, and their counts.
+
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::db::{Db, Sql, sql};
+use crate::{Entry, Kind, Register, Result, Status, people, word};
+
+/// Which page of a list.
+#[derive(Debug, Clone, Copy, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Paging {
+    /// How many to pass over.
+    pub offset: Option<u32>,
+    /// The most to give: 50 unless it is set, and never over 1,000.
+    pub limit: Option<u32>,
+}
+
+impl Paging {
+    /// The most that a page holds.
+    pub const MOST: u32 = 1000;
+
+    pub(crate) fn bounds(self) -> (usize, usize) {
+        (self.offset.unwrap_or(0) as usize, self.limit.unwrap_or(50).min(Self::MOST) as usize)
+    }
+
+    pub(crate) fn sql(self) -> Sql {
+        sql!("LIMIT ? OFFSET ?", self.bounds().1, self.bounds().0)
+    }
+
+    pub(crate) fn page<T>(self, items: Vec<T>, total: usize) -> Page<T> {
+        let (offset, limit) = self.bounds();
+        Page { total, offset, next: Some(offset + limit).filter(|&next| next < total && limit > 0), items }
+    }
+
+    /// The page of a list that is all in memory.
+    pub fn of<T>(self, all: Vec<T>) -> Page<T> {
+        let ((offset, limit), total) = (self.bounds(), all.len());
+        self.page(all.into_iter().skip(offset).take(limit).collect(), total)
+    }
+}
+
+/// Part of a list.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Page<T> {
+    /// How many the whole list has.
+    pub total: usize,
+    /// How many come before these.
+    pub offset: usize,
+    /// The offset of the next page, if there is one.
+    pub next: Option<usize>,
+    /// This page's.
+    pub items: Vec<T>,
+}
+
+/// Which records.
+#[derive(Debug, Clone, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Filter {
+    /// Only these.
+    pub kind: Option<Kind>,
+    /// Only those whose review has come this far.
+    pub status: Option<Status>,
+    /// Only those for this period.
+    pub period: Option<String>,
+    /// Only this person's.
+    pub person: Option<i64>,
+    /// Only those whose title holds these letters.
+    pub name: Option<String>,
+    /// Leave out declarations that are superseded.
+    pub current: Option<bool>,
+}
+
+impl Filter {
+    /// Conditions on `records`.
+    pub(crate) fn sql(&self) -> Sql {
+        let name = self
+            .name
+            .as_deref()
+            .map(people::name_key)
+            .map(|it| format!("%{}%", it.replace(['%', '_', '\\'], " ")));
+        sql!(if self.current == Some(true) { "superseded_by IS NULL" } else { "1 = 1" })
+            .and("kind = ?", self.kind.map(word))
+            .and("status = ?", self.status.map(word))
+            .and("period = ?", self.period.clone())
+            .and("person = ?", self.person)
+            .and("name_key LIKE ?", name)
+    }
+}
+
+/// What a register holds.
+#[derive(Debug, Clone, Default, Serialize, ToSchema)]
+pub struct Overview {
+    /// How many declarations.
+    pub declarations: i64,
+    /// How many packs.
+    pub packs: i64,
+    /// How many filings.
+    pub filings: i64,
+    /// How many files, or parts of files, could not be read.
+    pub failures: i64,
+    /// How many records wait for review.
+    pub to_review: i64,
+    /// How many of those the reader has doubts about.
+    pub doubtful: i64,
+    /// How many current declarations have an unanswered section.
+    pub with_gaps: i64,
+    /// How many uploaded files are yet to be read.
+    pub waiting: i64,
+    /// How many people the stored roster has.
+    pub roster: i64,
+    /// The periods that declarations are for, the latest first.
+    pub periods: Vec<String>,
+}
+
+/// A page of the records that meet a condition. Only that page's rows are read.
+pub(crate) async fn page(db: &mut Db, condition: Sql, order: &str, paging: Paging) -> Result<Page<Entry>> {
+    let total = sql!("SELECT COUNT(*) FROM records WHERE").join(condition.clone()).number(db).await?;
+    let order = sql!("ORDER BY").join(sql!(order));
+    let ids =
+        sql!("id IN (SELECT id FROM records WHERE").join(condition).join(order.clone()).join(paging.sql());
+    Ok(paging.page(Entry::select().join(ids).join(sql!(")")).join(order).all(db).await?, total as usize))
+}
+
+impl Register {
+    /// Records by kind and title.
+    pub async fn list(&self, filter: &Filter, paging: Paging) -> Result<Page<Entry>> {
+        page(&mut *self.read().await?, filter.sql(), "kind, name_key, id", paging).await
+    }
+
+    /// The records that wait for review, the most doubtful first.
+    pub async fn queue(&self, filter: &Filter, paging: Paging) -> Result<Page<Entry>> {
+        let waiting = sql!("status IN ('open', 'reopened') AND").join(filter.sql());
+        page(&mut *self.read().await?, waiting, "doubt DESC, id", paging).await
+    }
+
+    /// Its counts.
+    pub async fn overview(&self) -> Result<Overview> {
+        let mut db = self.read().await?;
+        let counts = "SELECT kind, status, period, COUNT(*), COUNT(CASE WHEN doubt > 0 THEN 1 END), \
+            COUNT(CASE WHEN gaps > 0 AND superseded_by IS NULL THEN 1 END) FROM records GROUP BY kind, status, period";
+        let mut all = Overview {
+            waiting: sql!("SELECT COUNT(*) FROM arrivals WHERE state = 'waiting'").number(&mut db).await?,
+            roster: sql!("SELECT COUNT(*) FROM roster").number(&mut db).await?,
+            ..Overview::default()
+        };
+        let counts: Vec<(String, String, Option<String>, i64, i64, i64)> = sql!(counts).all(&mut db).await?;
+        for (kind, status, period, count, doubtful, with_gaps) in counts {
+            match kind.as_str() {
+                "declaration" => all.declarations += count,
+                "pack" => all.packs += count,
+                "filing" => all.filings += count,
+                _ => all.failures += count,
+            }
+            if ["open", "reopened"].contains(&status.as_str()) {
+                all.to_review += count;
+                all.doubtful += doubtful;
+            }
+            all.with_gaps += with_gaps;
+            all.periods.extend(period.filter(|_| kind == "declaration"));
+        }
+        all.periods.sort_by(|a, b| (*b != "undated", b).cmp(&(*a != "undated", a)));
+        all.periods.dedup();
+        Ok(all)
+    }
+}

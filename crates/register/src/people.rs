@@ -1,0 +1,240 @@
+//! Whose a declaration is, and which of a person's declarations is current.
+
+use affiant_core::name::match_key;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::db::{Db, sql};
+use crate::record::{Loaded, stated_period};
+use crate::{Action, Entry, Fault, Kind, Member, Result};
+
+const TITLES: [&str; 16] = [
+    "mr",
+    "mrs",
+    "ms",
+    "miss",
+    "mx",
+    "dr",
+    "prof",
+    "professor",
+    "rev",
+    "revd",
+    "sir",
+    "dame",
+    "cllr",
+    "councillor",
+    "hon",
+    "mp",
+];
+
+/// Another person of the same name.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Namesake {
+    /// Their id.
+    pub person: i64,
+    /// Their latest declaration.
+    pub latest: Entry,
+}
+
+/// A name in natural order, without titles, case or accents.
+pub(crate) fn name_key(name: &str) -> String {
+    let words = |text: &str| -> Vec<String> {
+        match_key(text)
+            .split(' ')
+            .filter(|it| !it.is_empty() && !TITLES.contains(it))
+            .map(str::to_owned)
+            .collect()
+    };
+    match name.split_once(',') {
+        Some((surname, given)) if words(surname).len() == 1 => {
+            [words(given), words(surname)].concat().join(" ")
+        }
+        _ => words(name).join(" "),
+    }
+}
+
+/// An id in capitals and digits, if it has any.
+pub(crate) fn id_key(id: &str) -> Option<String> {
+    Some(id.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_uppercase).collect::<String>())
+        .filter(|it| !it.is_empty())
+}
+
+/// Whether two name keys could be one person's: one surname, and a first name that agrees or is its initial.
+pub(crate) fn could_be_one(one: &str, other: &str) -> bool {
+    let ends = |key| {
+        Some((str::split(key, ' ').next()?, str::rsplit(key, ' ').next()?)).filter(|it| !it.0.is_empty())
+    };
+    ends(one)
+        .zip(ends(other))
+        .is_some_and(|(a, b)| a.1 == b.1 && (a.0.starts_with(b.0) || b.0.starts_with(a.0)))
+}
+
+pub(crate) async fn new(db: &mut Db) -> Result<i64> {
+    sql!("INSERT INTO people (added_at) VALUES (?) RETURNING id", crate::now()).number(db).await
+}
+
+pub(crate) async fn with_roster_id(db: &mut Db, id: &str) -> Result<Option<i64>> {
+    Ok(sql!("SELECT person FROM records WHERE roster_id = ? ORDER BY id LIMIT 1", &id_key(id))
+        .column(db)
+        .await?
+        .pop())
+}
+
+/// The ids that a declaration could carry: its reference, and the words of its file's name that hold a digit.
+pub(crate) fn ids_of(reference: Option<&str>, source: &str, part: Option<&str>) -> Vec<String> {
+    let file = part.unwrap_or(source).rsplit(['/', '\\', '>']).next().unwrap_or("");
+    let stem = file.rsplit_once('.').map_or(file, |it| it.0);
+    let words = stem.split(['_', ' ', '.']).flat_map(|word| std::iter::once(word).chain(word.split('-')));
+    let named = words.filter(|it| it.contains(|c: char| c.is_ascii_digit())).filter_map(id_key);
+    reference.map(str::to_owned).into_iter().chain(named).take(12).collect()
+}
+
+/// Decides whose a new declaration is, and says whether they have others. A name alone never joins it to anyone.
+pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
+    let (name, reference) = (record.name_key(), record.reference());
+    let ids = ids_of(reference.as_deref(), &record.entry.source, record.entry.summary.part.as_deref());
+    let listed: Vec<(String, String)> =
+        sql!("SELECT id_key, name FROM roster WHERE id_key IN").list(ids).all(db).await?;
+    let listed = listed.into_iter().find(|(_, listed)| could_be_one(&name, &name_key(listed))).map(|it| it.0);
+    let roster_id = record.how.person.as_deref().and_then(id_key).or(listed);
+    let mut person = match &roster_id {
+        Some(id) => with_roster_id(db, id).await?,
+        None => None,
+    };
+    if let Some(key) = roster_id
+        .as_ref()
+        .or(reference.as_ref())
+        .filter(|it| person.is_none() && it.contains(|c: char| c.is_ascii_digit()))
+    {
+        let sharing = sql!(
+            "SELECT person, name_key FROM records WHERE reference = ? AND person IS NOT NULL LIMIT 50",
+            key
+        );
+        let sharing: Vec<(i64, String)> = sharing.all(db).await?;
+        // A reference that several people share, such as the form's own code, is no one's.
+        let is_theirs = sharing.iter().all(|(id, theirs)| *id == sharing[0].0 && could_be_one(&name, theirs));
+        person = sharing.first().filter(|_| is_theirs).map(|it| it.0);
+    }
+    record.matched.roster_id = roster_id;
+    record.matched.person = Some(match person {
+        Some(person) => person,
+        None => new(db).await?,
+    });
+    Ok(person.is_some())
+}
+
+/// Whether `later` replaces `earlier` beyond doubt: both say that they are for one period, and it is a whole form.
+fn replaces(later: &Loaded, earlier: &Loaded) -> bool {
+    let is_stated = |it: &Loaded| it.how.period.is_some() || stated_period(it.about()).is_some();
+    let span = |it: &Loaded| {
+        it.how.period.is_none().then(|| ["period_start", "period_end"].map(|field| it.about()[field].clone()))
+    };
+    let prints = |it: &Loaded, name: &str| {
+        it.rows().any(|row| row.name == name && row.text("reason") != Some("missing"))
+    };
+    let refers_back =
+        later.rows().any(|row| row.text("reason") == Some("deferred") || row.text("change").is_some());
+    is_stated(later)
+        && is_stated(earlier)
+        && span(later).zip(span(earlier)).is_none_or(|(one, other)| one == other)
+        && earlier.entry.dated.as_ref().zip(later.entry.dated.as_ref()).is_some_and(|(a, b)| a < b)
+        && !refers_back
+        && earlier.rows().all(|row| !prints(earlier, &row.name) || prints(later, &row.name))
+}
+
+/// Lets a new declaration supersede the person's others for its period, or be superseded by one.
+pub(crate) async fn succeed(db: &mut Db, new: &mut Loaded) -> Result<()> {
+    let (person, period) = (new.entry.person, new.entry.period.clone());
+    let rivals = sql!(
+        "person = ? AND period = ? AND r.id <> ? AND superseded_by IS NULL LIMIT 20",
+        person,
+        &period,
+        new.entry.id
+    );
+    for mut other in Loaded::all(db, rivals).await? {
+        let (by, replaced) = match () {
+            () if replaces(new, &other) => (new.entry.id, &mut other),
+            () if replaces(&other, new) => (other.entry.id, &mut *new),
+            () => continue,
+        };
+        replaced.matched.successor = Some(by);
+        sql!("UPDATE records SET matched_successor = ? WHERE id = ?", by, replaced.entry.id).run(db).await?;
+        replaced.save(db).await?;
+    }
+    Ok(())
+}
+
+/// Why the declaration `by` can't supersede this one.
+pub(crate) async fn why_no_successor(db: &mut Db, record: &Loaded, by: i64) -> Result<Option<&'static str>> {
+    let theirs = sql!("SELECT id, superseded_by FROM records WHERE person = ?", record.entry.person);
+    let theirs: Vec<(i64, Option<i64>)> = theirs.all(db).await?;
+    let find = |id: i64| theirs.iter().find(|it| it.0 == id);
+    let mut chain = std::iter::successors(Some(by), |&id| find(id)?.1).take(theirs.len() + 1);
+    Ok(match () {
+        () if find(by).is_none() => {
+            Some("only another declaration of the same person can supersede this one; link them first")
+        }
+        () if chain.any(|id| id == record.entry.id) => {
+            Some("a declaration can't be superseded by itself, or by one that it supersedes")
+        }
+        () => None,
+    })
+}
+
+pub(crate) async fn check_successor(db: &mut Db, record: &Loaded, by: i64) -> Result<()> {
+    why_no_successor(db, record, by).await?.map_or(Ok(()), |why| Err(Fault::invalid(why)))
+}
+
+pub(crate) async fn namesakes(db: &mut Db, record: &Loaded) -> Result<Vec<Namesake>> {
+    let name = record.name_key();
+    let mut passed: Vec<Option<i64>> = record.standing(Action::Distinguish).map(|it| it.other).collect();
+    let alike = sql!(
+        "kind = 'declaration' AND name_key = ? AND name_key <> '' AND person <> ?",
+        name,
+        record.entry.person
+    );
+    let mut found = Vec::new();
+    for latest in Entry::select().join(alike).join(sql!("ORDER BY id DESC LIMIT 50")).all::<Entry>(db).await?
+    {
+        let is_known_apart =
+            latest.roster_id.as_ref().zip(record.entry.roster_id.as_ref()).is_some_and(|(a, b)| a != b);
+        if let Some(person) = latest.person.filter(|_| !passed.contains(&latest.person) && !is_known_apart) {
+            passed.push(latest.person);
+            found.push(Namesake { person, latest });
+        }
+    }
+    found.truncate(8);
+    Ok(found)
+}
+
+pub(crate) async fn in_roster(db: &mut Db, record: &Loaded) -> Result<Vec<Member>> {
+    if record.kind != Kind::Declaration || record.entry.roster_id.is_some() {
+        return Ok(Vec::new());
+    }
+    let ids =
+        ids_of(record.reference().as_deref(), &record.entry.source, record.entry.summary.part.as_deref());
+    let alike: Vec<Member> =
+        sql!("SELECT * FROM roster WHERE name_key = ? LIMIT 8", record.name_key()).all(db).await?;
+    let is_matched = alike.iter().any(|it| id_key(&it.id).is_some_and(|key| ids.contains(&key)));
+    Ok(if is_matched { Vec::new() } else { alike })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_name_share_a_key() {
+        for name in ["Dr Zoë Quill", "QUILL, Zoe", "Zoe  Quill MP"] {
+            assert_eq!(name_key(name), "zoe quill");
+        }
+        assert!(could_be_one("z quill", "zoe mary quill"));
+        assert!(!could_be_one("ada quill", "zoe quill") && !could_be_one("", ""));
+    }
+
+    #[test]
+    fn an_id_is_found_in_a_file_name() {
+        let ids = ids_of(None, "in/2025/quill_e-1042.pdf", None);
+        assert_eq!(ids, ["E1042", "1042"]);
+    }
+}

@@ -1,0 +1,155 @@
+//! What a list shows of a record.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
+use utoipa::ToSchema;
+
+use crate::db::{Sql, sql};
+
+/// What a record is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// One person's declaration of interests.
+    #[serde(alias = "declarations")]
+    Declaration,
+    /// Several documents, merged.
+    #[serde(alias = "packs")]
+    Pack,
+    /// A 10-K.
+    #[serde(alias = "filings")]
+    Filing,
+    /// A file that gave none of these.
+    #[serde(alias = "failures")]
+    Failure,
+}
+
+/// How far a record's review has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Some items have no review.
+    Open,
+    /// A newer reading changed something that had been reviewed.
+    Reopened,
+    /// Every item has a review, and some are misread.
+    Flagged,
+    /// Every item has a review.
+    Reviewed,
+    /// There is nothing to review, as in a filing.
+    Stored,
+}
+
+/// One section of a declaration, in short.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Cell {
+    /// Its name.
+    pub section: String,
+    /// How many named interests it has.
+    pub named: usize,
+    /// Whether it has a nil.
+    pub nil: bool,
+    /// The reasons of its unanswered rows.
+    pub unanswered: Vec<String>,
+    /// `unnamed`, `unparsed` or `misread`, where it has such rows.
+    pub unclear: Vec<String>,
+    /// Whether a reviewer has changed it.
+    pub corrected: bool,
+}
+
+/// The counts of a record.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Summary {
+    /// Which part of its file it is.
+    pub part: Option<String>,
+    /// A declaration's sections.
+    pub cells: Vec<Cell>,
+    /// Why it should be looked at, in words.
+    pub doubts: Vec<String>,
+    /// How many items it has.
+    pub items: usize,
+    /// How many of them have a review.
+    pub reviewed: usize,
+    /// A failure's `code` and `message`.
+    pub error: Option<Value>,
+}
+
+/// A record in a list.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Entry {
+    /// It is never given to another record.
+    pub id: i64,
+    /// What it is.
+    pub kind: Kind,
+    /// The declarant, the pack's number, the company, or else the file's name.
+    pub title: String,
+    /// The name that its file or folder came under.
+    pub source: String,
+    /// When it was added, in UTC.
+    pub added_at: String,
+    /// The id of the person whose declaration it is.
+    pub person: Option<i64>,
+    /// That person's id in the roster, in capitals and digits.
+    pub roster_id: Option<String>,
+    /// Such as `2025` or `2024/25`.
+    pub period: Option<String>,
+    /// The day of signing.
+    pub dated: Option<String>,
+    /// The id of the declaration that replaces it.
+    pub superseded_by: Option<i64>,
+    /// How far its review has come.
+    pub status: Status,
+    /// The queue puts higher numbers first.
+    pub doubt: i64,
+    /// Its counts.
+    #[serde(flatten)]
+    pub summary: Summary,
+}
+
+/// The name that a variant has in JSON and in the store.
+pub fn word(variant: impl Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|it| it.as_str().map(str::to_owned)).unwrap_or_default()
+}
+
+/// The variant whose name is in a column.
+pub(crate) fn variant<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
+    serde_json::from_value(row.try_get::<String, _>(column)?.into()).map_err(sqlx::Error::decode)
+}
+
+/// The value whose JSON is in a column.
+pub(crate) fn parsed<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
+    serde_json::from_str(&row.try_get::<String, _>(column)?).map_err(sqlx::Error::decode)
+}
+
+impl Entry {
+    pub(crate) const COLUMNS: &str = "r.id, kind, title, source, added_at, person, roster_id, period, dated, superseded_by, status, doubt, summary";
+
+    /// The start of a query for entries, to be followed by a condition.
+    pub(crate) fn select() -> Sql {
+        sql!(&format!("SELECT {} FROM records r WHERE", Self::COLUMNS))
+    }
+}
+
+impl FromRow<'_, AnyRow> for Entry {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            kind: variant(row, "kind")?,
+            title: row.try_get("title")?,
+            source: row.try_get("source")?,
+            added_at: row.try_get("added_at")?,
+            person: row.try_get("person")?,
+            roster_id: row.try_get("roster_id")?,
+            period: row.try_get("period")?,
+            dated: row.try_get("dated")?,
+            superseded_by: row.try_get("superseded_by")?,
+            status: variant(row, "status")?,
+            doubt: row.try_get("doubt")?,
+            summary: parsed(row, "summary")?,
+        })
+    }
+}

@@ -1,0 +1,216 @@
+//! Turns a request about a reading into the change that is stored, or refuses it.
+
+use serde_json::{Map, Value, json};
+
+use super::fold::section_key;
+use super::{Action, Change, Item, Request, Standing, check};
+use crate::record::Loaded;
+use crate::{Cause, Fault, Kind, Result};
+
+/// The fields that follow from others, which a reviewer never sees change.
+pub(crate) const DERIVED: [&str; 4] = ["entity_norm", "match_key", "held_via", "amount_basis"];
+
+fn needed<T>(value: Option<T>, field: &str) -> Result<T> {
+    value.ok_or_else(|| Fault::invalid(format!("this review needs `{field}`")))
+}
+
+fn item<'a>(record: &'a Loaded, request: &Request) -> Result<&'a Item> {
+    let key = needed(request.item.as_ref(), "item")?;
+    match record.items.iter().find(|it| it.key == *key) {
+        Some(item) if !item.hidden => Ok(item),
+        _ => Err(Fault::new(Cause::Conflict, "that item is no longer in the record; load the record again")),
+    }
+}
+
+/// A pack's field with the value that a reviewer typed. No value makes it unanswered.
+fn field(record: &Loaded, path: &str, before: &Value, values: &Map<String, Value>) -> Result<Value> {
+    let typed = match needed(values.get("value").filter(|_| values.len() == 1), "values.value")? {
+        Value::Null => None,
+        Value::Bool(is_so) => Some(if *is_so { "yes" } else { "no" }.to_owned()),
+        Value::String(words) => Some(words.clone()).filter(|it| !it.trim().is_empty()),
+        other => Some(other.to_string()),
+    };
+    let schema = record.how.pack_schema()?;
+    let entered = typed.map(|words| schema.enter(path, &words)).transpose().map_err(Fault::invalid)?;
+    let mut field = before.clone();
+    (field["outcome"], field["reason"], field["value"]) = match entered {
+        Some(it) => (if it.is_nil { "NIL_DECLARED" } else { "EXTRACTED" }.into(), Value::Null, it.value),
+        None if before["outcome"] == "NOT_STATED" => return Ok(field),
+        None => ("NOT_STATED".into(), "missing".into(), Value::Null),
+    };
+    Ok(field)
+}
+
+/// Records the fields that differ.
+fn differences(change: &mut Change, before: &Value, after: &Value) {
+    for (field, value) in
+        after.as_object().into_iter().flatten().filter(|(field, value)| before[field] != **value)
+    {
+        change.values.insert(field.clone(), value.clone());
+        if !DERIVED.contains(&field.as_str()) {
+            change.was.insert(field.clone(), before[field].clone());
+        }
+    }
+}
+
+fn needs_ground(change: &Change, what: &str) -> Result<()> {
+    match change.evidence.is_empty() && change.source.is_none() {
+        true => Err(Fault::invalid(format!(
+            "{what} needs the place in a document where it is written, or a stated source"
+        ))),
+        false => Ok(()),
+    }
+}
+
+fn correct(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
+    let item = item(record, request)?;
+    let after = match record.kind {
+        Kind::Pack => field(record, &item.name, &item.value, &request.values)?,
+        _ if item.is_row() => check::row(&item.value, &request.values)?,
+        _ => check::about(&item.value, &request.values)?,
+    };
+    differences(change, &item.value, &after);
+    if change.values.is_empty() {
+        return Err(Fault::invalid("nothing would change; verify the item if it is right"));
+    }
+    let corrected = Item { value: after, ..item.clone() };
+    let mut others = record.items.iter().filter(|it| !it.hidden && it.key != item.key);
+    if corrected.is_row() && others.any(|other| corrected.covers(other)) {
+        return Err(Fault::invalid(
+            "the section has other interests, so it is neither nil nor unanswered; remove this row instead",
+        ));
+    }
+    match (item.text("outcome"), corrected.text("outcome")) {
+        (was, Some("NIL_DECLARED")) if was != Some("NIL_DECLARED") => needs_ground(change, "a nil"),
+        (Some("NOT_STATED" | "NIL_DECLARED"), Some("EXTRACTED" | "AMBIGUOUS")) => {
+            needs_ground(change, "a value that was missed")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn add(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
+    let mut values = request.values.clone();
+    let (name, value) = if record.kind == Kind::Pack {
+        let path = needed(request.name.clone(), "name")?;
+        if record.items.iter().any(|it| it.name == path) {
+            return Err(Fault::invalid(format!("the record has `{path}` already; correct it instead")));
+        }
+        if let Some((list, rest)) = path.split_once('[') {
+            let members = record.items.iter().filter_map(|it| it.name.strip_prefix(list)?.strip_prefix('['));
+            let index = |rest: &str| rest.split_once(']')?.0.parse::<usize>().ok();
+            let next = members.filter_map(index).max().map_or(0, |last| last + 1);
+            if index(rest).is_none_or(|index| index > next) {
+                return Err(Fault::invalid(format!("the next member of `{list}` is number {next}")));
+            }
+        }
+        let empty = json!({"outcome": "NOT_STATED", "reason": "missing", "value": null, "doubts": [], "evidence": []});
+        let value = field(record, &path, &empty, &values)?;
+        (path, value)
+    } else {
+        let section = values.shift_remove("section").and_then(|it| it.as_str().map(str::to_owned));
+        let words = needed(section, "values.section")?.to_lowercase();
+        let words: Vec<&str> =
+            words.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(12).collect();
+        let section =
+            needed(Some(words.join("_")).filter(|it| !it.is_empty() && it != "about"), "values.section")?;
+        let number = record
+            .items
+            .iter()
+            .find(|it| it.name == section)
+            .map_or(&Value::Null, |it| &it.value["section_number"]);
+        let value = check::row(&check::empty_row(&section, number), &values)?;
+        (section, value)
+    };
+    let added = Item::new(&name, value, Vec::new());
+    if !added.is_interest()
+        && (record.kind == Kind::Pack && added.value["value"].is_null()
+            || record.items.iter().any(|it| it.name == name))
+    {
+        return Err(Fault::invalid(
+            "only a value can be added here; to change what a section says, correct its row",
+        ));
+    }
+    (change.items, change.about) = (vec![section_key(&record.items, &name)], added.label());
+    change.values = added.value.as_object().cloned().unwrap_or_default();
+    needs_ground(change, "what is added")
+}
+
+fn undo(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
+    let id = needed(request.review, "review")?;
+    let at = record
+        .reviews
+        .iter()
+        .position(|it| it.id == id)
+        .ok_or_else(|| Fault::absent(format!("review {id} of this record")))?;
+    let (undone, later) = record.reviews[at..].split_first().expect("it was found");
+    if undone.change.action == Action::Undo {
+        return Err(Fault::invalid("an undo can't be undone; make the review again"));
+    }
+    if undone.standing == Standing::Undone {
+        return Err(Fault::new(Cause::Conflict, "that review has been undone already"));
+    }
+    let builds_on = |it: &Change| match undone.change.action {
+        Action::Add => it.items.iter().any(|key| key.ends_with(&format!("@added{id}"))),
+        _ => it.overlaps(&undone.change),
+    };
+    let mut standing =
+        later.iter().filter(|it| it.standing != Standing::Undone && it.change.action != Action::Undo);
+    if let Some(next) = standing.find(|it| builds_on(&it.change)) {
+        return Err(Fault::new(
+            Cause::Conflict,
+            format!("{} has reviewed the same thing since; undo that first", next.by),
+        ));
+    }
+    (change.other, change.items, change.about) =
+        (Some(id), undone.change.items.clone(), undone.change.about.clone());
+    Ok(())
+}
+
+/// Fills in `change`, which already has the request's evidence, source and note.
+pub(super) fn decide(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
+    if request.item.is_some() {
+        let item = item(record, request)?;
+        (change.items, change.about) = (vec![item.key.clone()], item.label());
+    }
+    match request.action {
+        Action::Undo => undo(record, request, change),
+        _ if record.items.is_empty() => {
+            Err(Fault::invalid("only declarations and packs have readings to review"))
+        }
+        Action::Verify if request.item.is_none() => {
+            let open = record.items.iter().filter(|it| it.review.is_none() && !it.hidden);
+            change.items = open.map(|it| it.key.clone()).collect();
+            change.about = "all that had no review".to_owned();
+            let is_due =
+                !change.items.is_empty() || record.reviews.iter().any(|it| it.standing == Standing::Reopened);
+            if is_due { Ok(()) } else { Err(Fault::invalid("every item has been reviewed already")) }
+        }
+        Action::Correct => correct(record, request, change),
+        Action::Add => add(record, request, change),
+        Action::Remove => match item(record, request)? {
+            item if !item.is_row() => {
+                Err(Fault::invalid("only a declaration's row can be removed; correct this instead"))
+            }
+            _ => Ok(()),
+        },
+        Action::Choose => {
+            let (item, choice) = (item(record, request)?, needed(request.choice, "choice")?);
+            let chosen = item
+                .conflict
+                .get(choice)
+                .ok_or_else(|| Fault::invalid("that is none of the values in conflict"))?;
+            let typed = json!({"value": chosen["value"]});
+            let typed = field(record, &item.name, &item.value, typed.as_object().expect("it is one"));
+            let outcome = typed.map_or("EXTRACTED".into(), |it| it["outcome"].clone());
+            differences(
+                change,
+                &item.value,
+                &json!({"outcome": outcome, "reason": null, "value": chosen["value"]}),
+            );
+            change.evidence = super::elements(&chosen["evidence"]).to_vec();
+            Ok(())
+        }
+        _ => item(record, request).map(drop),
+    }
+}

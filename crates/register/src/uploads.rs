@@ -1,0 +1,225 @@
+//! Files that are stored at once and read later, by a worker.
+
+use std::sync::Arc;
+
+use affiant_core::{Error, ErrorCode};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::db::{Db, sql};
+use crate::record::{parsed, variant};
+use crate::{
+    Arrival, Batch, Cause, Engine, Entry, Fault, Found, Outcome, Page, Paging, Part, Register, Result,
+};
+use crate::{blocking, intake, word};
+
+/// A file is set aside once this many workers have died on it, or failed to store it.
+const MOST_ATTEMPTS: i64 = 3;
+
+/// How far an upload has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum UploadState {
+    /// More files may come.
+    Open,
+    /// All have come, and some are yet to be read.
+    Closed,
+    /// All are read, and packs are gathered.
+    Done,
+}
+
+/// Some files that came together.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Upload {
+    /// Its id.
+    pub id: i64,
+    /// When it began.
+    pub at: String,
+    /// Who sent it.
+    pub by: String,
+    /// How far it has come.
+    pub state: UploadState,
+    /// How many files are stored and yet to be read.
+    pub waiting: i64,
+    /// How many are read.
+    pub added: i64,
+    /// How many the register had already.
+    pub duplicate: i64,
+    /// How many could not be read, in whole or in part.
+    pub failed: i64,
+    /// The first hundred failures, each with its cause.
+    pub failures: Vec<Entry>,
+    /// The first hundred records that its files gave.
+    pub records: Vec<Entry>,
+}
+
+async fn upload(db: &mut Db, id: i64) -> Result<Upload> {
+    let row = sql!("SELECT * FROM uploads WHERE id = ?", id).rows(db).await?.pop();
+    let row = row.ok_or_else(|| Fault::absent(format!("upload {id}")))?;
+    let counts: Vec<(String, i64)> =
+        sql!("SELECT state, COUNT(*) FROM arrivals WHERE upload = ? GROUP BY state", id).all(db).await?;
+    let count = |state: &str| counts.iter().find(|it| it.0 == state).map_or(0, |it| it.1);
+    let state = variant(&row, "state")?;
+    let of_files = |states: &str, condition: &str| {
+        let files = format!(
+            "SELECT file FROM arrivals WHERE upload = ? AND state IN ({states}) ORDER BY id LIMIT 100"
+        );
+        Entry::select().join(sql!(&format!("id IN (SELECT record FROM sources WHERE file IN ({files})) AND {condition} ORDER BY id LIMIT 100"), id))
+    };
+    // A document of a pack has not failed while the rest may still come.
+    let failed =
+        if state == UploadState::Done { "kind = 'failure'" } else { "kind = 'failure' AND held IS NULL" };
+    Ok(Upload {
+        id,
+        at: sqlx::Row::try_get(&row, "made_at")?,
+        by: sqlx::Row::try_get(&row, "made_by")?,
+        state,
+        waiting: count("waiting"),
+        added: count("added"),
+        duplicate: count("duplicate"),
+        failed: count("failed"),
+        failures: of_files("'failed'", failed).all(db).await?,
+        records: of_files("'added', 'duplicate'", "kind <> 'failure'").all(db).await?,
+    })
+}
+
+async fn batch_of(db: &mut Db, id: i64) -> Result<(Batch, UploadState)> {
+    let row = sql!("SELECT * FROM uploads WHERE id = ?", id).rows(db).await?.pop();
+    let row = row.ok_or_else(|| Fault::absent(format!("upload {id}")))?;
+    let (by, target) = (sqlx::Row::try_get(&row, "made_by")?, sqlx::Row::try_get(&row, "target")?);
+    Ok((
+        Batch { name: format!("upload {id}"), by, how: parsed(&row, "how")?, target },
+        variant(&row, "state")?,
+    ))
+}
+
+fn set_aside(name: String, sha256: String, bytes: Vec<u8>, last: Option<String>) -> Arrival {
+    let cause = last.unwrap_or_else(|| "the worker died each time".to_owned());
+    let error = Error::new(
+        ErrorCode::Crashed,
+        format!("the file was set aside after {MOST_ATTEMPTS} attempts: {cause}"),
+    );
+    let part = Part { name: None, text: None, found: vec![Found::Failure(None, error)], replies: Vec::new() };
+    Arrival { name, sha256, bytes, parts: vec![part] }
+}
+
+impl Register {
+    /// Begins an upload, and gives its id.
+    pub async fn begin_upload(&self, batch: &Batch) -> Result<i64> {
+        let (mut tx, how) = (self.write().await?, serde_json::to_string(&batch.how)?);
+        let begin = "INSERT INTO uploads (made_at, made_by, touched_at, how, target, state) VALUES (?, ?, ?, ?, ?, 'open') RETURNING id";
+        let id =
+            sql!(begin, crate::now(), &batch.by, crate::now(), how, batch.target).number(&mut tx).await?;
+        tx.commit().await?;
+        Ok(id)
+    }
+
+    /// Stores a file of an open upload, and gives the id of its arrival.
+    pub(crate) async fn receive(&self, upload: i64, name: &str, bytes: &[u8]) -> Result<i64> {
+        let (sha256, mut tx) = (crate::sha256(bytes), self.write().await?);
+        if batch_of(&mut tx, upload).await?.1 != UploadState::Open {
+            return Err(Fault::new(Cause::Conflict, format!("upload {upload} is closed; begin another")));
+        }
+        // A client that heard no answer sends the file again.
+        let again =
+            sql!("SELECT id FROM arrivals WHERE file = ? AND upload = ? AND name = ?", &sha256, upload, name);
+        if let Some(id) = again.column(&mut tx).await?.pop() {
+            return Ok(id);
+        }
+        intake::keep_file(&mut tx, &sha256, bytes).await?;
+        sql!("UPDATE uploads SET touched_at = ? WHERE id = ?", crate::now(), upload).run(&mut tx).await?;
+        let arrive = sql!(
+            "INSERT INTO arrivals (upload, name, file, state) VALUES (?, ?, ?, 'waiting') RETURNING id",
+            upload,
+            name,
+            sha256
+        );
+        let id = arrive.number(&mut tx).await?;
+        tx.commit().await?;
+        Ok(id)
+    }
+
+    /// How far an upload has come.
+    pub async fn upload(&self, id: i64) -> Result<Upload> {
+        upload(&mut *self.read().await?, id).await
+    }
+
+    /// Uploads, the latest first.
+    pub async fn uploads(&self, paging: Paging) -> Result<Page<Upload>> {
+        let (mut db, mut uploads) = (self.read().await?, Vec::new());
+        for id in sql!("SELECT id FROM uploads ORDER BY id DESC").join(paging.sql()).column(&mut db).await? {
+            uploads.push(upload(&mut db, id).await?);
+        }
+        Ok(paging.page(uploads, sql!("SELECT COUNT(*) FROM uploads").number(&mut db).await? as usize))
+    }
+
+    /// Reads and stores a file that waits, and gives its upload. Doing so twice stores it once.
+    pub(crate) async fn take_in(&self, engine: &Arc<dyn Engine>, id: i64) -> Result<Option<(i64, Outcome)>> {
+        let mut tx = self.write().await?;
+        let begin = "UPDATE arrivals SET attempts = attempts + 1 WHERE id = ? AND state = 'waiting' RETURNING upload, name, file, attempts, error";
+        let begun: Option<(i64, String, String, i64, Option<String>)> =
+            sql!(begin, id).first(&mut tx).await?;
+        let Some((upload, name, sha256, attempts, last)) = begun else { return Ok(None) };
+        let mut batch = batch_of(&mut tx, upload).await?.0;
+        tx.commit().await?;
+        let bytes = intake::content(&mut *self.read().await?, &sha256).await?;
+        let arrival = if attempts > MOST_ATTEMPTS {
+            batch.target = None;
+            set_aside(name, sha256, bytes, last)
+        } else {
+            let (engine, batch, is_known) =
+                (engine.clone(), batch.clone(), self.knows(&batch, &name, &sha256).await?);
+            match is_known {
+                true => Arrival { name, sha256, bytes, parts: Vec::new() },
+                false => blocking(move || batch.read(&*engine, name, bytes, sha256)).await?,
+            }
+        };
+        let mut tx = self.write().await?;
+        if sql!("SELECT COUNT(*) FROM arrivals WHERE id = ? AND state = 'waiting'", id)
+            .number(&mut tx)
+            .await?
+            == 0
+        {
+            return Ok(None);
+        }
+        let outcome = intake::store(&mut tx, arrival, &batch).await?.outcome;
+        sql!("UPDATE arrivals SET state = ? WHERE id = ?", word(outcome), id).run(&mut tx).await?;
+        tx.commit().await?;
+        Ok(Some((upload, outcome)))
+    }
+
+    /// Notes why an attempt failed. One that the store's absence or a full disk spoilt is not held against the file.
+    pub(crate) async fn note_attempt(&self, id: i64, fault: &Fault) -> Result<u64> {
+        self.change(match fault.cause {
+            Cause::Unavailable | Cause::Full => {
+                sql!("UPDATE arrivals SET attempts = attempts - 1 WHERE id = ? AND attempts > 0", id)
+            }
+            _ => sql!("UPDATE arrivals SET error = ? WHERE id = ?", &fault.message, id),
+        })
+        .await
+    }
+
+    /// Gathers an upload's packs, if it is closed and all of its files are read.
+    pub(crate) async fn finish(&self, engine: &Arc<dyn Engine>, id: i64) -> Result<()> {
+        let mut db = self.read().await?;
+        let (batch, state) = batch_of(&mut db, id).await?;
+        let waiting = sql!("SELECT id FROM arrivals WHERE upload = ? AND state = 'waiting' LIMIT 1", id)
+            .number(&mut db)
+            .await?;
+        drop(db);
+        if state != UploadState::Closed || waiting > 0 {
+            return Ok(());
+        }
+        match self.gather(engine, &batch).await {
+            // The pack that the files were for has been deleted, and they stay as failures.
+            Err(fault) if fault.cause == Cause::NotFound => {}
+            gathered => drop(gathered?),
+        }
+        let mut tx = self.write().await?;
+        let unplaced = "UPDATE arrivals SET state = 'failed' WHERE upload = ? AND file IN \
+            (SELECT file FROM sources JOIN records r ON r.id = record WHERE held = ?)";
+        sql!(unplaced, id, &batch.name).run(&mut tx).await?;
+        sql!("UPDATE uploads SET state = 'done' WHERE id = ?", id).run(&mut tx).await?;
+        Ok(tx.commit().await?)
+    }
+}
