@@ -23,6 +23,8 @@ fi
     "file://$forms/sources/declaration.html"
 "${browser[@]}" --no-pdf-header-footer "--print-to-pdf=$forms/filing.pdf" \
     "file://$root/examples/filings/halvard-2024.html"
+"${browser[@]}" --no-pdf-header-footer "--print-to-pdf=$root/examples/register/returns/pellow-2025.pdf" \
+    "file://$forms/sources/return.html"
 for source in "$forms"/sources/pack/*.html; do
     "${browser[@]}" --no-pdf-header-footer "--print-to-pdf=$root/examples/packs/motor/$(basename "$source" .html).pdf" \
         "file://$source"

@@ -1,8 +1,11 @@
-//! A declaration's JSON as lines of cells, for spreadsheets.
+//! A declaration's JSON as cells and words, for spreadsheets and tables.
 
 use std::borrow::Cow;
 
+use affiant_core::money::Currency;
 use serde_json::Value;
+
+use crate::record::{Holder, InterestType, Named};
 
 const FORM: [&str; 6] = ["source", "part", "sha256", "profile", "declarant", "declared_on"];
 const ABOUT: [&str; 5] = ["reference", "role", "unit", "period_start", "period_end"];
@@ -31,6 +34,16 @@ const JOINED: [&str; 6] = ["details", "doubts", "quote", "page", "locator", "war
 /// The names of a line's cells.
 pub fn columns() -> impl Iterator<Item = &'static str> {
     FORM.into_iter().chain(ABOUT).chain(ROW).chain(JOINED)
+}
+
+/// The names that `holder` can have.
+pub fn holders() -> Vec<&'static str> {
+    Holder::ALL.iter().map(|it| it.as_str()).collect()
+}
+
+/// The names that `interest_type` can have.
+pub fn interest_types() -> Vec<&'static str> {
+    InterestType::ALL.iter().map(|it| it.as_str()).collect()
 }
 
 /// A cell as text.
@@ -78,4 +91,41 @@ pub fn line(declaration: &Value, row: &Value) -> Vec<Value> {
         joined(&declaration["warnings"], Some("message"), "; "),
     ]);
     cells
+}
+
+/// A row's amount in words, such as "GBP 8,200" or "USD 1,001 - 15,000".
+pub fn amount(row: &Value) -> Option<String> {
+    let currency = row["currency"].as_str().and_then(|code| code.parse::<Currency>().ok());
+    let places = currency.map_or(2, Currency::decimals);
+    let grouped = |minor: i64| {
+        let (unit, sign) = (10_u64.pow(places), if minor < 0 { "-" } else { "" });
+        let (whole, fraction) = ((minor.unsigned_abs() / unit).to_string(), minor.unsigned_abs() % unit);
+        let groups: Vec<&str> = whole.as_bytes().rchunks(3).rev().flat_map(str::from_utf8).collect();
+        let fraction = if fraction == 0 {
+            String::new()
+        } else {
+            format!(".{fraction:0width$}", width = places as usize)
+        };
+        format!("{sign}{}{fraction}", groups.join(","))
+    };
+    let code = currency.map(|code| format!("{code} ")).unwrap_or_default();
+    Some(
+        match ["amount_cents", "amount_low_cents", "amount_high_cents"]
+            .map(|it| row[it].as_i64().map(grouped))
+        {
+            [Some(exact), ..] => format!("{code}{exact}"),
+            [_, Some(low), Some(high)] => format!("{code}{low} - {high}"),
+            [_, Some(low), None] => format!("{code}{low} or more"),
+            [_, _, high] => format!("up to {code}{}", high?),
+        },
+    )
+}
+
+/// A row's amount and percentage in words.
+pub fn figures(row: &Value) -> String {
+    amount(row)
+        .into_iter()
+        .chain(row["percent"].as_str().map(|it| format!("{it}%")))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -24,7 +24,8 @@ pub enum Likeness {
 }
 
 /// What to look for.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Search {
     /// The names.
     pub names: Vec<String>,
@@ -213,17 +214,21 @@ impl Register {
         let without_rows =
             search.names.iter().enumerate().filter(is_without).map(|it| it.1.clone()).collect();
         let found = paging.of(found);
-        let records = Loaded::all(&mut db, sql!("r.id IN").list(found.items.iter().map(|it| it.2))).await?;
-        let hit = |&(name, likeness, id, position): &Match| {
+        let hit = |records: &[Loaded], &(name, likeness, id, position): &Match| {
             let record = records.iter().find(|it| it.entry.id == id)?;
             let row = record.rows().nth(position as usize)?;
             let (name, declaration) = (search.names[name].clone(), record.entry.clone());
             Some(Hit { name, likeness, declaration, item: row.key.clone(), row: row.marked() })
         };
+        let mut hits = Vec::new();
+        for some in found.items.chunks(200) {
+            let records = Loaded::all(&mut db, sql!("r.id IN").list(some.iter().map(|it| it.2))).await?;
+            hits.extend(some.iter().filter_map(|it| hit(&records, it)));
+        }
         let searched = sql!("SELECT COUNT(*) FROM records WHERE kind = 'declaration'")
             .and("period = ?", search.period.clone());
         Ok(Findings {
-            hits: paging.page(found.items.iter().filter_map(hit).collect(), found.total),
+            hits: paging.page(hits, found.total),
             without_rows,
             searched: searched.number(&mut db).await?,
             blind: blind(&mut db, search, paging).await?,

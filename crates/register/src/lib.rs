@@ -23,7 +23,9 @@ mod review;
 mod roster;
 mod text;
 mod uploads;
+pub mod words;
 
+pub use affiant_declarations::flat;
 use sha2::{Digest, Sha256};
 
 pub use crate::accounts::{Account, Role, Token};

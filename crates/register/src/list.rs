@@ -14,14 +14,25 @@ pub struct Paging {
     pub offset: Option<u32>,
     /// The most to give: 50 unless it is set, and never over 1,000.
     pub limit: Option<u32>,
+    /// Only the program itself can ask for more.
+    #[serde(skip)]
+    is_unbounded: bool,
 }
 
 impl Paging {
     /// The most that a page holds.
     pub const MOST: u32 = 1000;
 
+    /// The start of a list, of any length.
+    pub fn first(limit: u32) -> Self {
+        Self { offset: None, limit: Some(limit), is_unbounded: true }
+    }
+
     pub(crate) fn bounds(self) -> (usize, usize) {
-        (self.offset.unwrap_or(0) as usize, self.limit.unwrap_or(50).min(Self::MOST) as usize)
+        (
+            self.offset.unwrap_or(0) as usize,
+            self.limit.unwrap_or(50).min(if self.is_unbounded { u32::MAX } else { Self::MOST }) as usize,
+        )
     }
 
     pub(crate) fn sql(self) -> Sql {
@@ -132,6 +143,22 @@ impl Register {
     pub async fn queue(&self, filter: &Filter, paging: Paging) -> Result<Page<Entry>> {
         let waiting = sql!("status IN ('open', 'reopened') AND").join(filter.sql());
         page(&mut *self.read().await?, waiting, "doubt DESC, id", paging).await
+    }
+
+    /// The record that follows one in the queue, given the doubt that it had. After the last comes the first.
+    pub async fn next_in_queue(&self, id: i64, doubt: i64) -> Result<Option<i64>> {
+        let mut db = self.read().await?;
+        for from in [sql!("doubt = ? AND id > ?", doubt, id), sql!("doubt < ?", doubt), sql!("id <> ?", id)] {
+            let waiting =
+                sql!("SELECT id FROM records WHERE status IN ('open', 'reopened') AND id <> ? AND", id)
+                    .join(from);
+            if let Some(next) =
+                waiting.join(sql!("ORDER BY doubt DESC, id LIMIT 1")).column(&mut db).await?.pop()
+            {
+                return Ok(Some(next));
+            }
+        }
+        Ok(None)
     }
 
     /// Its counts.

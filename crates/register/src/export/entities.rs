@@ -3,7 +3,7 @@
 //! Lines with one id are fragments of one entity, which that model's tools merge. A nil, an unanswered section
 //! and an unnamed interest each become a note, so that a person with no links is never taken to have declared none.
 
-use affiant_declarations::flat::{joined, text};
+use affiant_declarations::flat::{amount, joined, text};
 use serde_json::{Value, json};
 
 use super::{Exported, Out, Sink};
@@ -11,20 +11,6 @@ use crate::Result;
 use crate::review::elements;
 
 pub(super) struct Entities<'a>(pub(super) Out<'a>);
-
-/// A row's amount in whole units, as a figure or a range.
-fn amount(row: &Value) -> Option<String> {
-    let currency = row["currency"].as_str().and_then(|it| it.parse::<affiant_core::money::Currency>().ok());
-    let figure = |field: &str| {
-        row[field].as_i64().map(|it| rust_decimal::Decimal::new(it, currency.map_or(2, |it| it.decimals())))
-    };
-    match ["amount_cents", "amount_low_cents", "amount_high_cents"].map(figure) {
-        [Some(exact), ..] => Some(exact.to_string()),
-        [_, Some(low), Some(high)] => Some(format!("{low} to {high}")),
-        [_, Some(low), None] => Some(format!("over {low}")),
-        [_, None, high] => Some(format!("up to {}", high?)),
-    }
-}
 
 /// What a reviewer did to a row, and whether its declaration still stands.
 fn standing(json: &Value, row: &Value) -> Vec<String> {
@@ -116,13 +102,14 @@ impl Sink for Entities<'_> {
             let named =
                 self.entity(kind, json!([declarant, row["match_key"]]), json!({"name": row["entity"]}))?;
             let holder = self.holder(&declarant, &json["declarant"], row)?;
-            let sum = amount(row).map(|it| format!("{} {it}", text(&row["currency"])).trim().to_owned());
             let mut properties = json!({from: holder, to: named, "role": row["interest_type"], "status": status, "date": json["declared_on"],
-                "description": quote, "summary": sum, "recordId": place["id"], "proof": proof});
+                "description": quote, "summary": amount(row), "recordId": place["id"], "proof": proof});
             if link == "Ownership" {
                 (properties["percentage"], properties["sharesCurrency"]) =
                     (row["percent"].clone(), row["currency"].clone());
-                properties["sharesValue"] = json!(amount(row).filter(|_| row["amount_basis"] == "exact"));
+                let exact = amount(row).filter(|_| row["amount_basis"] == "exact");
+                properties["sharesValue"] =
+                    json!(exact.map(|it| it.replace(|c: char| !c.is_ascii_digit() && c != '.', "")));
             }
             self.entity(link, identity, properties)?;
         }

@@ -128,9 +128,9 @@ async fn drafts(db: &mut Db, arrival: &Arrival, batch: &Batch) -> Result<Vec<Dra
                     (Kind::Failure, failure(&part.name, &Error::new(ErrorCode::IncompletePack, waiting)))
                 }
             };
-            // One booklet can wait in two folders.
-            let place = if document.role == Relation::Shared { name.as_str() } else { "" };
-            let identity = format!("{} {sha256} {} {place}", word(kind), body["part"]);
+            // Two people can send the same empty file, and one booklet can wait in two folders.
+            let told_apart = if kind == Kind::Failure { json!([body, held]) } else { body["part"].clone() };
+            let identity = crate::sha256(format!("{} {sha256} {told_apart}", word(kind)));
             drafts.push(Draft { kind, identity, documents: vec![document], body, held });
         }
     }
@@ -150,15 +150,16 @@ async fn attach(db: &mut Db, mut record: Loaded, arrival: &Arrival) -> Result<St
     Ok(Stored::new(&arrival.name, vec![record.entry]))
 }
 
-/// Deletes what a file failed as before, and leaves the file.
-async fn clear_failures(db: &mut Db, sha256: &str, name: &str) -> Result<()> {
-    let failed = sql!(
-        "SELECT id FROM sources JOIN records ON id = record WHERE file = ? AND kind = 'failure' AND (role <> 'shared' OR name = ?)",
-        sha256,
-        name
-    );
-    let failed = failed.column(db).await?;
-    erase::delete_records(db, &failed).await
+/// Deletes what a file failed as before and no longer does, and leaves the file.
+async fn clear_failures(db: &mut Db, arrival: &Arrival, drafts: &[Draft]) -> Result<()> {
+    let earlier = "SELECT id, identity, name, role FROM sources JOIN records ON id = record WHERE file = ? AND kind = 'failure'";
+    let earlier: Vec<(i64, String, String, String)> = sql!(earlier, &arrival.sha256).all(db).await?;
+    let is_read = drafts.iter().all(|it| it.kind != Kind::Failure || it.held.is_some());
+    let is_outdated = |(_, identity, name, role): &&(i64, String, String, String)| {
+        (*name == arrival.name || is_read && *role != word(Relation::Shared))
+            && drafts.iter().all(|it| it.identity != *identity)
+    };
+    erase::delete_records(db, &earlier.iter().filter(is_outdated).map(|it| it.0).collect::<Vec<_>>()).await
 }
 
 pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Result<Stored> {
@@ -168,19 +169,25 @@ pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Resul
         let records = Entry::select().join(records).all(db).await?;
         return Ok(Stored { outcome: Outcome::Duplicate, ..Stored::new(&arrival.name, records) });
     }
-    if !keep_file(db, &arrival.sha256, &arrival.bytes).await? {
-        clear_failures(db, &arrival.sha256, &arrival.name).await?;
+    if arrival.parts.is_empty() {
+        return Err(Fault::new(
+            crate::Cause::Conflict,
+            "a file was deleted while it was being added; add it again",
+        ));
     }
-    if let Some(target) = batch.target {
+    let is_new = keep_file(db, &arrival.sha256, &arrival.bytes).await?;
+    let drafts = drafts(db, &arrival, batch).await?;
+    if !is_new {
+        clear_failures(db, &arrival, &drafts).await?;
+    }
+    if let Some(target) = batch.target.filter(|_| batch.how.kind == Some(Kind::Declaration)) {
         let record = Loaded::one(db, target).await?;
-        if record.kind == Kind::Declaration {
-            return attach(db, record, &arrival).await;
-        }
+        return attach(db, record, &arrival).await;
     }
     let mut records = Vec::new();
-    for draft in drafts(db, &arrival, batch).await? {
+    for draft in drafts {
         let is_held = draft.held.is_some();
-        records.extend(draft.create(db, batch).await?.filter(|_| !is_held));
+        records.extend(Some(draft.create(db, batch).await?).filter(|_| !is_held));
     }
     Ok(Stored::new(&arrival.name, records))
 }

@@ -132,10 +132,10 @@ impl Register {
                     let documents = documents_of(&mut tx, documents, &reading).await?;
                     let mut files: Vec<_> = documents.iter().map(|it| (&it.file, &it.part)).collect();
                     files.sort();
-                    let identity = format!("pack {}", json!(files));
+                    let identity = crate::sha256(format!("pack {}", json!(files)));
                     let draft =
                         Draft { kind: Kind::Pack, identity, documents, body: reading.body, held: None };
-                    draft.create(&mut tx, batch).await?.into_iter().collect()
+                    vec![draft.create(&mut tx, batch).await?]
                 }
                 (Err(error), _) => refuse(&mut tx, pieces, &error).await?,
             };

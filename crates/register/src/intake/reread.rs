@@ -27,6 +27,23 @@ pub struct Reread {
     pub kept: Vec<(i64, String)>,
 }
 
+/// The new reading of one part of a file, or why there is none.
+fn counterpart<'a>(arrival: &'a Arrival, wanted: &Value) -> Result<(&'a crate::Part, &'a Value), String> {
+    let mut why = "its part of the file is no longer found".to_owned();
+    for part in &arrival.parts {
+        for found in &part.found {
+            match found {
+                Found::Declaration(body) | Found::Filing(body) if body["part"] == *wanted => {
+                    return Ok((part, body));
+                }
+                Found::Failure(_, error) => why = error.to_string(),
+                _ => {}
+            }
+        }
+    }
+    Err(why)
+}
+
 impl Reread {
     async fn note(
         &mut self,
@@ -54,24 +71,12 @@ impl Reread {
     async fn file(&mut self, db: &mut Db, arrival: &Arrival, ids: &[i64], how: &How) -> Result<()> {
         for &id in ids {
             let record = Loaded::one(db, id).await?;
-            let mut all =
-                arrival.parts.iter().flat_map(|part| part.found.iter().map(move |found| (part, found)));
-            let same = all.clone().find_map(|(part, found)| match found {
-                Found::Declaration(body) | Found::Filing(body) if body["part"] == record.body["part"] => {
-                    Some((part, body))
+            let (part, body) = match counterpart(arrival, &record.body["part"]) {
+                Ok(found) => found,
+                Err(why) => {
+                    self.kept.push((id, why));
+                    continue;
                 }
-                _ => None,
-            });
-            let Some((part, body)) = same else {
-                let error =
-                    all.find_map(
-                        |(_, found)| if let Found::Failure(_, error) = found { Some(error) } else { None },
-                    );
-                self.kept.push((
-                    id,
-                    error.map_or("its part of the file is no longer found".into(), ToString::to_string),
-                ));
-                continue;
             };
             let mut documents = record.documents.clone();
             documents[0] = document(db, &arrival.name, &arrival.sha256, part).await?;

@@ -71,11 +71,10 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Stores it, unless it is there already.
-    pub(super) async fn create(self, db: &mut Db, batch: &Batch) -> Result<Option<Entry>> {
+    pub(super) async fn create(self, db: &mut Db, batch: &Batch) -> Result<Entry> {
         let Self { kind, identity, documents, body, held } = self;
-        let identity = crate::sha256(identity);
-        if sql!("SELECT id FROM records WHERE identity = ?", &identity).number(db).await? > 0 {
-            return Ok(None);
+        if let Some(stored) = Entry::select().join(sql!("identity = ?", &identity)).first(db).await? {
+            return Ok(stored);
         }
         let entry = Entry {
             id: 0,
@@ -126,7 +125,7 @@ impl Draft {
         if is_known {
             people::succeed(db, &mut record).await?;
         }
-        Ok(Some(record.entry))
+        Ok(record.entry)
     }
 }
 

@@ -136,6 +136,7 @@ impl Loaded {
             summary: Summary {
                 part: text(&self.body["part"]),
                 cells: cells(self),
+                words_left_out: self.has_words_left_out(),
                 doubts: doubts.into_iter().map(|it| it.1).collect(),
                 items: self.shown().count(),
                 reviewed: self.shown().filter(|it| it.review.is_some()).count(),
@@ -175,13 +176,13 @@ impl Loaded {
             holes.extend(cell.unanswered.iter().map(|reason| hole("unanswered", &cell.section, reason)));
             holes.extend(cell.unclear.iter().map(|reason| hole("unclear", &cell.section, reason)));
         }
-        if self.has_words_left_out() {
+        if it.summary.words_left_out {
             holes.push(hole("unclear", "", "words_left_out"));
         }
         insert(db, "holes", holes).await
     }
 
-    pub(crate) fn has_words_left_out(&self) -> bool {
+    fn has_words_left_out(&self) -> bool {
         elements(&self.body["warnings"])
             .iter()
             .any(|it| WORDS_LEFT_OUT.iter().any(|code| it["code"] == *code))

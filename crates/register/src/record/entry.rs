@@ -68,6 +68,8 @@ pub struct Summary {
     pub part: Option<String>,
     /// A declaration's sections.
     pub cells: Vec<Cell>,
+    /// Whether the reader warns that some of an answer is in no row.
+    pub words_left_out: bool,
     /// Why it should be looked at, in words.
     pub doubts: Vec<String>,
     /// How many items it has.

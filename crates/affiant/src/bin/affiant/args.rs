@@ -9,6 +9,7 @@ use affiant::{Currency, DateOrder, Extractor, Isolation, Profile};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::model::{ModelArgs, ReaderChoice};
+use crate::register;
 
 /// Turns documents into records that someone can check.
 ///
@@ -32,6 +33,27 @@ pub(crate) enum Command {
     Pack(crate::pack::PackArgs),
     /// Answer a question about 10-K filings with citations, or say what is missing
     Ask(crate::ask::AskArgs),
+    /// Store documents and their readings in a register
+    Add(register::add::AddArgs),
+    /// Upload, review, search and export a register in the browser
+    Serve(register::serve::ServeArgs),
+    /// List a register's records
+    List(register::lookup::ListArgs),
+    /// Show who left what unanswered, and from whom no form came
+    Gaps(register::lookup::GapsArgs),
+    /// Look a company up in a register, and show where it would not be found
+    Find(register::lookup::FindArgs),
+    /// Show what changed between a person's successive declarations
+    Changes(register::lookup::ChangesArgs),
+    /// Write a register out, with reviewers' corrections
+    Export(register::export::ExportArgs),
+    /// Read a register's files again, set its roster, delete from it, or copy it
+    #[command(subcommand)]
+    Register(register::upkeep::RegisterCommand),
+    /// Say who may use the web app
+    Account(register::accounts::AccountArgs),
+    /// Read the files that wait in a register's queue
+    Worker(register::serve::WorkerArgs),
     /// Print a document's text, which the offsets in evidence refer to
     Read(ReadArgs),
     /// Print documents with their personal details replaced by tokens, as a model is sent them
@@ -94,12 +116,38 @@ pub(crate) struct ReadingArgs {
     pub(crate) limits: LimitArgs,
 }
 
+/// The rules reader, with the settings that are given.
+pub(crate) fn extractor(
+    isolation: Isolation,
+    profile: Option<Profile>,
+    order: Option<DateOrder>,
+    dollar: Option<Currency>,
+) -> Extractor {
+    let extractor = profile.into_iter().fold(Extractor::new().isolate(isolation), Extractor::profile);
+    let extractor = order.into_iter().fold(extractor, Extractor::date_order);
+    dollar.into_iter().fold(extractor, Extractor::dollar)
+}
+
 impl ReadingArgs {
     pub(crate) fn extractor(&self) -> Extractor {
-        let extractor = Extractor::new().isolate(self.limits.isolation());
-        let extractor = self.profile.0.clone().into_iter().fold(extractor, Extractor::profile);
-        let extractor = self.date_order.into_iter().fold(extractor, Extractor::date_order);
-        self.dollar.into_iter().fold(extractor, Extractor::dollar)
+        extractor(self.limits.isolation(), self.profile.0.clone(), self.date_order, self.dollar)
+    }
+
+    /// The flags as a register stores them. A built-in profile goes by its name, so that it can improve.
+    pub(crate) fn how(&self) -> affiant_register::How {
+        let is_built_in = |it: &Profile| Profile::named(it.name()).is_ok_and(|own| own.toml() == it.toml());
+        affiant_register::How {
+            profile: self
+                .profile
+                .0
+                .as_ref()
+                .map(|it| if is_built_in(it) { it.name() } else { it.toml() }.to_owned()),
+            date_order: self
+                .date_order
+                .map(|it| if "dmy".parse() == Ok(it) { "dmy" } else { "mdy" }.to_owned()),
+            dollar: self.dollar.map(|it| it.to_string()),
+            ..Default::default()
+        }
     }
 
     /// The hash of the prompts that may be used.

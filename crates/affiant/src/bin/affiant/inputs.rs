@@ -17,6 +17,16 @@ fn is_litter(entry: &DirEntry) -> bool {
             || ["Thumbs.db", "desktop.ini", "__MACOSX"].contains(&&*name))
 }
 
+/// Whether a file is one that stands beside documents and is none itself.
+pub(crate) fn is_data(path: &Path) -> bool {
+    const ENDINGS: [&str; 8] = ["json", "jsonl", "toml", "yaml", "yml", "xml", "log", "ini"];
+    path.extension().is_some_and(|it| ENDINGS.iter().any(|ending| it.eq_ignore_ascii_case(ending)))
+}
+
+pub(crate) fn say_skipped(path: &Path) {
+    crate::say(crate::output::plain(&format!("notice: {} is no document, and was skipped", path.display())));
+}
+
 pub(crate) fn expand(paths: &[PathBuf]) -> Vec<Input> {
     let failure = |path: &Path, error| Err(Box::new(Unreadable::new(&path.to_string_lossy(), error)));
     let mut inputs = Vec::new();

@@ -14,6 +14,7 @@ mod profile;
 mod progress;
 mod prompt;
 mod read;
+mod register;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -42,6 +43,16 @@ fn main() -> ExitCode {
         Command::Extract(args) => extract::run(&args),
         Command::Pack(args) => pack::run(&args),
         Command::Ask(args) => ask::run(&args),
+        Command::Add(args) => register::add::run(&args),
+        Command::Serve(args) => register::serve::serve(&args),
+        Command::List(args) => register::lookup::list(&args),
+        Command::Gaps(args) => register::lookup::gaps(&args),
+        Command::Find(args) => register::lookup::find(&args),
+        Command::Changes(args) => register::lookup::changes(&args),
+        Command::Export(args) => register::export::run(&args),
+        Command::Register(command) => register::upkeep::run(&command),
+        Command::Account(args) => register::accounts::run(&args),
+        Command::Worker(args) => register::serve::worker(&args),
         Command::Read(args) => read::run(&args),
         Command::Mask(args) => mask::run(&args),
         Command::Profile(command) => profile::run(&command),

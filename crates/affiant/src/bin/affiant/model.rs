@@ -26,6 +26,10 @@ pub(crate) enum ReaderChoice {
 }
 
 impl ReaderChoice {
+    pub(crate) fn name(self) -> String {
+        self.to_possible_value().expect("none is hidden").get_name().to_owned()
+    }
+
     pub(crate) fn mode(self) -> Option<Mode> {
         match self {
             Self::Rules => None,
@@ -77,6 +81,7 @@ pub(crate) struct ModelArgs {
 }
 
 /// The model that a command reads with, if it has one.
+#[derive(Clone)]
 pub(crate) struct Consulting(Option<(Model, Mode)>);
 
 /// The flags are wrong, and that has been said.
@@ -105,13 +110,18 @@ impl ModelArgs {
     }
 
     pub(crate) fn connect(&self, reader: ReaderChoice) -> Result<Consulting, WrongFlags> {
-        let Some(mode) = reader.mode() else { return Ok(Consulting(None)) };
-        let (Some(base_url), Some(name)) = (&self.base_url, &self.model) else {
-            return Err(wrong(
-                "this reader needs --base-url and --model, because there is no default endpoint",
-            ));
-        };
-        Ok(Consulting(Some((self.at(base_url, name).map_err(wrong)?, mode))))
+        if reader == ReaderChoice::Rules {
+            return Ok(Consulting(None));
+        }
+        self.configured().and_then(|it| it.as_reader(reader)).map_err(wrong)
+    }
+
+    /// The model that the flags name, if they name one.
+    pub(crate) fn configured(&self) -> Result<Consulting, &'static str> {
+        let named = self.base_url.as_ref().zip(self.model.as_ref());
+        Ok(Consulting(
+            named.map(|(url, name)| self.at(url, name)).transpose()?.map(|model| (model, Mode::Model)),
+        ))
     }
 
     /// A model at an endpoint. The error says what is wrong with the address or the key.
@@ -171,6 +181,18 @@ fn notice_once(folder: &std::path::Path, endpoint: &Endpoint, is_masked: bool) -
 }
 
 impl Consulting {
+    /// The same model as another reader would use it.
+    pub(crate) fn as_reader(&self, reader: ReaderChoice) -> Result<Self, &'static str> {
+        let lacking = "this reader needs --base-url and --model, because there is no default endpoint";
+        reader.mode().map(|mode| Ok((self.0.as_ref().ok_or(lacking)?.0.clone(), mode))).transpose().map(Self)
+    }
+
+    pub(crate) fn report_if_used(&self) {
+        if self.0.as_ref().map(|it| it.0.client().spent()).is_some_and(|it| it.calls + it.from_cache > 0) {
+            self.report();
+        }
+    }
+
     pub(crate) fn endpoint(&self) -> Option<&Endpoint> {
         self.0.as_ref().map(|(model, _)| model.client().endpoint())
     }

@@ -24,7 +24,7 @@ use crate::{Ending, batch, inputs, say};
 
 const THRESHOLDS: &str = "thresholds.json";
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Filings")]
 pub(crate) struct FilingArgs {
     /// More measures, or other formulas for the built-in ones; may be repeated
@@ -40,8 +40,8 @@ pub(crate) struct FilingArgs {
     search: SearchArgs,
 }
 
-pub(crate) struct Desk<'a> {
-    args: &'a FilingArgs,
+pub(crate) struct Desk {
+    args: FilingArgs,
     catalogue: Catalogue,
     calibrations: Vec<Calibration>,
     index: Index,
@@ -117,18 +117,11 @@ impl FilingArgs {
     }
 }
 
-impl<'a> Desk<'a> {
-    /// Reads the filings, and says which can't be read. The error is a mistake in the call.
-    pub(crate) fn open(
-        args: &'a FilingArgs,
-        model: &ModelArgs,
-        consulting: Consulting,
-        isolation: &Isolation,
-        paths: &[PathBuf],
-        questions: &[Question],
-    ) -> Result<Self, String> {
-        let mut desk = Self {
-            args,
+impl Desk {
+    /// A desk with no filings of its own. The error is a mistake in the call.
+    pub(crate) fn new(args: &FilingArgs, model: &ModelArgs, consulting: Consulting) -> Result<Self, String> {
+        Ok(Self {
+            args: args.clone(),
             catalogue: args.catalogue()?,
             calibrations: [args.fitted()?, Calibration::built_in()].concat(),
             index: if args.no_index { Index::default() } else { Index::at(&args.folder()) },
@@ -138,7 +131,19 @@ impl<'a> Desk<'a> {
             shared: Vec::new(),
             named: BTreeMap::new(),
             has_failed: AtomicBool::new(false),
-        };
+        })
+    }
+
+    /// Reads the filings, and says which can't be read. The error is a mistake in the call.
+    pub(crate) fn open(
+        args: &FilingArgs,
+        model: &ModelArgs,
+        consulting: Consulting,
+        isolation: &Isolation,
+        paths: &[PathBuf],
+        questions: &[Question],
+    ) -> Result<Self, String> {
+        let mut desk = Self::new(args, model, consulting)?;
         let mut files: Vec<&PathBuf> = questions.iter().filter_map(|it| it.file.as_ref()).collect();
         files.sort();
         files.dedup();
@@ -188,7 +193,16 @@ impl<'a> Desk<'a> {
     }
 
     pub(crate) fn with_asker<T>(&self, work: impl FnOnce(&Asker) -> Result<T, Error>) -> Result<T, Error> {
-        let consult = |document: &Document, task: &Task| match self.consulting.model() {
+        self.consulting(&self.consulting, work)
+    }
+
+    /// The same with another reader than the desk's own.
+    pub(crate) fn consulting<T>(
+        &self,
+        consulting: &Consulting,
+        work: impl FnOnce(&Asker) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let consult = |document: &Document, task: &Task| match consulting.model() {
             Some((model, _)) => model.session(&[document]).ask(task),
             None => Err(Error::new(ErrorCode::Endpoint, "there is no model")),
         };
@@ -197,7 +211,7 @@ impl<'a> Desk<'a> {
             models: &|| self.models(),
             calibrations: &self.calibrations,
             is_plain: self.args.search.search == Search::Plain,
-            consult: self.consulting.model().map(|(_, mode)| (*mode, &consult as Consult)),
+            consult: consulting.model().map(|(_, mode)| (*mode, &consult as Consult)),
         };
         crate::guarded("this question", || work(&asker))
     }

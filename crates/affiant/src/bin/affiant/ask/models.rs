@@ -20,7 +20,7 @@ pub(super) enum Search {
     Plain,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct SearchArgs {
     /// How passages are ranked
     #[arg(long, value_enum, env = "AFFIANT_SEARCH", default_value_t = Search::Full)]

@@ -232,7 +232,7 @@ pub(crate) struct RunsArg {
 }
 
 impl RunsArg {
-    pub(super) fn store(&self) -> Store {
+    pub(crate) fn store(&self) -> Store {
         Store::new(&self.runs)
     }
 }

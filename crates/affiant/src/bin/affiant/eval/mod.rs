@@ -14,8 +14,8 @@ use std::io;
 use affiant_corpus::Form;
 use affiant_eval::{Problem, Problems, Set};
 
-pub(crate) use self::args::EvalCommand;
 use self::args::OutArgs;
+pub(crate) use self::args::{EvalCommand, RunsArg};
 use crate::args::LimitArgs;
 use crate::output::plain;
 use crate::{Ending, say};

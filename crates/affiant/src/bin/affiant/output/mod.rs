@@ -7,10 +7,10 @@ mod table;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use affiant::{Declaration, Error, Money, Sum, Unreadable};
+use affiant::{Declaration, Error, Unreadable};
 
 pub(crate) use self::summary::Summary;
-pub(crate) use self::table::ruled;
+pub(crate) use self::table::{fitted, ruled};
 use crate::args::Format;
 use crate::{Ending, say};
 pub(crate) use affiant_declarations::flat::inert;
@@ -87,26 +87,6 @@ pub(crate) fn plain(text: &str) -> String {
         (c.is_control() && c != '\t') || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
     text.replace(is_active, " ")
-}
-
-/// Minor units as a decimal, such as "8340.00".
-fn decimal(minor: i64, money: Money) -> String {
-    let places = money.currency.map_or(2, |currency| currency.decimals());
-    let unit = 10_i64.pow(places);
-    if places == 0 {
-        minor.to_string()
-    } else {
-        format!("{}.{:0width$}", minor / unit, (minor % unit).abs(), width = places as usize)
-    }
-}
-
-/// The exact, low and high figures of an amount.
-fn figures(money: Money) -> [Option<i64>; 3] {
-    match money.sum {
-        Sum::Exact(minor) => [Some(minor), None, None],
-        Sum::Range(low, high) => [None, low, high],
-        _ => [None; 3],
-    }
 }
 
 /// Prints what came of a file, or why nothing did.

@@ -2,12 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use affiant::{Absence, Declaration, Money, Outcome, Row};
+use affiant::{Absence, Declaration, Outcome, Row};
 use comfy_table::{
     Attribute, Cell, Color, ColumnConstraint, ContentArrangement, Table, TableComponent, presets,
 };
 
-use super::{decimal, figures, plain};
+use super::plain;
 
 /// The width of output that goes to a file or a pipe.
 const PIPED_WIDTH: u16 = 120;
@@ -25,31 +25,6 @@ impl Look {
             io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
         Self { width: Table::new().width().filter(|&width| width >= 40).unwrap_or(PIPED_WIDTH), colour }
     }
-}
-
-fn grouped(minor: i64, money: Money) -> String {
-    let figure = decimal(minor, money);
-    let (whole, fraction) = figure.split_at(figure.find('.').unwrap_or(figure.len()));
-    let groups: Vec<&str> =
-        whole.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
-    format!(
-        "{}{}",
-        groups.join(","),
-        if fraction.trim_matches(['.', '0']).is_empty() { "" } else { fraction }
-    )
-}
-
-fn amount(row: &Row) -> String {
-    let sum = row.amount().map(|money| {
-        let code = money.currency.map(|code| format!("{code} ")).unwrap_or_default();
-        match figures(money).map(|figure| figure.map(|minor| grouped(minor, money))) {
-            [Some(exact), ..] => format!("{code}{exact}"),
-            [_, Some(low), Some(high)] => format!("{code}{low} - {high}"),
-            [_, Some(low), None] => format!("{code}{low} or more"),
-            [_, _, high] => format!("up to {code}{}", high.unwrap_or_default()),
-        }
-    });
-    sum.into_iter().chain(row.percent().map(|percent| format!("{percent}%"))).collect::<Vec<_>>().join(", ")
 }
 
 fn quote(row: &Row) -> String {
@@ -100,6 +75,13 @@ pub(crate) fn ruled() -> Table {
     table
 }
 
+/// The same, wrapped to the terminal.
+pub(crate) fn fitted() -> Table {
+    let mut table = ruled();
+    table.set_content_arrangement(ContentArrangement::Dynamic).set_width(Look::of_terminal().width);
+    table
+}
+
 fn rows(declaration: &Declaration, look: Look) -> Table {
     let mut table = ruled();
     table.set_content_arrangement(ContentArrangement::Dynamic).set_width(look.width);
@@ -127,7 +109,7 @@ fn rows(declaration: &Declaration, look: Look) -> Table {
             colour.into_iter().fold(word, Cell::fg),
             Cell::new(text),
             Cell::new(row.holder().map(|holder| holder.as_str().replace('_', " ")).unwrap_or_default()),
-            Cell::new(amount(row)),
+            Cell::new(affiant_declarations::flat::figures(&serde_json::json!(row))),
             Cell::new(plain(&place.unwrap_or_default())),
         ]);
     }

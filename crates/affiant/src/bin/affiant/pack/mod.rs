@@ -5,12 +5,11 @@ mod table;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use affiant::{Date, DateOrder, Error, Isolation, Unreadable};
+use affiant::{Calls, Date, DateOrder, Error, Isolation, Unreadable};
 use affiant_document::{Document, Opened};
 use affiant_grounding::Ask;
-use affiant_model::Usage;
 use affiant_packs::{Input, Pack, Schema, Settings};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -20,9 +19,6 @@ use crate::model::{Consulting, ModelArgs, ReaderChoice};
 use crate::output::plain;
 use crate::progress::Progress;
 use crate::{Ending, batch, inputs, say};
-
-/// Files that stand beside a pack's documents and are none themselves.
-const NOT_DOCUMENTS: [&str; 8] = ["json", "jsonl", "toml", "yaml", "yml", "xml", "log", "ini"];
 
 #[derive(Args)]
 pub(crate) struct PackArgs {
@@ -84,12 +80,8 @@ enum Format {
 pub(crate) fn open(paths: &[PathBuf], isolation: &Isolation) -> (Vec<Input>, Vec<PathBuf>) {
     let (mut documents, mut skipped) = (Vec::new(), Vec::new());
     for input in inputs::expand(paths) {
-        let is_data = |path: &Path| {
-            path.extension()
-                .is_some_and(|it| NOT_DOCUMENTS.iter().any(|ending| it.eq_ignore_ascii_case(ending)))
-        };
         let (file, bytes) = match input {
-            Ok(path) if is_data(&path) => {
+            Ok(path) if inputs::is_data(&path) => {
                 skipped.push(path.into());
                 continue;
             }
@@ -119,7 +111,7 @@ pub(crate) fn read(
     inputs: &[Input],
     settings: &Settings,
     consulting: &Consulting,
-) -> (Result<Pack, Error>, Usage, Vec<String>) {
+) -> (Result<Pack, Error>, Calls) {
     let documents = readable(inputs);
     let mut session = consulting.model().map(|(model, mode)| (*mode, model.session(&documents)));
     let work = || {
@@ -130,8 +122,9 @@ pub(crate) fn read(
         )
     };
     let pack = crate::guarded("this pack", work);
-    let (usage, replies) = session.map(|(_, mut session)| session.take_log()).unwrap_or_default();
-    (pack, usage, replies)
+    let ((usage, replies), kept) =
+        session.map(|(_, mut it)| (it.take_log(), it.take_kept())).unwrap_or_default();
+    (pack, Calls { usage, replies, kept, ungrounded: None })
 }
 
 /// The paths of each pack. Files that are named one by one are one pack, and each folder is another.
@@ -161,10 +154,10 @@ fn packs(args: &PackArgs) -> Vec<Vec<PathBuf>> {
 }
 
 #[derive(Serialize)]
-struct Sourced<'a> {
-    source: &'a str,
+pub(crate) struct Sourced<'a> {
+    pub(crate) source: &'a str,
     #[serde(flatten)]
-    pack: &'a Pack,
+    pub(crate) pack: &'a Pack,
 }
 
 fn printed(format: Format, source: &str, result: &Result<Pack, Error>) -> serde_json::Result<String> {
@@ -203,9 +196,7 @@ pub(crate) fn run(args: &PackArgs) -> io::Result<Ending> {
     batch::in_order(&packs, consulting.threads(args.jobs), work, |(text, skipped, errors)| {
         let text = text?;
         progress.aside(|| {
-            skipped.iter().for_each(|path| {
-                say(plain(&format!("notice: {} is no document, and was skipped", path.display())))
-            });
+            skipped.iter().for_each(|path| inputs::say_skipped(path));
             errors.iter().for_each(|error| say(plain(error)));
             if text.is_empty() {
                 Ok(())

@@ -1,0 +1,62 @@
+//! What the web app shows beside the register: recorded evaluations, and tables such as a roster.
+
+use affiant::{Error, Isolation};
+use affiant_document::{Block, Cell};
+use affiant_eval::report::{self, Subject};
+use affiant_eval::run::Store;
+use affiant_web::{Evaluation, Library};
+
+pub(super) struct Shelf {
+    pub(super) runs: Store,
+    pub(super) isolation: Isolation,
+}
+
+/// The rows of the first document in a file. A line of text is a row of one cell.
+pub(super) fn table(isolation: &Isolation, bytes: &[u8]) -> Result<Vec<Vec<String>>, Error> {
+    let document = isolation.open("table.csv", bytes).remove(0).document?;
+    let words = |spans: &mut dyn Iterator<Item = &affiant_core::Span>| {
+        spans.map(|&span| document.source.slice(span)).collect::<Vec<_>>().join(" ")
+    };
+    let cell = |cell: &Cell| {
+        affiant_core::name::fold_spaces(&words(&mut cell.paragraphs.iter().flat_map(|it| &it.spans)))
+    };
+    let rows = |block: &Block| match block {
+        Block::Table(table) => table.rows.iter().map(|row| row.cells.iter().map(cell).collect()).collect(),
+        Block::Paragraph(paragraph) => {
+            words(&mut paragraph.spans.iter()).lines().map(|line| vec![line.to_owned()]).collect::<Vec<_>>()
+        }
+    };
+    Ok(document.blocks.iter().flat_map(rows).collect())
+}
+
+impl Library for Shelf {
+    fn evaluations(&self) -> Vec<Evaluation> {
+        let listed = |header: affiant_eval::run::Header| {
+            let score = self.runs.finished(&header)?.ok()?.score;
+            let set = header.set.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let (row_exact, false_nil) = (score.rates.row_exact.rate, score.false_nil);
+            Some(Evaluation {
+                id: header.id,
+                started: header.started,
+                set,
+                reader: header.reader.name,
+                row_exact,
+                false_nil,
+            })
+        };
+        let mut all: Vec<Evaluation> = self.runs.headers().into_iter().filter_map(listed).collect();
+        all.sort_by(|a, b| b.started.cmp(&a.started));
+        all
+    }
+
+    fn report(&self, id: &str) -> Option<String> {
+        // The id comes from a request, so it is only ever compared, and never used as a path.
+        let header = self.runs.headers().into_iter().find(|it| it.id == id)?;
+        let run = self.runs.finished(&header)?.ok()?;
+        Some(report::html(&[Subject { run: &run, replies: &self.runs.replies(&header.id, &run) }]))
+    }
+
+    fn table(&self, bytes: &[u8]) -> Result<Vec<Vec<String>>, Error> {
+        table(&self.isolation, bytes)
+    }
+}

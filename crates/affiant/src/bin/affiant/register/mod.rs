@@ -1,0 +1,128 @@
+//! The commands that use a register.
+
+pub(crate) mod accounts;
+pub(crate) mod add;
+pub(crate) mod export;
+mod library;
+pub(crate) mod lookup;
+mod print;
+mod readers;
+pub(crate) mod serve;
+pub(crate) mod upkeep;
+
+use std::ffi::OsStr;
+use std::io::{self, Write};
+use std::path::Path;
+
+use affiant_register::{Cause, Fault, Location, Register, Result, Roster};
+use clap::builder::TypedValueParser;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use crate::output::plain;
+use crate::{Ending, say};
+
+/// Parses a location. clap's own message would repeat a URL that is wrong, password and all.
+#[derive(Clone)]
+struct LocationParser;
+
+impl TypedValueParser for LocationParser {
+    type Value = Location;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        _: Option<&clap::Arg>,
+        given: &OsStr,
+    ) -> Result<Location, clap::Error> {
+        let location = given.to_str().map_or_else(|| Ok(Location::Folder(given.into())), str::parse);
+        location.map_err(|message| command.clone().error(clap::error::ErrorKind::InvalidValue, message))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct RegisterArg {
+    /// The register: a folder, or a postgres:// URL
+    #[arg(long, short, value_name = "WHERE", env = "AFFIANT_REGISTER", hide_env_values = true)]
+    #[arg(default_value = ".affiant/register", value_parser = LocationParser, hide_default_value = true)]
+    #[arg(help = "The register: a folder, or a postgres:// URL [default: .affiant/register]")]
+    pub(crate) register: Location,
+}
+
+impl RegisterArg {
+    /// Does some work with the register, which must exist unless `may_create`.
+    pub(crate) fn with<T>(
+        &self,
+        may_create: bool,
+        work: impl AsyncFnOnce(&Register) -> Result<T>,
+    ) -> Result<T> {
+        let runtime = tokio::runtime::Runtime::new()?;
+        let done = runtime.block_on(async {
+            let register = if may_create {
+                Register::create(&self.register).await?
+            } else {
+                Register::open(&self.register).await?
+            };
+            let done = work(&register).await;
+            register.close().await;
+            done
+        });
+        runtime.shutdown_background();
+        done
+    }
+
+    /// The same, as a whole command.
+    fn run(
+        &self,
+        may_create: bool,
+        work: impl AsyncFnOnce(&Register) -> Result<Ending>,
+    ) -> io::Result<Ending> {
+        self.with(may_create, work).or_else(|fault| {
+            if fault.cause == Cause::Closed {
+                return Err(io::ErrorKind::BrokenPipe.into());
+            }
+            say(plain(&format!("error: {fault}")));
+            let is_wrong_call = matches!(fault.cause, Cause::Invalid | Cause::NotFound | Cause::Conflict);
+            Ok(if is_wrong_call { Ending::Refused } else { Ending::FellShort })
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    /// For people
+    Table,
+    /// One JSON value
+    Json,
+    /// The same, one value a line
+    Jsonl,
+}
+
+impl Format {
+    /// Prints a value, or what `table` makes of it. In JSONL a list is one element a line.
+    pub(crate) fn print<T: Serialize>(self, value: &T, table: impl FnOnce(&T) -> String) -> Result<Ending> {
+        let text = match (self, serde_json::to_value(value)?) {
+            (Self::Table, _) => table(value),
+            (Self::Json, json) => format!("{json:#}\n"),
+            (Self::Jsonl, serde_json::Value::Array(all)) => all.iter().map(|it| format!("{it}\n")).collect(),
+            (Self::Jsonl, json) => format!("{json}\n"),
+        };
+        io::stdout().write_all(text.as_bytes())?;
+        Ok(Ending::AllRead)
+    }
+}
+
+/// Who is at the keyboard.
+fn local_user() -> String {
+    ["AFFIANT_USER", "USER", "USERNAME"]
+        .iter()
+        .flat_map(std::env::var)
+        .find(|it| !it.is_empty())
+        .unwrap_or("local".into())
+}
+
+fn roster(path: &Path, limits: &crate::args::LimitArgs) -> Result<Roster> {
+    let rows = affiant_document::load(path).and_then(|bytes| library::table(&limits.isolation(), &bytes));
+    let roster = rows.map_err(Fault::from).and_then(|rows| Roster::from_rows(&rows));
+    roster.map_err(|fault| Fault::invalid(format!("{}: {fault}", path.display())))
+}

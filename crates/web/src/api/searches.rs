@@ -1,0 +1,155 @@
+//! Routes that put a question to the register.
+
+use affiant_register::{Fault, Filter, Findings, Gaps, How, Kind, Paging, Search, blocking};
+use axum::Json;
+use axum::extract::RawQuery;
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+
+use super::intake::roster_in;
+use crate::refusal::{Body, File, Query, Result};
+use crate::{Running, State};
+
+/// A question reads every filing that it is put to.
+const MOST_FILINGS: usize = 40;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Which {
+    /// Only this period's.
+    pub(crate) period: Option<String>,
+    /// Only sections that are unanswered for this reason.
+    pub(crate) reason: Option<String>,
+}
+
+/// A question about stored filings.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Question {
+    pub(crate) question: String,
+    /// The filings' ids. Without any, all are asked.
+    #[serde(default)]
+    pub(crate) records: Vec<i64>,
+    /// `rules`, `model` or `hybrid`.
+    pub(crate) reader: Option<String>,
+}
+
+/// Unanswered sections by person and reason, and who in the stored roster sent no form.
+#[utoipa::path(get, path = "/api/v1/gaps", tag = "searches", params(Which, Paging), security(("token" = ["viewer"])),
+    responses((status = 200, description = "The gaps", body = Gaps)))]
+pub(super) async fn gaps(
+    app: State,
+    Query(which): Query<Which>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Gaps>> {
+    Ok(Json(app.register.gaps(which.period.as_deref(), which.reason.as_deref(), None, paging).await?))
+}
+
+/// The same against the roster file in the body, which is not stored.
+#[utoipa::path(post, path = "/api/v1/gaps", tag = "searches", params(Which, Paging), request_body(content_type = "application/octet-stream"),
+    security(("token" = ["viewer"])), responses((status = 200, description = "The gaps", body = Gaps)))]
+pub(super) async fn gaps_against(
+    app: State,
+    Query(which): Query<Which>,
+    Query(paging): Query<Paging>,
+    file: File,
+) -> Result<Json<Gaps>> {
+    let roster = roster_in(&app, file).await?;
+    Ok(Json(
+        app.register.gaps(which.period.as_deref(), which.reason.as_deref(), Some(&roster), paging).await?,
+    ))
+}
+
+/// The search in a query string. A `name` may hold several, one a line.
+pub(crate) fn search_in(query: Option<&str>) -> Search {
+    let pairs = crate::refusal::pairs(query);
+    let all = |key: &str| -> Vec<String> {
+        let lines = pairs.iter().filter(|it| it.0 == key).flat_map(|it| it.1.lines());
+        lines.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
+    };
+    Search { names: all("name"), period: all("period").pop(), sections: all("section") }
+}
+
+/// The rows that name something, and beside them where a name would not be found.
+#[utoipa::path(get, path = "/api/v1/find", tag = "searches", security(("token" = ["viewer"])),
+    params(("name" = Vec<String>, Query), ("period" = Option<String>, Query),
+        ("section" = Option<Vec<String>>, Query, description = "The sections whose holes matter; all by default"), Paging),
+    responses((status = 200, description = "What was found, which is no verdict", body = Findings)))]
+pub(super) async fn find(
+    app: State,
+    RawQuery(query): RawQuery,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Findings>> {
+    Ok(Json(app.register.find(&search_in(query.as_deref()), paging).await?))
+}
+
+/// The same for a list of names that is too long for a URL.
+#[utoipa::path(post, path = "/api/v1/find", tag = "searches", params(Paging), request_body = Search, security(("token" = ["viewer"])),
+    responses((status = 200, description = "What was found, which is no verdict", body = Findings)))]
+pub(super) async fn find_many(
+    app: State,
+    Query(paging): Query<Paging>,
+    Body(search): Body<Search>,
+) -> Result<Json<Findings>> {
+    let _turn = app.heavy.acquire().await;
+    Ok(Json(app.register.find(&search, paging).await?))
+}
+
+/// The JSON of `affiant ask`, with the id of its `record` on each citation and passage.
+pub(crate) async fn answer(app: &Running, asked: Question) -> Result<Value> {
+    let Question { question, mut records, reader } = asked;
+    if !(1..=2000).contains(&question.trim().chars().count()) {
+        return Err(Fault::invalid("a question has from 1 to 2,000 characters").into());
+    }
+    if records.is_empty() {
+        let filter = Filter { kind: Some(Kind::Filing), ..Filter::default() };
+        records = app
+            .register
+            .list(&filter, Paging::first(Paging::MOST))
+            .await?
+            .items
+            .iter()
+            .map(|it| it.id)
+            .collect();
+    }
+    match records.len() {
+        0 => return Err(Fault::invalid("the register has no filing to ask; add one").into()),
+        count if count > MOST_FILINGS => {
+            return Err(Fault::invalid(format!("choose at most {MOST_FILINGS} filings to ask")).into());
+        }
+        _ => {}
+    }
+    let (_turn, mut filings) = (app.heavy.acquire().await, Vec::new());
+    for &id in &records {
+        if app.register.record(id).await?.entry.kind != Kind::Filing {
+            return Err(Fault::invalid(format!("record {id} is no filing")).into());
+        }
+        filings.push(app.register.original(id, 0).await?);
+    }
+    // Two filings can have one name, so evidence is traced by id.
+    let names: Vec<String> = filings
+        .iter_mut()
+        .zip(&records)
+        .map(|(it, id)| std::mem::replace(&mut it.name, id.to_string()))
+        .collect();
+    let (engine, how) =
+        (app.engine.clone(), How { reader: reader.or(Some(app.settings.reader.clone())), ..How::default() });
+    let mut answer = blocking(move || engine.ask(&question, &filings, &how)).await??;
+    for list in ["citations", "passages"] {
+        for evidence in answer[list].as_array_mut().into_iter().flatten() {
+            if let Some(at) = records.iter().position(|id| evidence["file"].as_str() == Some(&id.to_string()))
+            {
+                (evidence["file"], evidence["record"]) = (names[at].clone().into(), records[at].into());
+            }
+        }
+    }
+    Ok(answer)
+}
+
+/// Answers a question about stored filings with citations, or says what is missing.
+#[utoipa::path(post, path = "/api/v1/ask", tag = "searches", request_body = Question, security(("token" = ["viewer"])),
+    responses((status = 200, description = "The JSON of `affiant ask`, with each citation's `record`", body = Value)))]
+pub(super) async fn ask(app: State, Body(question): Body<Question>) -> Result<Json<Value>> {
+    Ok(Json(answer(&app, question).await?))
+}

@@ -1,0 +1,211 @@
+//! The review page: the documents on one side, and what was read from them on the other.
+
+use affiant_register::words::counted;
+use affiant_register::{Action, Document, Kind, Relation, Review, Role, Standing, View, flat, word};
+use axum::Extension;
+use axum::http::HeaderMap;
+use maud::{Markup, html};
+use serde_json::{Value, json};
+
+use super::ask::Asked;
+use super::{Page, editor, frame, home, items, parts};
+use crate::State;
+use crate::guard::User;
+use crate::refusal::{Path, Query, Result};
+
+pub(super) fn can_undo(review: &Review) -> bool {
+    review.standing != Standing::Undone && review.change.action != Action::Undo
+}
+
+/// A button that sends a review which needs nothing typed.
+fn sends(request: Value, words: &str) -> Markup {
+    html! { button type="button" data-do="send" data-request=(request) { (words) } }
+}
+
+fn name(document: &Document) -> &str {
+    document.part.as_ref().unwrap_or(&document.name).rsplit(['/', '\\']).next().unwrap_or("")
+}
+
+fn viewer(view: &View) -> Markup {
+    let kind = |it: &Document| {
+        let listed = items::list(&view.record["documents"])
+            .iter()
+            .find(|listed| listed["file"] == *it.name && listed["part"] == json!(it.part));
+        listed
+            .and_then(|it| it["type"].as_str())
+            .or((it.role == Relation::Attachment).then_some("attachment"))
+            .map(parts::heading)
+    };
+    html! {
+        section.viewer aria-label="Documents" {
+            div.toolbar {
+                div.jump { @for (at, it) in view.documents.iter().enumerate() {
+                    button type="button" data-do="jump" data-document=(at) { bdi { (kind(it).unwrap_or(name(it).to_owned())) } }
+                } }
+                div.zoom role="group" aria-label="Zoom" {
+                    button type="button" data-do="out" aria-label="Zoom out" { "−" }
+                    button #zoom type="button" data-do="fit" title="Fit the width" { "100%" }
+                    button type="button" data-do="in" aria-label="Zoom in" { "+" }
+                }
+            }
+            div #sheets tabindex="0" role="group" aria-label="Pages" {
+                @for (at, it) in view.documents.iter().enumerate() {
+                    @let url = format!("/api/v1/records/{}/documents/{at}", view.entry.id);
+                    div.document data-url=(url) data-name=(it.name) {
+                        p.caption { bdi { (name(it)) } a href={ (url) "/original" } { "Download" span.unseen { " " (name(it)) } } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Questions of whose form it is, and of which form is current.
+fn relations(view: &View, may_review: bool) -> Markup {
+    let entry = &view.entry;
+    let rivals = view.others.iter().filter(|it| {
+        it.period == entry.period && it.superseded_by.is_none() && entry.superseded_by.is_none()
+    });
+    let offer = |words: Markup, buttons: Markup| html! { div.notice { p { (words) } @if may_review { div.actions { (buttons) } } } };
+    html! {
+        @if let Some(by) = entry.superseded_by {
+            (offer(html! { "A " a href={ "/records/" (by) } { "later form" } " supersedes this one." }, sends(json!({"action": "supersede"}), "Keep this one current too")))
+        }
+        @for other in rivals {
+            (offer(
+                html! { "This person has " a href={ "/records/" (other.id) } { "another form" } " for the period" @if let Some(day) = &other.dated { ", signed " (day) } "." },
+                sends(json!({"action": "supersede", "by": other.id}), "It supersedes this one"),
+            ))
+        }
+        @for it in &view.namesakes {
+            (offer(
+                html! { "A " a href={ "/records/" (it.latest.id) } { "form for " (it.latest.period.as_deref().unwrap_or("")) } " has the same name. Is it the same person?" },
+                html! {
+                    (sends(json!({"action": "link", "person": it.person, "roster_id": entry.roster_id}), "Same person"))
+                    (sends(json!({"action": "distinguish", "person": it.person}), "Someone else"))
+                },
+            ))
+        }
+        @for it in view.in_roster.iter().filter(|it| !it.id.is_empty()) {
+            (offer(
+                html! { "The roster has " bdi { (it.name) } ", " (it.id) @if let Some(unit) = &it.unit { ", " (unit) } ". Is this their form?" },
+                sends(json!({"action": "link", "roster_id": it.id}), "It is theirs"),
+            ))
+        }
+    }
+}
+
+fn log(view: &View, may_review: bool) -> Markup {
+    html! {
+        details #log {
+            summary { (counted(view.reviews.len(), "review", "reviews")) }
+            ol.log reversed {
+                @for it in view.reviews.iter().rev() {
+                    li.removed[it.standing == Standing::Undone] {
+                        strong { (parts::capital(&word(it.change.action))) } " " bdi { (it.change.about) }
+                        @if it.standing != Standing::Stands { " " span.status { (word(it.standing)) } }
+                        div.facts { (it.by) ", " (parts::time(&it.at)) @if let Some(note) = &it.change.note { ": " q { (note) } } }
+                        @if may_review && can_undo(it) { (sends(json!({"action": "undo", "review": it.id}), "Undo")) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn notices(view: &View) -> Markup {
+    html! {
+        @for it in view.reviews.iter().filter(|it| it.standing == Standing::Reopened) {
+            p.notice {
+                strong { "Reopened. " } "The reading changed after " (it.by) " reviewed " bdi { (it.change.about) } " (" (word(it.change.action))
+                @for field in it.change.was.keys() { "; " (field) " to " (it.change.values[field]) } "). Look at it again."
+            }
+        }
+        @for warning in &view.warnings {
+            div.notice data-evidence=(warning["evidence"]) {
+                (parts::capital(&flat::text(&warning["message"])))
+                @if !items::list(&warning["evidence"]).is_empty() { " " button.link type="button" data-do="show" { "Show" } }
+            }
+        }
+        @if let Some(error) = &view.entry.summary.error {
+            p.notice { strong { "Not read. " } (parts::capital(&flat::text(&error["message"]))) }
+        }
+    }
+}
+
+fn upkeep(app: &State, user: &User, view: &View) -> Markup {
+    let (id, kind) = (view.entry.id, view.entry.kind);
+    html! {
+        div.upkeep.actions {
+            @if user.is(Role::Reviewer) && matches!(kind, Kind::Pack | Kind::Declaration) {
+                (home::uploader(&app.settings, Some(id), html! {
+                    label.button { @if kind == Kind::Pack { "Add a late file" } @else { "Attach a file" } input.unseen type="file" multiple; }
+                }))
+                @if !view.others.is_empty() { (sends(json!({"action": "link"}), "This is another person's form")) }
+            }
+            @if user.is(Role::Admin) {
+                form data-api={ "POST /api/v1/records/" (id) "/readings" } data-then=[(kind == Kind::Failure).then_some("/records?kind=failure")] { button { "Read again" } }
+                form data-api={ "DELETE /api/v1/records/" (id) } data-then={ "/records?kind=" (word(kind)) }
+                    data-confirm="Delete this record, its reviews and its files? This can't be undone." { button.danger { "Delete" } }
+            }
+        }
+    }
+}
+
+pub(super) async fn record(
+    app: State,
+    user: Extension<User>,
+    headers: HeaderMap,
+    Path(id): Path<i64>,
+    Query(asked): Query<Asked>,
+) -> Result<Page> {
+    let view = app.register.record(id).await?;
+    let (entry, has_items) = (&view.entry, !view.items.is_empty());
+    let may_review = user.is(Role::Reviewer) && has_items;
+    let asking = if entry.kind == Kind::Filing {
+        asked.form(&app, &headers, Some(id), html! {}).await?
+    } else {
+        html! {}
+    };
+    Ok(frame(
+        Some(&user),
+        if has_items { "/queue" } else { "/records" },
+        &entry.title,
+        html! {
+            div.review data-record=(id) {
+                (viewer(&view))
+                section.side aria-label="What was read" {
+                    div #panel data-version=(view.version) {
+                        header {
+                            h1 { bdi { (entry.title) } }
+                            p.facts {
+                                @if has_items { (parts::status(entry)) " " span role="status" { (entry.summary.reviewed) " of " (entry.summary.items) " reviewed" } " · " }
+                                @if let Some(period) = &entry.period { (period) " · " }
+                                @if let Some(person) = entry.person { a href={ "/people/" (person) } { (counted(view.others.len() + 1, "form", "forms")) " of this person" } " · " }
+                                (parts::source(entry))
+                            }
+                        }
+                        (relations(&view, may_review)) (notices(&view)) (asking) (items::items(&view, may_review))
+                        @if may_review {
+                            @if entry.kind == Kind::Declaration || !view.member_fields.is_empty() {
+                                div #missed { button type="button" data-do="add" { "Add what was missed" kbd aria-hidden="true" { "M" } } }
+                            }
+                            (editor::editor(&view))
+                        }
+                        @if !view.reviews.is_empty() { (log(&view, may_review)) }
+                    }
+                    (upkeep(&app, &user, &view))
+                    @if has_items {
+                        div.finish.actions {
+                            @if may_review { button.primary type="button" data-do="finish" { "Verify the rest" kbd aria-hidden="true" { "A" } } }
+                            a #next .button href={ "/queue/next?after=" (id) "&doubt=" (entry.doubt) } { "Next" kbd aria-hidden="true" { "N" } }
+                            button type="button" data-do="keys" { "Keys" kbd aria-hidden="true" { "?" } }
+                        }
+                    }
+                }
+            }
+            (editor::keys())
+            script type="module" src="/assets/review.js" {}
+        },
+    ))
+}
