@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use affiant_core::{Error, ErrorCode};
-use affiant_grounding::Task;
+use affiant_grounding::{Schema, Task};
 use serde_json::Value;
 
 use crate::cache::{Entry, Slot};
@@ -81,6 +81,18 @@ impl Client {
     /// Why replies could not be cached, if they could not.
     pub fn cache_fault(&self) -> Option<&str> {
         self.cache_fault.get().map(String::as_str)
+    }
+
+    /// Puts one fixed question, past the cache, to see that the endpoint answers in the shape that is asked.
+    pub fn probe(&self) -> Result<(), Error> {
+        let task = Task {
+            name: "probe_v1".to_owned(),
+            instructions: "Say which colour the sentence names.".to_owned(),
+            schema: Schema::Object(vec![Schema::Text.named("colour", "the colour")]),
+            document: 0,
+            pieces: Vec::new(),
+        };
+        self.converse(&task, "The door is green.", &mut Usage::default(), &mut Vec::new()).map(drop)
     }
 
     /// The body of the first request for a task.

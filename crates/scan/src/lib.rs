@@ -29,7 +29,7 @@ pub use crate::decode::{MOST_PAGES, check_size, decode};
 pub use crate::layer::is_plausible;
 pub use crate::picture::Picture;
 pub use crate::recognise::read;
-pub use crate::tesseract::Failure;
+pub use crate::tesseract::{Failure, check_ocr};
 
 /// The word that stands for ink that could not be read.
 pub const UNREADABLE: &str = "[unreadable]";

@@ -74,6 +74,11 @@ pub(crate) fn read(pictures: &[Picture], shape: Shape) -> Result<Vec<Vec<Guess>>
     Ok(found)
 }
 
+/// Whether the program runs, and has its English data.
+pub fn check_ocr() -> Result<(), Failure> {
+    read(&[Picture::new(64, 64, 1, &[u8::MAX; 64 * 64])], Shape::Line).map(drop)
+}
+
 fn encode(pictures: &[Picture]) -> tiff::TiffResult<Vec<u8>> {
     let mut file = Cursor::new(Vec::new());
     let mut encoder = TiffEncoder::new(&mut file)?;

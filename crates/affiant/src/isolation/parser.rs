@@ -59,7 +59,7 @@ impl Parser {
         let mut command = Command::new(program);
         command.args(["parser", wire::VERSION, &memory_limit.to_string()]).env("RUST_BACKTRACE", "0");
         // Memory that the allocator sets aside at the start would count towards the limit.
-        command.env("MIMALLOC_ARENA_RESERVE", "0");
+        command.env("MIMALLOC_ARENA_RESERVE", "0").env("AFFIANT_CONFIG", "");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         system::in_own_group(&mut command);
         let mut child = command.spawn()?;

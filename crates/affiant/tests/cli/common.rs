@@ -57,6 +57,7 @@ impl Run {
 pub(crate) fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_affiant"));
     command.current_dir(folder).args(arguments.split_whitespace()).stdin(Stdio::null());
+    command.env("AFFIANT_CONFIG", "");
     command
 }
 

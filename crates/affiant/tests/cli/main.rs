@@ -14,5 +14,8 @@ mod pack;
 mod pdf_form;
 mod profile;
 mod read;
+#[cfg(unix)]
+mod register;
 mod saved_files;
 mod scans;
+mod setup;

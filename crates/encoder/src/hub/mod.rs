@@ -76,6 +76,11 @@ impl Files {
         recorded.map_or_else(|| Ok(format!("{:x}", Sha256::digest(self.read(WEIGHTS)?))), Ok)
     }
 
+    /// Whether every file is there and whole.
+    pub fn check(&self) -> Result<(), Error> {
+        NEEDED.iter().try_for_each(|name| self.read(name).map(drop))
+    }
+
     /// A file's bytes, checked against the recorded hash.
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Error> {
         let path = self.folder.join(name);
@@ -123,6 +128,15 @@ impl Hub {
         }
     }
 
+    fn folder(&self, model: &str) -> PathBuf {
+        self.cache.join("models").join(model.replace('/', "--"))
+    }
+
+    /// Whether [`get`](Self::get) would need the network.
+    pub fn would_download(&self, model: &str) -> bool {
+        is_name(model) && !Path::new(model).is_dir() && !self.folder(model).exists()
+    }
+
     /// The files of a model given by its folder or its name. A name is downloaded only once.
     pub fn get(&self, model: &str, progress: Progress) -> Result<Files, Error> {
         if Path::new(model).is_dir() {
@@ -131,7 +145,7 @@ impl Hub {
         if !is_name(model) {
             return Err(Error("it is neither a folder nor a name of the form owner/model".to_owned()));
         }
-        let folder = self.cache.join("models").join(model.replace('/', "--"));
+        let folder = self.folder(model);
         if !folder.exists() {
             if self.offline {
                 return Err(Error(format!(

@@ -163,6 +163,18 @@ impl Register {
         sql!("SELECT MAX(format) FROM migrations").number(&mut *self.read().await?).await.map(drop)
     }
 
+    /// Looks for damage, which in a folder means reading the whole database.
+    pub async fn check(&self) -> Result<()> {
+        if self.is_shared() {
+            return self.ping().await;
+        }
+        let damage = sql!("SELECT COUNT(*) FROM pragma_quick_check WHERE quick_check != 'ok'");
+        match damage.number(&mut *self.read().await?).await? {
+            0 => Ok(()),
+            _ => Err(Fault::new(Cause::Unavailable, format!("{} is damaged; restore it from a backup", self.location))),
+        }
+    }
+
     /// Leaves nothing that was deleted in SQLite's log.
     pub(crate) async fn scrub(&self) -> Result<()> {
         if !self.is_shared() {

@@ -18,7 +18,7 @@ pub(super) fn uploader(settings: &Settings, to: Option<i64>, content: Markup) ->
         form #upload data-to=[to] data-limit=(settings.largest_upload) {
             (content)
             div #sending hidden { label { span {} progress value="0" {} } }
-            ul #refused .problems role="alert" {}
+            ul #refused .problems aria-live="assertive" {}
         }
         script type="module" src="/assets/upload.js" {}
     }

@@ -23,6 +23,9 @@ use crate::register;
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
+    /// The file that gives flags their defaults [default: ~/.config/affiant/config.toml]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Settings", display_order = 900)]
+    config: Option<std::ffi::OsString>,
 }
 
 #[derive(Subcommand)]
@@ -69,6 +72,16 @@ pub(crate) enum Command {
     /// Measure a reader against a key, on your own documents or on invented ones
     #[command(subcommand)]
     Eval(crate::eval::EvalCommand),
+    /// Check OCR, the local models, the endpoint and the register
+    Doctor(crate::doctor::DoctorArgs),
+    /// Print a script that completes affiant's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man {
+        /// Write it to this folder, with a page for each command
+        #[arg(long, short, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
     /// Parse files for another affiant process
     #[command(hide = true)]
     Parser { library: String, memory_limit: u64 },

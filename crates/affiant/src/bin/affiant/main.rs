@@ -3,9 +3,12 @@
 mod args;
 mod ask;
 mod batch;
+mod config;
+mod doctor;
 mod eval;
 mod extract;
 mod inputs;
+mod manual;
 mod mask;
 mod model;
 mod output;
@@ -20,9 +23,10 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use affiant::{Error, ErrorCode, Isolation};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::args::{Cli, Command};
+use crate::config::Config;
 
 /// A reading makes thousands of small allocations, which cost less here than with the system's allocator.
 #[global_allocator]
@@ -39,7 +43,16 @@ enum Ending {
 }
 
 fn main() -> ExitCode {
-    let ending = match Cli::parse().command {
+    let command = Cli::command();
+    let config = match Config::load(&command) {
+        Ok(config) => config,
+        Err(why) => {
+            say(output::plain(&format!("error: {why}")));
+            return ExitCode::from(2);
+        }
+    };
+    let cli = Cli::from_arg_matches(&config.apply(command, &[]).get_matches()).unwrap_or_else(|it| it.exit());
+    let ending = match cli.command {
         Command::Extract(args) => extract::run(&args),
         Command::Pack(args) => pack::run(&args),
         Command::Ask(args) => ask::run(&args),
@@ -59,6 +72,9 @@ fn main() -> ExitCode {
         Command::Schema(command) => pack::schema::run(&command),
         Command::Prompt(args) => prompt::run(&args),
         Command::Eval(command) => eval::run(&command),
+        Command::Doctor(args) => doctor::run(&args, &config),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man { out } => manual::man(out.as_deref()),
         Command::Parser { library, memory_limit } => return parse(&library, memory_limit),
     };
     match ending {

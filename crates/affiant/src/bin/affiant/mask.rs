@@ -17,12 +17,14 @@ use crate::output::plain;
 use crate::progress::{self, Progress};
 use crate::{Ending, batch, say};
 
+pub(crate) const NER_JOB: &str = "finds names for masking";
+
 /// How personal details are found.
 #[derive(Args, Clone)]
 pub(crate) struct MaskArgs {
     /// The local model that finds names and places: a Hugging Face name, downloaded once, or a folder
     #[arg(long, value_name = "NAME|DIR", env = "AFFIANT_NER_MODEL", default_value = DEFAULT_NER_MODEL)]
-    ner_model: String,
+    pub(crate) ner_model: String,
     /// Mask without that model, which misses most names and places in running text
     #[arg(long)]
     mask_patterns_only: bool,
@@ -38,7 +40,7 @@ impl MaskArgs {
         if self.mask_patterns_only {
             return Ok(Masker::patterns_only());
         }
-        progress::downloading(&self.ner_model, "finds names for masking", |progress| {
+        progress::downloading(&self.ner_model, NER_JOB, |progress| {
             Masker::with_ner(&self.ner_model, progress)
         })
     }

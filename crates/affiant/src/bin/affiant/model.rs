@@ -53,7 +53,7 @@ pub(crate) struct ModelArgs {
     #[arg(long)]
     no_mask: bool,
     #[command(flatten)]
-    masking: MaskArgs,
+    pub(crate) masking: MaskArgs,
     /// The most tokens in a reply, reasoning included
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = value_parser!(u32).range(1..))]
     max_tokens: u32,

@@ -1,7 +1,7 @@
 //! `affiant ask`.
 
 pub(crate) mod desk;
-mod models;
+pub(crate) mod models;
 mod print;
 
 use std::io::{self, Write};

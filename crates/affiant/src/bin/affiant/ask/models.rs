@@ -21,7 +21,7 @@ pub(super) enum Search {
 }
 
 #[derive(Args, Clone)]
-pub(super) struct SearchArgs {
+pub(crate) struct SearchArgs {
     /// How passages are ranked
     #[arg(long, value_enum, env = "AFFIANT_SEARCH", default_value_t = Search::Full)]
     pub(super) search: Search,
@@ -32,10 +32,10 @@ pub(super) struct SearchArgs {
         env = "AFFIANT_EMBEDDINGS",
         default_value = "sentence-transformers/all-MiniLM-L6-v2"
     )]
-    embeddings: String,
+    pub(crate) embeddings: String,
     /// An OpenAI-compatible endpoint that makes the embeddings instead
     #[arg(long, value_name = "URL", env = "AFFIANT_EMBEDDINGS_URL", hide_env_values = true)]
-    embeddings_url: Option<String>,
+    pub(crate) embeddings_url: Option<String>,
     /// The reranker: a Hugging Face name, downloaded once, or a folder
     #[arg(
         long,
@@ -43,7 +43,7 @@ pub(super) struct SearchArgs {
         env = "AFFIANT_RERANKER",
         default_value = "cross-encoder/ms-marco-MiniLM-L6-v2"
     )]
-    reranker: String,
+    pub(crate) reranker: String,
 }
 
 fn on_all_cores<T: Send>(texts: &[String], work: impl Fn(&String) -> T + Sync) -> Vec<T> {
@@ -109,6 +109,9 @@ fn local<T>(
 }
 
 impl SearchArgs {
+    pub(crate) const EMBEDDER_JOB: &str = "finds passages by meaning";
+    pub(crate) const RERANKER_JOB: &str = "ranks passages";
+
     pub(super) fn connect(&self, model: &ModelArgs) -> Result<Option<Model>, String> {
         let url = self.embeddings_url.as_ref().filter(|_| self.search == Search::Full);
         url.map(|url| model.at(url, &self.embeddings)).transpose().map_err(str::to_owned)
@@ -134,9 +137,9 @@ impl SearchArgs {
         let models = Models {
             embedder: match remote {
                 Some(model) => Some((self.embeddings.clone(), Box::new(Remote(model)))),
-                None => local(&self.embeddings, "finds passages by meaning", embedder),
+                None => local(&self.embeddings, Self::EMBEDDER_JOB, embedder),
             },
-            reranker: local(&self.reranker, "ranks passages", |files| {
+            reranker: local(&self.reranker, Self::RERANKER_JOB, |files| {
                 Ok(Box::new(Cross(Reranker::load(files)?)) as Box<dyn Rerank + Send>)
             }),
         };

@@ -5,7 +5,7 @@ pub(crate) mod add;
 pub(crate) mod export;
 mod library;
 pub(crate) mod lookup;
-mod print;
+pub(crate) mod print;
 mod readers;
 pub(crate) mod serve;
 pub(crate) mod upkeep;

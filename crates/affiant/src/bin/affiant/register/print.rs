@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::output::{fitted, plain};
 
 /// A table, or nothing if it has no rows.
-pub(super) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+pub(crate) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let mut table = fitted();
     table
         .set_header(header)

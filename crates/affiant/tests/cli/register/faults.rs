@@ -1,0 +1,141 @@
+//! Processes are killed, the database goes away and the disk fills. Nothing that was acknowledged is lost.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, RwLock};
+
+use serde_json::{Value, json};
+
+use super::office::{send, until};
+use super::postgres::Postgres;
+use super::{ANSWERS, Office, each, form};
+use crate::common::{Run, fields};
+use crate::model::server::{Response, Server};
+
+fn numbered(number: usize) -> String {
+    form("Ada Quill", &format!("Reference: E{number}"), ANSWERS)
+}
+
+fn with_forms(office: Office, count: usize) -> (Office, Vec<String>) {
+    let names: Vec<String> = (0..count).map(|number| format!("in/{number:04}.txt")).collect();
+    (names.iter().enumerate().fold(office, |office, (number, name)| office.with(name, numbered(number))), names)
+}
+
+/// The files of the stored declarations, each of which must be whole.
+fn stored(office: &Office) -> Vec<String> {
+    let all = office.lines("export");
+    assert!(all.iter().all(|it| it["rows"].as_array().unwrap().len() == 4));
+    assert_eq!(office.json("find Tarn --limit 1")["hits"]["total"], all.len());
+    let mut sources = fields(&all, &["source"]);
+    sources.sort();
+    sources
+}
+
+on_both_stores! {
+    fn add_is_killed_while_it_writes(office) {
+        let (office, names) = with_forms(office, 300);
+        for pause in [0, 7, 40, 130] {
+            let mut child = office.command("add in --format jsonl").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+            let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+            let mut said = lines.map_while(|line| serde_json::from_str::<Value>(&line).ok());
+            let mut acknowledged: Vec<Value> = said.find(|it| it["outcome"] == "added").into_iter().collect();
+            std::thread::sleep(std::time::Duration::from_millis(200 + pause));
+            child.kill().unwrap();
+            child.wait().unwrap();
+            acknowledged.extend(said);
+            let stored = stored(&office);
+            assert!(fields(&acknowledged, &["source"]).iter().all(|it| stored.contains(it)));
+        }
+        office.add("in");
+        assert_eq!(stored(&office), names);
+    }
+
+    fn serve_is_killed_while_files_and_reviews_arrive(office) {
+        let office = office.with("first.txt", numbered(9999));
+        let (record, server) = (office.add("first.txt"), office.serve(""));
+        let (url, upload) = (server.url.clone(), server.post("uploads", json!({})).ok()["id"].clone());
+        let item = server.get("records/1")["items"][1]["key"].clone();
+        let (files, reviews) = (Mutex::new(Vec::new()), Mutex::new(0));
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                let put = |&at: &usize| send(&url, &format!("PUT /api/v1/uploads/{upload}/files?name={at}.txt"), &[], numbered(at).as_bytes());
+                (0..).take_while(|at| put(at).is_ok_and(|it| it.status == 202)).for_each(|at| files.lock().unwrap().push(format!("{at}.txt")));
+            });
+            scope.spawn(|| {
+                let flag = |seen: &usize| {
+                    let request = json!({"action": "flag", "item": item, "seen": format!("1.{seen}")}).to_string();
+                    send(&url, &format!("POST /api/v1/records/{record}/reviews"), &[], request.as_bytes())
+                };
+                (0..).take_while(|seen| flag(seen).is_ok_and(|it| it.status == 200)).for_each(|_| *reviews.lock().unwrap() += 1);
+            });
+            until("both are under way", || files.lock().unwrap().len() > 15 && *reviews.lock().unwrap() > 3);
+            server.kill();
+        });
+
+        let server = office.serve("");
+        server.post(&format!("uploads/{upload}/close"), json!({})).ok();
+        assert_eq!(server.finished(&upload)["failed"], 0);
+        let stored = stored(&office);
+        assert!(files.into_inner().unwrap().iter().all(|it| stored.contains(it)));
+        assert!(stored.windows(2).all(|pair| pair[0] != pair[1]));
+        assert!(server.get("records/1")["reviews"].as_array().unwrap().len() >= reviews.into_inner().unwrap());
+    }
+
+    fn a_file_that_always_fails_is_set_aside_with_its_cause(office) {
+        let office = office.with("a.txt", numbered(1)).with("note.txt", "An attachment.").with("b.txt", numbered(2));
+        let record = office.add("a.txt");
+        office.lines(&format!("add note.txt --queue --to {record}"));
+        office.lines("add b.txt --queue");
+        office.lines(&format!("register forget --record {record} --yes"));
+        let server = office.serve("");
+        let failure = &server.finished(&json!(1))["failures"][0];
+        assert_eq!(failure["error"]["message"], "the file was set aside after 3 attempts: there is no record 1");
+        assert_eq!(each(&server.finished(&json!(2))["records"], &["source"]), ["b.txt"]);
+    }
+}
+
+#[test]
+fn three_workers_lose_one_and_their_database_and_store_each_document_once() {
+    let (office, names) = with_forms(Office::new(Some(Postgres::new())), 60);
+    // A model that is made to wait holds each worker in the middle of a job.
+    let gate = Arc::new(RwLock::new(()));
+    let (closed, waiting) = (gate.write().unwrap(), gate.clone());
+    let model = Server::new(move |_| waiting.read().map(|_| Response::rows(json!([]))).unwrap());
+    office.lines("add in examples/packs/motor --queue --reader hybrid");
+    office.lines("add in/0000.txt in/0001.txt --queue");
+    let office = (0..3).fold(office, |office, at| office.with(&format!("held/{at}.txt"), numbered(100 + at)));
+    office.lines("add held --queue --reader model");
+    let [first, second, third] = [(); 3].map(|()| office.spawn(&format!("worker --jobs 1 {}", model.flags("rules"))));
+    until("each worker is in a job", || model.requests().len() >= 3);
+    first.kill();
+    let database = office.postgres.as_ref().unwrap();
+    database.stop().unwrap();
+    drop(closed);
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    database.start().unwrap();
+
+    let server = office.serve("--jobs 0");
+    let uploads = [1, 2, 3].map(|id| server.finished(&json!(id)));
+    assert_eq!(fields(&uploads, &["waiting", "failed"]), ["0 0"; 3]);
+    let mut sources = fields(&office.lines("export"), &["source"]);
+    sources.sort();
+    assert_eq!(sources, [vec!["held/0.txt".into(), "held/1.txt".into(), "held/2.txt".into()], names].concat());
+    assert_eq!(office.json("export --kind packs")["documents"].as_array().unwrap().len(), 4);
+    assert_eq!(server.get("overview")["packs"], 1);
+    assert!((second.kill() + &third.kill()).contains("will be tried again"));
+}
+
+#[test]
+fn a_full_disk_is_named_and_the_register_still_opens() {
+    let (office, names) = with_forms(Office::new(None), 250);
+    office.add("in/0000.txt");
+    // A limit on the size of files makes writes fail as a full disk does, and needs no privilege.
+    let mut limited = Command::new("sh");
+    limited.args(["-c", "trap '' XFSZ; ulimit -f 1200; exec \"$0\" add in --register register --format jsonl", env!("CARGO_BIN_EXE_affiant")]);
+    let run = Run::of(limited.current_dir(office.folder.path()));
+    assert!(run.code == 1 && run.stderr.contains("the disk is full"), "{}", run.stderr);
+    let kept = stored(&office);
+    assert!(kept.len() < names.len() && fields(&run.lines(), &["source"]).iter().all(|it| kept.contains(it)));
+    office.add("in");
+    assert_eq!(stored(&office), names);
+}
