@@ -13,6 +13,11 @@ as_root() {
   if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+apt_install() {
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
 # need COMMAND BREW_FORMULA APT_PACKAGE...
 need() {
   local command=$1 formula=$2
@@ -20,8 +25,7 @@ need() {
   have "$command" && return
   echo "Installing $command" >&2
   if have apt-get; then
-    as_root apt-get update -qq >&2
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+    apt_install "$@"
   elif have brew; then
     brew install "$formula" >&2
   fi
@@ -60,11 +64,28 @@ need_venv() {
   need python3 python python3 python3-venv
   # Debian packages this part of Python separately.
   if ! python3 -c 'import ensurepip' 2>/dev/null && have apt-get; then
-    as_root apt-get update -qq >&2
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends python3-venv >&2
+    apt_install python3-venv
   fi
   echo "Installing $*" >&2
   python3 -m venv --clear "$venv" >&2
   "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile "$@" >&2
   echo "$*" >"$venv/packages"
+}
+
+# need_npm FOLDER PACKAGE...: the same for Node.js.
+need_npm() {
+  local folder=$1
+  shift
+  need npm node nodejs npm
+  [ "$(cat "$folder/packages" 2>/dev/null)" = "$*" ] && return
+  echo "Installing $*" >&2
+  mkdir -p "$folder"
+  npm install --prefix "$folder" --silent --no-audit --no-fund --ignore-scripts "$@" >&2
+  echo "$*" >"$folder/packages"
+}
+
+need_postgres() {
+  # Debian keeps the server's programs off the path.
+  have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null && return
+  if have apt-get; then apt_install postgresql; else need initdb postgresql; fi
 }

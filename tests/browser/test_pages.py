@@ -31,7 +31,9 @@ def test_every_page_is_accessible_and_fits_its_window(app, new_page, look):
     found += faults(page, f"{look}-empty")
     page.get_by_role("button", name="Load the examples").click()
     expect(page.get_by_text("Done: 15 added.")).to_be_visible()
-    page.locator("[multiple]").set_input_files({"name": "torn.pdf", "mimeType": "", "buffer": b"%PDF-1.7 torn"})
+    page.locator("[multiple]").set_input_files(
+        {"name": "torn.pdf", "mimeType": "", "buffer": b"%PDF-1.7 torn"}
+    )
     expect(page.get_by_text("Done: 1 not read.")).to_be_visible()
     found += faults(page, f"{look}-add")
 

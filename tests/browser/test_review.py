@@ -80,7 +80,10 @@ def test_the_queue_is_worked_by_keyboard_alone_with_the_doubtful_first(app, page
     ready(page)
     page.keyboard.type("jvkum")
     expect(page.get_by_label("Section")).to_be_focused()
-    page.keyboard.type("\t\tFrayne Ltd\t\t\t\t\tfrayne  ltd\n")
+    for tabs, text in [(2, "Frayne Ltd"), (5, "frayne  ltd\n")]:
+        for _ in range(tabs):
+            page.keyboard.press("Tab")
+        page.keyboard.type(text)
     expect(page.locator(".item", has_text="added by ines")).to_contain_text("Frayne Ltd")
     page.keyboard.type("a")
     expect(page.get_by_text("Nothing waits for review.")).to_be_visible()
@@ -149,7 +152,7 @@ def turned_pdf(degrees):
         "(Declaration of interests) Tj",
         "(Name: Ada Quill) Tj",
         "(1. Shares) Tj",
-        "(I hold shares in ) Tj 1 0 0 rg (Tarn Water plc) Tj 0 g (, worth GBP 900.) Tj",
+        "(I hold shares in ) Tj 1 0 0 rg (Tarn Water plc) Tj 0 g ( worth GBP 900.) Tj",
         "(2. Directorships) Tj",
         "(None.) Tj",
         "(3. Outside employment) Tj",
@@ -157,11 +160,11 @@ def turned_pdf(degrees):
         "(None.) Tj",
     ]
     stream = f"{upright} cm BT /F 14 Tf 34 TL 140 560 Td {' T* '.join(lines)} ET"
+    shape = f"/MediaBox [0 0 700 700] /CropBox [30 80 660 640] /Rotate {degrees}"
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 700 700] /CropBox [30 80 660 640] /Rotate {degrees}"
-        " /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
+        f"<< /Type /Page /Parent 2 0 R {shape} /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
         f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     ]

@@ -12,7 +12,9 @@ FORM = """<!doctype html><script>window.ran = 1</script><h1>Declaration of inter
 
 def test_an_uploaded_page_never_runs(page):
     page.goto("/")
-    page.locator("[multiple]").set_input_files({"name": NAME, "mimeType": "text/html", "buffer": FORM.encode()})
+    page.locator("[multiple]").set_input_files(
+        {"name": NAME, "mimeType": "text/html", "buffer": FORM.encode()}
+    )
     page.get_by_role("link", name="Ada Quill").click()
     ready(page)
     expect(page.locator("pre")).to_contain_text("<script>window.ran=1</script>")

@@ -30,7 +30,10 @@ export async function call(method, url, body) {
   });
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) {
-    throw new Refusal(answer.error?.code ?? "", answer.error?.message ?? `The server answered ${response.status}.`);
+    throw new Refusal(
+      answer.error?.code ?? "",
+      answer.error?.message ?? `The server answered ${response.status}.`,
+    );
   }
   return answer;
 }

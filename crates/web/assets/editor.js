@@ -54,18 +54,26 @@ export function open(action, item) {
     part.hidden = ![...parts, "note"].includes(part.dataset.of ?? "");
     part.disabled = part.hidden;
   }
-  const said = (/** @type {unknown} */ it) => (typeof it === "boolean" ? (it ? "yes" : "no") : String(it ?? ""));
+  const said = (/** @type {unknown} */ it) =>
+    typeof it === "boolean" ? (it ? "yes" : "no") : String(it ?? "");
   for (const input of inputs()) input.value = said(value[input.name]);
   const section = form().querySelector("[name=section]");
   if (section instanceof HTMLInputElement && item?.dataset.outcome) section.value = item.dataset.name ?? "";
-  editing = { action, item, before: isNew ? {} : Object.fromEntries(inputs().map((it) => [it.name, it.value])) };
+  editing = {
+    action,
+    item,
+    before: isNew ? {} : Object.fromEntries(inputs().map((it) => [it.name, it.value])),
+  };
   (isNew || !item ? one("#missed") : item).append(form());
   form().hidden = false;
   one(".problem", form()).textContent = "";
   one("button", form()).textContent = { flag: "Flag as misread", remove: "Remove the row" }[action] ?? "Save";
   scroller.classList.toggle("marking", parts.length > 0);
   fit();
-  const first = value.outcome === "EXTRACTED" && action === "correct" && sort === "row" ? "[name=entity]" : "[name]:enabled";
+  const first =
+    value.outcome === "EXTRACTED" && action === "correct" && sort === "row"
+      ? "[name=entity]"
+      : "[name]:enabled";
   one(first, form()).focus();
   form().scrollIntoView({ block: "nearest" });
 }
@@ -92,7 +100,10 @@ function find(words, item) {
     const found = nearest(shown, words, shown === near?.shown ? near.start : 0);
     if (found) return { document: documents.indexOf(shown), start: found[0], end: found[1] };
   }
-  throw new Refusal("invalid", "Those words are in no document of this record. Mark the place, or give a source.");
+  throw new Refusal(
+    "invalid",
+    "Those words are in no document of this record. Mark the place, or give a source.",
+  );
 }
 
 /**
@@ -103,11 +114,20 @@ export function request() {
   if (!editing) return {};
   const { action, item, before, marked } = editing;
   const { quote, source, note, name, section } = filled(form());
-  const isChanged = (/** @type {HTMLInputElement} */ it) => it.name === "outcome" || it.value !== (before[it.name] ?? "");
+  const isChanged = (/** @type {HTMLInputElement} */ it) =>
+    it.name === "outcome" || it.value !== (before[it.name] ?? "");
   const changed = inputs().filter((it) => it.matches(":enabled") && (isChanged(it) || it.name === "value"));
   const values = { ...Object.fromEntries(changed.map((it) => [it.name, it.value])), section };
   const place = quote ? (quote === marked?.words ? marked.place : find(quote, item)) : undefined;
-  return { action, item: action === "add" ? undefined : item?.dataset.key, name, values, place, source, note };
+  return {
+    action,
+    item: action === "add" ? undefined : item?.dataset.key,
+    name,
+    values,
+    place,
+    source,
+    note,
+  };
 }
 
 /**
@@ -125,7 +145,9 @@ document.addEventListener("selectionchange", () => {
   const selection = getSelection();
   if (!scroller.matches(".marking") || !selection?.rangeCount || selection.isCollapsed) return;
   const range = selection.getRangeAt(0);
-  const at = documents.findIndex((it) => it.pages.length === 0 && it.sheets[0]?.contains(range.commonAncestorContainer));
+  const at = documents.findIndex(
+    (it) => it.pages.length === 0 && it.sheets[0]?.contains(range.commonAncestorContainer),
+  );
   const [sheet, before] = [documents[at]?.sheets[0], new Range()];
   if (!sheet || !range.toString().trim()) return;
   before.setStart(sheet, 0);
@@ -151,18 +173,24 @@ scroller.addEventListener("pointerdown", (down) => {
     const words = shown.words.filter((word) => word[2] === page);
     /** @type {Box} */
     const dragged = [Math.min(x0, x), Math.min(y0, y), Math.max(x0, x), Math.max(y0, y)];
-    const holds = (/** @type {Box} */ [l, t, r, b], /** @type {number} */ px, /** @type {number} */ py) => l <= px && px <= r && t <= py && py <= b;
+    const holds = (/** @type {Box} */ [l, t, r, b], /** @type {number} */ px, /** @type {number} */ py) =>
+      l <= px && px <= r && t <= py && py <= b;
     // A click marks the word under it.
-    const bbox = Math.hypot(x - x0, y - y0) > 0.005 ? dragged : words.find((word) => holds(word[3], x, y))?.[3];
+    const bbox =
+      Math.hypot(x - x0, y - y0) > 0.005 ? dragged : words.find((word) => holds(word[3], x, y))?.[3];
     if (!bbox) return;
     const inside = words.filter(([, , , [l, t, r, b]]) => holds(bbox, (l + r) / 2, (t + b) / 2));
     for (const it of all(".draft")) it.remove();
     box(sheet, bbox, "spot draft");
-    mark({ document: documents.indexOf(shown), page, bbox }, shown.letters.slice(inside[0]?.[0] ?? 0, inside.at(-1)?.[1] ?? 0).join(""));
+    mark(
+      { document: documents.indexOf(shown), page, bbox },
+      shown.letters.slice(inside[0]?.[0] ?? 0, inside.at(-1)?.[1] ?? 0).join(""),
+    );
   };
   const ended = new AbortController();
   down.preventDefault();
   drag(down);
   addEventListener("pointermove", drag, { signal: ended.signal });
-  for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => ended.abort(), { signal: ended.signal });
+  for (const end of ["pointerup", "pointercancel"])
+    addEventListener(end, () => ended.abort(), { signal: ended.signal });
 });

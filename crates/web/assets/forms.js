@@ -16,7 +16,8 @@ async function send(form, api) {
   const answer = await (method === "DELETE"
     ? call(method, `${url}?${new URLSearchParams(fields)}`)
     : call(method, url, file ?? fields));
-  if (answer.token) one("output", form).textContent = `Copy it now, as it is not shown again: ${answer.token}`;
+  if (answer.token)
+    one("output", form).textContent = `Copy it now, as it is not shown again: ${answer.token}`;
   else if (answer.kept?.[0]) say(`The earlier reading is kept: ${answer.kept[0][1]}`);
   else if (form.dataset.then) location.assign(form.dataset.then);
   else location.reload();

@@ -7,8 +7,22 @@ import { documents, draw, light, load, ownersOf, zoomBy } from "./viewer.js";
 const KEYS_OFF = "affiant-keys-off";
 /** @type {Record<string, string>} */
 const KEYS = {
-  j: "down", k: "up", d: "doubt", v: "verify", c: "correct", f: "flag", x: "remove", u: "undo", m: "add",
-  a: "finish", n: "next", "+": "in", "=": "in", "-": "out", 0: "fit", "?": "keys",
+  j: "down",
+  k: "up",
+  d: "doubt",
+  v: "verify",
+  c: "correct",
+  f: "flag",
+  x: "remove",
+  u: "undo",
+  m: "add",
+  a: "finish",
+  n: "next",
+  "+": "in",
+  "=": "in",
+  "-": "out",
+  0: "fit",
+  "?": "keys",
 };
 const reviews = `/api/v1/records/${one(".review").dataset.record}/reviews`;
 /** A place that a link pointed to. */
@@ -48,7 +62,11 @@ function following(selector) {
 
 /** @returns {Promise<void>} */
 async function reload() {
-  const [key, at, isLogOpen] = [chosen()?.dataset.key, all(".item").indexOf(chosen() ?? pointed), all("#log[open]").length > 0];
+  const [key, at, isLogOpen] = [
+    chosen()?.dataset.key,
+    all(".item").indexOf(chosen() ?? pointed),
+    all("#log[open]").length > 0,
+  ];
   editor.close();
   await refresh("#panel");
   for (const log of all("#log")) log.toggleAttribute("open", isLogOpen);
@@ -66,7 +84,9 @@ async function send(request) {
   } catch (error) {
     // What was typed is shown in the message, since the form goes with the old panel.
     if (error instanceof Refusal && error.code === "conflict") {
-      const typed = Object.values(request.values ?? {}).filter((it) => it && it !== "EXTRACTED").join(", ");
+      const typed = Object.values(request.values ?? {})
+        .filter((it) => it && it !== "EXTRACTED")
+        .join(", ");
       await reload();
       throw new Refusal(error.code, typed ? `${error.message}. You had typed: ${typed}` : error.message);
     }
@@ -82,7 +102,8 @@ async function send(request) {
  */
 function act(action, button) {
   const [item, items] = [chosen(), all(".item")];
-  const may = (/** @type {ParentNode | undefined} */ within) => !!within?.querySelector(`[data-do="${action}"]`);
+  const may = (/** @type {ParentNode | undefined} */ within) =>
+    !!within?.querySelector(`[data-do="${action}"]`);
   switch (action) {
     case "down":
       return choose(following(".item"));
@@ -118,7 +139,8 @@ function act(action, button) {
   }
   if (!may(item)) return;
   if (action === "undo") return send({ action, review: Number(item?.dataset.undo) });
-  if (action === "verify") return send({ action, item: item?.dataset.key }).then(() => choose(following(".open")));
+  if (action === "verify")
+    return send({ action, item: item?.dataset.key }).then(() => choose(following(".open")));
   return editor.open(action, item);
 }
 
@@ -127,10 +149,13 @@ function act(action, button) {
  * @returns {void}
  */
 function inTurn(work) {
-  turn = turn.then(() => say("")).then(work).catch((error) => {
-    if (editor.isOpen()) one("#editor .problem").textContent = cause(error);
-    else say(cause(error));
-  });
+  turn = turn
+    .then(() => say(""))
+    .then(work)
+    .catch((error) => {
+      if (editor.isOpen()) one("#editor .problem").textContent = cause(error);
+      else say(cause(error));
+    });
 }
 
 /** @returns {void} */
@@ -140,7 +165,9 @@ function follow() {
   if (at) pointed.dataset.evidence = at;
   draw([...all("#panel [data-evidence]"), pointed]);
   const named = all(".item").find((it) => [it.dataset.key, it.dataset.name].includes(name));
-  choose(at ? pointed : (named ?? all(".item.doubtful, .cite")[0] ?? all(".item.open")[0] ?? all(".item")[0]));
+  choose(
+    at ? pointed : (named ?? all(".item.doubtful, .cite")[0] ?? all(".item.open")[0] ?? all(".item")[0]),
+  );
 }
 
 one(".review").addEventListener("click", (event) => {
@@ -172,7 +199,11 @@ addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.key === "Escape") return inTurn(() => (editor.isOpen() ? act("cancel") : undefined));
   const arrow = target.matches(".item") ? { ArrowDown: "down", ArrowUp: "up" }[event.key] : undefined;
-  const isTyping = target.closest("input, select, textarea, dialog, #editor") || event.ctrlKey || event.metaKey || event.altKey;
+  const isTyping =
+    target.closest("input, select, textarea, dialog, #editor") ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey;
   if (isTyping || (!useKeys.checked && !arrow)) return;
   const [action, choice] = [arrow ?? KEYS[event.key.toLowerCase()], Number(event.key) - 1];
   // A key that is held down moves, and never reviews.

@@ -49,7 +49,11 @@ async function send(files) {
     for (const { name, file } of waiting) {
       progress(`Sent ${done} of ${files.length} files`, done / files.length);
       try {
-        if (file.size > limit) throw new Refusal("too_large", `it is larger than ${limit / 2 ** 20} MiB, the most that this server takes.`);
+        if (file.size > limit)
+          throw new Refusal(
+            "too_large",
+            `it is larger than ${limit / 2 ** 20} MiB, the most that this server takes.`,
+          );
         await call("PUT", `${url}/files?${new URLSearchParams({ name })}`, file);
       } catch (error) {
         refuse(`${name} was not stored`, cause(error));
@@ -112,7 +116,9 @@ async function add(chosen) {
 async function walk(entry) {
   if (entry.isFile) {
     /** @type {File} */
-    const file = await new Promise((got, failed) => /** @type {FileSystemFileEntry} */ (entry).file(got, failed));
+    const file = await new Promise((got, failed) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(got, failed),
+    );
     return [{ name: entry.fullPath.slice(1), file }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();

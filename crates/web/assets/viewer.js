@@ -52,7 +52,9 @@ function sheet(element, [width, height], page) {
   const made = make("div", "sheet");
   made.style.aspectRatio = `${width} / ${height}`;
   const alt = `Page ${page} of ${element.dataset.name}`;
-  made.append(Object.assign(new Image(), { loading: "lazy", draggable: false, alt, src: picture(element, page) }));
+  made.append(
+    Object.assign(new Image(), { loading: "lazy", draggable: false, alt, src: picture(element, page) }),
+  );
   return made;
 }
 
@@ -68,8 +70,12 @@ async function open(element) {
   });
   const sheets = text.pages.map((size, at) => sheet(element, size, at + 1));
   // Wrapping would break the columns of a short table that is drawn in text.
-  const isTabular = text.text.length < 20_000 && /^.*\S {3,}\S.* {3,}\S|^[+|].*[+|]$/m.test(text.text) && !/.{160}/.test(text.text);
-  if (sheets.length === 0 && text.text) sheets.push(make("pre", isTabular ? "sheet tabular" : "sheet", text.text));
+  const isTabular =
+    text.text.length < 20_000 &&
+    /^.*\S {3,}\S.* {3,}\S|^[+|].*[+|]$/m.test(text.text) &&
+    !/.{160}/.test(text.text);
+  if (sheets.length === 0 && text.text)
+    sheets.push(make("pre", isTabular ? "sheet tabular" : "sheet", text.text));
   element.append(...sheets);
   // Offsets count Unicode scalar values, and a string's own indexes do not.
   return { ...text, element, sheets, letters: Array.from(text.text) };
@@ -111,11 +117,16 @@ export function locate({ file, quote, start, end }) {
  * @returns {[number, number] | undefined}
  */
 export function nearest(shown, words, near) {
-  const pattern = words.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const pattern = words
+    .trim()
+    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(/\s+/g, "\\s+");
   const from = shown.letters.slice(0, near).join("").length;
   // An answer follows its question, so a later match is taken to be nearer.
   const distance = (/** @type {number} */ at) => (at >= from ? at - from : 4 * (from - at));
-  const [best] = [...shown.text.matchAll(new RegExp(pattern, "giu"))].sort((a, b) => distance(a.index) - distance(b.index));
+  const [best] = [...shown.text.matchAll(new RegExp(pattern, "giu"))].sort(
+    (a, b) => distance(a.index) - distance(b.index),
+  );
   if (!best?.[0]) return undefined;
   const start = Array.from(shown.text.slice(0, best.index)).length;
   return [start, start + Array.from(best[0]).length];
@@ -141,7 +152,10 @@ export function box(page, [left, top, right, bottom], className) {
  */
 function owned(spot, own) {
   owners.set(spot, own);
-  spot.classList.toggle("silent", own.every((it) => it.dataset.outcome === "NOT_STATED"));
+  spot.classList.toggle(
+    "silent",
+    own.every((it) => it.dataset.outcome === "NOT_STATED"),
+  );
   return spot;
 }
 
@@ -152,7 +166,9 @@ function owned(spot, own) {
  * @returns {void}
  */
 function markText({ letters, sheets }, stretches) {
-  const cuts = [...new Set([0, letters.length, ...stretches.flatMap((it) => [it.start, it.end])])].sort((a, b) => a - b);
+  const cuts = [...new Set([0, letters.length, ...stretches.flatMap((it) => [it.start, it.end])])].sort(
+    (a, b) => a - b,
+  );
   const pieces = cuts.slice(0, -1).map((start, at) => {
     const words = letters.slice(start, cuts[at + 1]).join("");
     const own = stretches.filter((it) => it.start <= start && start < it.end).map((it) => it.owner);
@@ -179,8 +195,14 @@ function snippet(option) {
     box(page, evidence.bbox, "spot on");
     into.replaceChildren(page);
   } else {
-    const words = (/** @type {number} */ from, /** @type {number} */ to) => shown.letters.slice(Math.max(from, 0), to).join("");
-    const [before, after] = [words(start - 50, start).split("\n").at(-1), words(end, end + 30).split("\n")[0]];
+    const words = (/** @type {number} */ from, /** @type {number} */ to) =>
+      shown.letters.slice(Math.max(from, 0), to).join("");
+    const [before, after] = [
+      words(start - 50, start)
+        .split("\n")
+        .at(-1),
+      words(end, end + 30).split("\n")[0],
+    ];
     into.replaceChildren(before ?? "", make("mark", "spot on", words(start, end)), after ?? "");
   }
 }
@@ -205,7 +227,8 @@ export function draw(holders) {
       const key = [documents.indexOf(found.shown), evidence.page, ...evidence.bbox].join();
       const own = drawn.get(key) ?? [];
       drawn.set(key, own);
-      if (own.push(owner) === 1) owned(box(found.shown.sheets[evidence.page - 1], evidence.bbox, "spot"), own);
+      if (own.push(owner) === 1)
+        owned(box(found.shown.sheets[evidence.page - 1], evidence.bbox, "spot"), own);
     }
   }
   for (const [shown, all] of stretches) markText(shown, all);
@@ -218,10 +241,14 @@ export function draw(holders) {
  * @returns {void}
  */
 export function light(owner) {
-  const lit = all(".spot", scroller).filter((spot) => spot.classList.toggle("on", !!owner && ownersOf(spot).includes(owner)));
+  const lit = all(".spot", scroller).filter((spot) =>
+    spot.classList.toggle("on", !!owner && ownersOf(spot).includes(owner)),
+  );
   const view = scroller.getBoundingClientRect();
-  const isSeen = (/** @type {DOMRect} */ it) => it.top >= view.top && it.bottom <= view.bottom && it.left >= view.left && it.left < view.right;
-  if (!lit.some((spot) => isSeen(spot.getBoundingClientRect()))) lit[0]?.scrollIntoView({ block: "center", inline: "center" });
+  const isSeen = (/** @type {DOMRect} */ it) =>
+    it.top >= view.top && it.bottom <= view.bottom && it.left >= view.left && it.left < view.right;
+  if (!lit.some((spot) => isSeen(spot.getBoundingClientRect())))
+    lit[0]?.scrollIntoView({ block: "center", inline: "center" });
 }
 
 /**
@@ -243,7 +270,8 @@ export function zoomBy(step) {
   one("#zoom").textContent = `${100 * zoom}%`;
   for (const { element } of documents) {
     for (const [at, image] of all("img", element).entries()) {
-      if (image.getAttribute("src") !== picture(element, at + 1)) image.setAttribute("src", picture(element, at + 1));
+      if (image.getAttribute("src") !== picture(element, at + 1))
+        image.setAttribute("src", picture(element, at + 1));
     }
   }
   scroller.scrollTop = middle * scroller.scrollHeight - scroller.clientHeight / 2;

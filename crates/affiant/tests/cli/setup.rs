@@ -56,7 +56,8 @@ fn doctor(folder: &Folder, flags: &str, tesseract: &str) -> (i32, Vec<String>) {
 
 #[test]
 fn the_doctor_tells_what_is_absent_from_what_is_broken() {
-    let folder = Folder::new().with("form.txt", FORM).with("torn/register.sqlite", FORM).with("model/vocab.txt", "");
+    let folder =
+        Folder::new().with("form.txt", FORM).with("torn/register.sqlite", FORM).with("model/vocab.txt", "");
     let (code, found) = doctor(&folder, "", "no-such-program");
     assert_eq!((code, found.len()), (0, 7));
     assert!(found.iter().all(|it| it.ends_with(" absent")), "{found:?}");
@@ -65,12 +66,18 @@ fn the_doctor_tells_what_is_absent_from_what_is_broken() {
     folder.run("add form.txt");
     let server = Server::new(|_| Response::content(r#"{"colour": "green"}"#));
     let (code, found) = doctor(&folder, &format!("--base-url {} --model m", server.url), "");
-    assert_eq!((code, [&found[1], &found[5], &found[6]].map(String::as_str)), (0, ["ocr ok", "endpoint ok", "register ok"]));
+    assert_eq!(
+        (code, [&found[1], &found[5], &found[6]].map(String::as_str)),
+        (0, ["ocr ok", "endpoint ok", "register ok"])
+    );
 
     let server = Server::new(|_| Response::error(401, "no"));
     let flags = format!("--base-url {} --model m --register torn --reranker model", server.url);
     let (code, found) = doctor(&folder, &flags, "");
-    assert_eq!((code, &found[4..]), (1, &["reranker failed", "endpoint failed", "register failed"].map(String::from)[..]));
+    assert_eq!(
+        (code, &found[4..]),
+        (1, &["reranker failed", "endpoint failed", "register failed"].map(String::from)[..])
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The layouts that other offices and their programs write.
 
 use super::house::sentence;
+use super::pdf_writer::Page;
 use super::{Answer, COLUMNS, Facts, TITLE, head, legend, pdf_writer, table};
 
 fn legend_line() -> String {
@@ -83,21 +84,26 @@ fn win_ansi(text: &str) -> String {
 
 pub(super) fn pdf(facts: &Facts) -> String {
     const LEFTS: [u32; 5] = [50, 225, 330, 430, 510];
-    let mut page = pdf_writer::page().set("B", 16, 50, 60, TITLE);
-    let mut y = 75;
-    let mut down = |points| {
+    let (mut pages, mut y) = (vec![pdf_writer::page().set("B", 16, 50, 60, TITLE)], 75);
+    let mut write = |points, line: &dyn Fn(Page, u32) -> Page| {
         y += points;
-        y
+        if y > 780 {
+            pages.push(pdf_writer::page());
+            y = 60;
+        }
+        let page = pages.pop().expect("there is a page");
+        pages.push(line(page, y));
     };
     for line in head_lines(facts) {
-        page = page.text(50, down(16), &win_ansi(&line));
+        write(16, &|page, y| page.text(50, y, &win_ansi(&line)));
     }
     for (number, heading, answer) in facts.sections() {
-        page = page.set("B", 12, 50, down(36), &format!("{number}. {heading}"));
-        page = page.row("B", &LEFTS, down(22), &COLUMNS.join("|"));
+        write(36, &|page, y| page.set("B", 12, 50, y, &format!("{number}. {heading}")));
+        write(22, &|page, y| page.row("B", &LEFTS, y, &COLUMNS.join("|")));
         for row in table(answer, "None") {
-            page = page.row("R", &LEFTS, down(18), &win_ansi(&row.join("|")));
+            write(18, &|page, y| page.row("R", &LEFTS, y, &win_ansi(&row.join("|"))));
         }
     }
-    String::from_utf8(pdf_writer::pdf(&[page.text(50, down(40), &legend_line())])).expect("the PDF is ASCII")
+    write(40, &|page, y| page.text(50, y, &legend_line()));
+    String::from_utf8(pdf_writer::pdf(&pages)).expect("the PDF is ASCII")
 }

@@ -171,7 +171,10 @@ impl Register {
         let damage = sql!("SELECT COUNT(*) FROM pragma_quick_check WHERE quick_check != 'ok'");
         match damage.number(&mut *self.read().await?).await? {
             0 => Ok(()),
-            _ => Err(Fault::new(Cause::Unavailable, format!("{} is damaged; restore it from a backup", self.location))),
+            _ => Err(Fault::new(
+                Cause::Unavailable,
+                format!("{} is damaged; restore it from a backup", self.location),
+            )),
         }
     }
 

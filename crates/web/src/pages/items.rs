@@ -1,5 +1,6 @@
 //! A record's rows or fields, as a reviewer sees them.
 
+use affiant_core::date::Date;
 use affiant_register::words::spaced;
 use affiant_register::{Item, Kind, Mark, Verdict, View, flat, word};
 use maud::{Markup, html};
@@ -26,6 +27,9 @@ fn said(value: &Value) -> String {
     match value {
         Value::Null => "nothing".into(),
         Value::Bool(is_so) => if *is_so { "Yes" } else { "No" }.into(),
+        Value::String(time) if time.get(10..11) == Some("T") && time[..10].parse::<Date>().is_ok() => {
+            time.replacen('T', " ", 1)
+        }
         other => flat::text(other).into_owned(),
     }
 }

@@ -32,6 +32,8 @@ macro_rules! assets {
 
 const ASSETS: &[(&str, &str)] = assets![
     "app.css",
+    "controls.css",
+    "results.css",
     "review.css",
     "icon.svg",
     "api.js",
@@ -92,7 +94,9 @@ fn frame(user: Option<&User>, here: &str, title: &str, content: Markup) -> Page 
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) " · affiant" }
                 link rel="icon" href="/assets/icon.svg";
-                link rel="stylesheet" href="/assets/app.css";
+                @for sheet in ["app", "controls", "results"] {
+                    link rel="stylesheet" href={ "/assets/" (sheet) ".css" };
+                }
                 link rel="stylesheet" href="/assets/review.css";
                 script type="module" src="/assets/forms.js" {}
             }

@@ -12,7 +12,9 @@ pub(super) fn capital(text: &str) -> String {
 
 /// A section's or a field's name as a heading.
 pub(super) fn heading(name: &str) -> String {
-    capital(&spaced(name))
+    let is_initials = |word: &str| word.len() < 5 && !word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    let word = |word: &str| if is_initials(word) { word.to_uppercase() } else { word.to_owned() };
+    capital(&spaced(name).split(' ').map(word).collect::<Vec<_>>().join(" "))
 }
 
 /// A time in UTC, to the minute.

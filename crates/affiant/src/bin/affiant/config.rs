@@ -106,7 +106,8 @@ fn flag<'a>(command: &'a Command, setting: &str, path: &[String]) -> Option<&'a 
 /// Refuses what the flag would refuse.
 fn check(command: &Command, setting: &'static str, value: &str) -> Result<(), String> {
     let parser = flag(command, setting, &[]).expect("a setting is a flag").get_value_parser().clone();
-    let trial = Command::new("").no_binary_name(true).arg(Arg::new(setting).value_name(setting).value_parser(parser));
+    let trial =
+        Command::new("").no_binary_name(true).arg(Arg::new(setting).value_name(setting).value_parser(parser));
     trial.try_get_matches_from(["--", value]).map(drop).map_err(|error| {
         let message = error.to_string().replace(&format!("'[{setting}]'"), setting);
         let lines: Vec<&str> = message.lines().take_while(|it| !it.is_empty()).map(str::trim).collect();
@@ -122,14 +123,20 @@ impl Config {
             return Ok(Self::default());
         };
         let values = match fs::read_to_string(&path) {
-            Err(error) if named.is_none() && error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
+            Err(error) if named.is_none() && error.kind() == ErrorKind::NotFound => {
+                return Ok(Self::default());
+            }
             Err(error) => Err(format!("it can't be read: {error}")),
             Ok(text) => Self::parse(&text, path.parent().unwrap_or(&path), command),
         };
         Ok(Self { values: values.map_err(|why| format!("{}: {why}", path.display()))?, path: Some(path) })
     }
 
-    fn parse(text: &str, folder: &Path, command: &Command) -> Result<Vec<(&'static str, Vec<String>)>, String> {
+    fn parse(
+        text: &str,
+        folder: &Path,
+        command: &Command,
+    ) -> Result<Vec<(&'static str, Vec<String>)>, String> {
         // The parser's own message would show the line, which may hold a password.
         let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
             let line = text[..error.span().map_or(0, |it| it.start)].matches('\n').count() + 1;
@@ -138,9 +145,11 @@ impl Config {
         let setting = |(key, value): (&String, &Value)| {
             let unknown = || format!("{key} is no setting; the settings are {}", SETTINGS.join(", "));
             let setting = SETTINGS.into_iter().find(|it| *it == key.replace('_', "-")).ok_or_else(unknown)?;
-            let values = value.as_array().filter(|_| setting == "host").map_or(std::slice::from_ref(value), |it| it);
+            let values =
+                value.as_array().filter(|_| setting == "host").map_or(std::slice::from_ref(value), |it| it);
             let checked = |value| {
-                let value = typed(setting, value, folder).ok_or(format!("{key} takes text or a whole number"))?;
+                let value =
+                    typed(setting, value, folder).ok_or(format!("{key} takes text or a whole number"))?;
                 check(command, setting, &value).map(|()| value)
             };
             Ok((setting, values.iter().map(checked).collect::<Result<_, String>>()?))
@@ -156,7 +165,9 @@ impl Config {
     /// Gives each setting's flag its variable, and the file's value as its default.
     pub(crate) fn apply(&self, command: Command, path: &[String]) -> Command {
         let set = |flag: Arg| {
-            let Some(setting) = SETTINGS.into_iter().find(|it| flag.get_long() == Some(it) && reaches(it, path)) else {
+            let Some(setting) =
+                SETTINGS.into_iter().find(|it| flag.get_long() == Some(it) && reaches(it, path))
+            else {
                 return flag;
             };
             let variable = format!("AFFIANT_{}", setting.to_uppercase().replace('-', "_"));

@@ -49,14 +49,19 @@ struct Finding {
 fn config(config: &Config) -> (State, String) {
     match (&config.path, config::usual_path()) {
         (Some(path), _) => (State::Ok, format!("{} sets {}", path.display(), config.settings().join(", "))),
-        (None, usual) => (State::Absent, format!("none is needed; the usual one is {}", usual.unwrap_or_default().display())),
+        (None, usual) => (
+            State::Absent,
+            format!("none is needed; the usual one is {}", usual.unwrap_or_default().display()),
+        ),
     }
 }
 
 fn ocr() -> (State, String) {
     match affiant_scan::check_ocr() {
         Ok(()) => (State::Ok, "tesseract reads English".to_owned()),
-        Err(failure @ affiant_scan::Failure::Missing) => (State::Absent, format!("scans can't be read: {failure}")),
+        Err(failure @ affiant_scan::Failure::Missing) => {
+            (State::Absent, format!("scans can't be read: {failure}"))
+        }
         Err(failure) => (State::Failed, failure.to_string()),
     }
 }
@@ -64,7 +69,10 @@ fn ocr() -> (State, String) {
 fn local_model(name: &str, job: &str, may_download: bool) -> (State, String) {
     let hub = Hub::from_env();
     if !may_download && hub.would_download(name) {
-        return (State::Absent, format!("{name}, which {job}, is downloaded when first needed, or by --download"));
+        return (
+            State::Absent,
+            format!("{name}, which {job}, is downloaded when first needed, or by --download"),
+        );
     }
     match progress::downloading(name, job, |progress| hub.get(name, progress)).and_then(|it| it.check()) {
         Ok(()) => (State::Ok, format!("{name} {job}")),
@@ -78,10 +86,16 @@ fn endpoint(args: &ModelArgs) -> (State, String) {
         Err(why) => return (State::Failed, why.to_owned()),
     };
     let Some(client) = consulting.model().map(|it| it.0.client()) else {
-        return (State::Absent, "no document leaves this machine; --base-url and --model add a language model".to_owned());
+        return (
+            State::Absent,
+            "no document leaves this machine; --base-url and --model add a language model".to_owned(),
+        );
     };
     match client.probe() {
-        Ok(()) => (State::Ok, format!("{} at {} answers in JSON", client.endpoint().model, client.endpoint().host())),
+        Ok(()) => (
+            State::Ok,
+            format!("{} at {} answers in JSON", client.endpoint().model, client.endpoint().host()),
+        ),
         Err(error) => (State::Failed, error.to_string()),
     }
 }
@@ -93,7 +107,11 @@ fn register(store: &RegisterArg) -> (State, String) {
     });
     match overview {
         Ok(it) => {
-            let records = counted((it.declarations + it.packs + it.filings + it.failures) as usize, "record", "records");
+            let records = counted(
+                (it.declarations + it.packs + it.filings + it.failures) as usize,
+                "record",
+                "records",
+            );
             let waiting = counted(it.waiting as usize, "file waits", "files wait");
             (State::Ok, format!("{} has {records}, and {waiting} to be read", store.register))
         }
@@ -110,17 +128,23 @@ pub(crate) fn run(args: &DoctorArgs, settings: &Config) -> io::Result<Ending> {
         ("config", config(settings)),
         ("ocr", ocr()),
         ("ner-model", model(&args.model.masking.ner_model, crate::mask::NER_JOB)),
-        ("embeddings", match args.search.embeddings_url {
-            Some(_) => (State::Absent, "an endpoint makes the embeddings".to_owned()),
-            None => model(&args.search.embeddings, SearchArgs::EMBEDDER_JOB),
-        }),
+        (
+            "embeddings",
+            match args.search.embeddings_url {
+                Some(_) => (State::Absent, "an endpoint makes the embeddings".to_owned()),
+                None => model(&args.search.embeddings, SearchArgs::EMBEDDER_JOB),
+            },
+        ),
         ("reranker", model(&args.search.reranker, SearchArgs::RERANKER_JOB)),
         ("endpoint", endpoint(&args.model)),
         ("register", register(&args.store)),
     ];
     let findings = findings.map(|(check, (state, detail))| Finding { check, state, detail });
     let table = |all: &[Finding; 7]| {
-        register::print::table(["Check", "State", "Detail"], all.iter().map(|it| [it.check.to_owned(), word(it.state), it.detail.clone()]))
+        register::print::table(
+            ["Check", "State", "Detail"],
+            all.iter().map(|it| [it.check.to_owned(), word(it.state), it.detail.clone()]),
+        )
     };
     args.format.print(&findings, table).map_err(|fault| io::Error::other(fault.to_string()))?;
     Ok(if findings.iter().any(|it| it.state == State::Failed) { Ending::FellShort } else { Ending::AllRead })

@@ -119,26 +119,47 @@ fn another_host_or_origin_is_refused_and_any_other_address_needs_accounts() {
     assert!(server.url.starts_with("http://127.0.0.1:"));
     server.send("GET /api/v1/records", &[("host", "evil.example")], "").refused(403, "Host");
     server.send("GET /api/v1/records", &[("x-forwarded-for", "192.0.2.7")], "").refused(401, "sign in");
-    for header in [("origin", "http://evil.example"), ("origin", "http://127.0.0.1:1"), ("origin", "null"), ("sec-fetch-site", "cross-site")] {
+    for header in [
+        ("origin", "http://evil.example"),
+        ("origin", "http://127.0.0.1:1"),
+        ("origin", "null"),
+        ("sec-fetch-site", "cross-site"),
+    ] {
         server.send("POST /api/v1/uploads", &[header], "{}").refused(403, "Origin");
     }
     server.send("POST /api/v1/uploads", &[("origin", &server.url)], "{}").ok();
-    assert!(!String::from_utf8(server.send("GET /login?next=//evil.example", &[], "").body).unwrap().contains("evil"));
+    assert!(
+        !String::from_utf8(server.send("GET /login?next=//evil.example", &[], "").body)
+            .unwrap()
+            .contains("evil")
+    );
 }
 
 #[test]
 fn a_name_stays_text_a_large_file_is_refused_and_the_log_holds_neither_text_nor_name() {
     let office = Office::new(None);
     let server = office.serve("--max-upload 1 --log-level debug");
-    server.upload(json!({}), &[("..%2Fquill%22%0D%0AX-Evil:%201.html", form("Ada Quill", "", ANSWERS).as_bytes())]);
+    server.upload(
+        json!({}),
+        &[("..%2Fquill%22%0D%0AX-Evil:%201.html", form("Ada Quill", "", ANSWERS).as_bytes())],
+    );
     let original = server.send("GET /api/v1/records/1/documents/0/original", &[], "");
-    assert!(original.header("content-disposition").starts_with("attachment; filename=\"quill___X-Evil__1.html\";"));
-    assert_eq!([original.header("content-type"), original.header("x-evil")], ["application/octet-stream", ""]);
+    assert!(
+        original
+            .header("content-disposition")
+            .starts_with("attachment; filename=\"quill___X-Evil__1.html\";")
+    );
+    assert_eq!(
+        [original.header("content-type"), original.header("x-evil")],
+        ["application/octet-stream", ""]
+    );
 
     server.post("uploads", json!({"reader": "model"})).refused(422, "--base-url");
     server.send("PUT /api/v1/uploads/1/files?name=a", &[], "a").refused(409, "closed");
     server.post("uploads", json!({})).ok();
-    server.send("PUT /api/v1/uploads/2/files?name=a", &[], vec![b'x'; (1 << 20) + 1]).refused(413, "larger than 1 MiB");
+    server
+        .send("PUT /api/v1/uploads/2/files?name=a", &[], vec![b'x'; (1 << 20) + 1])
+        .refused(413, "larger than 1 MiB");
     server.get("find?name=Tarn");
     let metrics = String::from_utf8(server.send("GET /metrics", &[], "").body).unwrap();
     assert!(metrics.contains("affiant_records{kind=\"declaration\"} 1\n"), "{metrics}");

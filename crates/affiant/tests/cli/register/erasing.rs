@@ -8,8 +8,13 @@ use crate::model::server::{Response, Server};
 
 /// Whether any file of the folder's register, or of the cache, holds these words.
 fn is_on_disk(office: &Office, words: &str) -> bool {
-    let files = ["register", "cache"].into_iter().flat_map(|it| walkdir::WalkDir::new(office.folder.path().join(it))).flatten();
-    files.flat_map(|it| std::fs::read(it.path())).any(|bytes| bytes.windows(words.len()).any(|it| it.eq_ignore_ascii_case(words.as_bytes())))
+    let files = ["register", "cache"]
+        .into_iter()
+        .flat_map(|it| walkdir::WalkDir::new(office.folder.path().join(it)))
+        .flatten();
+    files
+        .flat_map(|it| std::fs::read(it.path()))
+        .any(|bytes| bytes.windows(words.len()).any(|it| it.eq_ignore_ascii_case(words.as_bytes())))
 }
 
 on_both_stores! {

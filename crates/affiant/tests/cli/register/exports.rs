@@ -8,7 +8,8 @@ use super::{ANSWERS, Office, each, form};
 use crate::common::fields;
 
 fn member(office: &Office, file: &str, name: &str) -> String {
-    let mut archive = zip::ZipArchive::new(std::fs::File::open(office.folder.path().join(file)).unwrap()).unwrap();
+    let mut archive =
+        zip::ZipArchive::new(std::fs::File::open(office.folder.path().join(file)).unwrap()).unwrap();
     let mut text = String::new();
     archive.by_name(name).unwrap().read_to_string(&mut text).unwrap();
     text

@@ -18,7 +18,10 @@ fn numbered(number: usize) -> String {
 
 fn with_forms(office: Office, count: usize) -> (Office, Vec<String>) {
     let names: Vec<String> = (0..count).map(|number| format!("in/{number:04}.txt")).collect();
-    (names.iter().enumerate().fold(office, |office, (number, name)| office.with(name, numbered(number))), names)
+    (
+        names.iter().enumerate().fold(office, |office, (number, name)| office.with(name, numbered(number))),
+        names,
+    )
 }
 
 /// The files of the stored declarations, each of which must be whole.
@@ -105,7 +108,8 @@ fn three_workers_lose_one_and_their_database_and_store_each_document_once() {
     office.lines("add in/0000.txt in/0001.txt --queue");
     let office = (0..3).fold(office, |office, at| office.with(&format!("held/{at}.txt"), numbered(100 + at)));
     office.lines("add held --queue --reader model");
-    let [first, second, third] = [(); 3].map(|()| office.spawn(&format!("worker --jobs 1 {}", model.flags("rules"))));
+    let [first, second, third] =
+        [(); 3].map(|()| office.spawn(&format!("worker --jobs 1 {}", model.flags("rules"))));
     until("each worker is in a job", || model.requests().len() >= 3);
     first.kill();
     let database = office.postgres.as_ref().unwrap();
@@ -119,7 +123,10 @@ fn three_workers_lose_one_and_their_database_and_store_each_document_once() {
     assert_eq!(fields(&uploads, &["waiting", "failed"]), ["0 0"; 3]);
     let mut sources = fields(&office.lines("export"), &["source"]);
     sources.sort();
-    assert_eq!(sources, [vec!["held/0.txt".into(), "held/1.txt".into(), "held/2.txt".into()], names].concat());
+    assert_eq!(
+        sources,
+        [vec!["held/0.txt".into(), "held/1.txt".into(), "held/2.txt".into()], names].concat()
+    );
     assert_eq!(office.json("export --kind packs")["documents"].as_array().unwrap().len(), 4);
     assert_eq!(server.get("overview")["packs"], 1);
     assert!((second.kill() + &third.kill()).contains("will be tried again"));
@@ -131,7 +138,11 @@ fn a_full_disk_is_named_and_the_register_still_opens() {
     office.add("in/0000.txt");
     // A limit on the size of files makes writes fail as a full disk does, and needs no privilege.
     let mut limited = Command::new("sh");
-    limited.args(["-c", "trap '' XFSZ; ulimit -f 1200; exec \"$0\" add in --register register --format jsonl", env!("CARGO_BIN_EXE_affiant")]);
+    limited.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 1200; exec \"$0\" add in --register register --format jsonl",
+        env!("CARGO_BIN_EXE_affiant"),
+    ]);
     let run = Run::of(limited.current_dir(office.folder.path()));
     assert!(run.code == 1 && run.stderr.contains("the disk is full"), "{}", run.stderr);
     let kept = stored(&office);

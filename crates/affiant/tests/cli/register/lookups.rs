@@ -7,8 +7,22 @@ use super::{ANSWERS, Office, each, form};
 fn staffed(office: Office) -> Office {
     let office = office
         .with("in/1.txt", form("Ada Quill", "Reference: E1\nDate: 1 May 2025", ANSWERS))
-        .with("in/2.txt", form("Bo Fell", "Date: 1 May 2025", ["Shares in Tarn Watter Ltd.", "Prefer not to say.", "None.", "None."]))
-        .with("in/3.txt", form("Cy Vale", "Reference: E3\nDate: 1 May 2024", ["I hold shares in a small company.", "None.", "None.", "None."]))
+        .with(
+            "in/2.txt",
+            form(
+                "Bo Fell",
+                "Date: 1 May 2025",
+                ["Shares in Tarn Watter Ltd.", "Prefer not to say.", "None.", "None."],
+            ),
+        )
+        .with(
+            "in/3.txt",
+            form(
+                "Cy Vale",
+                "Reference: E3\nDate: 1 May 2024",
+                ["I hold shares in a small company.", "None.", "None.", "None."],
+            ),
+        )
         .with("in/4.pdf", "%PDF-1.7 torn");
     assert_eq!(office.run("add in").code, 1);
     office

@@ -28,7 +28,11 @@ impl Office {
     pub(super) fn new(postgres: Option<Postgres>) -> Self {
         let folder = Folder::new();
         for (name, from) in [("examples", "../../examples"), ("fixtures", "tests/fixtures")] {
-            std::os::unix::fs::symlink(format!("{}/{from}", env!("CARGO_MANIFEST_DIR")), folder.path().join(name)).unwrap();
+            std::os::unix::fs::symlink(
+                format!("{}/{from}", env!("CARGO_MANIFEST_DIR")),
+                folder.path().join(name),
+            )
+            .unwrap();
         }
         Self { folder, postgres }
     }
@@ -69,17 +73,24 @@ impl Office {
 
     /// Makes an account, and gives a token of its own.
     pub(super) fn account(&self, name: &str, role: &str) -> String {
-        let mut child = self.command(&format!("account add {name} --role {role}")).stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = self
+            .command(&format!("account add {name} --role {role}"))
+            .stdin(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         writeln!(child.stdin.take().unwrap(), "password of {name}").unwrap();
         assert!(child.wait().unwrap().success());
         self.run(&format!("account token {name}")).stdout.trim().to_owned()
     }
 
     pub(super) fn spawn(&self, arguments: &str) -> Process {
-        let mut child = self.command(&format!("{arguments} --log-format json")).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            self.command(&format!("{arguments} --log-format json")).stderr(Stdio::piped()).spawn().unwrap();
         let (mut log, mut first) = (BufReader::new(child.stderr.take().unwrap()), String::new());
         log.read_line(&mut first).unwrap();
-        let url = serde_json::from_str::<Value>(&first).expect(&first)["url"].as_str().unwrap_or("").to_owned();
+        let url =
+            serde_json::from_str::<Value>(&first).expect(&first)["url"].as_str().unwrap_or("").to_owned();
         let log = std::thread::spawn(move || log.read_to_string(&mut first).map(|_| first).unwrap());
         Process { child, url, log: Some(log) }
     }
@@ -120,16 +131,37 @@ impl Reply {
 
     #[track_caller]
     pub(super) fn refused(self, status: u16, words: &str) {
-        assert!(self.status == status && self.json()["error"]["message"].as_str().unwrap().contains(words), "{} {}", self.status, self.json());
+        assert!(
+            self.status == status && self.json()["error"]["message"].as_str().unwrap().contains(words),
+            "{} {}",
+            self.status,
+            self.json()
+        );
     }
 }
 
 /// `request` is a method and a path.
-pub(super) fn send(url: &str, request: &str, headers: &[(&str, &str)], body: &[u8]) -> Result<Reply, ureq::Error> {
+pub(super) fn send(
+    url: &str,
+    request: &str,
+    headers: &[(&str, &str)],
+    body: &[u8],
+) -> Result<Reply, ureq::Error> {
     let (method, path) = request.split_once(' ').unwrap();
-    let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false).max_redirects(0).allow_non_standard_methods(true);
-    let start = ureq::http::Request::builder().method(method).uri(format!("{url}{path}")).header("content-type", "application/json");
-    let request = headers.iter().fold(start, |request, (name, value)| request.header(*name, *value)).body(body).unwrap();
+    let config = ureq::Agent::config_builder()
+        .proxy(None)
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .allow_non_standard_methods(true);
+    let start = ureq::http::Request::builder()
+        .method(method)
+        .uri(format!("{url}{path}"))
+        .header("content-type", "application/json");
+    let request = headers
+        .iter()
+        .fold(start, |request, (name, value)| request.header(*name, *value))
+        .body(body)
+        .unwrap();
     let (parts, mut body) = config.build().new_agent().run(request)?.into_parts();
     Ok(Reply { status: parts.status.as_u16(), headers: parts.headers, body: body.read_to_vec()? })
 }
@@ -161,7 +193,9 @@ impl Process {
     /// Uploads files, and waits until they are read.
     pub(super) fn upload(&self, how: Value, files: &[(&str, &[u8])]) -> Value {
         let id = self.post("uploads", how).ok()["id"].clone();
-        files.iter().for_each(|(name, bytes)| _ = self.send(&format!("PUT /api/v1/uploads/{id}/files?name={name}"), &[], bytes).ok());
+        files.iter().for_each(|(name, bytes)| {
+            _ = self.send(&format!("PUT /api/v1/uploads/{id}/files?name={name}"), &[], bytes).ok()
+        });
         self.post(&format!("uploads/{id}/close"), json!({})).ok();
         self.finished(&id)
     }

@@ -29,7 +29,9 @@ impl Postgres {
         if rustix::process::geteuid().is_root() {
             command.uid(NOBODY).gid(NOBODY);
         }
-        let done = command.output().map_err(|error| format!("{name} can't be run ({error}); scripts/test installs it"))?;
+        let done = command
+            .output()
+            .map_err(|error| format!("{name} can't be run ({error}); scripts/test installs it"))?;
         if done.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&done.stderr).into()) }
     }
 
@@ -38,7 +40,9 @@ impl Postgres {
         if rustix::process::geteuid().is_root() {
             chown(server.folder.path(), Some(NOBODY), Some(NOBODY)).unwrap();
         }
-        server.run("initdb", &["-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]).unwrap();
+        server
+            .run("initdb", &["-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"])
+            .unwrap();
         // Another test may take the port between its being found and its being used.
         let is_started = (0..5).any(|_| {
             server.port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();

@@ -8,24 +8,46 @@ use crate::common::fields;
 
 /// An office whose register is a copy of the fixture of a format.
 fn of_format(format: i64) -> Office {
-    let stored = std::fs::read(format!("{}/tests/fixtures/register-{format}/register.sqlite", env!("CARGO_MANIFEST_DIR")));
-    Office::new(None).with("register/register.sqlite", stored.expect("each format needs a fixture; see scripts/make-register-fixture.sh"))
+    let stored = std::fs::read(format!(
+        "{}/tests/fixtures/register-{format}/register.sqlite",
+        env!("CARGO_MANIFEST_DIR")
+    ));
+    Office::new(None).with(
+        "register/register.sqlite",
+        stored.expect("each format needs a fixture; see scripts/make-register-fixture.sh"),
+    )
 }
 
 /// Whether `now` has all that `then` had. Later releases may add fields.
 fn keeps(now: &Value, then: &Value) -> bool {
     match (now, then) {
-        (Value::Object(now), Value::Object(then)) => then.iter().all(|(name, then)| now.get(name).is_some_and(|now| keeps(now, then))),
-        (Value::Array(now), Value::Array(then)) => now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then)),
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(name, then)| now.get(name).is_some_and(|now| keeps(now, then)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then))
+        }
         _ => now == then,
     }
 }
 
 fn assert_whole(office: &Office, format: i64) {
-    let then = std::fs::read_to_string(office.folder.path().join(format!("fixtures/register-{format}/export.jsonl"))).unwrap();
-    let now: Vec<Value> = ["declarations", "packs", "filings", "failures"].iter().flat_map(|kind| office.lines(&format!("export --kind {kind}"))).collect();
-    assert!(keeps(&json!(now), &then.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect()));
-    assert_eq!(fields(&office.run("export --format reviews").records(), &["action"]), ["correct", "add", "flag", "undo", "link", "verify", "choose"]);
+    let then = std::fs::read_to_string(
+        office.folder.path().join(format!("fixtures/register-{format}/export.jsonl")),
+    )
+    .unwrap();
+    let now: Vec<Value> = ["declarations", "packs", "filings", "failures"]
+        .iter()
+        .flat_map(|kind| office.lines(&format!("export --kind {kind}")))
+        .collect();
+    assert!(keeps(
+        &json!(now),
+        &then.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).collect()
+    ));
+    assert_eq!(
+        fields(&office.run("export --format reviews").records(), &["action"]),
+        ["correct", "add", "flag", "undo", "link", "verify", "choose"]
+    );
     assert_eq!(each(&office.json("gaps")["no_form"]["items"], &["id"]), ["E1088"]);
 
     let server = office.serve("");
@@ -59,6 +81,8 @@ fn a_retention_period_deletes_what_was_added_before_it() {
     let office = of_format(1);
     office.add("examples/declarations/3-tick-boxes.txt");
     let _worker = office.spawn("worker --retention 1d");
-    super::office::until("the old records are deleted", || !fields(&office.lines("list"), &["kind"]).contains(&"pack".into()));
+    super::office::until("the old records are deleted", || {
+        !fields(&office.lines("list"), &["kind"]).contains(&"pack".into())
+    });
     assert!(fields(&office.lines("list"), &["title"]).contains(&"Sunniva Aldercott".into()));
 }

@@ -1,0 +1,104 @@
+//! How soon a register of 50,000 declarations answers, and the memory that its exports take.
+//!
+//! Run it with `cargo bench -p affiant --bench register`. A number after `--` replaces the size.
+
+mod invented;
+mod timing;
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+
+use timing::{Cost, Result};
+
+fn affiant(folder: &Path, arguments: &str) -> Command {
+    let mut command = timing::affiant(&arguments.split(' ').collect::<Vec<_>>());
+    command.current_dir(folder).env("AFFIANT_REGISTER", "register");
+    command
+}
+
+/// Fills a register, with a roster that names a few more people than sent a form.
+fn fill(folder: &Path, count: usize) -> Result<Cost> {
+    invented::write_forms(&folder.join("forms"), invented::varied().take(count))?;
+    let people = (0..count + count / 50).map(|it| format!("DOI-{it:06},Ada {}\n", invented::word(it)));
+    std::fs::write(folder.join("roster.csv"), format!("id,name\n{}", people.collect::<String>()))?;
+    Cost::of(affiant(folder, "register roster roster.csv"))?;
+    Cost::of(affiant(folder, "add forms --period 2025 --quiet"))
+}
+
+struct Server(Child);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+fn requests(folder: &Path, count: usize) -> Result<()> {
+    let mut server =
+        Server(affiant(folder, "serve --port 0 --log-format json").stderr(Stdio::piped()).spawn()?);
+    let mut log = BufReader::new(server.0.stderr.take().ok_or("no pipe")?).lines();
+    let started: serde_json::Value = serde_json::from_str(&log.next().ok_or("the server did not start")??)?;
+    let (url, agent) = (
+        started["url"].as_str().ok_or("no URL")?,
+        ureq::Agent::config_builder().proxy(None).build().new_agent(),
+    );
+    let (last, rare) = (count - 50, invented::word(1234));
+    for path in [
+        "/",
+        "/queue",
+        "/records",
+        "/records?name=wick",
+        &format!("/records?offset={last}"),
+        "/records/1",
+        "/people",
+        "/gaps",
+        &format!("/find?name={rare}+Marine"),
+        "/find?name=Ambergil+Ferries",
+        "/api/v1/records",
+        "/api/v1/gaps?reason=blank",
+    ] {
+        let get = |_| {
+            let started = Instant::now();
+            agent.get(format!("{url}{path}")).call()?.body_mut().read_to_vec()?;
+            Ok(Cost { seconds: started.elapsed().as_secs_f64(), ..Cost::default() })
+        };
+        let [cost] = timing::in_turns(7, get)?;
+        println!("  GET {path:<36} {:5.0} ms", cost.seconds * 1e3);
+    }
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let Some(mut given) = timing::arguments() else { return Ok(()) };
+    let count: usize = given.pop().map_or(Ok(50_000), |it| it.parse())?;
+    let (small, large) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    let (tenth, all) = (fill(small.path(), count / 10)?, fill(large.path(), count)?);
+    let bytes = std::fs::metadata(large.path().join("register/register.sqlite"))?.len();
+    println!(
+        "add: {count} declarations in {:.0} s, which is {:.1} times a tenth of them; {} MB on disk",
+        all.seconds,
+        all.seconds / tenth.seconds,
+        bytes / 1_000_000
+    );
+    for arguments in ["list", "list --to-review", "gaps", "find Ambergil"] {
+        println!(
+            "  affiant {arguments:<32} {:5.0} ms",
+            timing::median(7, || affiant(large.path(), arguments))? * 1e3
+        );
+    }
+    requests(large.path(), count)?;
+    for format in ["csv", "jsonl", "xlsx", "datapackage", "ftm"] {
+        let export =
+            |folder: &Path| Cost::of(affiant(folder, &format!("export --format {format} --out out")));
+        let (tenth, all) = (export(small.path())?, export(large.path())?);
+        println!(
+            "  export {format:<12} {:4.1} s, peak memory {:.0} MB, which is {:.2} times that for a tenth",
+            all.seconds,
+            all.peak_bytes / 1e6,
+            all.peak_bytes / tenth.peak_bytes
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Installs affiant as a user would, and uses it away from the checkout: check-install.sh git|crates [FLAG...].
+# `git` installs from a repository of the working tree's files, and `crates` from what `cargo package` makes.
+# The flags go to `cargo install`.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# shellcheck source=scripts/toolchain.sh
+source scripts/toolchain.sh
+
+how=${1:?give git or crates}
+shift
+target=$(realpath "${CARGO_TARGET_DIR:-target}")
+scratch=$(mktemp -d)
+server=
+trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
+mkdir "$scratch/source"
+install=(cargo install --locked --root "$scratch" --target-dir "$target" "$@")
+
+if [ "$how" = git ]; then
+  copy=(git --git-dir "$scratch/source/.git" --work-tree . -c user.name=test -c user.email=test@example.com)
+  git init --quiet "$scratch/source"
+  "${copy[@]}" add --all
+  "${copy[@]}" commit --quiet --no-gpg-sign --no-verify --message Install
+  "${install[@]}" --git "file://$scratch/source" affiant
+else
+  rm -f "$target"/package/*.crate
+  cargo package --workspace --locked --no-verify --allow-dirty
+  # The unpacked crates stand in for the registry, which does not have this version yet.
+  for crate in "$target"/package/*.crate; do
+    tar -xf "$crate" -C "$scratch/source"
+    name=$(basename "$crate" .crate)
+    [ "${name%-*}" = affiant ] && main=$scratch/source/$name && continue
+    install+=(--config "patch.crates-io.${name%-*}.path='$scratch/source/$name'")
+    # A crate that comes from a folder is locked by its version alone.
+    unlock+="/^name = \"${name%-*}\"\$/,/^\$/{/^source/d;/^checksum/d;};"
+  done
+  sed -i.packaged "$unlock" "$main/Cargo.lock"
+  "${install[@]}" --path "$main"
+fi
+
+cp examples/declarations/1-prose.txt examples/register/returns/pellow-2025.pdf "$scratch"
+cd "$scratch"
+rm -rf source
+bin/affiant extract 1-prose.txt pellow-2025.pdf --format json |
+  jq -e 'map([.rows[].outcome] | unique | length) == [3, 3]' >/dev/null || fail "the forms were misread"
+
+bin/affiant serve --port 0 --log-format json 2>log &
+server=$!
+# until_so WHAT COMMAND...
+until_so() {
+  for _ in $(seq 240); do
+    "${@:2}" >/dev/null && return
+    sleep 0.5
+  done
+  fail "$1: $(cat log)"
+}
+until_so "the app did not start" grep serving log
+url=$(jq -rs 'first.url' log)
+get() { curl --silent --fail --noproxy '*' "$url$1" "${@:2}"; }
+is_loaded() { get /api/v1/overview | jq -e '.declarations == 9 and .packs == 1 and .failures == 0'; }
+get /api/v1/examples --request POST >/dev/null
+until_so "the examples were not read" is_loaded
+for path in / /records/1 /assets/review.js /api/v1/openapi.json; do
+  get "$path" >/dev/null || fail "$path is not served"
+done
+echo "The binary from $how reads forms and serves the app." >&2
