@@ -39,3 +39,8 @@ document.addEventListener("submit", async (event) => {
 });
 
 one("#toast").addEventListener("click", () => say(""));
+
+// A narrow window stacks a table's cells, each beside its heading.
+for (const cell of /** @type {HTMLTableCellElement[]} */ (all("td:not([colspan])"))) {
+  cell.dataset.label = cell.closest("table")?.rows[0]?.cells[cell.cellIndex]?.textContent ?? "";
+}

@@ -101,10 +101,15 @@ impl Register {
                 make_private(folder).map_err(unusable)?;
                 let path = std::path::absolute(folder.join(DATABASE))?;
                 let url = SqliteConnectOptions::new().filename(path).create_if_missing(true).to_url_lossy();
+                // A pool would try a damaged file until its time ran out, and then not say why.
+                let mut first = Db::connect(url.as_str()).await?;
+                first.execute(SQLITE_SETTINGS).await?;
                 let options = options.test_before_acquire(false).after_connect(|db, _| {
                     Box::pin(async move { db.execute(SQLITE_SETTINGS).await.map(drop) })
                 });
-                options.connect(url.as_str()).await?
+                let pool = options.connect(url.as_str()).await?;
+                first.close().await?;
+                pool
             }
             Location::Postgres(url) => {
                 // A pool would try until its time ran out, and then not say why.

@@ -28,10 +28,10 @@ fn holes(entries: &[Entry], is_wanted: impl Fn(&str, &String, bool) -> bool) -> 
                     td {
                         @for cell in &entry.summary.cells {
                             @for code in cell.unanswered.iter().filter(|it| is_wanted(&cell.section, it, true)) {
-                                div.hole { (parts::unanswered(code)) " " (parts::heading(&cell.section)) }
+                                div.hole { (parts::heading(&cell.section)) " " (parts::unanswered(code)) }
                             }
                             @for code in cell.unclear.iter().filter(|it| is_wanted(&cell.section, it, false)) {
-                                div.hole { (parts::unclear(code)) " " (parts::heading(&cell.section)) }
+                                div.hole { (parts::heading(&cell.section)) " " (parts::unclear(code)) }
                             }
                         }
                         @if entry.summary.words_left_out && is_wanted("", &String::new(), false) { div.hole { (parts::unclear("words_left_out")) } }

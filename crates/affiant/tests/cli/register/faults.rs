@@ -129,7 +129,8 @@ fn three_workers_lose_one_and_their_database_and_store_each_document_once() {
     );
     assert_eq!(office.json("export --kind packs")["documents"].as_array().unwrap().len(), 4);
     assert_eq!(server.get("overview")["packs"], 1);
-    assert!((second.kill() + &third.kill()).contains("will be tried again"));
+    // Both saw the database go, in a job or in the queue.
+    assert!([second, third].map(|it| it.kill()).iter().all(|log| log.contains("WARN")));
 }
 
 #[test]

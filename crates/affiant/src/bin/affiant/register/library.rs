@@ -33,7 +33,8 @@ impl Library for Shelf {
     fn evaluations(&self) -> Vec<Evaluation> {
         let listed = |header: affiant_eval::run::Header| {
             let score = self.runs.finished(&header)?.ok()?.score;
-            let set = header.set.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let set = header.set.strip_prefix(header.set.ancestors().nth(2).unwrap_or("".as_ref()));
+            let set = set.ok()?.display().to_string();
             let (row_exact, false_nil) = (score.rates.row_exact.rate, score.false_nil);
             Some(Evaluation {
                 id: header.id,
