@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use crate::db::{Db, Sql, sql};
+use crate::db::{Db, Packed, Sql, sql};
 use crate::record::Loaded;
 use crate::{Entry, Fault, Page, Paging, Register, Result, Tally, gaps, list};
 
@@ -133,11 +133,9 @@ impl<'a> Key<'a> {
 type Match = (usize, Likeness, i64, i64);
 
 async fn matches(db: &mut Db, search: &Search) -> Result<Vec<Match>> {
-    // One long text comes from the database far sooner than many short rows do.
     let all =
-        sql!("SELECT string_agg(match_key, ?) FROM (SELECT DISTINCT match_key FROM names) AS keys", "\n");
-    let all = all.column::<Option<String>>(db).await?.pop().flatten().unwrap_or_default();
-    let stored: Vec<Key> = all.lines().map(Key::new).collect();
+        Packed::select(db, ["match_key"], sql!("(SELECT DISTINCT match_key FROM names) AS keys")).await?;
+    let stored: Vec<Key> = all.rows().map(|[key]| Key::new(key)).collect();
     let mut alike: HashMap<&str, Vec<(usize, Likeness)>> = HashMap::new();
     for (number, name) in search.names.iter().enumerate() {
         let spellings = [match_key(name), entity_norm(name)];

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::db::{Arg, Db, insert, sql};
+use crate::db::{Arg, Db, Packed, insert, sql};
 use crate::people::{could_be_one, id_key, ids_of, name_key};
 use crate::{Fault, Register, Result};
 
@@ -105,47 +105,54 @@ impl Roster {
 
     /// Those to whom no declaration for the period is linked by an id.
     pub(crate) async fn absentees(&self, db: &mut Db, period: Option<&str>) -> Result<Vec<Absentee>> {
-        type Form = (i64, i64, String, Option<String>, Option<String>, String);
-        let select = || {
-            sql!(
-                "SELECT id, person, name_key, roster_id, reference, source FROM records WHERE kind = 'declaration'"
-            )
-        };
-        let forms: Vec<Form> = select().and("period = ?", period).all(db).await?;
+        let keys: Vec<Option<String>> = self.0.iter().map(|it| id_key(&it.id)).collect();
+        let listed: HashMap<&str, &Member> =
+            keys.iter().zip(&self.0).filter_map(|(key, member)| Some((key.as_deref()?, member))).collect();
+        let declarations = || sql!("records WHERE kind = 'declaration'").and("period = ?", period);
         // A link that was made in another period holds in this one.
-        let linked: Vec<(i64, String)> =
-            sql!("SELECT DISTINCT person, roster_id FROM records WHERE roster_id IS NOT NULL")
-                .all(db)
-                .await?;
-        let names: HashMap<String, String> =
-            self.0.iter().filter_map(|it| Some((id_key(&it.id)?, name_key(&it.name)))).collect();
-        let people: HashSet<i64> = forms.iter().map(|it| it.1).collect();
-        let linked: Vec<_> =
-            linked.into_iter().filter(|it| people.contains(&it.0) && names.contains_key(&it.1)).collect();
-        let (known, mut came): (HashSet<i64>, HashSet<String>) = linked.into_iter().unzip();
+        let linked = sql!("records WHERE roster_id IS NOT NULL AND +person IN (SELECT person FROM");
+        let linked =
+            Packed::select(db, ["person", "roster_id"], linked.join(declarations()).join(sql!(")"))).await?;
+        let (known, mut came): (HashSet<&str>, HashSet<&str>) =
+            linked.rows().map(|[person, key]| (person, key)).filter(|it| listed.contains_key(it.1)).unzip();
+
+        // Where every link is to this roster, as it is to a stored one, the linked forms need not be fetched.
+        let are_all_known = linked.rows().all(|[person, _]| known.contains(person));
+        let unknown = declarations().join(sql!(if are_all_known { "AND roster_id IS NULL" } else { "" }));
+        let forms = Packed::select(db, ["id", "person", "name_key", "reference", "source"], unknown).await?;
         let mut unlinked: HashMap<&str, Vec<i64>> = HashMap::new();
-        for (id, _, name, _, reference, source) in forms.iter().filter(|it| !known.contains(&it.1)) {
-            let is_theirs = |key: &String| names.get(key).is_some_and(|listed| could_be_one(name, listed));
-            match ids_of(reference.as_deref(), source, None).into_iter().find(is_theirs) {
-                Some(key) => _ = came.insert(key),
-                None => unlinked.entry(name).or_default().push(*id),
+        for [id, _, name, reference, source] in forms.rows().filter(|it| !known.contains(it[1])) {
+            let theirs = |key: &str| {
+                listed.get_key_value(key).filter(|(_, member)| could_be_one(name, &name_key(&member.name)))
+            };
+            match theirs(reference).or_else(|| ids_of(None, source, None).iter().find_map(|it| theirs(it))) {
+                Some((key, _)) => _ = came.insert(key),
+                None => unlinked.entry(name).or_default().extend(id.parse::<i64>()),
             }
         }
-        let absent = self.0.iter().filter(|it| id_key(&it.id).is_none_or(|key| !came.contains(&key)));
-        let absentee = |it: &Member| Absentee {
+        unlinked.values_mut().for_each(|ids| ids.sort_unstable());
+        let absent =
+            self.0.iter().zip(&keys).filter(|(_, key)| key.as_deref().is_none_or(|it| !came.contains(it)));
+        let absentee = |(it, _): (&Member, _)| Absentee {
             member: it.clone(),
             same_name: unlinked.get(&*name_key(&it.name)).cloned().unwrap_or_default(),
         };
         let mut absent: Vec<Absentee> = absent.map(absentee).collect();
-        absent.sort_by(|a, b| {
-            (!a.same_name.is_empty(), &a.member.name).cmp(&(!b.same_name.is_empty(), &b.member.name))
+        absent.sort_by_cached_key(|it| {
+            (!it.same_name.is_empty(), it.member.name.clone(), it.member.id.clone())
         });
         Ok(absent)
     }
 }
 
 pub(crate) async fn stored(db: &mut Db) -> Result<Option<Roster>> {
-    Ok(Some(Roster(sql!("SELECT id, name, unit FROM roster").all(db).await?)).filter(|it| !it.0.is_empty()))
+    let member = |[id, name, unit]: [&str; 3]| Member {
+        id: id.to_owned(),
+        name: name.to_owned(),
+        unit: Some(unit.to_owned()).filter(|it| !it.is_empty()),
+    };
+    let all = Packed::select(db, ["id", "name", "unit"], sql!("roster")).await?;
+    Ok(Some(Roster(all.rows().map(member).collect())).filter(|it| !it.0.is_empty()))
 }
 
 impl Register {

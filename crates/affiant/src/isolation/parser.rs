@@ -58,8 +58,9 @@ impl Parser {
     fn spawn(program: &Path, memory_limit: u64) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.args(["parser", wire::VERSION, &memory_limit.to_string()]).env("RUST_BACKTRACE", "0");
-        // Memory that the allocator sets aside at the start would count towards the limit.
-        command.env("MIMALLOC_ARENA_RESERVE", "0").env("AFFIANT_CONFIG", "");
+        // What the allocator sets aside counts towards the limit, but without any it asks the system for each page.
+        let set_aside = if memory_limit < 1024 { "0" } else { "64MiB" };
+        command.env("MIMALLOC_ARENA_RESERVE", set_aside).env("AFFIANT_CONFIG", "");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         system::in_own_group(&mut command);
         let mut child = command.spawn()?;

@@ -280,9 +280,10 @@ impl<'a> Reader<'a, '_> {
         let sums = part.iter().filter(|word| word.money().is_some()).count();
         let taker = types.iter().position(is_owned).unwrap_or(0);
         let start_of = |it: &Typed| part.iter().position(|word| word.span == it.words[0].span);
-        if item.name.is_some() {
+        if item.name.is_some() && self.has_introduction {
             self.drop_introduction(types, types.iter().any(|it| start_of(it).is_some() && it.strong));
         }
+        self.has_introduction |= item.introduces;
         let given = (item.amount.take(), item.percent.take());
         for index in 0..types.len().max(1) {
             let mut one = Item { typed: types.get(index).copied(), ..item.clone() };
@@ -319,6 +320,8 @@ impl<'a> Reader<'a, '_> {
         };
         let is_same_part = |part| part == self.part;
         self.out.claims.retain(|claim| !(is_same_part(claim.part) && claim.item().is_some_and(announces)));
+        let introduces = |claim: &super::claim::Claim| claim.item().is_some_and(|item| item.introduces);
+        self.has_introduction = self.out.claims.iter().any(|it| is_same_part(it.part) && introduces(it));
     }
 
     /// "worth £500 each" is the amount of every item before it; "£500 in all" is the amount of none.

@@ -80,6 +80,8 @@ struct Reader<'a, 'c> {
     is_above_grid: bool,
     /// The first claim of this part.
     first_claim: usize,
+    /// Whether a claim of this part may yet be taken back as an introduction.
+    has_introduction: bool,
     /// Labelled values that are still being gathered into a record.
     block: Vec<Value<'a>>,
 }
@@ -97,6 +99,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
             outline,
             legend,
             first_claim: out.claims.len(),
+            has_introduction: false,
             out,
             declarant,
             part: index,

@@ -45,10 +45,10 @@ CREATE TABLE records (
 CREATE INDEX records_in_order ON records (kind, id);
 CREATE INDEX records_by_name ON records (kind, name_key, id, period, superseded_by, gaps, status);
 CREATE INDEX records_queue ON records (doubt DESC, id, kind, status) WHERE status IN ('open', 'reopened');
-CREATE INDEX records_counted ON records (kind, status, period, superseded_by, doubt, gaps);
+CREATE INDEX records_counted ON records (kind, status, period, superseded_by, doubt, gaps, person, roster_id);
 CREATE INDEX records_of_person ON records (person);
 CREATE INDEX records_by_reference ON records (reference);
-CREATE INDEX records_by_roster_id ON records (roster_id) WHERE roster_id IS NOT NULL;
+CREATE INDEX records_by_roster_id ON records (roster_id, person) WHERE roster_id IS NOT NULL;
 CREATE INDEX records_superseded ON records (superseded_by) WHERE superseded_by IS NOT NULL;
 CREATE INDEX records_held ON records (held) WHERE held IS NOT NULL;
 

@@ -14,7 +14,7 @@ use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{Any, AnyPool, ConnectOptions, Connection, Executor, Transaction};
 
 pub use self::migrate::FORMAT;
-pub(crate) use self::sql::{Arg, Db, Sql, insert, sql};
+pub(crate) use self::sql::{Arg, Db, Packed, Sql, insert, sql};
 use crate::{Cause, Fault, Result};
 
 const DATABASE: &str = "register.sqlite";

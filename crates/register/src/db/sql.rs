@@ -126,6 +126,31 @@ impl Sql {
     }
 }
 
+/// Many rows of `N` columns as text, with nothing for NULL. They come from the database as one value, which is
+/// several times sooner than row by row.
+pub(crate) struct Packed<const N: usize>(String);
+
+impl<const N: usize> Packed<N> {
+    const BETWEEN: char = '\x1f';
+
+    /// `from` is all that follows FROM.
+    pub(crate) async fn select(db: &mut Db, columns: [&str; N], from: Sql) -> Result<Self> {
+        let between = Self::BETWEEN;
+        let cells = columns.map(|it| format!("replace(COALESCE(CAST({it} AS TEXT), ''), '{between}', ' ')"));
+        let all = format!("string_agg({}, '{between}') FROM", cells.join(&format!(" || '{between}' || ")));
+        let text = sql!("SELECT").then(&all, vec![]).join(from).column::<Option<String>>(db).await?;
+        Ok(Self(text.into_iter().flatten().next().unwrap_or_default()))
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = [&str; N]> {
+        let mut cells = self.0.split(Self::BETWEEN).filter(|_| !self.0.is_empty()).peekable();
+        std::iter::from_fn(move || {
+            cells.peek()?;
+            Some(std::array::from_fn(|_| cells.next().unwrap_or("")))
+        })
+    }
+}
+
 /// Inserts many rows with few statements. `into` is a table with its columns.
 pub(crate) async fn insert(db: &mut Db, into: &str, rows: Vec<Vec<Arg>>) -> Result<()> {
     let mut rows = rows.into_iter();

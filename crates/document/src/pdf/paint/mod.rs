@@ -22,6 +22,9 @@ use hayro::kurbo;
 use super::layout::Rect;
 pub(super) use fonts::Fonts;
 
+/// Room for a page of print, so that its glyphs are not copied as they are gathered.
+const USUAL_GLYPHS: usize = 4096;
+
 /// One drawn character.
 #[derive(Clone, Copy)]
 pub(super) struct Glyph {
@@ -126,7 +129,8 @@ pub(super) fn pages(pdf: &Pdf) -> (Vec<Canvas>, Fonts) {
         let (width, height) = page.render_dimensions();
         let bounds = kurbo::Rect::new(0.0, 0.0, width.into(), height.into());
         let transform = page.initial_transform(true).to_kurbo();
-        let mut canvas = Canvas { width, height, ..Canvas::default() };
+        let glyphs = Vec::with_capacity(USUAL_GLYPHS);
+        let mut canvas = Canvas { width, height, glyphs, ..Canvas::default() };
         let mut paint = |render_content, canvas: &mut Canvas| {
             let settings = InterpreterSettings { render_content, ..settings.clone() };
             let mut context = Context::new(transform, bounds, &cache, pdf.xref(), settings);
@@ -134,8 +138,11 @@ pub(super) fn pages(pdf: &Pdf) -> (Vec<Canvas>, Fonts) {
         };
         paint(RenderContent::PAGE, &mut canvas);
         annotated.push((annotations::read(pdf, page, transform), marks::Printed::of(&canvas)));
-        paint(RenderContent::ANNOTATIONS, &mut canvas);
+        if page.raw().contains_key(b"Annots") {
+            paint(RenderContent::ANNOTATIONS, &mut canvas);
+        }
         canvas.lost_font = lost_font.swap(false, Ordering::Relaxed);
+        canvas.glyphs.shrink_to_fit();
         canvases.push(canvas);
     }
     fonts.recover();

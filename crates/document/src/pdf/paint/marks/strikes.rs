@@ -1,7 +1,7 @@
 //! Marks the words that a line is drawn through.
 
 use super::super::{Canvas, Fonts, Glyph, Ink};
-use super::text::{Spot, Text};
+use super::text::{MIDDLE, Spot, Text};
 use crate::model::Style;
 use crate::pdf::layout::Rect;
 
@@ -11,9 +11,11 @@ const OFF_MIDDLE: f32 = 0.18;
 const OVERHANG: f32 = 1.0;
 /// How far from a line to look for the middles of letters, in points.
 const REACH: f32 = 5.0;
+/// With more rules than this, sorting the glyphs is quicker than trying each rule.
+const MOST_RULES: usize = 500;
 
 pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, strike_outs: &[Rect]) {
-    if canvas.rules.is_empty() && strike_outs.is_empty() {
+    if strike_outs.is_empty() && !has_rule_near_a_middle(canvas) {
         return;
     }
     let text = Text::new(canvas, fonts);
@@ -36,6 +38,18 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, strike_outs: &[Rec
     let spaced =
         runs.flat_map(|run| [Glyph { letter: space, ..run[0] }].into_iter().chain(run.iter().copied()));
     canvas.glyphs = spaced.collect();
+}
+
+/// A quick test that spares most pages the sorting of their glyphs. It may say yes wrongly, and never no.
+fn has_rule_near_a_middle(canvas: &Canvas) -> bool {
+    let lines = canvas.glyphs.chunk_by(|a, b| (a.origin.1, a.along, a.size) == (b.origin.1, b.along, b.size));
+    let is_near = |first: &Glyph| {
+        let middle = first.origin.1 - MIDDLE * first.size;
+        let is_level = |rule: &Rect| (rule.middle() - middle).abs() < OFF_MIDDLE * first.size + 0.01;
+        first.along != (1.0, 0.0) || canvas.rules.iter().any(|rule| rule.width() >= 3.0 && is_level(rule))
+    };
+    let is_too_many = canvas.rules.len() > MOST_RULES;
+    !canvas.rules.is_empty() && (is_too_many || lines.map(|line| &line[0]).any(is_near))
 }
 
 fn crossed(rule: Rect, text: &Text, fonts: &Fonts) -> Vec<Spot> {
