@@ -17,7 +17,7 @@ pub use diagnostic::{Error, ErrorCode, Warning};
 pub use evidence::{Cited, Evidence};
 pub use finding::{Absence, Finding};
 pub use number::word_value;
-pub use source::{BBox, Place, SourceText, Span};
+pub use source::{BBox, Place, SourceText, Span, line_at};
 
 /// A value and the byte range of the text in which it was found.
 #[derive(Debug, Clone, PartialEq)]

@@ -237,6 +237,11 @@ impl SourceText {
     }
 }
 
+/// The line that a byte of a text is on, from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

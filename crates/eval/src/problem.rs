@@ -60,7 +60,7 @@ pub(crate) fn read_text(file: &Path) -> Result<String, Problem> {
 
 pub(crate) fn parse_toml<T: serde::de::DeserializeOwned>(file: &Path, text: &str) -> Result<T, Problem> {
     toml::from_str(text).map_err(|error| Problem {
-        line: error.span().map(|span| text[..span.start].matches('\n').count() + 1),
+        line: error.span().map(|span| affiant_core::line_at(text, span.start)),
         ..Problem::in_file(file, error.message())
     })
 }

@@ -80,7 +80,7 @@ pub struct Catalogue {
 }
 
 fn mistake(text: &str, at: usize, what: &str) -> Error {
-    Error::new(ErrorCode::InvalidMeasures, format!("line {}: {what}", text[..at].matches('\n').count() + 1))
+    Error::new(ErrorCode::InvalidMeasures, format!("line {}: {what}", affiant_core::line_at(text, at)))
 }
 
 impl Catalogue {

@@ -156,7 +156,7 @@ impl Profile {
     /// Reads a profile. A mistake is reported with its line.
     pub fn from_toml(text: &str) -> Result<Profile, Error> {
         Self::parse(text).map_err(|mistake| {
-            let line = text.bytes().take(mistake.offset).filter(|&byte| byte == b'\n').count() + 1;
+            let line = affiant_core::line_at(text, mistake.offset);
             Error::new(ErrorCode::InvalidProfile, format!("line {line}: {}", mistake.message.trim_end()))
         })
     }

@@ -312,7 +312,7 @@ impl Schema {
         parse(text).map(|rules| Self(Arc::new(rules))).map_err(|(offset, message)| {
             Error::new(
                 ErrorCode::InvalidSchema,
-                format!("line {}: {message}", text[..offset].matches('\n').count() + 1),
+                format!("line {}: {message}", affiant_core::line_at(text, offset)),
             )
         })
     }

@@ -116,7 +116,7 @@ pub(super) async fn gaps(
 
 fn hits(uri: &Uri, found: &Findings) -> Markup {
     html! {
-        h2 { (counted(found.hits.total, "row", "rows")) " in " (counted(found.searched, "declaration", "declarations")) }
+        h2 { (counted(found.searched, "declaration", "declarations")) " searched, " (counted(found.hits.total, "row", "rows")) " found" }
         @if !found.hits.items.is_empty() {
             (parts::table("Rows", &["Row", "Match", "Declarant", "Period"], html! {
                 @for hit in &found.hits.items {

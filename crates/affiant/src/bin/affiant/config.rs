@@ -139,7 +139,7 @@ impl Config {
     ) -> Result<Vec<(&'static str, Vec<String>)>, String> {
         // The parser's own message would show the line, which may hold a password.
         let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-            let line = text[..error.span().map_or(0, |it| it.start)].matches('\n').count() + 1;
+            let line = affiant_core::line_at(text, error.span().map_or(0, |it| it.start));
             format!("line {line}: {}", error.message())
         })?;
         let setting = |(key, value): (&String, &Value)| {

@@ -149,9 +149,9 @@ pub(super) fn findings(found: &Findings, sections: &[String]) -> String {
     };
     let mut parts = vec![
         format!(
-            "{} in {}.\n",
-            counted(found.hits.total, "row", "rows"),
-            counted(found.searched, "declaration", "declarations")
+            "{} searched, {} found.\n",
+            counted(found.searched, "declaration", "declarations"),
+            counted(found.hits.total, "row", "rows")
         ),
         paged(&found.hits, ["Looked for", "Match", "Row", "Declarant", "Period", "Record"], |it| {
             let of = &it.declaration;
