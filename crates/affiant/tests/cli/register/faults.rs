@@ -115,7 +115,8 @@ fn three_workers_lose_one_and_their_database_and_store_each_document_once() {
     let database = office.postgres.as_ref().unwrap();
     database.stop().unwrap();
     drop(closed);
-    std::thread::sleep(std::time::Duration::from_secs(3));
+    // The database stays away until both have dropped the jobs that they were in.
+    until("both give up", || [&second, &third].iter().all(|it| it.said().contains("lost the queue")));
     database.start().unwrap();
 
     let server = office.serve("--jobs 0");
@@ -129,8 +130,6 @@ fn three_workers_lose_one_and_their_database_and_store_each_document_once() {
     );
     assert_eq!(office.json("export --kind packs")["documents"].as_array().unwrap().len(), 4);
     assert_eq!(server.get("overview")["packs"], 1);
-    // Both saw the database go, in a job or in the queue.
-    assert!([second, third].map(|it| it.kill()).iter().all(|log| log.contains("WARN")));
 }
 
 #[test]

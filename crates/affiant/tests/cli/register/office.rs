@@ -1,7 +1,8 @@
 //! A folder of files with a register, and the processes that use it.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -91,8 +92,11 @@ impl Office {
         log.read_line(&mut first).unwrap();
         let url =
             serde_json::from_str::<Value>(&first).expect(&first)["url"].as_str().unwrap_or("").to_owned();
-        let log = std::thread::spawn(move || log.read_to_string(&mut first).map(|_| first).unwrap());
-        Process { child, url, log: Some(log) }
+        let said = Arc::new(Mutex::new(first));
+        let kept = said.clone();
+        let keep = move |line: String| *kept.lock().unwrap() += &(line + "\n");
+        let log = std::thread::spawn(move || log.lines().map_while(Result::ok).for_each(keep));
+        Process { child, url, said, log: Some(log) }
     }
 
     pub(super) fn serve(&self, flags: &str) -> Process {
@@ -104,7 +108,8 @@ impl Office {
 pub(super) struct Process {
     child: Child,
     pub(super) url: String,
-    log: Option<std::thread::JoinHandle<String>>,
+    said: Arc<Mutex<String>>,
+    log: Option<std::thread::JoinHandle<()>>,
 }
 
 #[derive(Debug)]
@@ -208,7 +213,13 @@ impl Process {
     /// Kills it with no warning, and gives its log.
     pub(super) fn kill(mut self) -> String {
         self.child.kill().unwrap();
-        self.log.take().unwrap().join().unwrap()
+        self.log.take().unwrap().join().unwrap();
+        self.said()
+    }
+
+    /// Its log so far.
+    pub(super) fn said(&self) -> String {
+        self.said.lock().unwrap().clone()
     }
 }
 
