@@ -13,24 +13,29 @@ target=$(realpath "${CARGO_TARGET_DIR:-target}")
 scratch=$(mktemp -d)
 server=
 trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
-mkdir "$scratch/source"
-install=(cargo install --locked --root "$scratch" --target-dir "$target" "$@")
+install=(cargo install --locked --root "$scratch" "$@")
 
 if [ "$how" = git ]; then
   copy=(git --git-dir "$scratch/source/.git" --work-tree . -c user.name=test -c user.email=test@example.com)
   git init --quiet "$scratch/source"
   "${copy[@]}" add --all
   "${copy[@]}" commit --quiet --no-gpg-sign --no-verify --message Install
-  "${install[@]}" --git "file://$scratch/source" affiant
+  # With the checkout's target folder, cargo would take what is there for a build of this repository.
+  "${install[@]}" --target-dir "$scratch/source/target" --git "file://$scratch/source" affiant
 else
-  rm -f "$target"/package/*.crate
+  source=$target/package/unpacked
+  rm -rf "$target"/package/*.crate "$source"
+  mkdir -p "$source"
+  # With the workspace's profiles, the dependencies that are built already serve again.
+  sed -n '/^\[profile/,$p' Cargo.toml >"$source/profiles.toml"
+  install+=(--target-dir "$target" --config "$source/profiles.toml")
   cargo package --workspace --locked --no-verify --allow-dirty
   # The unpacked crates stand in for the registry, which does not have this version yet.
   for crate in "$target"/package/*.crate; do
-    tar -xf "$crate" -C "$scratch/source"
+    tar -xmf "$crate" -C "$source"
     name=$(basename "$crate" .crate)
-    [ "${name%-*}" = affiant ] && main=$scratch/source/$name && continue
-    install+=(--config "patch.crates-io.${name%-*}.path='$scratch/source/$name'")
+    [ "${name%-*}" = affiant ] && main=$source/$name && continue
+    install+=(--config "patch.crates-io.${name%-*}.path='$source/$name'")
     # A crate that comes from a folder is locked by its version alone.
     unlock+="/^name = \"${name%-*}\"\$/,/^\$/{/^source/d;/^checksum/d;};"
   done
@@ -40,8 +45,8 @@ fi
 
 cp examples/declarations/1-prose.txt examples/register/returns/pellow-2025.pdf "$scratch"
 cd "$scratch"
-rm -rf source
-bin/affiant extract 1-prose.txt pellow-2025.pdf --format json |
+rm -rf source "$target/package/unpacked"
+bin/affiant extract 1-prose.txt pellow-2025.pdf --quiet --format json |
   jq -e 'map([.rows[].outcome] | unique | length) == [3, 3]' >/dev/null || fail "the forms were misread"
 
 bin/affiant serve --port 0 --log-format json 2>log &
@@ -58,7 +63,7 @@ until_so "the app did not start" grep serving log
 url=$(jq -rs 'first.url' log)
 get() { curl --silent --fail --noproxy '*' "$url$1" "${@:2}"; }
 is_loaded() { get /api/v1/overview | jq -e '.declarations == 9 and .packs == 1 and .failures == 0'; }
-get /api/v1/examples --request POST >/dev/null
+get /api/v1/examples --header 'Content-Type: application/json' --data '{}' >/dev/null
 until_so "the examples were not read" is_loaded
 for path in / /records/1 /assets/review.js /api/v1/openapi.json; do
   get "$path" >/dev/null || fail "$path is not served"

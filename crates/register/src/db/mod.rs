@@ -21,7 +21,7 @@ const DATABASE: &str = "register.sqlite";
 /// PostgreSQL's advisory lock that writers take, so that they take turns as they do in SQLite.
 const WRITERS: i64 = 0x61_66_66_69_61_6E_74;
 const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; \
-    PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 16777216";
+    PRAGMA secure_delete = ON; PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 16777216";
 
 pub(crate) type Tx = Transaction<'static, Any>;
 
