@@ -78,7 +78,7 @@ def test_the_queue_is_worked_by_keyboard_alone_with_the_doubtful_first(app, page
     page.keyboard.type("a")
     expect(page.get_by_role("heading", level=1)).to_have_text("Imogen Thackwray")
     ready(page)
-    page.keyboard.type("jvkum")
+    page.keyboard.type("jvum")
     expect(page.get_by_label("Section")).to_be_focused()
     for tabs, text in [(2, "Frayne Ltd"), (5, "frayne  ltd\n")]:
         for _ in range(tabs):

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use crate::db::{Db, Sql, sql};
 use crate::record::Loaded;
-use crate::{Cause, Fault, Register, Result};
+use crate::{Cause, Fault, How, Register, Result, people};
 
 /// How long documents are kept after they are added, such as `7y`, `18mo` or `90d`.
 #[derive(Debug, Clone, Copy)]
@@ -77,6 +77,22 @@ impl Erasure {
     }
 }
 
+/// The failures that were added with one of a person's roster ids.
+async fn unread_files_of(db: &mut Db, person: i64) -> Result<Vec<i64>> {
+    let theirs: Vec<String> =
+        sql!("SELECT roster_id FROM records WHERE person = ? AND roster_id IS NOT NULL", person)
+            .column(db)
+            .await?;
+    let failures: Vec<(i64, String)> =
+        sql!("SELECT id, how FROM records WHERE kind = 'failure'").all(db).await?;
+    let given = |how: &str| people::id_key(&serde_json::from_str::<How>(how).ok()?.person?);
+    Ok(failures
+        .into_iter()
+        .filter(|it| given(&it.1).is_some_and(|id| theirs.contains(&id)))
+        .map(|it| it.0)
+        .collect())
+}
+
 /// Deletes an original and its texts, and gives the paths of the replies that were cached about it.
 async fn delete_file(db: &mut Db, file: &str) -> Result<Vec<String>> {
     let replies = sql!("DELETE FROM replies WHERE file = ? RETURNING path", file).column(db).await?;
@@ -104,7 +120,10 @@ impl Register {
     ///
     /// A file that holds other people's declarations too is deleted only with `shared_too`. With `is_trial`, nothing is.
     pub async fn erase(&self, what: Erasure, shared_too: bool, is_trial: bool, by: &str) -> Result<Erased> {
-        let (mut tx, (condition, reason)) = (self.write().await?, what.condition()?);
+        let (mut tx, (mut condition, reason)) = (self.write().await?, what.condition()?);
+        if let Erasure::Person(id) = what {
+            condition = condition.join(sql!("OR id IN")).list(unread_files_of(&mut tx, id).await?);
+        }
         let chosen =
             |columns: &str| sql!(&format!("SELECT {columns} FROM records WHERE")).join(condition.clone());
         let ids: Vec<i64> = chosen("id").column(&mut tx).await?;
@@ -135,13 +154,17 @@ impl Register {
                     Cause::Conflict,
                     format!(
                         "a file of theirs also holds {} other declarations, which would keep their rows and lose their original; \
-                     nothing was deleted. Allow shared files to go on",
+                     nothing was deleted. To go on, allow shared files, as --shared does",
                         users.len()
                     ),
                 ));
             }
             if is_personal && is_ours || users.is_empty() && (failed.is_empty() || reason == "person") {
-                delete_records(&mut tx, &failed.iter().map(|it| it.0).collect::<Vec<_>>()).await?;
+                // A part that failed may be the form of one of the others, so it stays as long as they do.
+                if users.is_empty() {
+                    delete_records(&mut tx, &failed.iter().map(|it| it.0).collect::<Vec<_>>()).await?;
+                    erased.records += failed.len();
+                }
                 replies.extend(delete_file(&mut tx, &file).await?);
                 (erased.files, erased.others) = (erased.files + 1, erased.others + users.len());
             }

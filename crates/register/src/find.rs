@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::db::{Db, Packed, Sql, sql};
+use crate::gaps::IN_PERIOD;
 use crate::record::Loaded;
 use crate::{Entry, Fault, Page, Paging, Register, Result, Tally, gaps, list};
 
@@ -29,7 +30,7 @@ pub enum Likeness {
 pub struct Search {
     /// The names.
     pub names: Vec<String>,
-    /// Only in this period.
+    /// Only in this period, and in undated declarations.
     pub period: Option<String>,
     /// The sections whose holes matter. Without any, all do. Rows are found in every section.
     pub sections: Vec<String>,
@@ -157,7 +158,7 @@ async fn matches(db: &mut Db, search: &Search) -> Result<Vec<Match>> {
         );
         let rows = rows
             .list(some.iter().copied())
-            .and("period = ?", search.period.clone())
+            .and(IN_PERIOD, search.period.clone())
             .join(sql!("GROUP BY match_key"));
         for (key, places) in rows.all::<(String, String)>(db).await? {
             let numbers: Vec<i64> = places.split(' ').flat_map(str::parse).collect();
@@ -171,7 +172,7 @@ async fn matches(db: &mut Db, search: &Search) -> Result<Vec<Match>> {
 }
 
 async fn blind(db: &mut Db, search: &Search, paging: Paging) -> Result<Blind> {
-    let mut holes: Sql = sql!("1 = 1").and("period = ?", search.period.clone());
+    let mut holes: Sql = sql!("1 = 1").and(IN_PERIOD, search.period.clone());
     if !search.sections.is_empty() {
         holes =
             holes.join(sql!("AND section IN")).list(search.sections.iter().map(String::as_str).chain([""]));
@@ -183,7 +184,7 @@ async fn blind(db: &mut Db, search: &Search, paging: Paging) -> Result<Blind> {
         tallies: gaps::tallies(db, holes).await?,
         declarations: list::page(db, having, "name_key, id", paging).await?,
         failures: list::page(db, sql!("kind = 'failure'"), "id", paging).await?,
-        waiting: sql!("SELECT COUNT(*) FROM arrivals WHERE state = 'waiting'").number(db).await?,
+        waiting: list::waiting(db).await?,
     })
 }
 
@@ -224,7 +225,7 @@ impl Register {
             hits.extend(some.iter().filter_map(|it| hit(&records, it)));
         }
         let searched = sql!("SELECT COUNT(*) FROM records WHERE kind = 'declaration'")
-            .and("period = ?", search.period.clone());
+            .and(IN_PERIOD, search.period.clone());
         Ok(Findings {
             hits: paging.page(hits, found.total),
             without_rows,

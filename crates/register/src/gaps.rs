@@ -6,6 +6,9 @@ use utoipa::ToSchema;
 use crate::db::{Db, Sql, sql};
 use crate::{Absentee, Entry, Fault, Page, Paging, Register, Result, Roster, list, roster};
 
+/// An undated form may be for any period, so it is in each.
+pub(crate) const IN_PERIOD: &str = "period IN (?, 'undated')";
+
 /// How many declarations have one sort of hole in one section.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
 pub struct Tally {
@@ -32,6 +35,8 @@ pub struct Gaps {
     pub no_form_period: Option<String>,
     /// How many files could not be read. Any of them may be someone's form.
     pub failures: i64,
+    /// How many files are yet to be read, of which the same is true.
+    pub waiting: i64,
 }
 
 pub(crate) async fn tallies(db: &mut Db, condition: Sql) -> Result<Vec<Tally>> {
@@ -90,9 +95,9 @@ impl Register {
             serde_json::from_value::<affiant_core::Absence>(reason.into())
                 .map_err(|it| Fault::invalid(format!("`reason`: {it}")))?;
         }
-        let holes = sql!("kind = 'unanswered'").and("period = ?", period).and("reason = ?", reason);
+        let holes = sql!("kind = 'unanswered'").and(IN_PERIOD, period).and("reason = ?", reason);
         let mut having =
-            sql!("kind = 'declaration' AND gaps > 0 AND superseded_by IS NULL").and("period = ?", period);
+            sql!("kind = 'declaration' AND gaps > 0 AND superseded_by IS NULL").and(IN_PERIOD, period);
         if reason.is_some() {
             having = having
                 .join(sql!("AND id IN (SELECT record FROM holes WHERE"))
@@ -111,6 +116,7 @@ impl Register {
             no_form,
             no_form_period,
             failures: sql!("SELECT COUNT(*) FROM records WHERE kind = 'failure'").number(&mut db).await?,
+            waiting: list::waiting(&mut db).await?,
         })
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::db::{Db, Sql, sql};
-use crate::{Entry, Kind, Register, Result, Status, people, word};
+use crate::{Entry, Kind, Register, Result, Status, gaps, people, word};
 
 /// Which page of a list.
 #[derive(Debug, Clone, Copy, Default, Deserialize, IntoParams)]
@@ -133,16 +133,30 @@ pub(crate) async fn page(db: &mut Db, condition: Sql, order: &str, paging: Pagin
     Ok(paging.page(Entry::select().join(ids).join(sql!(")")).join(order).all(db).await?, total as usize))
 }
 
+/// How many files are yet to be read.
+pub(crate) async fn waiting(db: &mut Db) -> Result<i64> {
+    sql!("SELECT COUNT(*) FROM arrivals WHERE state = 'waiting'").number(db).await
+}
+
 impl Register {
+    /// A page of the records that pass a filter and a further condition.
+    async fn filtered(&self, filter: &Filter, also: Sql, order: &str, paging: Paging) -> Result<Page<Entry>> {
+        let mut db = self.read().await?;
+        let page = page(&mut db, filter.sql().join(also), order, paging).await?;
+        if page.total == 0 && filter.kind.is_none_or(|it| it == Kind::Declaration) {
+            gaps::check_period(&mut db, filter.period.as_deref()).await?;
+        }
+        Ok(page)
+    }
+
     /// Records by kind and title.
     pub async fn list(&self, filter: &Filter, paging: Paging) -> Result<Page<Entry>> {
-        page(&mut *self.read().await?, filter.sql(), "kind, name_key, id", paging).await
+        self.filtered(filter, Sql::default(), "kind, name_key, id", paging).await
     }
 
     /// The records that wait for review, the most doubtful first.
     pub async fn queue(&self, filter: &Filter, paging: Paging) -> Result<Page<Entry>> {
-        let waiting = sql!("status IN ('open', 'reopened') AND").join(filter.sql());
-        page(&mut *self.read().await?, waiting, "doubt DESC, id", paging).await
+        self.filtered(filter, sql!("AND status IN ('open', 'reopened')"), "doubt DESC, id", paging).await
     }
 
     /// The record that follows one in the queue, given the doubt that it had. After the last comes the first.
@@ -167,7 +181,7 @@ impl Register {
         let counts = "SELECT kind, status, period, COUNT(*), COUNT(CASE WHEN doubt > 0 THEN 1 END), \
             COUNT(CASE WHEN gaps > 0 AND superseded_by IS NULL THEN 1 END) FROM records GROUP BY kind, status, period";
         let mut all = Overview {
-            waiting: sql!("SELECT COUNT(*) FROM arrivals WHERE state = 'waiting'").number(&mut db).await?,
+            waiting: waiting(&mut db).await?,
             roster: sql!("SELECT COUNT(*) FROM roster").number(&mut db).await?,
             ..Overview::default()
         };

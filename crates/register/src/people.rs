@@ -80,12 +80,27 @@ pub(crate) async fn with_roster_id(db: &mut Db, id: &str) -> Result<Option<i64>>
         .pop())
 }
 
+/// Whether it has digits that are not just a year, as "COI-2025" is everyone's and no one's id.
+fn has_number(id: &str) -> bool {
+    let is_year = |digits: &str| digits.len() == 4 && ["19", "20"].contains(&&digits[..2]);
+    id.split(|c: char| !c.is_ascii_digit()).any(|it| !it.is_empty() && !is_year(it))
+}
+
+/// Whether a form with this name can be that of the person with this id, as far as the register knows them.
+async fn fits(db: &mut Db, name: &str, id: &str) -> Result<bool> {
+    let known =
+        "SELECT name_key FROM roster WHERE id_key = ? UNION SELECT name_key FROM records WHERE roster_id = ?";
+    let mut known: Vec<String> = sql!(known, id, id).column(db).await?;
+    known.retain(|it| !it.is_empty());
+    Ok(name.is_empty() || known.is_empty() || known.iter().any(|it| could_be_one(name, it)))
+}
+
 /// The ids that a declaration could carry: its reference, and the words of its file's name that hold a digit.
 pub(crate) fn ids_of(reference: Option<&str>, source: &str, part: Option<&str>) -> Vec<String> {
     let file = part.unwrap_or(source).rsplit(['/', '\\', '>']).next().unwrap_or("");
     let stem = file.rsplit_once('.').map_or(file, |it| it.0);
     let words = stem.split(['_', ' ', '.']).flat_map(|word| std::iter::once(word).chain(word.split('-')));
-    let named = words.filter(|it| it.contains(|c: char| c.is_ascii_digit())).filter_map(id_key);
+    let named = words.filter(|it| has_number(it)).filter_map(id_key);
     reference.map(str::to_owned).into_iter().chain(named).take(12).collect()
 }
 
@@ -96,14 +111,17 @@ pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
     let listed: Vec<(String, String)> =
         sql!("SELECT id_key, name FROM roster WHERE id_key IN").list(ids).all(db).await?;
     let listed = listed.into_iter().find(|(_, listed)| could_be_one(&name, &name_key(listed))).map(|it| it.0);
-    let roster_id = record.how.person.as_deref().and_then(id_key).or(listed);
+    let roster_id = match record.how.person.as_deref().and_then(id_key) {
+        Some(given) if fits(db, &name, &given).await? => Some(given),
+        _ => listed,
+    };
     let mut person = match &roster_id {
         Some(id) => with_roster_id(db, id).await?,
         None => None,
     };
     if let Some(key) = roster_id
         .as_ref()
-        .or(reference.as_ref())
+        .or(reference.as_ref().filter(|it| has_number(it)))
         .filter(|it| person.is_none() && it.contains(|c: char| c.is_ascii_digit()))
     {
         let sharing = sql!(

@@ -29,7 +29,7 @@ pub struct Absentee {
     /// Who.
     #[serde(flatten)]
     pub member: Member,
-    /// Declarations for the period that have their name and no id. One may be theirs, which a reviewer can say.
+    /// Declarations with their name that lack an id or a date. One may be theirs, which a reviewer can say.
     pub same_name: Vec<i64>,
 }
 
@@ -72,13 +72,25 @@ impl Roster {
     /// From the rows of a table, one of the first of which has the headings.
     pub fn from_rows(rows: &[Vec<String>]) -> Result<Self> {
         let mut headers = rows.iter().enumerate().take(10).filter_map(|(at, row)| Some((at, columns(row)?)));
-        let (at, (id, name, unit)) = headers.clone().find(|it| it.1.0.is_some()).or(headers.next()).ok_or_else(|| {
+        let (at, mut layout) = headers.clone().find(|it| it.1.0.is_some()).or(headers.next()).ok_or_else(|| {
             Fault::invalid("the roster has no column headed \"name\"; it should have `id` and `name`, and may have `unit`")
         })?;
         let (mut members, mut seen) = (Vec::new(), HashMap::new());
         for (line, row) in
             rows.iter().enumerate().skip(at + 1).filter(|it| it.1.iter().any(|cell| !cell.trim().is_empty()))
         {
+            // A workbook's next sheet has a title and headings of its own.
+            let headings =
+                columns(row).filter(|it| it.0.is_some() && !row.concat().contains(char::is_numeric));
+            if headings.is_some()
+                || row.len() == 1
+                    && rows[at].len() > 1
+                    && rows.get(line + 1).is_some_and(|next| columns(next).is_some())
+            {
+                layout = headings.unwrap_or(layout);
+                continue;
+            }
+            let (id, name, unit) = layout.clone();
             let cell = |column: Option<usize>| column.and_then(|it| row.get(it)).map_or("", |it| it.trim());
             let name = name.iter().map(|&it| cell(Some(it))).collect::<Vec<_>>().join(" ").trim().to_owned();
             let member = Member {
@@ -130,6 +142,10 @@ impl Roster {
                 None => unlinked.entry(name).or_default().extend(id.parse::<i64>()),
             }
         }
+        let undated =
+            sql!("records WHERE kind = 'declaration' AND period = 'undated' AND period <> ?", period);
+        let undated = Packed::select(db, ["id", "name_key"], undated).await?;
+        undated.rows().for_each(|[id, name]| unlinked.entry(name).or_default().extend(id.parse::<i64>()));
         unlinked.values_mut().for_each(|ids| ids.sort_unstable());
         let absent =
             self.0.iter().zip(&keys).filter(|(_, key)| key.as_deref().is_none_or(|it| !came.contains(it)));
@@ -185,6 +201,8 @@ mod tests {
         let plain = roster("id,name,unit\nE1,Ada Quill,Audit").unwrap();
         let saved = "Staff by name\n\nDepartment name,Surname,First name,Staff No.,Manager name\nAudit,Quill,Ada,E1,Cy Vale\n,,,,";
         assert_eq!(roster(saved).unwrap(), plain);
+        let sheets = roster("id,name,unit\nE1,Ada Quill,Audit\nBoard\nName,Id\nCy Vale,E2").unwrap();
+        assert_eq!(sheets, roster("id,name,unit\nE1,Ada Quill,Audit\nE2,Cy Vale,").unwrap());
     }
 
     #[test]

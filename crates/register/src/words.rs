@@ -17,6 +17,7 @@ pub fn reason(code: &str) -> String {
         "unparsed" => "not understood",
         "misread" => "flagged as misread",
         "words_left_out" => "some words are in no row",
+        "attachment" => "an attachment or covering message is not searched",
         other => return spaced(other),
     }
     .to_owned()

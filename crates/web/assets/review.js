@@ -29,6 +29,8 @@ const reviews = `/api/v1/records/${one(".review").dataset.record}/reviews`;
 const pointed = document.createElement("span");
 /** Each action waits for the one before it, so that fast typing loses none. */
 let turn = Promise.resolve();
+/** The key of the item that was verified last. */
+let verified = "";
 
 /** @returns {HTMLElement | undefined} */
 function chosen() {
@@ -137,7 +139,15 @@ function act(action, button) {
       return isDue ? send({ action: "verify" }).then(() => act("next")) : act("next");
     }
   }
+  // Verifying moves on, so an undo straight after it means the item that was left.
+  const left = items.find((it) => it.dataset.key === verified);
+  if (action === "undo" && !may(item) && may(left)) {
+    verified = "";
+    choose(left);
+    return act(action);
+  }
   if (!may(item)) return;
+  if (action === "verify") verified = item?.dataset.key ?? "";
   if (action === "undo") return send({ action, review: Number(item?.dataset.undo) });
   if (action === "verify")
     return send({ action, item: item?.dataset.key }).then(() => choose(following(".open")));

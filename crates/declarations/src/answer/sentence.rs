@@ -56,8 +56,14 @@ pub(crate) fn sentences<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
             && last.is_capitalised()
             && !(at > 2 && cx.words[Cue::Band].closes(&words[..at - 2]))
             && !(at > 2 && words[at - 3].is("/"));
+        // "J.P." opens a name, and so does "A.G." unless one comes before it.
+        let are_initials = last.text.contains('.')
+            && last.text.split('.').all(|it| it.len() == 1 && it.starts_with(char::is_uppercase))
+            && !last.is("na")
+            && !(cx.is(List::LegalForms, last) && at > 2 && !cx.is(List::Grammar, &words[at - 3]));
         let is_short_form = (cx.is(List::Abbreviations, last) && (!last.is("no") || next.is_number()))
             || is_initial
+            || are_initials
             || last.is_any(&["eg", "ie", "us", "uk"]) && last.text.contains('.');
         let goes_on = cx.is(List::LegalForms, next)
             || ((cx.is(List::LegalForms, last) || last.is("etc") || last.text.contains('.'))

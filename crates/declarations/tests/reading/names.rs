@@ -16,6 +16,8 @@ fn a_name_may_hold_any_word() {
         "Great Tarn and District Omnibus Company Limited",
         "Quill, Dray & Mellor LLP",
         "4471902 Ontario Inc.",
+        "W.H. Tarn & Sons Ltd",
+        "A.G. Orrin plc",
         "Tarn (Scotland) Ltd",
         "Orrin Ltd (formerly Tesk plc)",
         "St. Brannock's Hospice",

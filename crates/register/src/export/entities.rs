@@ -6,20 +6,26 @@
 use affiant_declarations::flat::{amount, joined, text};
 use serde_json::{Value, json};
 
+use super::tables::said;
 use super::{Exported, Out, Sink};
 use crate::Result;
 use crate::review::elements;
 
 pub(super) struct Entities<'a>(pub(super) Out<'a>);
 
+/// Who made a review and when, and what it replaced.
+fn reviewed(review: &Value) -> Option<String> {
+    let done =
+        format!("{} by {} at {}", review["status"].as_str()?, text(&review["by"]), text(&review["at"]));
+    let was = said(&review["was"]);
+    Some(if was == "" { done } else { format!("{done}, and read as {}", text(&was)) })
+}
+
 /// What a reviewer did to a row, and whether its declaration still stands.
 fn standing(json: &Value, row: &Value) -> Vec<String> {
-    let (review, successor) = (&row["review"], &json["register"]["superseded_by"]);
-    let reviewed = review["status"]
-        .as_str()
-        .map(|status| format!("{status} by {} at {}", text(&review["by"]), text(&review["at"])));
+    let successor = &json["register"]["superseded_by"];
     let changed = row["change"].as_str().map(|change| format!("notice of {change}"));
-    reviewed
+    reviewed(&row["review"])
         .into_iter()
         .chain(changed)
         .chain(successor.as_i64().map(|id| format!("superseded by record {id}")))
@@ -64,10 +70,7 @@ impl Sink for Entities<'_> {
             file.clone(),
             json!({"fileName": documents[0].name, "title": json["part"], "date": json["declared_on"]}),
         )?;
-        let corrected = json["about_review"]["was"]
-            .as_object()
-            .filter(|it| !it.is_empty())
-            .map(|_| "particulars corrected by a reviewer");
+        let corrected = reviewed(&json["about_review"]).map(|it| format!("particulars {it}"));
         let person = json!({"name": json["declarant"].as_str().unwrap_or("(name not found)"), "position": json["about"]["role"],
             "idNumber": place["roster_id"], "notes": corrected, "proof": proof});
         let declarant = self.entity("Person", json!([json["register"]["person"]]), person)?;

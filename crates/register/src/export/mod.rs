@@ -181,6 +181,11 @@ impl Register {
         if kind == Kind::Declaration {
             gaps::check_period(&mut db, export.period.as_deref()).await?;
         }
+        if let Some(id) = export.person
+            && sql!("SELECT COUNT(*) FROM records WHERE person = ?", id).number(&mut db).await? == 0
+        {
+            return Err(crate::Fault::absent(format!("person {id}")));
+        }
         let Export { period, person, current, .. } = export.clone();
         let own = Filter { kind: Some(kind), period, person, current, ..Filter::default() };
         let has_gaps = kind == Kind::Declaration

@@ -35,7 +35,7 @@ pub(super) enum Table {
 }
 
 /// Such as "entity: Tarn Watr plc; percent: (none)".
-fn said(fields: &Value) -> Value {
+pub(super) fn said(fields: &Value) -> Value {
     let fields =
         fields.as_object().into_iter().flatten().filter(|(field, _)| !DERIVED.contains(&field.as_str()));
     let one = |(field, value): (&String, &Value)| {

@@ -13,7 +13,9 @@ use self::write::{Draft, document};
 pub(crate) use self::write::{content, keep_file};
 use crate::db::{Db, sql};
 use crate::record::Loaded;
-use crate::{Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, erase, word};
+use crate::{
+    Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, erase, people, word,
+};
 
 /// Files that are added together. The documents of a pack find each other within one batch.
 #[derive(Debug, Clone)]
@@ -62,6 +64,9 @@ pub struct Stored {
     pub outcome: Outcome,
     /// The records that it gave or joined. A document of a pack has none until its batch is gathered.
     pub records: Vec<Entry>,
+    /// What was asked for and not done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
 }
 
 impl Stored {
@@ -71,6 +76,30 @@ impl Stored {
             source: source.to_owned(),
             outcome: if has_failed { Outcome::Failed } else { Outcome::Added },
             records,
+            notice: None,
+        }
+    }
+
+    /// Says so if a declaration did not get the person or the period that its batch names.
+    fn against(self, how: &How) -> Self {
+        let given = how.person.as_deref().and_then(people::id_key);
+        let notice = |it: &Entry| match () {
+            () if given.is_some() && it.roster_id != given => Some(format!(
+                "record {} ({}) is not linked to {}, since {}; link it in `affiant serve` if it is theirs",
+                it.id,
+                it.title,
+                how.person.as_ref()?,
+                if self.outcome == Outcome::Duplicate { "it was there already" } else { "the names differ" }
+            )),
+            () if how.period.is_some() && it.period != how.period => Some(format!(
+                "record {0} was there already, and keeps its period; `affiant register reread {0} --period` changes it",
+                it.id
+            )),
+            () => None,
+        };
+        Self {
+            notice: self.records.iter().filter(|it| it.kind == Kind::Declaration).find_map(notice),
+            ..self
         }
     }
 
@@ -93,8 +122,12 @@ async fn is_known(db: &mut Db, batch: &Batch, name: &str, sha256: &str) -> Resul
     let uses: Vec<(i64, String, String, String)> = uses.all(db).await?;
     Ok(match batch.target {
         Some(target) => uses.iter().any(|it| it.0 == target),
+        None if uses.is_empty() => false,
         None => {
-            uses.iter().all(|it| it.1 != word(Kind::Failure))
+            // A file that was deleted with one of the people in it has no text, and can come back.
+            let is_kept = sql!("SELECT COUNT(*) FROM texts WHERE file = ?", sha256).number(db).await? > 0;
+            (is_kept || uses.iter().all(|it| it.2 == word(Relation::Attachment)))
+                && uses.iter().all(|it| it.1 != word(Kind::Failure))
                 && uses
                     .iter()
                     .any(|(_, _, role, known_as)| *role != word(Relation::Shared) || known_as == name)
@@ -206,6 +239,14 @@ impl Batch {
 impl Register {
     /// A batch. Files for a `target` are read as that record was.
     pub async fn batch(&self, name: String, by: &str, how: How, target: Option<i64>) -> Result<Batch> {
+        if let Some(id) = &how.person {
+            let counts = "SELECT COUNT(*), COUNT(CASE WHEN id_key = ? THEN 1 END) FROM roster";
+            if let Some((1.., 0)) =
+                sql!(counts, &people::id_key(id)).first::<(i64, i64)>(&mut *self.read().await?).await?
+            {
+                return Err(Fault::invalid(format!("no one in the roster has the id {id}")));
+            }
+        }
         let how = match target {
             None if how.kind == Some(Kind::Failure) => {
                 return Err(Fault::invalid("files are declarations, packs or filings"));
@@ -234,7 +275,7 @@ impl Register {
     pub async fn store(&self, arrivals: Vec<Arrival>, batch: &Batch) -> Result<Vec<Stored>> {
         let (mut tx, mut all) = (self.write().await?, Vec::new());
         for arrival in arrivals {
-            all.push(store(&mut tx, arrival, batch).await?);
+            all.push(store(&mut tx, arrival, batch).await?.against(&batch.how));
         }
         tx.commit().await?;
         Ok(all)

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Cell, Kind, Loaded, Status, Summary, word};
+use super::{Cell, Kind, Loaded, Relation, Status, Summary, word};
 use crate::db::{Arg, Db, insert, sql};
 use crate::review::{Action, Item, Standing, Verdict, elements};
 use crate::{Result, people};
@@ -66,6 +66,7 @@ fn doubts(record: &Loaded) -> Vec<(usize, String)> {
             "answers not read",
         ),
         (30, count(&|it| it.value.get("declarant").is_some_and(Value::is_null)), "name not found", ""),
+        (30, record.is_misfiled().into(), "name that does not fit the id given", ""),
         (15, count(&|it| !elements(&it.value["doubts"]).is_empty()), "doubt", "doubts"),
         (10, warnings, "warning", "warnings"),
         (5, count(&|it| it.text("reason") == Some("unnamed")), "unnamed interest", "unnamed interests"),
@@ -91,6 +92,14 @@ impl Loaded {
     /// A declaration's particulars, with corrections.
     pub(crate) fn about(&self) -> &Value {
         self.items.first().filter(|_| self.kind == Kind::Declaration).map_or(&Value::Null, |it| &it.value)
+    }
+
+    /// Whether it came as one person's, has another's name, and no reviewer has yet said whose it is.
+    pub(crate) fn is_misfiled(&self) -> bool {
+        let given = self.how.person.as_deref().and_then(people::id_key);
+        self.kind == Kind::Declaration
+            && given.is_some_and(|it| self.matched.roster_id != Some(it))
+            && self.standing(Action::Link).next().is_none()
     }
 
     /// The key that another arrival is matched to it by.
@@ -137,6 +146,7 @@ impl Loaded {
                 part: text(&self.body["part"]),
                 cells: cells(self),
                 words_left_out: self.has_words_left_out(),
+                attachments: self.documents.iter().filter(|it| it.role == Relation::Attachment).count(),
                 doubts: doubts.into_iter().map(|it| it.1).collect(),
                 items: self.shown().count(),
                 reviewed: self.shown().filter(|it| it.review.is_some()).count(),
@@ -176,9 +186,7 @@ impl Loaded {
             holes.extend(cell.unanswered.iter().map(|reason| hole("unanswered", &cell.section, reason)));
             holes.extend(cell.unclear.iter().map(|reason| hole("unclear", &cell.section, reason)));
         }
-        if it.summary.words_left_out {
-            holes.push(hole("unclear", "", "words_left_out"));
-        }
+        holes.extend(it.summary.holes().map(|reason| hole("unclear", "", reason)));
         insert(db, "holes", holes).await
     }
 

@@ -70,6 +70,8 @@ pub struct Summary {
     pub cells: Vec<Cell>,
     /// Whether the reader warns that some of an answer is in no row.
     pub words_left_out: bool,
+    /// How many documents came with a declaration, such as a covering e-mail. They give no rows.
+    pub attachments: usize,
     /// Why it should be looked at, in words.
     pub doubts: Vec<String>,
     /// How many items it has.
@@ -78,6 +80,14 @@ pub struct Summary {
     pub reviewed: usize,
     /// A failure's `code` and `message`.
     pub error: Option<Value>,
+}
+
+impl Summary {
+    /// The reasons why it could hide a name outside its sections.
+    pub fn holes(&self) -> impl Iterator<Item = &'static str> {
+        let all = [(self.words_left_out, "words_left_out"), (self.attachments > 0, "attachment")];
+        all.into_iter().filter_map(|(is_so, reason)| is_so.then_some(reason))
+    }
 }
 
 /// A record in a list.

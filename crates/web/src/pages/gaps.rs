@@ -34,7 +34,7 @@ fn holes(entries: &[Entry], is_wanted: impl Fn(&str, &String, bool) -> bool) -> 
                                 div.hole { (parts::heading(&cell.section)) " " (parts::unclear(code)) }
                             }
                         }
-                        @if entry.summary.words_left_out && is_wanted("", &String::new(), false) { div.hole { (parts::unclear("words_left_out")) } }
+                        @for code in entry.summary.holes().filter(|_| is_wanted("", &String::new(), false)) { div.hole { (parts::unclear(code)) } }
                     }
                 }
             }
@@ -98,6 +98,7 @@ pub(super) async fn gaps(
             @if gaps.failures > 0 {
                 p.notice { a href="/records?kind=failure" { (counted(gaps.failures, "file", "files")) } " could not be read. Someone's form may be among them." }
             }
+            @if gaps.waiting > 0 { p.notice { (counted(gaps.waiting, "file is", "files are")) " yet to be read." } }
             div.columns {
                 section {
                     h2 { (counted(gaps.declarations.total, "declaration has", "declarations have")) " an unanswered section" }
@@ -146,7 +147,7 @@ fn blind(uri: &Uri, search: &Search, blind: &Blind) -> Markup {
     html! {
         h2 { "Where a name would not be found" }
         p {
-            (counted(blind.declarations.total, "current declaration has", "current declarations have")) " a section with no clear answer, and "
+            (counted(blind.declarations.total, "current declaration has", "current declarations have")) " an unclear answer or unread words, and "
             (counted(blind.failures.total, "file", "files")) " could not be read."
             @if blind.waiting > 0 { " " (counted(blind.waiting, "file is", "files are")) " yet to be read." }
         }

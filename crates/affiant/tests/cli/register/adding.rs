@@ -65,6 +65,22 @@ on_both_stores! {
         assert_eq!(json!([&placed(&office, "person")[6..], &placed(&office, "roster_id")[6..]]), json!([[6, 6], ["S88", "S88"]]));
     }
 
+    fn neither_a_year_nor_an_id_that_belies_the_name_joins_two_forms(office) {
+        let coded = |name: &str, day: u8| form(name, &format!("Reference: COI-2025\n{YEAR}\nDate: {day} May 2026"), ANSWERS);
+        let office = office.with("roster.csv", "id,name\n2025,Bo Fell\nE1,Ada Quill\n").with("a.txt", coded("Ada Quill", 1)).with("c.txt", coded("Cy Vale", 2));
+        let office = office.with("in/fell_2025.txt", coded("Bo Fell", 1)).with("in/other_fell_2025.txt", coded("Bo Fell", 2));
+        office.run("register roster roster.csv");
+        office.add("in");
+        assert!(office.run("add a.txt --person E9").stderr.contains("no one in the roster has the id E9"));
+        assert_eq!(office.json("add a.txt --person E1")["notice"], Value::Null);
+        assert!(office.run("add c.txt --person E1").stderr.contains("is not linked to E1, since the names differ"));
+        assert!(office.run("add a.txt --period 2024").stderr.contains("keeps its period"));
+        assert_eq!(json!([placed(&office, "person"), placed(&office, "roster_id")]), json!([[1, 2, 3, 4], [null, null, "E1", null]]));
+        assert_eq!(office.lines("list --to-review")[0]["doubts"], json!(["1 name that does not fit the id given"]));
+        office.lines("register reread 3 --period 2024");
+        assert_eq!(placed(&office, "period")[2], "2024");
+    }
+
     fn a_later_whole_form_supersedes_and_one_that_refers_back_does_not(office) {
         let signed = |day: &str, answers| form("Ada Quill", &format!("Reference: E1\n{YEAR}\nDate: {day} 2026"), answers);
         let office = office

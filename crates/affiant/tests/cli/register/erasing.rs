@@ -49,5 +49,17 @@ on_both_stores! {
         assert!(!is_on_disk(&office, "Zennorby"));
         assert_eq!(fields(&office.lines("export"), &["declarant"]), ["Bo Fell"]);
         assert_eq!(office.json("register forget --older-than 1d --yes")["records"], 0);
+        office.add("all.csv");
+        assert_eq!(fields(&office.lines("export"), &["declarant"]), ["Bo Fell", "Ada Quill"]);
+        assert_eq!(office.json("register reread")["unchanged"], 2);
+    }
+
+    fn an_unread_file_goes_with_the_person_that_it_was_added_for(office) {
+        let office = office.with("a.txt", form("Ada Quill", "", ANSWERS)).with("hers.txt", "").with("other.txt", " ");
+        office.run("add a.txt hers.txt --person E1");
+        office.run("add other.txt");
+        assert!(office.run("register forget --person 1 --yes").stderr.contains("may be theirs too"));
+        assert_eq!(fields(&office.lines("list"), &["title"]), ["other.txt"]);
+        assert_eq!(office.run("export --person 1").code, 2);
     }
 }

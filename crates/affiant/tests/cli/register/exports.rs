@@ -24,7 +24,7 @@ on_both_stores! {
 
         let csv = office.run("export");
         assert_eq!(fields(&csv.records()[..1], &["source", "entity", "review", "corrected_from"]), ["'=cmd.txt '=SUM(A1) Ltd corrected holder: self; entity: Tarn Water plc"]);
-        assert!(csv.stderr.contains("1 file has not been read"));
+        assert!(csv.stderr.contains("1 file that could not be read gave no rows"));
         assert_eq!(fields(&office.run("export -f reviews").records(), &["by", "action", "now"]), ["ines correct holder: spouse; entity: =SUM(A1) Ltd"]);
 
         assert_eq!(office.run("export --out all.xlsx").code, 0);

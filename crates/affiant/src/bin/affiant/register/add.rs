@@ -164,6 +164,9 @@ impl Report {
         errors.iter().for_each(|error| {
             self.progress.aside(|| say(plain(&format!("error: {}: {error}", stored.source))))
         });
+        if let Some(notice) = &stored.notice {
+            self.progress.aside(|| say(plain(&format!("notice: {}: {notice}", stored.source))));
+        }
         let record = |it: &affiant_register::Entry| {
             format!("{} {} ({})", affiant_register::word(it.kind), it.id, it.title)
         };

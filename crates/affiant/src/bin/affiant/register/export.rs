@@ -72,6 +72,7 @@ async fn write_file(register: &Register, export: &Export, path: &Path) -> Result
         return write(register, export, std::fs::File::create(path).map_err(unusable)?).await;
     }
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    std::fs::metadata(folder).map_err(unusable)?;
     let mut file = tempfile::NamedTempFile::new_in(folder).map_err(|it| unusable(it.kind().into()))?;
     let count = write(register, export, &mut file).await?;
     file.persist(path).map_err(|it| unusable(it.error))?;
@@ -115,11 +116,21 @@ pub(crate) fn run(args: &ExportArgs) -> io::Result<Ending> {
             None => drop(write(register, &export, io::stdout()).await?),
         }
         let all = register.overview().await?;
-        if all.failures + all.waiting > 0 && args.kind.is_none() && format != ExportFormat::Reviews {
-            let files = counted(all.failures + all.waiting, "file has", "files have");
-            say(format_args!(
-                "notice: {files} not been read and gave no rows; see `affiant list --kind failures`"
-            ));
+        let left_out = [
+            (
+                all.failures,
+                "file that could not be read",
+                "files that could not be read",
+                "; see `affiant list --kind failures`",
+            ),
+            (all.waiting, "file that is yet to be read", "files that are yet to be read", ""),
+            (all.packs, "pack", "packs", "; see --kind packs"),
+            (all.filings, "filing", "filings", "; see --kind filings"),
+        ];
+        for (count, one, many, advice) in left_out {
+            if count > 0 && args.kind.is_none() && format != ExportFormat::Reviews {
+                say(format_args!("notice: {} gave no rows here{advice}", counted(count, one, many)));
+            }
         }
         Ok(Ending::AllRead)
     })

@@ -1,7 +1,7 @@
 //! `affiant list`, `gaps`, `find` and `changes`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use affiant_register::{Entry, Fault, Filter, Kind, Paging, Register, Result, Search};
 use clap::Args;
@@ -93,7 +93,7 @@ pub(crate) struct FindArgs {
     /// A company or other entity; several are each looked for
     #[arg(value_name = "NAME", required_unless_present = "list")]
     names: Vec<String>,
-    /// A file of names, one a line; - for standard input
+    /// A file with one name a line, or a table with a column of them; - for standard input
     #[arg(long, value_name = "FILE", visible_alias = "names")]
     list: Option<PathBuf>,
     /// A section whose gaps matter; may be repeated [default: all]
@@ -101,27 +101,45 @@ pub(crate) struct FindArgs {
     section: Vec<String>,
     #[command(flatten)]
     listing: Listing,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
-pub(crate) fn find(FindArgs { names, list, section, listing }: &FindArgs) -> io::Result<Ending> {
+/// The names in a list: a table's column of them, or else its lines.
+fn names_in(path: &Path, limits: &LimitArgs) -> Result<Vec<String>> {
+    const HEADINGS: [&str; 7] =
+        ["supplier", "vendor", "company", "entity", "organisation", "organization", "name"];
+    let bytes = affiant_document::load(path)?;
+    let rows = super::library::table(&limits.isolation(), &bytes)?;
+    let heads = |cell: &String, heading: &str| {
+        [heading, &format!("{heading} name")].contains(&&*cell.to_lowercase().replace('_', " "))
+    };
+    let column = |(at, row): (usize, &Vec<String>)| {
+        Some((at, HEADINGS.iter().find_map(|heading| row.iter().position(|cell| heads(cell, heading)))?))
+    };
+    let names: Vec<String> = match rows.iter().enumerate().take(10).find_map(column) {
+        Some((at, column)) if rows[at].len() > 1 || affiant_document::is_binary(&bytes) => {
+            rows[at + 1..].iter().filter_map(|row| row.get(column).cloned()).collect()
+        }
+        _ if affiant_document::is_binary(&bytes) || rows.iter().all(|row| row.len() > 2) => {
+            return Err(Fault::invalid(
+                "no column is headed name, supplier or company; head one so, or give one name a line",
+            ));
+        }
+        _ => affiant_document::decode(&bytes)?.lines().map(str::to_owned).collect(),
+    };
+    let names = names.iter().map(|it| it.trim_matches([' ', '\t', '"', ',', ';']));
+    Ok(names.filter(|it| !it.is_empty()).map(str::to_owned).collect())
+}
+
+pub(crate) fn find(FindArgs { names, list, section, listing, limits }: &FindArgs) -> io::Result<Ending> {
     listing.store.run(false, async |register| {
         let mut search =
             Search { names: names.clone(), period: listing.period.clone(), sections: section.clone() };
         if let Some(path) = list {
-            let text =
-                affiant_document::load(path).and_then(|bytes| match affiant_document::is_binary(&bytes) {
-                    true => Err(affiant::Error::new(
-                        affiant::ErrorCode::UnsupportedFormat,
-                        "a list is a text file with one name a line",
-                    )),
-                    false => affiant_document::decode(&bytes),
-                });
-            let text = text.map_err(|error| Fault::invalid(format!("{}: {error}", path.display())))?;
-            let names = text
-                .lines()
-                .map(|line| line.trim_matches([' ', '\t', '"', ',', ';']))
-                .filter(|it| !it.is_empty());
-            search.names.extend(names.map(str::to_owned));
+            let names =
+                names_in(path, limits).map_err(|why| Fault::invalid(format!("{}: {why}", path.display())));
+            search.names.extend(names?);
         }
         listing.format.print(&register.find(&search, listing.paging()).await?, |found| {
             print::findings(found, &search.sections)

@@ -130,6 +130,9 @@ pub(super) fn gaps(gaps: &Gaps, only: Option<&str>) -> String {
             counted(gaps.failures, "file could", "files could")
         ));
     }
+    if gaps.waiting > 0 {
+        parts.push(format!("{} yet to be read.\n", counted(gaps.waiting, "file is", "files are")));
+    }
     parts.retain(|it| !it.is_empty());
     parts.join("\n")
 }
@@ -140,7 +143,7 @@ pub(super) fn findings(found: &Findings, sections: &[String]) -> String {
         let cells =
             entry.summary.cells.iter().filter(|it| sections.is_empty() || sections.contains(&it.section));
         let holes = cells.flat_map(|cell| cell.holes().map(|code| hole(&cell.section, code)));
-        holes.chain(entry.summary.words_left_out.then(|| reason("words_left_out"))).collect()
+        holes.chain(entry.summary.holes().map(reason)).collect()
     };
     let waiting = if blind.waiting == 0 {
         String::new()
@@ -166,7 +169,7 @@ pub(super) fn findings(found: &Findings, sections: &[String]) -> String {
         }),
         found.without_rows.iter().map(|name| plain(&format!("No row names {name}.")) + "\n").collect(),
         format!(
-            "Where a name would not be found: {} a section with no clear answer, and {} could not be read.{waiting}\n",
+            "Where a name would not be found: {} an unclear answer or unread words, and {} could not be read.{waiting}\n",
             counted(blind.declarations.total, "current declaration has", "current declarations have"),
             counted(blind.failures.total, "file", "files"),
         ),

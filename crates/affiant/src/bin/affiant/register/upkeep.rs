@@ -128,6 +128,9 @@ async fn forget(register: &Register, args: &ForgetArgs) -> Result<Ending> {
         };
         format!("{} {}{others}.\n", if args.yes { "Deleted" } else { "This would delete" }, counts.join(", "))
     })?;
+    if args.person.is_some() && register.overview().await?.failures > 0 {
+        say("notice: a file that could not be read may be theirs too; see `affiant list --kind failures`");
+    }
     if !args.yes {
         say("Nothing was deleted. Add --yes to go on, which can't be undone.");
     }
