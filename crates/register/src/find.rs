@@ -139,12 +139,14 @@ async fn matches(db: &mut Db, search: &Search) -> Result<Vec<Match>> {
     let stored: Vec<Key> = all.rows().map(|[key]| Key::new(key)).collect();
     let mut alike: HashMap<&str, Vec<(usize, Likeness)>> = HashMap::new();
     for (number, name) in search.names.iter().enumerate() {
-        let spellings = [match_key(name), entity_norm(name)];
-        let wanted = spellings.each_ref().map(|it| Key::new(it));
+        // A name from someone's list may carry a footnote's mark, or markup.
+        let bare = name.replace(['*', '_', '†', '‡', '<', '>'], " ");
+        let mut spellings = vec![match_key(name), match_key(&bare), entity_norm(name)];
+        spellings.dedup();
+        let wanted: Vec<Key> = spellings.iter().map(|it| Key::new(it)).collect();
         if wanted[0].length == 0 {
             return Err(Fault::invalid(format!("\"{name}\" has no letters or digits to look for")));
         }
-        let wanted = &wanted[..if spellings[0] == spellings[1] { 1 } else { 2 }];
         for key in &stored {
             if let Some(likeness) = wanted.iter().filter_map(|it| it.likeness(key)).min() {
                 alike.entry(key.text).or_default().push((number, likeness));

@@ -62,12 +62,12 @@ on_both_stores! {
     fn what_is_undated_attached_or_waiting_is_never_passed_over(office) {
         let office = office.with("a.txt", form("Ada Quill", "Date: 1 May 2025", ["None."; 4])).with("b.txt", form("Bo Fell", "", ANSWERS));
         let office = office.with("note.txt", "I am also a director of Orlop Ltd.").with("roster.csv", "id,name\nE2,Bo Fell\n");
-        let office = office.with("suppliers.csv", "Id,Supplier,Town\n41,Tarn Water,Leeds\n42,Orlop,Hull\n");
+        let office = office.with("suppliers.csv", "Id,Supplier,Town\n41,*Tarn Water*,Leeds\n42,Orlop,Hull\n");
         office.add("a.txt b.txt");
         office.add("note.txt --to 1");
         office.lines("add roster.csv --queue");
         let found = office.json("find --list suppliers.csv --period 2025");
-        assert_eq!((each(&found["hits"]["items"], &["name"]), &found["without_rows"]), (vec!["Tarn Water".into()], &json!(["Orlop"])));
+        assert_eq!((each(&found["hits"]["items"], &["name"]), &found["without_rows"]), (vec!["*Tarn Water*".into()], &json!(["Orlop"])));
         assert_eq!(each(&found["blind"]["tallies"], &["reason"]), ["attachment", "blank"]);
         let gaps = office.json("gaps --period 2025 --roster roster.csv");
         assert_eq!(json!([gaps["declarations"]["total"], gaps["no_form"]["items"][0]["same_name"], gaps["waiting"]]), json!([1, [2], 1]));
