@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=scripts/toolchain.sh
 source scripts/toolchain.sh
 
-affiant=${CARGO_TARGET_DIR:-target}/debug/affiant
+affiant=${AFFIANT_BINARY:-${CARGO_TARGET_DIR:-target}/debug/affiant}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
