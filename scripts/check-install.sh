@@ -46,6 +46,8 @@ fi
 cp examples/declarations/1-prose.txt examples/register/returns/pellow-2025.pdf "$scratch"
 cd "$scratch"
 rm -rf source "$target/package/unpacked"
+# The examples must not land in the register of whoever runs this.
+export AFFIANT_CONFIG='' AFFIANT_REGISTER=register
 bin/affiant extract 1-prose.txt pellow-2025.pdf --quiet --format json |
   jq -e 'map([.rows[].outcome] | unique | length) == [3, 3]' >/dev/null || fail "the forms were misread"
 

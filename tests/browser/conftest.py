@@ -23,7 +23,7 @@ class App:
     def __init__(self, folder):
         self.folder = folder
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("AFFIANT_")}
-        self.env |= {"AFFIANT_USER": "ines", "AFFIANT_SEARCH": "lexical"}
+        self.env |= {"AFFIANT_CONFIG": "", "AFFIANT_USER": "ines", "AFFIANT_SEARCH": "lexical"}
         self.process = None
         self.url = None
 
