@@ -35,6 +35,11 @@ pub struct How {
 }
 
 impl How {
+    /// The roster id that was given, as ids are compared.
+    pub(crate) fn roster_id(&self) -> Option<String> {
+        self.person.as_deref().and_then(crate::people::id_key)
+    }
+
     /// The schema that packs are read by.
     pub fn pack_schema(&self) -> Result<affiant_packs::Schema, Error> {
         match self.schema.as_deref().unwrap_or("uk-motor") {

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use crate::db::{Db, Sql, sql};
 use crate::record::Loaded;
-use crate::{Cause, Fault, How, Register, Result, people};
+use crate::{Cause, Fault, How, Register, Result};
 
 /// How long documents are kept after they are added, such as `7y`, `18mo` or `90d`.
 #[derive(Debug, Clone, Copy)]
@@ -85,7 +85,7 @@ async fn unread_files_of(db: &mut Db, person: i64) -> Result<Vec<i64>> {
             .await?;
     let failures: Vec<(i64, String)> =
         sql!("SELECT id, how FROM records WHERE kind = 'failure'").all(db).await?;
-    let given = |how: &str| people::id_key(&serde_json::from_str::<How>(how).ok()?.person?);
+    let given = |how: &str| serde_json::from_str::<How>(how).ok()?.roster_id();
     Ok(failures
         .into_iter()
         .filter(|it| given(&it.1).is_some_and(|id| theirs.contains(&id)))

@@ -111,7 +111,7 @@ pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
     let listed: Vec<(String, String)> =
         sql!("SELECT id_key, name FROM roster WHERE id_key IN").list(ids).all(db).await?;
     let listed = listed.into_iter().find(|(_, listed)| could_be_one(&name, &name_key(listed))).map(|it| it.0);
-    let roster_id = match record.how.person.as_deref().and_then(id_key) {
+    let roster_id = match record.how.roster_id() {
         Some(given) if fits(db, &name, &given).await? => Some(given),
         _ => listed,
     };

@@ -80,17 +80,16 @@ impl Roster {
             rows.iter().enumerate().skip(at + 1).filter(|it| it.1.iter().any(|cell| !cell.trim().is_empty()))
         {
             // A workbook's next sheet has a title and headings of its own.
-            let headings =
-                columns(row).filter(|it| it.0.is_some() && !row.concat().contains(char::is_numeric));
-            if headings.is_some()
-                || row.len() == 1
-                    && rows[at].len() > 1
-                    && rows.get(line + 1).is_some_and(|next| columns(next).is_some())
-            {
-                layout = headings.unwrap_or(layout);
+            let has_digits = row.iter().any(|cell| cell.contains(char::is_numeric));
+            if !has_digits && let Some(headings @ (Some(_), ..)) = columns(row) {
+                layout = headings;
                 continue;
             }
-            let (id, name, unit) = layout.clone();
+            let is_above_headings = || rows.get(line + 1).is_some_and(|next| columns(next).is_some());
+            if row.len() == 1 && rows[at].len() > 1 && is_above_headings() {
+                continue;
+            }
+            let (id, ref name, unit) = layout;
             let cell = |column: Option<usize>| column.and_then(|it| row.get(it)).map_or("", |it| it.trim());
             let name = name.iter().map(|&it| cell(Some(it))).collect::<Vec<_>>().join(" ").trim().to_owned();
             let member = Member {

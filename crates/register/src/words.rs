@@ -30,6 +30,11 @@ pub fn counted(count: impl ToString, one: &str, many: &str) -> String {
     format!("{} {}", groups.join(","), if digits == "1" { one } else { many })
 }
 
+/// Such as "3 files are yet to be read.", if any are.
+pub fn waiting(count: i64) -> Option<String> {
+    (count > 0).then(|| format!("{} yet to be read.", counted(count, "file is", "files are")))
+}
+
 impl Cell {
     /// The reasons why it could hide a name.
     pub fn holes(&self) -> impl Iterator<Item = &String> {

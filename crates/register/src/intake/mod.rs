@@ -13,9 +13,7 @@ use self::write::{Draft, document};
 pub(crate) use self::write::{content, keep_file};
 use crate::db::{Db, sql};
 use crate::record::Loaded;
-use crate::{
-    Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, erase, people, word,
-};
+use crate::{Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, erase, word};
 
 /// Files that are added together. The documents of a pack find each other within one batch.
 #[derive(Debug, Clone)]
@@ -82,7 +80,7 @@ impl Stored {
 
     /// Says so if a declaration did not get the person or the period that its batch names.
     fn against(self, how: &How) -> Self {
-        let given = how.person.as_deref().and_then(people::id_key);
+        let given = how.roster_id();
         let notice = |it: &Entry| match () {
             () if given.is_some() && it.roster_id != given => Some(format!(
                 "record {} ({}) is not linked to {}, since {}; link it in `affiant serve` if it is theirs",
@@ -242,7 +240,7 @@ impl Register {
         if let Some(id) = &how.person {
             let counts = "SELECT COUNT(*), COUNT(CASE WHEN id_key = ? THEN 1 END) FROM roster";
             if let Some((1.., 0)) =
-                sql!(counts, &people::id_key(id)).first::<(i64, i64)>(&mut *self.read().await?).await?
+                sql!(counts, &how.roster_id()).first::<(i64, i64)>(&mut *self.read().await?).await?
             {
                 return Err(Fault::invalid(format!("no one in the roster has the id {id}")));
             }

@@ -95,8 +95,8 @@ impl Loaded {
     }
 
     /// Whether it came as one person's, has another's name, and no reviewer has yet said whose it is.
-    pub(crate) fn is_misfiled(&self) -> bool {
-        let given = self.how.person.as_deref().and_then(people::id_key);
+    fn is_misfiled(&self) -> bool {
+        let given = self.how.roster_id();
         self.kind == Kind::Declaration
             && given.is_some_and(|it| self.matched.roster_id != Some(it))
             && self.standing(Action::Link).next().is_none()

@@ -1,6 +1,6 @@
 //! What the register can't say: the gaps, and the search that owns up to them.
 
-use affiant_register::words::counted;
+use affiant_register::words::{counted, waiting};
 use affiant_register::{Blind, Cause, Entry, Findings, Gaps, Likeness, Paging, Role, Search};
 use axum::Extension;
 use axum::http::Uri;
@@ -98,7 +98,7 @@ pub(super) async fn gaps(
             @if gaps.failures > 0 {
                 p.notice { a href="/records?kind=failure" { (counted(gaps.failures, "file", "files")) } " could not be read. Someone's form may be among them." }
             }
-            @if gaps.waiting > 0 { p.notice { (counted(gaps.waiting, "file is", "files are")) " yet to be read." } }
+            @if let Some(words) = waiting(gaps.waiting) { p.notice { (words) } }
             div.columns {
                 section {
                     h2 { (counted(gaps.declarations.total, "declaration has", "declarations have")) " an unanswered section" }
@@ -149,7 +149,7 @@ fn blind(uri: &Uri, search: &Search, blind: &Blind) -> Markup {
         p {
             (counted(blind.declarations.total, "current declaration has", "current declarations have")) " an unclear answer or unread words, and "
             (counted(blind.failures.total, "file", "files")) " could not be read."
-            @if blind.waiting > 0 { " " (counted(blind.waiting, "file is", "files are")) " yet to be read." }
+            @if let Some(words) = waiting(blind.waiting) { " " (words) }
         }
         @if !blind.declarations.items.is_empty() { (holes(&blind.declarations.items, is_wanted)) }
         (parts::pager(uri, "declarations", &blind.declarations))

@@ -23,7 +23,7 @@ pub(crate) const NER_JOB: &str = "finds names for masking";
 #[derive(Args, Clone)]
 pub(crate) struct MaskArgs {
     /// The local model that finds names and places: a Hugging Face name, downloaded once, or a folder
-    #[arg(long, value_name = "NAME|DIR", env = "AFFIANT_NER_MODEL", default_value = DEFAULT_NER_MODEL)]
+    #[arg(long, value_name = "NAME|DIR", default_value = DEFAULT_NER_MODEL)]
     pub(crate) ner_model: String,
     /// Mask without that model, which misses most names and places in running text
     #[arg(long)]

@@ -43,11 +43,11 @@ impl ReaderChoice {
 #[command(next_help_heading = "Language model (the key comes from AFFIANT_API_KEY)")]
 pub(crate) struct ModelArgs {
     /// An OpenAI-compatible endpoint, such as http://localhost:8080/v1; there is no default
-    #[arg(long, value_name = "URL", env = "AFFIANT_BASE_URL", hide_env_values = true)]
+    #[arg(long, value_name = "URL")]
     #[allow(rustdoc::bare_urls, reason = "this is help text")]
     base_url: Option<String>,
     /// The model's name at that endpoint
-    #[arg(long, value_name = "NAME", env = "AFFIANT_MODEL")]
+    #[arg(long, value_name = "NAME")]
     model: Option<String>,
     /// Send personal details as they are
     #[arg(long)]

@@ -23,26 +23,16 @@ pub(super) enum Search {
 #[derive(Args, Clone)]
 pub(crate) struct SearchArgs {
     /// How passages are ranked
-    #[arg(long, value_enum, env = "AFFIANT_SEARCH", default_value_t = Search::Full)]
+    #[arg(long, value_enum, default_value_t = Search::Full)]
     pub(super) search: Search,
     /// The embedding model: a Hugging Face name, downloaded once, a folder, or its name at --embeddings-url
-    #[arg(
-        long,
-        value_name = "NAME|DIR",
-        env = "AFFIANT_EMBEDDINGS",
-        default_value = "sentence-transformers/all-MiniLM-L6-v2"
-    )]
+    #[arg(long, value_name = "NAME|DIR", default_value = "sentence-transformers/all-MiniLM-L6-v2")]
     pub(crate) embeddings: String,
     /// An OpenAI-compatible endpoint that makes the embeddings instead
-    #[arg(long, value_name = "URL", env = "AFFIANT_EMBEDDINGS_URL", hide_env_values = true)]
+    #[arg(long, value_name = "URL")]
     pub(crate) embeddings_url: Option<String>,
     /// The reranker: a Hugging Face name, downloaded once, or a folder
-    #[arg(
-        long,
-        value_name = "NAME|DIR",
-        env = "AFFIANT_RERANKER",
-        default_value = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    )]
+    #[arg(long, value_name = "NAME|DIR", default_value = "cross-encoder/ms-marco-MiniLM-L6-v2")]
     pub(crate) reranker: String,
 }
 

@@ -227,7 +227,7 @@ pub(crate) struct ViewArgs {
 #[derive(Args)]
 pub(crate) struct RunsArg {
     /// Where runs are recorded
-    #[arg(long, value_name = "DIR", env = "AFFIANT_RUNS", default_value = ".affiant/runs")]
+    #[arg(long, value_name = "DIR", default_value = ".affiant/runs")]
     runs: PathBuf,
 }
 

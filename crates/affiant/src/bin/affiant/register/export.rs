@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use affiant_register::words::counted;
-use affiant_register::{Export, ExportFormat, Fault, Register, Result};
+use affiant_register::{Export, ExportFormat, Fault, Overview, Register, Result};
 use clap::{Args, ValueEnum};
 
 use super::RegisterArg;
@@ -79,6 +79,26 @@ async fn write_file(register: &Register, export: &Export, path: &Path) -> Result
     Ok(count)
 }
 
+/// Says what the register holds beside its declarations.
+fn say_left_out(all: &Overview) {
+    let left_out = [
+        (
+            all.failures,
+            "file that could not be read",
+            "files that could not be read",
+            "; see `affiant list --kind failures`",
+        ),
+        (all.waiting, "file that is yet to be read", "files that are yet to be read", ""),
+        (all.packs, "pack", "packs", "; see --kind packs"),
+        (all.filings, "filing", "filings", "; see --kind filings"),
+    ];
+    for (count, one, many, advice) in left_out {
+        if count > 0 {
+            say(format_args!("notice: {} gave no rows here{advice}", counted(count, one, many)));
+        }
+    }
+}
+
 pub(crate) fn run(args: &ExportArgs) -> io::Result<Ending> {
     let by_ending = || Format::from_str(args.out.as_ref()?.extension()?.to_str()?, true).ok();
     let format = match args.format.or_else(by_ending).unwrap_or(Format::Csv) {
@@ -115,22 +135,8 @@ pub(crate) fn run(args: &ExportArgs) -> io::Result<Ending> {
             }
             None => drop(write(register, &export, io::stdout()).await?),
         }
-        let all = register.overview().await?;
-        let left_out = [
-            (
-                all.failures,
-                "file that could not be read",
-                "files that could not be read",
-                "; see `affiant list --kind failures`",
-            ),
-            (all.waiting, "file that is yet to be read", "files that are yet to be read", ""),
-            (all.packs, "pack", "packs", "; see --kind packs"),
-            (all.filings, "filing", "filings", "; see --kind filings"),
-        ];
-        for (count, one, many, advice) in left_out {
-            if count > 0 && args.kind.is_none() && format != ExportFormat::Reviews {
-                say(format_args!("notice: {} gave no rows here{advice}", counted(count, one, many)));
-            }
+        if args.kind.is_none() && format != ExportFormat::Reviews {
+            say_left_out(&register.overview().await?);
         }
         Ok(Ending::AllRead)
     })

@@ -43,7 +43,7 @@ impl TypedValueParser for LocationParser {
 #[derive(Args)]
 pub(crate) struct RegisterArg {
     /// The register: a folder, or a postgres:// URL
-    #[arg(long, short, value_name = "WHERE", env = "AFFIANT_REGISTER", hide_env_values = true)]
+    #[arg(long, short, value_name = "WHERE")]
     #[arg(default_value = ".affiant/register", value_parser = LocationParser, hide_default_value = true)]
     #[arg(help = "The register: a folder, or a postgres:// URL [default: .affiant/register]")]
     pub(crate) register: Location,

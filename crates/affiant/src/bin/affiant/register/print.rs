@@ -1,6 +1,6 @@
 //! What a register says, for a person at a terminal.
 
-use affiant_register::words::{counted, reason, spaced};
+use affiant_register::words::{counted, reason, spaced, waiting};
 use affiant_register::{Entry, Findings, Gaps, History, Page, flat, word};
 use serde_json::Value;
 
@@ -130,9 +130,7 @@ pub(super) fn gaps(gaps: &Gaps, only: Option<&str>) -> String {
             counted(gaps.failures, "file could", "files could")
         ));
     }
-    if gaps.waiting > 0 {
-        parts.push(format!("{} yet to be read.\n", counted(gaps.waiting, "file is", "files are")));
-    }
+    parts.extend(waiting(gaps.waiting).map(|it| it + "\n"));
     parts.retain(|it| !it.is_empty());
     parts.join("\n")
 }
@@ -145,11 +143,7 @@ pub(super) fn findings(found: &Findings, sections: &[String]) -> String {
         let holes = cells.flat_map(|cell| cell.holes().map(|code| hole(&cell.section, code)));
         holes.chain(entry.summary.holes().map(reason)).collect()
     };
-    let waiting = if blind.waiting == 0 {
-        String::new()
-    } else {
-        format!(" {} yet to be read.", counted(blind.waiting, "file is", "files are"))
-    };
+    let waiting = waiting(blind.waiting).map_or(String::new(), |it| format!(" {it}"));
     let mut parts = vec![
         format!(
             "{} searched, {} found.\n",

@@ -38,19 +38,19 @@ pub(crate) struct WorkerArgs {
     #[command(flatten)]
     store: RegisterArg,
     /// How many files to read at once; with 0, a server leaves them to workers [default: one for each core]
-    #[arg(long, short, value_name = "N", env = "AFFIANT_JOBS")]
+    #[arg(long, short, value_name = "N")]
     jobs: Option<usize>,
     /// Delete what was added longer ago than this, such as 7y, 18mo or 90d
-    #[arg(long, value_name = "PERIOD", env = "AFFIANT_RETENTION")]
+    #[arg(long, value_name = "PERIOD")]
     retention: Option<Retention>,
     /// What reads an upload that names no reader
     #[arg(long, value_enum, default_value_t = ReaderChoice::Rules)]
     reader: ReaderChoice,
     /// How the log on standard error is written; it never holds a document's text or a file's name
-    #[arg(long, value_enum, env = "AFFIANT_LOG_FORMAT", default_value_t = LogFormat::Text)]
+    #[arg(long, value_enum, default_value_t = LogFormat::Text)]
     log_format: LogFormat,
     /// error, warn, info, or debug, which logs each request
-    #[arg(long, value_name = "LEVEL", env = "AFFIANT_LOG_LEVEL", default_value = "info")]
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
     log_level: Level,
     #[command(flatten)]
     limits: LimitArgs,
@@ -61,16 +61,16 @@ pub(crate) struct WorkerArgs {
 #[derive(Args)]
 pub(crate) struct ServeArgs {
     /// The address to listen on; any but a loopback one needs accounts
-    #[arg(long, value_name = "IP", env = "AFFIANT_BIND", default_value = "127.0.0.1")]
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
     bind: IpAddr,
     /// The port; 0 takes any that is free
-    #[arg(long, env = "AFFIANT_PORT", default_value_t = 8642)]
+    #[arg(long, default_value_t = 8642)]
     port: u16,
     /// A name that the app is reached by, such as a proxy's; may be repeated, and needs accounts
-    #[arg(long = "host", value_name = "NAME", env = "AFFIANT_HOST", value_delimiter = ',')]
+    #[arg(long = "host", value_name = "NAME", value_delimiter = ',')]
     hosts: Vec<String>,
     /// Refuse an uploaded file that is larger than this
-    #[arg(long, value_name = "MIB", env = "AFFIANT_MAX_UPLOAD", default_value_t = 100, value_parser = value_parser!(u16).range(1..=512))]
+    #[arg(long, value_name = "MIB", default_value_t = 100, value_parser = value_parser!(u16).range(1..=512))]
     max_upload: u16,
     #[command(flatten)]
     runs: RunsArg,
