@@ -6,7 +6,7 @@ use affiant_core::{Cited, Warning};
 use crate::context::Cx;
 use crate::profile::{Cue, Field, List};
 use crate::record::About;
-use crate::words::{Hit, Phrase, PhraseExt, Token, TokenKind};
+use affiant_layout::{Hit, Phrase, PhraseExt, Token, TokenKind};
 
 /// How directly a value is given. Of several, the most direct wins, then the first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

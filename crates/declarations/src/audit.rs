@@ -10,7 +10,7 @@ use crate::answer::{Claim, Reading, Says};
 use crate::context::Cx;
 use crate::outline::{Outline, subject};
 use crate::profile::{Cue, List};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// Words that a reviewer should look at, and the sections that they may belong to.
 pub(crate) struct Leftover<'a> {

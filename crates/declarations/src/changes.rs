@@ -10,7 +10,7 @@ use crate::entries::Entry;
 use crate::outline::Outline;
 use crate::profile::{Cue, Field};
 use crate::record::{Change, Entity, Holder, Interest, Row};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// The rows of the notices, and the date on which a notice that is the form's own last page was signed.
 pub(crate) fn read<'a>(

@@ -6,7 +6,7 @@ use affiant_document::{Document, Style};
 use bumpalo::Bump;
 
 use crate::profile::{Column, Field, List, Profile, Rules, Vocabulary};
-use crate::words::{Memo, Phrase, PhraseExt, Token, depths, tokenize};
+use affiant_layout::{Memo, Phrase, PhraseExt, Token, depths, tokenize};
 
 /// A warning quotes this many characters at most; its evidence holds the rest.
 const LONGEST_QUOTE: usize = 400;
@@ -37,8 +37,8 @@ impl<'a> Cx<'a> {
             words: rules.words(),
             money: money::Context { dollar, unsigned: stated, accept_unsigned: false },
             arena,
-            label_columns: arena.alloc_with(Memo::new),
-            label_fields: arena.alloc_with(Memo::new),
+            label_columns: arena.alloc_with(Memo::default),
+            label_fields: arena.alloc_with(Memo::default),
         }
     }
 

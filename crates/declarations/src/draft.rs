@@ -13,7 +13,7 @@ use crate::entries::{self, Entry};
 use crate::legend::Legend;
 use crate::outline::{self, Part};
 use crate::profile::{Column, Cue, Profile};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// A heading is known by this many of its first words.
 const HEADING_WORDS: usize = 6;

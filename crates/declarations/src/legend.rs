@@ -4,7 +4,7 @@ use affiant_core::money::{Money, Sum};
 
 use crate::context::Cx;
 use crate::profile::{Cue, List};
-use crate::words::{Key, Phrase, PhraseExt, Token, TokenKind, depths};
+use affiant_layout::{Key, Phrase, PhraseExt, Token, TokenKind, depths};
 
 pub(crate) struct Band<'a> {
     code: Key,

@@ -25,7 +25,6 @@ mod reader;
 mod record;
 mod settle;
 mod verdict;
-mod words;
 
 pub use draft::draft;
 pub use profile::Profile;

@@ -5,7 +5,7 @@ use affiant_core::Warning;
 use crate::context::Cx;
 use crate::entries::Record;
 use crate::record::Row;
-use crate::words::Phrase;
+use affiant_layout::Phrase;
 
 /// Each note is a section's number, a row's number and a text. The text joins that row's details.
 pub(crate) fn attach<'a>(cx: &Cx<'a>, notes: &[Record<'a>], rows: &mut [Row], warnings: &mut Vec<Warning>) {

@@ -14,8 +14,8 @@ use crate::outline::Outline;
 use crate::profile::{Cue, Profile, fold};
 use crate::record::{Declaration, ReadBy};
 use crate::verdict::{self, Fit};
-use crate::words::{Phrase, PhraseExt};
 use crate::{answer, audit, changes, entries, notes, outline, settle};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// How to read.
 #[derive(Debug, Clone, Default)]

@@ -9,7 +9,7 @@ use crate::entries::Entry;
 use crate::outline::{Heading, Outline};
 use crate::profile::Cue;
 use crate::settle;
-use crate::words::plain_tokens;
+use affiant_layout::plain_tokens;
 
 /// A form says what it is within this many bytes of its start.
 const HEAD: usize = 1500;

@@ -311,5 +311,6 @@ pub(crate) fn assemble(
         notices: Vec::new(),
         tags: Vec::new(),
         page_breaks: Vec::new(),
+        spaces: Vec::new(),
     }
 }

@@ -54,6 +54,8 @@ pub struct Document {
     pub tags: Vec<Tag>,
     /// Where a new page would start in print, in a format without pages.
     pub page_breaks: Vec<usize>,
+    /// Where a place for writing stands empty and leaves no text, as an empty box or field does. In text order.
+    pub spaces: Vec<usize>,
 }
 
 impl Document {
@@ -154,6 +156,8 @@ bitflags::bitflags! {
         const ENTERED = 1 << 5;
         /// Read by OCR with little confidence.
         const UNCERTAIN = 1 << 6;
+        /// Underlined, highlighted or circled, as one of several printed choices may be.
+        const MARKED = 1 << 7;
     }
 }
 

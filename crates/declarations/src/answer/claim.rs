@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use super::holder::Held;
 use super::kinds::Typed;
 use crate::record::Holder;
-use crate::words::Phrase;
+use affiant_layout::Phrase;
 
 /// An interest, as far as the form describes it.
 #[derive(Debug, Clone, Default)]

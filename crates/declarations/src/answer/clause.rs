@@ -9,7 +9,7 @@ use super::{Item, Reader, Says, entities};
 use crate::names;
 use crate::outline::subject;
 use crate::profile::Cue;
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// The words that stand in for an answer, in the order in which they are looked for.
 pub(super) const ABSENCES: [(Cue, Absence); 5] = [

@@ -6,7 +6,7 @@ use super::{Reader, Says, holder};
 use crate::names::LINKS;
 use crate::outline::{listed, topics};
 use crate::profile::{Cue, List, Topic};
-use crate::words::{Case, Hit, Phrase, PhraseExt, Token, depths};
+use affiant_layout::{Case, Hit, Phrase, PhraseExt, Token, depths};
 
 const SECTION_WORDS: [&str; 22] = [
     "section",

@@ -3,7 +3,7 @@
 use crate::context::Cx;
 use crate::names::{LINKS, has_legal_form, is_strong};
 use crate::profile::{Cue, List};
-use crate::words::{Phrase, PhraseExt, Token, depths};
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 /// Whether the name at `at` is a person's, as in "my wife, Ada Quill, is".
 fn is_person(cx: &Cx, words: Phrase, at: usize, name: Phrase) -> bool {

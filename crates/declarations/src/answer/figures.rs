@@ -8,7 +8,7 @@ use super::{Item, Reader};
 use crate::entries::Value;
 use crate::legend::is_code;
 use crate::profile::{Column, Cue};
-use crate::words::{Phrase, PhraseExt, TokenKind};
+use affiant_layout::{Phrase, PhraseExt, TokenKind};
 
 /// A token with the rest of itself, where it wraps onto another line.
 fn whole<'a>(words: Phrase<'a>, at: usize) -> Phrase<'a> {

@@ -7,7 +7,7 @@ use super::{Reader, Says};
 use crate::context::Cx;
 use crate::names;
 use crate::profile::{Cue, List};
-use crate::words::{Phrase, PhraseExt, Token};
+use affiant_layout::{Phrase, PhraseExt, Token};
 
 /// A nil in nobody's voice may have this many words that are about something else.
 const STRAY_WORDS_INSIDE: usize = 3;

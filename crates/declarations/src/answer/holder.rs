@@ -4,7 +4,7 @@ use super::Reader;
 use crate::context::Cx;
 use crate::profile::{Cue, HolderWord};
 use crate::record::Holder;
-use crate::words::{Hit, Phrase, PhraseExt};
+use affiant_layout::{Hit, Phrase, PhraseExt};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Held<'a> {

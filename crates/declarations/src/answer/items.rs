@@ -6,7 +6,7 @@ use super::{Item, Reader, Says, holder};
 use crate::names;
 use crate::profile::Cue;
 use crate::record::InterestType;
-use crate::words::{Phrase, PhraseExt, Token, depths};
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 /// Where the words between two names stop being about the first and start being about the second.
 fn divide(reader: &Reader, gap: Phrase, names_first: bool) -> usize {

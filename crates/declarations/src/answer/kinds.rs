@@ -3,7 +3,7 @@
 use crate::context::Cx;
 use crate::profile::List;
 use crate::record::InterestType::{self, *};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Typed<'a> {

@@ -33,7 +33,7 @@ use crate::legend::Legend;
 use crate::outline::{Heading, Outline};
 use crate::profile::{Column, Cue, fold};
 use crate::record::Holder;
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 #[derive(Clone, Default)]
 pub(crate) struct Reading<'a> {

@@ -12,7 +12,7 @@ use super::{Lead, Reader, Says, holder, kinds, ticks};
 use crate::names;
 use crate::outline::subject;
 use crate::profile::{Cue, HolderWord};
-use crate::words::{Phrase, PhraseExt, Token, depths};
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn passage(&mut self, words: Phrase<'a>) {

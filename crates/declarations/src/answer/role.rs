@@ -2,7 +2,7 @@
 
 use crate::context::Cx;
 use crate::profile::{Column, Cue};
-use crate::words::{Phrase, PhraseExt, depths};
+use affiant_layout::{Phrase, PhraseExt, depths};
 
 pub(super) fn is_first_person(words: Phrase) -> bool {
     words.iter().any(|word| word.is_any(&["i", "my", "me", "myself", "mine", "undersigned"]))

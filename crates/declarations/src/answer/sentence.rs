@@ -2,7 +2,7 @@
 
 use crate::context::Cx;
 use crate::profile::{Cue, List};
-use crate::words::{Phrase, PhraseExt, depths};
+use affiant_layout::{Phrase, PhraseExt, depths};
 
 fn cut<'a>(words: Phrase<'a>, starts: impl IntoIterator<Item = usize>) -> Vec<Phrase<'a>> {
     let (mut pieces, mut from) = (Vec::new(), 0);

@@ -3,7 +3,7 @@
 use crate::context::Cx;
 use crate::names;
 use crate::profile::Cue;
-use crate::words::{Phrase, PhraseExt, Token, TokenKind};
+use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
 pub(super) struct Choice<'a> {
     /// The question or label before the boxes.

@@ -6,7 +6,7 @@ use affiant_document::{Kind, Marker, Paragraph, marker};
 use crate::context::Cx;
 use crate::outline::subject;
 use crate::profile::{Column, Cue, Field};
-use crate::words::{Phrase, PhraseExt, Token, depths};
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 /// Where a line came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

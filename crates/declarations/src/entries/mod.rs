@@ -12,7 +12,7 @@ pub(crate) use self::line::{Line, Origin, field_of};
 use crate::context::Cx;
 use crate::legend::Legend;
 use crate::profile::Column;
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// A form's letterhead and title are among this many of its first lines.
 const TITLE_LINES: usize = 3;

@@ -3,7 +3,7 @@
 use super::{Entry, Line, Origin};
 use crate::context::Cx;
 use crate::entries::line::{column_of, field_of};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// A label is a speaker's once it opens this many lines.
 const FEWEST_TURNS: usize = 3;

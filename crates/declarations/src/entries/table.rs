@@ -11,7 +11,7 @@ use crate::context::Cx;
 use crate::legend::Legend;
 use crate::outline::subject;
 use crate::profile::{Column, Cue, Field, List};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// One row: the lines of each cell.
 #[derive(Clone)]

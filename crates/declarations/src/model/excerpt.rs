@@ -9,7 +9,7 @@ use crate::entries::{Entry, Record};
 use crate::outline::Part;
 use crate::reader::Form;
 use crate::record::Declaration;
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// A longer form goes in several calls. Rows take several times the tokens of their text, and must fit the reply.
 const LONGEST_CALL: usize = 6_000;

@@ -9,8 +9,8 @@ use crate::answer::{Claim, Reading, Says};
 use crate::context::Cx;
 use crate::reader::Form;
 use crate::record::{Declaration, Outcome, Row};
-use crate::words::{Phrase, PhraseExt, Token};
 use crate::{names, settle};
+use affiant_layout::{Phrase, PhraseExt, Token};
 
 /// A warning repeats this many bytes of what the model said.
 const LONGEST_ECHO: usize = 160;

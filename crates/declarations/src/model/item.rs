@@ -8,8 +8,8 @@ use super::ground::{Grounder, Place, Rejection, echo, is_unparsed, overlap};
 use super::proposal::Proposal;
 use crate::answer::{Claim, Item, Says, is_guidance, sentences};
 use crate::profile::Cue;
-use crate::words::{Phrase, PhraseExt, Token};
 use crate::{names, settle};
+use affiant_layout::{Phrase, PhraseExt, Token};
 
 const NOT_DECLARED: Rejection = "its quote does not declare that interest";
 const REPEATED: Rejection = "it repeats another of its rows";

@@ -4,7 +4,7 @@ use super::ground::{Grounder, Place, Rejection, is_unparsed};
 use super::proposal::Proposal;
 use crate::answer::{Claim, Says, denies_for_self};
 use crate::profile::Cue;
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// Words that the rules could not read, and that are in nobody's voice, are a nil only if there are this few.
 const SHORT_ANSWER: usize = 4;

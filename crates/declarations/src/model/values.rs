@@ -8,7 +8,7 @@ use crate::answer::{self, Claim, Held, Item, Says, Typed};
 use crate::profile::Cue;
 use crate::record::Holder;
 use crate::settle;
-use crate::words::Phrase;
+use affiant_layout::Phrase;
 
 /// A field, what the model gave, and what the form gives.
 pub(super) type Difference = (&'static str, String, String);

@@ -2,7 +2,7 @@
 
 use super::{Finder, LINKS, has_legal_form, is_strong};
 use crate::profile::{Cue, List};
-use crate::words::Case;
+use affiant_layout::Case;
 
 impl Finder<'_, '_> {
     /// Where the run of a name's words from `start` ends. With `links` it may cross "of", "and" and the like.

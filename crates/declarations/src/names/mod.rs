@@ -5,7 +5,7 @@ mod extent;
 use crate::context::Cx;
 use crate::profile::{Cue, List};
 use crate::record::InterestType;
-use crate::words::{Case, Phrase, PhraseExt, Token};
+use affiant_layout::{Case, Phrase, PhraseExt, Token};
 
 /// Words that tie a role or holding to its entity.
 pub(crate) const LINKS: [&str; 9] = ["in", "of", "at", "for", "with", "to", "by", "from", "on"];

@@ -8,7 +8,7 @@ use crate::context::Cx;
 use crate::entries::{Line, Origin};
 use crate::names;
 use crate::profile::{Column, Cue, Field, List};
-use crate::words::{Phrase, PhraseExt, Token, depths};
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 /// How a heading is set. A form sets all the headings of one level alike.
 #[derive(Debug, Clone, Copy, PartialEq)]

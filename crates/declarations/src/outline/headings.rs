@@ -10,7 +10,7 @@ use crate::context::Cx;
 use crate::entries::{Entry, Origin};
 use crate::names;
 use crate::profile::{Column, Cue, Field};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Opens {

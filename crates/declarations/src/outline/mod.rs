@@ -16,7 +16,7 @@ use crate::about::{Particulars, Rank, person};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin, Record};
 use crate::profile::{Column, Cue, Field};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Heading<'a> {

@@ -5,7 +5,7 @@ use super::headings::{Found, Opens};
 use crate::context::Cx;
 use crate::entries::Entry;
 use crate::profile::Cue;
-use crate::words::PhraseExt;
+use affiant_layout::PhraseExt;
 
 /// A heading is one of the profile's, with its number if it has one.
 pub(super) fn find<'a>(

@@ -9,7 +9,7 @@ use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin};
 use crate::names;
 use crate::profile::{Column, Cue};
-use crate::words::{Phrase, PhraseExt, Token};
+use affiant_layout::{Phrase, PhraseExt, Token};
 
 struct Form<'a, 'c> {
     cx: &'c Cx<'a>,

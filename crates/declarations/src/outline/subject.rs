@@ -2,7 +2,7 @@
 
 use crate::context::Cx;
 use crate::profile::{Cue, List, Topic};
-use crate::words::{Case, Hit, Phrase, PhraseExt, Token};
+use affiant_layout::{Case, Hit, Phrase, PhraseExt, Token};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Subject {

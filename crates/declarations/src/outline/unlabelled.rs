@@ -7,7 +7,7 @@ use crate::about::{Rank, is_name_alone};
 use crate::entries::{Entry, Line, Origin};
 use crate::names::LINKS;
 use crate::profile::{Cue, Field};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 impl<'a> Walker<'a, '_> {
     /// Particulars that stand without a label: a letter's date, a name under "Yours sincerely".

@@ -14,7 +14,7 @@ use self::file::{Mistake, ProfileFile, WordsFile, Written};
 pub(crate) use self::vocabulary::{Column, Cue, Field, HolderWord, List, Vocabulary};
 use self::vocabulary::{add_all, add_each};
 use crate::record::{Holder, InterestType};
-use crate::words::Patterns;
+use affiant_layout::Patterns;
 
 const VOCABULARY: [&str; 4] = [
     include_str!("../../vocabulary/answers.toml"),

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::file::{Mistake, WordsFile};
 use crate::record::{Holder, InterestType};
-use crate::words::{Patterns, Token, WordSet};
+use affiant_layout::{Patterns, Token, WordSet};
 
 /// A table of `[words]`. The built-in vocabulary says what each is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

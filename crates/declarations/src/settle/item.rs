@@ -6,7 +6,7 @@ use affiant_document::Style;
 use super::{Settler, holder_of};
 use crate::answer::Claim;
 use crate::record::{Entity, Holder, Interest, InterestType, Row};
-use crate::words::PhraseExt;
+use affiant_layout::PhraseExt;
 
 impl<'a> Settler<'a, '_> {
     /// The type of an item that states none: the one that its heading names, or its section's first.

@@ -9,7 +9,7 @@ use crate::audit::Leftover;
 use crate::context::Cx;
 use crate::outline::{Heading, Outline};
 use crate::record::{Entity, Holder, Interest, Row};
-use crate::words::{Phrase, PhraseExt};
+use affiant_layout::{Phrase, PhraseExt};
 
 /// More reasons than this tell a reviewer nothing new.
 const MOST_DOUBTS: usize = 4;

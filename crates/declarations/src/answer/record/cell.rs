@@ -7,7 +7,7 @@ use crate::answer::role::is_first_person;
 use crate::answer::{Reader, entities};
 use crate::names;
 use crate::profile::Cue;
-use crate::words::{Phrase, PhraseExt, Token};
+use affiant_layout::{Phrase, PhraseExt, Token};
 
 /// What the cell for the entity holds.
 pub(super) enum Cell<'a> {

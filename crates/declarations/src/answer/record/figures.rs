@@ -4,7 +4,7 @@ use super::of;
 use crate::answer::{Item, Reader, Says};
 use crate::entries::Value;
 use crate::profile::Column;
-use crate::words::PhraseExt;
+use affiant_layout::PhraseExt;
 
 impl<'a> Reader<'a, '_> {
     /// Gives the row's figures and details to the item that its free text declared.

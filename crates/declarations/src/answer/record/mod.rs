@@ -13,7 +13,7 @@ use super::{Item, Lead, Reader, Says, holder, ticks};
 use crate::entries::{Record, Value};
 use crate::names;
 use crate::profile::{Column, Cue};
-use crate::words::{Phrase, PhraseExt, Token, TokenKind};
+use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
 fn of<'r, 'a>(values: &'r [Value<'a>], column: Column) -> impl Iterator<Item = &'r Value<'a>> {
     values.iter().filter(move |value| value.column == column && !value.is_blank())

@@ -6,7 +6,7 @@ use crate::entries::table::Cells;
 use crate::names;
 use crate::outline::subject;
 use crate::profile::{Column, Cue, Field, List};
-use crate::words::{Phrase, PhraseExt, Token};
+use affiant_layout::{Phrase, PhraseExt, Token};
 
 /// "Sl. No." as "Sl No".
 pub(in crate::entries) fn without_points<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Phrase<'a> {

@@ -10,7 +10,7 @@ use crate::context::Cx;
 use crate::names;
 use crate::outline::subject;
 use crate::profile::{Column, Cue, Field, List};
-use crate::words::{Phrase, PhraseExt, Token};
+use affiant_layout::{Phrase, PhraseExt, Token};
 
 /// Rows looked at to tell what a column holds.
 const SAMPLE: usize = 60;

@@ -7,14 +7,17 @@ use super::Phrase;
 const SLOTS: usize = 64;
 
 /// Answers that depend only on the keys of a phrase's words.
-pub(crate) struct Memo<T>([Cell<Option<(u64, T)>>; SLOTS]);
+pub struct Memo<T>([Cell<Option<(u64, T)>>; SLOTS]);
 
-impl<T: Copy> Memo<T> {
-    pub(crate) fn new() -> Self {
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
         Memo(std::array::from_fn(|_| Cell::new(None)))
     }
+}
 
-    pub(crate) fn get_or(&self, words: Phrase, work: impl FnOnce() -> T) -> T {
+impl<T: Copy> Memo<T> {
+    /// The answer for these words, worked out if it is not remembered.
+    pub fn get_or(&self, words: Phrase, work: impl FnOnce() -> T) -> T {
         let hash = words
             .iter()
             .fold(0_u64, |hash, word| (hash.rotate_left(23) ^ word.key).wrapping_mul(0x9e37_79b9_7f4a_7c15));

@@ -10,7 +10,7 @@ const QUOTES: [char; 9] = ['"', '“', '”', '„', '«', '»', '\'', '‘', '�
 const APOSTROPHES: [char; 2] = ['\'', '’'];
 
 /// The tokens of a paragraph's spans.
-pub(crate) fn tokenize<'a>(
+pub fn tokenize<'a>(
     document: &'a Document,
     spans: &[Span],
     context: &money::Context,
@@ -298,7 +298,7 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
 }
 
 /// The words of a text, with no values found among them.
-pub(crate) fn plain_tokens<'a>(text: &'a str, arena: &'a Bump) -> &'a [Token<'a>] {
+pub fn plain_tokens<'a>(text: &'a str, arena: &'a Bump) -> &'a [Token<'a>] {
     let mut tokens = Vec::with_capacity(text.len() / 4);
     scan(text, &[], &mut tokens);
     arena.alloc_slice_copy(&tokens)

@@ -6,7 +6,7 @@ use affiant_core::money::Money;
 use rust_decimal::Decimal;
 
 /// A word's identity, whatever its letter case.
-pub(crate) type Key = u64;
+pub type Key = u64;
 
 /// The key of a word (FNV-1a). Points are skipped, so "S.A." and "SA" are one word.
 pub(crate) const fn key(word: &str) -> Key {
@@ -22,16 +22,24 @@ pub(crate) const fn key(word: &str) -> Key {
     (hash << 8) | if bytes.is_empty() { 0 } else { bytes[0].to_ascii_lowercase() as u64 }
 }
 
+/// What a token is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum TokenKind<'a> {
+pub enum TokenKind<'a> {
+    /// Letters, perhaps with digits.
     Word,
+    /// Digits alone.
     Number,
+    /// A sum or a range of sums.
     Money(&'a Money),
+    /// A percentage.
     Percent(&'a Decimal),
+    /// A full date.
     Date(Written),
     /// An e-mail or web address.
     Address,
+    /// A tick box, and whether it is ticked.
     Tick(bool),
+    /// A punctuation mark.
     Punct,
     /// The edge of a cell, or a dotted line.
     Break,
@@ -41,8 +49,10 @@ pub(crate) enum TokenKind<'a> {
     Name(&'a [Token<'a>]),
 }
 
+/// A word's letter case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Case {
+pub enum Case {
+    /// It has no capital.
     Lower,
     /// It has a capital, as "Tarn" and "eTarn" do.
     Title,
@@ -50,23 +60,28 @@ pub(crate) enum Case {
     Upper,
 }
 
+/// One word, value or punctuation mark.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Token<'a> {
-    pub(crate) key: Key,
-    pub(crate) text: &'a str,
+pub struct Token<'a> {
+    /// What it is compared by.
+    pub key: Key,
+    /// As written.
+    pub text: &'a str,
     /// Where it is in the document, with any quotation marks against it.
-    pub(crate) span: Span,
-    pub(crate) kind: TokenKind<'a>,
-    pub(crate) case: Case,
+    pub span: Span,
+    /// What it is.
+    pub kind: TokenKind<'a>,
+    /// Its letter case.
+    pub case: Case,
     /// No space stands before it, as in the second half of "part-time".
-    pub(crate) glued: bool,
+    pub glued: bool,
     /// A line break or a wide gap stands before it.
-    pub(crate) apart: bool,
+    pub apart: bool,
 }
 
 impl<'a> Token<'a> {
     /// The edge of a cell, at a byte offset.
-    pub(crate) fn edge(at: usize) -> Self {
+    pub fn edge(at: usize) -> Self {
         let span = Span::new(at, at);
         Token {
             key: key("<break>"),
@@ -80,74 +95,84 @@ impl<'a> Token<'a> {
     }
 
     /// One token for a name's words.
-    pub(crate) fn name(words: &'a [Token<'a>]) -> Self {
+    pub fn name(words: &'a [Token<'a>]) -> Self {
         let span = Span::new(words[0].span.start, words[words.len() - 1].span.end);
         Token { key: key("<name>"), span, kind: TokenKind::Name(words), ..words[0] }
     }
 
     /// `word` must be in lower case.
     #[inline]
-    pub(crate) fn is(&self, word: &str) -> bool {
+    pub fn is(&self, word: &str) -> bool {
         word.as_bytes().first() == Some(&(self.key as u8)) && self.key == key(word)
     }
 
+    /// Whether it is one of these words, which must be in lower case.
     #[inline]
-    pub(crate) fn is_any(&self, words: &[&str]) -> bool {
+    pub fn is_any(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.is(word))
     }
 
-    pub(crate) fn is_word(&self) -> bool {
+    /// Whether it is a word.
+    pub fn is_word(&self) -> bool {
         matches!(self.kind, TokenKind::Word)
     }
 
-    pub(crate) fn is_number(&self) -> bool {
+    /// Whether it is a bare number.
+    pub fn is_number(&self) -> bool {
         matches!(self.kind, TokenKind::Number)
     }
 
-    pub(crate) fn is_break(&self) -> bool {
+    /// Whether it is a cell's edge or a dotted line.
+    pub fn is_break(&self) -> bool {
         matches!(self.kind, TokenKind::Break)
     }
 
-    pub(crate) fn is_tick(&self) -> bool {
+    /// Whether it is a tick box.
+    pub fn is_tick(&self) -> bool {
         matches!(self.kind, TokenKind::Tick(_))
     }
 
     /// Whether it says something, unlike punctuation.
-    pub(crate) fn is_content(&self) -> bool {
+    pub fn is_content(&self) -> bool {
         !matches!(self.kind, TokenKind::Punct | TokenKind::Break)
     }
 
     /// Whether it is a sum of money or a percentage.
-    pub(crate) fn is_figure(&self) -> bool {
+    pub fn is_figure(&self) -> bool {
         matches!(self.kind, TokenKind::Money(_) | TokenKind::Percent(_))
     }
 
-    pub(crate) fn is_capitalised(&self) -> bool {
+    /// Whether it is a word with a capital.
+    pub fn is_capitalised(&self) -> bool {
         self.is_word() && self.case != Case::Lower
     }
 
-    pub(crate) fn name_words(&self) -> Option<&'a [Token<'a>]> {
+    /// Its words, if it stands for a name.
+    pub fn name_words(&self) -> Option<&'a [Token<'a>]> {
         match self.kind {
             TokenKind::Name(words) => Some(words),
             _ => None,
         }
     }
 
-    pub(crate) fn money(&self) -> Option<&'a Money> {
+    /// The sum that it is.
+    pub fn money(&self) -> Option<&'a Money> {
         match self.kind {
             TokenKind::Money(money) => Some(money),
             _ => None,
         }
     }
 
-    pub(crate) fn percent(&self) -> Option<Decimal> {
+    /// The percentage that it is.
+    pub fn percent(&self) -> Option<Decimal> {
         match self.kind {
             TokenKind::Percent(percent) => Some(*percent),
             _ => None,
         }
     }
 
-    pub(crate) fn date(&self) -> Option<Written> {
+    /// The date that it is.
+    pub fn date(&self) -> Option<Written> {
         match self.kind {
             TokenKind::Date(date) => Some(date),
             _ => None,

@@ -31,16 +31,20 @@ enum Element {
 
 /// A match: which tokens, what they mean, and what `{...}` took.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Hit<T> {
-    pub(crate) start: usize,
-    pub(crate) end: usize,
-    pub(crate) value: T,
-    pub(crate) captured: Option<Range<usize>>,
+pub struct Hit<T> {
+    /// The first token.
+    pub start: usize,
+    /// One past the last token.
+    pub end: usize,
+    /// The pattern's meaning.
+    pub value: T,
+    /// The tokens that `{...}` took.
+    pub captured: Option<Range<usize>>,
 }
 
 /// Patterns, each with a meaning. Of those that match at one place the longest wins, then the last added.
 #[derive(Debug, Clone)]
-pub(crate) struct Patterns<T = ()> {
+pub struct Patterns<T = ()> {
     patterns: Vec<(Vec<Element>, T)>,
     by_first: FxHashMap<Key, Vec<usize>>,
     /// A bit for each key of `by_first`. Most words open no pattern, and this says so without a look-up.
@@ -168,7 +172,8 @@ fn walk(
 }
 
 impl<T: Copy> Patterns<T> {
-    pub(crate) fn add(&mut self, pattern: &str, value: T) -> Result<(), String> {
+    /// Adds a pattern. The error says what is wrong with it.
+    pub fn add(&mut self, pattern: &str, value: T) -> Result<(), String> {
         let elements = pattern.split_whitespace().map(element).collect::<Result<Vec<_>, _>>()?;
         let mut firsts = Vec::new();
         let mut opening = elements.iter().filter(|element| !matches!(element, Element::Start));
@@ -199,7 +204,7 @@ impl<T: Copy> Patterns<T> {
     }
 
     /// Every word that the patterns use.
-    pub(crate) fn words(&self) -> impl Iterator<Item = Key> + '_ {
+    pub fn words(&self) -> impl Iterator<Item = Key> + '_ {
         self.patterns
             .iter()
             .flat_map(|(elements, _)| elements)
@@ -212,13 +217,14 @@ impl<T: Copy> Patterns<T> {
             .flatten()
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    /// Whether there is no pattern.
+    pub fn is_empty(&self) -> bool {
         self.patterns.is_empty()
     }
 
     /// The best match that starts at a token.
     #[inline(always)]
-    pub(crate) fn at(&self, tokens: &[Token], start: usize) -> Option<Hit<T>> {
+    pub fn at(&self, tokens: &[Token], start: usize) -> Option<Hit<T>> {
         let token = tokens.get(start)?;
         let may_open = self.sieve[sieve_slot(token.key)] & sieve_bit(token.key) != 0
             || (self.opens_with_number && token.is_number());
@@ -231,11 +237,7 @@ impl<T: Copy> Patterns<T> {
     }
 
     /// Every match that starts at a token.
-    pub(crate) fn all_at<'p>(
-        &'p self,
-        tokens: &'p [Token<'p>],
-        start: usize,
-    ) -> impl Iterator<Item = Hit<T>> + 'p {
+    pub fn all_at<'p>(&'p self, tokens: &'p [Token<'p>], start: usize) -> impl Iterator<Item = Hit<T>> + 'p {
         let token = &tokens[start];
         let numeric =
             if self.opens_with_number && token.is_number() { self.by_first.get(&ANY_NUMBER) } else { None };
@@ -248,7 +250,7 @@ impl<T: Copy> Patterns<T> {
     }
 
     /// Matches from left to right, without overlaps.
-    pub(crate) fn find<'p>(&'p self, tokens: &'p [Token<'p>]) -> impl Iterator<Item = Hit<T>> + 'p {
+    pub fn find<'p>(&'p self, tokens: &'p [Token<'p>]) -> impl Iterator<Item = Hit<T>> + 'p {
         let mut next = 0;
         std::iter::from_fn(move || {
             let hit = (next..tokens.len()).find_map(|start| self.at(tokens, start))?;
@@ -257,28 +259,30 @@ impl<T: Copy> Patterns<T> {
         })
     }
 
-    pub(crate) fn first(&self, tokens: &[Token]) -> Option<Hit<T>> {
+    /// The leftmost match.
+    pub fn first(&self, tokens: &[Token]) -> Option<Hit<T>> {
         (0..tokens.len()).find_map(|start| self.at(tokens, start))
     }
 
-    pub(crate) fn any(&self, tokens: &[Token]) -> bool {
+    /// Whether anything matches.
+    pub fn any(&self, tokens: &[Token]) -> bool {
         self.first(tokens).is_some()
     }
 
     /// The match that the tokens open with, punctuation aside.
-    pub(crate) fn opening(&self, tokens: &[Token]) -> Option<Hit<T>> {
+    pub fn opening(&self, tokens: &[Token]) -> Option<Hit<T>> {
         self.at(tokens, tokens.iter().position(Token::is_content)?)
     }
 
     /// The meaning of a pattern that covers all the tokens, punctuation aside.
-    pub(crate) fn whole(&self, tokens: &[Token]) -> Option<T> {
+    pub fn whole(&self, tokens: &[Token]) -> Option<T> {
         self.opening(tokens)
             .filter(|hit| !tokens[hit.end..].iter().any(Token::is_content))
             .map(|hit| hit.value)
     }
 
     /// Whether a match ends exactly at the end of the tokens.
-    pub(crate) fn closes(&self, tokens: &[Token]) -> bool {
+    pub fn closes(&self, tokens: &[Token]) -> bool {
         (tokens.len().saturating_sub(WIDEST_GAP)..tokens.len())
             .any(|start| self.at(tokens, start).is_some_and(|hit| hit.end == tokens.len()))
     }
@@ -286,11 +290,11 @@ impl<T: Copy> Patterns<T> {
 
 /// Single words.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct WordSet(FxHashSet<Key>);
+pub struct WordSet(FxHashSet<Key>);
 
 impl WordSet {
     /// Adds words that are separated by white space.
-    pub(crate) fn add(&mut self, words: &str) {
+    pub fn add(&mut self, words: &str) {
         for written in words.split_whitespace() {
             match written.contains('(') || !written.is_ascii() {
                 true => self.0.extend(spellings(written).iter().map(|word| key(&word.to_lowercase()))),
@@ -299,11 +303,13 @@ impl WordSet {
         }
     }
 
-    pub(crate) fn extend(&mut self, keys: impl Iterator<Item = Key>) {
+    /// Adds words by their keys.
+    pub fn extend(&mut self, keys: impl Iterator<Item = Key>) {
         self.0.extend(keys);
     }
 
-    pub(crate) fn has(&self, token: &Token) -> bool {
+    /// Whether the token is one of the words.
+    pub fn has(&self, token: &Token) -> bool {
         self.0.contains(&token.key)
     }
 }

@@ -6,9 +6,10 @@ use affiant_core::{SourceText, Span};
 use super::token::Token;
 
 /// A run of tokens. They need not be neighbours in the document.
-pub(crate) type Phrase<'a> = &'a [Token<'a>];
+pub type Phrase<'a> = &'a [Token<'a>];
 
-pub(crate) trait PhraseExt<'a>: Copy {
+/// What can be asked of a [`Phrase`].
+pub trait PhraseExt<'a>: Copy {
     /// Whether it holds nothing but punctuation, dashes and dotted lines.
     fn is_blank(self) -> bool;
     /// How many words and values it holds.
@@ -99,7 +100,7 @@ impl<'a> PhraseExt<'a> for Phrase<'a> {
 }
 
 /// How many brackets are open at each token. A bracket counts as inside itself.
-pub(crate) fn depths(phrase: Phrase) -> impl Iterator<Item = usize> {
+pub fn depths(phrase: Phrase) -> impl Iterator<Item = usize> {
     phrase.iter().scan(0_usize, |depth, token| {
         *depth += usize::from(token.is("("));
         let here = *depth;

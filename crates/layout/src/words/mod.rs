@@ -1,0 +1,13 @@
+//! Text as tokens, and the patterns that profiles match against them.
+
+mod memo;
+mod pattern;
+mod phrase;
+mod token;
+mod tokenize;
+
+pub use memo::Memo;
+pub use pattern::{Hit, Patterns, WordSet};
+pub use phrase::{Phrase, PhraseExt, depths};
+pub use token::{Case, Key, Token, TokenKind};
+pub use tokenize::{plain_tokens, tokenize};
