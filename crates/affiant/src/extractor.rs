@@ -9,13 +9,14 @@ use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
 use affiant_core::{Error, ErrorCode};
 use affiant_declarations::model::{self, Mode};
-use affiant_declarations::{Declaration, Profile, Settings};
+use affiant_declarations::{Declaration, KnownForm, Profile, Settings};
 use affiant_document::{Document, Opened};
 use affiant_model::{Model, Usage};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::isolation::{Isolation, open_here};
+use crate::round::Round;
 
 /// Reads declarations. One extractor can serve many threads.
 #[derive(Debug, Clone, Default)]
@@ -77,6 +78,68 @@ impl Extractor {
     pub fn profile(mut self, profile: Profile) -> Self {
         self.settings.profile = Some(profile);
         self
+    }
+
+    /// Adds a form as it was before anyone filled it in. Returns on it may be in any format.
+    pub fn blank(self, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let form =
+            self.form_of_blank(&path.as_ref().to_string_lossy(), &affiant_document::load(path.as_ref())?)?;
+        Ok(self.with_forms([form]))
+    }
+
+    /// The form of the first document in a file that has one.
+    #[doc(hidden)]
+    pub fn form_of_blank(&self, source: &str, bytes: &[u8]) -> Result<KnownForm, Error> {
+        let form = |part: Opened| guarded(|| affiant_declarations::from_blank(&part.document?));
+        let forms = self.open(source, bytes).into_iter().map(form);
+        forms.reduce(Result::or).unwrap_or_else(|| Err(Error::new(ErrorCode::Empty, "the file is empty")))
+    }
+
+    /// Adds forms that returns may be on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_forms(mut self, forms: impl IntoIterator<Item = KnownForm>) -> Self {
+        self.settings.forms.extend(forms);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn forms(&self) -> &[KnownForm] {
+        &self.settings.forms
+    }
+
+    /// Takes files as one round, and learns each form of which they have three or more returns. The files are
+    /// opened on `threads` threads.
+    pub fn round<'p>(&self, paths: impl IntoIterator<Item = &'p Path>, threads: usize) -> Round<'p> {
+        Round::new(self, paths.into_iter().collect(), threads)
+    }
+
+    /// Whether forms are learned, as they are unless a profile is named.
+    pub(crate) fn learns(&self) -> bool {
+        self.settings.profile.is_none()
+    }
+
+    /// Whether a document is on no form that is known so far.
+    #[doc(hidden)]
+    pub fn needs_round(&self, document: &Document) -> bool {
+        guarded(|| Ok(affiant_declarations::needs_round(document, &self.settings))).unwrap_or(false)
+    }
+
+    /// This extractor with the forms that some documents show, besides those that it has.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn learning_from(&self, documents: &[&Document]) -> Self {
+        let strays: Vec<&Document> =
+            documents.iter().copied().filter(|it| documents.len() > 1 && self.needs_round(it)).collect();
+        self.clone().with_forms(guarded(|| Ok(affiant_declarations::learn(&strays))).unwrap_or_default())
+    }
+
+    pub(crate) fn has_model(&self) -> bool {
+        self.model.is_some()
+    }
+
+    pub(crate) fn by_rules(&self) -> Self {
+        Self { settings: self.settings.clone(), isolation: None, model: None }
     }
 
     /// The order of day and month, for a form that does not show it.
@@ -150,7 +213,7 @@ impl Extractor {
         self.open(source, bytes).into_iter().map(of).collect()
     }
 
-    fn open(&self, source: &str, bytes: &[u8]) -> Vec<Opened> {
+    pub(crate) fn open(&self, source: &str, bytes: &[u8]) -> Vec<Opened> {
         match &self.isolation {
             Some(isolation) => isolation.open(source, bytes),
             None => open_here(source, bytes),
@@ -224,23 +287,32 @@ pub struct Reading {
 }
 
 impl Reading {
+    pub(crate) fn failed(failure: Unreadable) -> Self {
+        Reading { document: None, within: None, result: Err(failure), calls: None }
+    }
+
     pub fn part(&self) -> Option<&str> {
         self.result.as_ref().map_or_else(Unreadable::part, Declaration::part)
     }
 }
 
-/// Drops the complaint that an e-mail's own text is no declaration, where one of its attachments is.
+/// Drops an e-mail's own text where one of its attachments is a declaration, unless the text declares something too.
 fn without_cover_notes(mut readings: Vec<Reading>) -> Vec<Reading> {
     let is_declaration = |it: &&Reading| it.result.is_ok() || it.calls.is_some();
     let declared: Vec<String> =
         readings.iter().filter(is_declaration).filter_map(|it| it.part().map(Into::into)).collect();
-    let is_cover_note = |failure: &Unreadable| {
-        let mail = failure.part().and_then(|part| part.strip_suffix(affiant_document::MESSAGE));
+    let is_cover_note = |reading: &Reading| {
+        let mail = reading.part().and_then(|part| part.strip_suffix(affiant_document::MESSAGE));
         let mail = mail.filter(|mail| mail.is_empty() || mail.ends_with(" > "));
-        failure.error.code() == ErrorCode::NotADeclaration
-            && mail.is_some_and(|mail| declared.iter().any(|part| part.starts_with(mail)))
+        let adds_nothing = match &reading.result {
+            Ok(declaration) => declaration.rows().iter().all(|row| row.absence().is_some()),
+            Err(failure) => failure.error.code() == ErrorCode::NotADeclaration,
+        };
+        let is_attachment =
+            |part: &String, mail: &str| part.starts_with(mail) && Some(part.as_str()) != reading.part();
+        adds_nothing && mail.is_some_and(|mail| declared.iter().any(|part| is_attachment(part, mail)))
     };
-    readings.retain(|reading| !reading.result.as_ref().is_err_and(is_cover_note));
+    readings.retain(|reading| !is_cover_note(reading));
     readings
 }
 

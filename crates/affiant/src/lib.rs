@@ -27,13 +27,17 @@
 
 mod extractor;
 mod isolation;
+mod round;
 
 pub use affiant_core::date::{Date, DateOrder};
 pub use affiant_core::money::{Currency, Money, Sum};
 pub use affiant_core::{Absence, Error, ErrorCode, Evidence, Warning};
-pub use affiant_declarations::{Change, Declaration, Holder, InterestType, Outcome, Profile, Row};
+pub use affiant_declarations::{
+    Change, Declaration, FormUsed, Holder, InterestType, KnownFrom, Outcome, Profile, Row,
+};
 
 #[doc(hidden)]
 pub use crate::extractor::{Calls, Reading};
 pub use crate::extractor::{Extractor, Unreadable};
 pub use crate::isolation::Isolation;
+pub use crate::round::Round;

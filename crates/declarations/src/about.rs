@@ -18,6 +18,19 @@ pub(crate) enum Rank {
     Labelled,
 }
 
+/// Where the day of signing is looked for, in order.
+const SIGNED: [(Field, Rank); 9] = [
+    (Field::DeclaredOn, Rank::Labelled),
+    (Field::Signature, Rank::Labelled),
+    (Field::Date, Rank::Labelled),
+    (Field::DeclaredOn, Rank::Mentioned),
+    (Field::Date, Rank::Mentioned),
+    (Field::Sent, Rank::Labelled),
+    (Field::Signature, Rank::Implied),
+    (Field::Declarant, Rank::Labelled),
+    (Field::Date, Rank::Implied),
+];
+
 #[derive(Default)]
 pub(crate) struct Particulars<'a> {
     found: Vec<(Field, Rank, Phrase<'a>)>,
@@ -153,6 +166,12 @@ impl<'a> Particulars<'a> {
         said.or_else(split).or(guessed.map(PhraseExt::trimmed)).or(signed)
     }
 
+    /// The day of signing, near enough to tell whether another day had come by then.
+    pub(crate) fn day(&self, cx: &Cx<'a>) -> Option<Date> {
+        let order = cx.rules.date_order.unwrap_or(DateOrder::DayFirst);
+        self.best(&SIGNED).flat_map(dated).find_map(|it| it.date()?.resolve(Some(order)))
+    }
+
     pub(crate) fn finish(&self, cx: &Cx<'a>, dates: &mut Dates<'a, '_>) -> About {
         let text = |words: Phrase<'a>| Some((cx.printed(words), cx.cite(&[words])?));
         let field = |field| {
@@ -169,25 +188,14 @@ impl<'a> Particulars<'a> {
                 name
             }
         });
-        let signed = [
-            (Field::DeclaredOn, Rank::Labelled),
-            (Field::Signature, Rank::Labelled),
-            (Field::Date, Rank::Labelled),
-            (Field::DeclaredOn, Rank::Mentioned),
-            (Field::Date, Rank::Mentioned),
-            (Field::Sent, Rank::Labelled),
-            (Field::Signature, Rank::Implied),
-            (Field::Declarant, Rank::Labelled),
-            (Field::Date, Rank::Implied),
-        ];
         let declared_on = self
-            .best(&signed)
+            .best(&SIGNED)
             .find_map(|value| dated(value).next())
             .and_then(|date| dates.resolve(date, "the date of the declaration"));
         let unread = self
             .best(&[(Field::DeclaredOn, Rank::Labelled), (Field::Date, Rank::Labelled)])
             .find(|value| value.iter().any(Token::is_number));
-        if let Some(value) = unread.filter(|_| self.best(&signed).all(|value| dated(value).next().is_none()))
+        if let Some(value) = unread.filter(|_| self.best(&SIGNED).all(|value| dated(value).next().is_none()))
         {
             let message = "the date of the declaration is not a full date, so it is left out; if it is a spreadsheet's day number, format the cell as a date and save again";
             dates.warnings.push(cx.warning("unread_date", message, value));
@@ -203,7 +211,14 @@ impl<'a> Particulars<'a> {
         About {
             declarant: declarant.and_then(text),
             declared_on,
-            reference: field(Field::Reference),
+            reference: field(Field::StaffNumber).or_else(|| field(Field::Reference)),
+            email: [Field::Email, Field::Sender].into_iter().flat_map(|it| self.any_rank(it)).find_map(
+                |value| {
+                    let at =
+                        value.iter().position(|it| it.kind == TokenKind::Address && it.text.contains('@'))?;
+                    text(&value[at..=at])
+                },
+            ),
             role: field(Field::Role),
             unit: field(Field::Unit),
             period_start: start.and_then(|date| dates.resolve(date, "the start of the period")),

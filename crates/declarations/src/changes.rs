@@ -122,6 +122,8 @@ fn entries_of<'a>(
                 .map_or("unplaced", |heading| outline.section_name(cx, heading.sections[0]))
                 .to_owned(),
             section_number: heading.and_then(|heading| heading.number.clone()),
+            heading: heading.map(|heading| heading.title.clone()),
+            answer: Some(cx.as_entered(cx.join([item, text]))),
             holder: said.or(holder).or(Some(Holder::Declarant)),
             finding: Finding::Stated(interest, cx.cite(&[text, item])?),
             change: Some(change),

@@ -2,11 +2,11 @@
 
 use affiant_core::money::Currency;
 use affiant_core::{Cited, Span, Warning, money};
-use affiant_document::{Document, Style};
+use affiant_document::{Block, Document, Style};
 use bumpalo::Bump;
 
 use crate::profile::{Column, Field, List, Profile, Rules, Vocabulary};
-use affiant_layout::{Memo, Phrase, PhraseExt, Token, depths, tokenize};
+use affiant_layout::{Layout, Memo, Phrase, PhraseExt, Token, depths, tokenize};
 
 /// A warning quotes this many characters at most; its evidence holds the rest.
 const LONGEST_QUOTE: usize = 400;
@@ -14,6 +14,10 @@ const LONGEST_QUOTE: usize = 400;
 #[derive(Clone, Copy)]
 pub(crate) struct Cx<'a> {
     pub(crate) document: &'a Document,
+    /// The blocks that are being read.
+    pub(crate) blocks: &'a [Block],
+    /// Where a known form's guidance stands, in order.
+    pub(crate) guidance: &'a [Span],
     pub(crate) rules: &'a Rules,
     pub(crate) words: &'a Vocabulary,
     pub(crate) money: money::Context,
@@ -33,6 +37,8 @@ impl<'a> Cx<'a> {
         let dollar = stated.filter(|it| it.is_dollar()).or(dollar).or(rules.dollar);
         Cx {
             document,
+            blocks: &document.blocks,
+            guidance: &[],
             rules,
             words: rules.words(),
             money: money::Context { dollar, unsigned: stated, accept_unsigned: false },
@@ -40,6 +46,30 @@ impl<'a> Cx<'a> {
             label_columns: arena.alloc_with(Memo::default),
             label_fields: arena.alloc_with(Memo::default),
         }
+    }
+
+    /// The same for only some of the document's blocks.
+    pub(crate) fn within(self, blocks: std::ops::Range<usize>) -> Self {
+        Cx { blocks: &self.document.blocks[blocks], ..self }
+    }
+
+    pub(crate) fn layout(&self) -> Layout<'a> {
+        Layout::new(self.document, self.blocks, &self.money, self.arena)
+    }
+
+    /// Whether all the words are a known form's guidance.
+    pub(crate) fn is_known_guidance(&self, words: Phrase) -> bool {
+        let is_inside = |word: &Token| {
+            let after = self.guidance.partition_point(|it| it.start <= word.span.start);
+            after > 0 && word.span.start < self.guidance[after - 1].end
+        };
+        !self.guidance.is_empty() && words.iter().filter(|it| it.is_content()).all(is_inside)
+    }
+
+    /// The words as an answer shows them, with the edges of its cells.
+    pub(crate) fn as_entered(&self, words: Phrase) -> String {
+        let cells = words.split(|it| it.is_break() && it.text.is_empty()).map(|it| self.printed(it));
+        cells.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" | ")
     }
 
     /// Whether the words were read from a picture.

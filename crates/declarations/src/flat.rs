@@ -30,10 +30,11 @@ const ROW: [&str; 18] = [
     "changed_on",
 ];
 const JOINED: [&str; 6] = ["details", "doubts", "quote", "page", "locator", "warnings"];
+const LAST: [&str; 4] = ["heading", "answer", "email", "form"];
 
 /// The names of a line's cells.
 pub fn columns() -> impl Iterator<Item = &'static str> {
-    FORM.into_iter().chain(ABOUT).chain(ROW).chain(JOINED)
+    FORM.into_iter().chain(ABOUT).chain(ROW).chain(JOINED).chain(LAST)
 }
 
 /// The names that `holder` can have.
@@ -89,6 +90,10 @@ pub fn line(declaration: &Value, row: &Value) -> Vec<Value> {
         row["evidence"][0]["page"].clone(),
         row["evidence"][0]["locator"].clone(),
         joined(&declaration["warnings"], Some("message"), "; "),
+        row["heading"].clone(),
+        row["answer"].clone(),
+        declaration["about"]["email"].clone(),
+        declaration["form"]["id"].clone(),
     ]);
     cells
 }

@@ -19,8 +19,9 @@ struct AboutJson<'a>(&'a Declaration);
 
 impl Serialize for AboutJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut about = serializer.serialize_map(Some(5))?;
+        let mut about = serializer.serialize_map(Some(6))?;
         about.serialize_entry("reference", &self.0.reference())?;
+        about.serialize_entry("email", &self.0.email())?;
         about.serialize_entry("role", &self.0.role())?;
         about.serialize_entry("unit", &self.0.unit())?;
         about.serialize_entry("period_start", &self.0.period_start())?;
@@ -40,16 +41,18 @@ impl Serialize for Declaration {
             ("declarant", cited(&about.declarant)),
             ("declared_on", cited(&about.declared_on)),
             ("reference", cited(&about.reference)),
+            ("email", cited(&about.email)),
             ("role", cited(&about.role)),
             ("unit", cited(&about.unit)),
             ("period_start", cited(&about.period_start)),
             ("period_end", cited(&about.period_end)),
         ];
-        let mut json = serializer.serialize_struct("Declaration", 11)?;
+        let mut json = serializer.serialize_struct("Declaration", 13)?;
         json.serialize_field("source", &self.source)?;
         json.serialize_field("part", &self.part)?;
         json.serialize_field("sha256", &self.sha256)?;
         json.serialize_field("profile", &self.profile)?;
+        json.serialize_field("form", &self.form)?;
         json.serialize_field("reader", &self.read_by)?;
         json.serialize_field("declarant", &self.declarant())?;
         json.serialize_field("declared_on", &self.declared_on())?;
@@ -60,6 +63,7 @@ impl Serialize for Declaration {
             &Object(places.iter().filter_map(|&(field, cited)| Some((field, cited?)))),
         )?;
         json.serialize_field("rows", &self.rows)?;
+        json.serialize_field("past", &self.past)?;
         json.end()
     }
 }
@@ -71,7 +75,7 @@ impl Serialize for Row {
             Some(Sum::Range(low, high)) => ("range", None, low, high),
             _ => ("not_stated", None, None, None),
         };
-        let mut json = serializer.serialize_struct("Row", 21)?;
+        let mut json = serializer.serialize_struct("Row", 23)?;
         json.serialize_field("section", &self.section)?;
         json.serialize_field("section_number", &self.section_number)?;
         json.serialize_field("outcome", &self.outcome())?;
@@ -88,6 +92,8 @@ impl Serialize for Row {
         json.serialize_field("amount_high_cents", &high)?;
         json.serialize_field("currency", &self.amount().and_then(|money| money.currency))?;
         json.serialize_field("percent", &self.percent())?;
+        json.serialize_field("heading", &self.heading)?;
+        json.serialize_field("answer", &self.answer)?;
         json.serialize_field("change", &self.change)?;
         json.serialize_field("changed_on", &self.changed_on)?;
         json.serialize_field("details", &Object(self.details.iter().map(|(heading, text)| (heading, text))))?;

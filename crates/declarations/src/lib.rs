@@ -1,8 +1,9 @@
 //! Reads declarations of interests into cited rows.
 //!
-//! One reader serves every layout. `entries` turns a document's blocks into lines and records, `outline`
-//! gives each to a section, `answer` reads them clause by clause into claims, and `settle` turns the claims
-//! into rows. Words live in the vocabulary and in profiles, not here.
+//! A [`KnownForm`] comes [`from_blank`], or is [`learn`]ed from returns, and goes in the [`Settings`] of [`read`].
+//! `fill` then subtracts its printed text from a return, and `entered` reads what is left into claims. A document
+//! on no known form goes through `entries`, `outline` and `answer`, which tell print from answers by their look.
+//! Either way `settle` turns the claims into rows. Words live in the vocabulary and in profiles, not here.
 //!
 //! It is a part of `affiant`, whose own crate is the stable API.
 
@@ -11,9 +12,11 @@ mod answer;
 mod audit;
 mod changes;
 mod context;
-mod draft;
+mod entered;
 mod entries;
+mod fill;
 pub mod flat;
+mod form;
 mod json;
 mod legend;
 pub mod model;
@@ -24,9 +27,10 @@ mod profile;
 mod reader;
 mod record;
 mod settle;
+mod stages;
 mod verdict;
 
-pub use draft::draft;
+pub use form::KnownForm;
 pub use profile::Profile;
-pub use reader::{Settings, read};
-pub use record::{Change, Declaration, Holder, InterestType, Outcome, Row};
+pub use reader::{Settings, from_blank, from_return, learn, needs_round, read};
+pub use record::{Change, Declaration, FormUsed, Holder, InterestType, KnownFrom, Outcome, Row};

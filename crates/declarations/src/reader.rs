@@ -1,152 +1,294 @@
-//! Runs the stages of a reading.
+//! Decides how a document is to be read: against a known form, or by its own outline.
+
+use std::ops::Range;
 
 use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
-use affiant_core::{Error, Span, Warning};
-use affiant_document::{Document, Style};
+use affiant_core::{Error, ErrorCode};
+use affiant_document::Document;
+use affiant_layout::{Alignment, Layout};
 use bumpalo::Bump;
 
-use crate::about::Dates;
-use crate::answer::Reading;
 use crate::context::Cx;
-use crate::legend::Legend;
-use crate::outline::Outline;
-use crate::profile::{Cue, Profile, fold};
-use crate::record::{Declaration, ReadBy};
+use crate::fill;
+use crate::form::blank::{Draft, Print, header_row};
+use crate::form::{Form, KnownForm, lone, round};
+use crate::profile::{Profile, fold};
+use crate::record::{Declaration, KnownFrom};
+use crate::stages::{Method, Plan};
 use crate::verdict::{self, Fit};
-use crate::{answer, audit, changes, entries, notes, outline, settle};
-use affiant_layout::{Phrase, PhraseExt};
 
 /// How to read.
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
     /// The profile; with `None` one is recognised from the form.
     pub profile: Option<Profile>,
+    /// The forms that a document may be on. Of two that fit it equally, the first is taken.
+    pub forms: Vec<KnownForm>,
     /// The order of day and month where the form does not show it.
     pub date_order: Option<DateOrder>,
     /// What a bare `$` means.
     pub dollar: Option<Currency>,
 }
 
-/// The declarations in a document: one, or one for each declarant of a register or web-form export.
+/// How some blocks of a document are read, and what the rules make of them.
+pub(crate) type Choice = (Plan, Vec<Declaration>);
+
+/// The declarations in a document: one, or one for each declarant of an export or of a file of several returns.
 pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Vec<Declaration>, Error> {
-    choose(document, sha256, settings).map(|(_, declarations)| declarations)
+    Ok(choose(document, sha256, settings)?.into_iter().flat_map(|it| it.1).collect())
 }
 
-/// The profile that a document is read with, and what the rules make of it.
-pub(crate) fn choose<'s>(
-    document: &Document,
-    sha256: &str,
-    settings: &'s Settings,
-) -> Result<(&'s Profile, Vec<Declaration>), Error> {
-    let [standard, printed, named @ ..] = Profile::built_in() else { unreachable!("these two come first") };
-    let recognised = || {
-        let head = fold(verdict::head(document));
-        named.iter().find(|profile| profile.0.recognise.iter().any(|wording| head.contains(wording)))
-    };
-    let with = |profile| {
-        let mut best = None;
-        let declarations = each_form(document, sha256, profile, settings, |form, reading| {
-            // One declarant's rows may say little; the table as a whole is a declaration or it is not.
-            best = best.take().filter(|best| *best == Fit::Good).or(Some(verdict::fit(
-                form.cx,
-                &form.outline,
-                &reading,
-            )));
-            form.declaration(reading)
-        });
-        (declarations, best.unwrap_or(Fit::Good))
-    };
-    let chosen = settings.profile.as_ref().or_else(recognised);
-    let (declarations, fit) = with(chosen.unwrap_or(standard));
-    if chosen.is_none()
-        && fit != Fit::Good
-        && let (declarations, Fit::Good) = with(printed)
-    {
-        return Ok((printed, declarations));
+/// Whether other returns could show more of a document's form than the settings and the document do.
+pub fn needs_round(document: &Document, settings: &Settings) -> bool {
+    if settings.profile.is_some() || recognised(document).is_some() {
+        return false;
     }
-    match fit {
-        Fit::None(error) => Err(error),
-        Fit::Good | Fit::Poor => Ok((chosen.unwrap_or(standard), declarations)),
-    }
+    let arena = Bump::new();
+    let cx = Cx::new(document, Profile::printed(), None, &arena);
+    let layout = cx.layout();
+    let own = affiant_layout::copies(&layout).map_or(layout, |copies| cx.within(copies[0].clone()).layout());
+    best_fit(&settings.forms, &own).is_none_or(|(_, it)| !fill::new_questions(&cx, &own, &it).is_empty())
+        && header_row(&cx, &own).is_none()
 }
 
-/// One declarant's form, with each entry in its place.
-pub(crate) struct Form<'a, 'c> {
-    pub(crate) cx: &'c Cx<'a>,
-    pub(crate) outline: Outline<'a>,
-    pub(crate) legend: &'c Legend<'a>,
-    /// Every paragraph and cell of the document.
-    pub(crate) printed: &'c [Phrase<'a>],
-    /// Which declarant, where the document has several.
-    pub(crate) part: Option<String>,
-    sha256: &'c str,
-    date_order: Option<DateOrder>,
+fn recognised(document: &Document) -> Option<&'static Profile> {
+    let head = fold(verdict::head(document));
+    Profile::built_in()
+        .iter()
+        .find(|profile| profile.0.recognise.iter().any(|wording| head.contains(wording)))
 }
 
-/// Hands each declarant's form to `finish`, with the rules' reading of its answers.
-pub(crate) fn each_form<T>(
-    document: &Document,
-    sha256: &str,
-    profile: &Profile,
-    settings: &Settings,
-    mut finish: impl for<'a> FnMut(&Form<'a, '_>, Reading<'a>) -> T,
-) -> Vec<T> {
+fn best_fit<'k>(forms: &'k [KnownForm], layout: &Layout) -> Option<(&'k KnownForm, Alignment)> {
+    let fit = |known: &'k KnownForm| {
+        let alignment = known.form().template.align(layout);
+        Some((fill::fit(known.form(), &alignment)?, known, alignment))
+    };
+    // A form that was given beats one that was learned, unless that is plainly another edition.
+    let rank = |it: &(f32, &KnownForm, Alignment)| {
+        it.0 + if it.1.known_from() == KnownFrom::Round { 0.0 } else { 0.1 }
+    };
+    forms.iter().rev().filter_map(fit).max_by(|a, b| rank(a).total_cmp(&rank(b))).map(|it| (it.1, it.2))
+}
+
+pub(crate) fn choose(document: &Document, sha256: &str, settings: &Settings) -> Result<Vec<Choice>, Error> {
     let arena = Bump::with_capacity(60 * 1024);
-    let cx = &Cx::new(document, profile, settings.dollar, &arena);
-    let mut legend = Legend::default();
-    let mut entries = entries::read(cx, &mut legend);
-    let (printed, legend) = (&std::mem::take(&mut entries.printed), &legend);
-    let read = |(part, entries)| {
-        let outline = outline::read(cx, entries);
-        let reading = answer::read(cx, &outline, legend);
-        finish(&Form { cx, outline, legend, printed, part, sha256, date_order: settings.date_order }, reading)
-    };
-    entries.by_declarant().map(read).collect()
+    let cx = Cx::new(document, Profile::printed(), settings.dollar, &arena);
+    let whole = Chooser { cx, sha256, settings, blocks: 0..document.blocks.len(), part: None };
+    let given = settings.profile.as_ref().and_then(|it| KnownForm::new(it.clone(), KnownFrom::Profile));
+    if let Some(profile) =
+        settings.profile.as_ref().or_else(|| recognised(document)).filter(|_| given.is_none())
+    {
+        let (choice, fit) = whole.by_outline(profile, KnownFrom::Profile);
+        return if let Fit::None(error) = fit { Err(error) } else { Ok(vec![choice]) };
+    }
+    let (layout, forms) = (cx.layout(), given.as_ref().map_or(&settings.forms[..], std::slice::from_ref));
+    match affiant_layout::copies(&layout).and_then(|copies| whole.each_copy(copies, forms)) {
+        Some(choices) => Ok(choices),
+        None => Ok(vec![whole.choose(&layout, forms)?]),
+    }
 }
 
-impl<'a> Form<'a, '_> {
-    pub(crate) fn declaration(&self, reading: Reading<'a>) -> Declaration {
-        let (cx, outline) = (self.cx, &self.outline);
-        let mut warnings = document_warnings(cx);
-        let mut dates = Dates { cx, flag: self.date_order, warnings: &mut warnings };
-        let mut about = outline.particulars.finish(cx, &mut dates);
-        let (changed, signed) = changes::read(cx, outline, &mut dates);
-        about.declared_on = about.declared_on.or(signed);
-        // Another declarant's rows would all look left over.
-        let printed = if self.part.is_none() && cx.rules.moves_items() { self.printed } else { &[] };
-        let leftovers = audit::leftovers(cx, printed, outline, &reading);
-        let mut rows = settle::rows(cx, outline, reading, &leftovers, &mut warnings);
-        notes::attach(cx, &outline.notes, &mut rows, &mut warnings);
-        rows.extend(changed);
-        Declaration {
-            source: cx.document.source.file().to_owned(),
+/// Some blocks of a document that are one return, or one table of them.
+#[derive(Clone)]
+struct Chooser<'a, 'c> {
+    cx: Cx<'a>,
+    sha256: &'c str,
+    settings: &'c Settings,
+    blocks: Range<usize>,
+    part: Option<String>,
+}
+
+impl<'a> Chooser<'a, '_> {
+    fn plan(&self, profile: &Profile, known_from: KnownFrom, method: Method) -> Plan {
+        Plan {
+            profile: profile.clone(),
+            known_from,
+            method,
+            blocks: self.blocks.clone(),
             part: self.part.clone(),
-            sha256: self.sha256.to_owned(),
-            profile: cx.rules.name.clone(),
-            read_by: ReadBy::Rules,
-            about,
-            warnings,
-            rows,
         }
     }
+
+    /// Each copy of a form as a return of its own, if they are by different people.
+    fn each_copy(&self, copies: Vec<Range<usize>>, forms: &[KnownForm]) -> Option<Vec<Choice>> {
+        let is_known = best_fit(forms, &self.cx.within(copies[0].clone()).layout()).is_some();
+        let learned = if is_known { Vec::new() } else { round::learn(&[self.cx.document]) };
+        let read = |(blocks, number): (Range<usize>, usize)| {
+            let own = Chooser {
+                cx: self.cx.within(blocks.clone()),
+                blocks,
+                part: Some(format!("return {number}")),
+                ..*self
+            };
+            own.choose(&own.cx.layout(), if is_known { forms } else { &learned }).ok()
+        };
+        let choices: Vec<Choice> = copies.into_iter().zip(1..).map(read).collect::<Option<_>>()?;
+        let mut names = choices.iter().flat_map(|it| &it.1).filter_map(Declaration::declarant);
+        names.next().is_some_and(|first| names.any(|it| it != first)).then_some(choices)
+    }
+
+    fn choose(&self, layout: &Layout<'a>, forms: &[KnownForm]) -> Result<Choice, Error> {
+        if let Some((known, alignment)) = best_fit(forms, layout) {
+            let amended = self.amended(layout, known.form(), &alignment);
+            return Ok(match &amended {
+                Some(profile) => self.by_form(layout, profile, known.known_from(), None),
+                None => self.by_form(layout, known.profile(), known.known_from(), Some(alignment)),
+            });
+        }
+        let is_export = header_row(&self.cx, layout).is_some();
+        if is_export && let Some(choice) = self.by_print(layout, &[]) {
+            return Ok(choice);
+        }
+        let (standard, fit) = self.by_outline(Profile::standard(), KnownFrom::File);
+        let is_headed =
+            standard.1.iter().flat_map(|it| it.rows()).filter(|it| it.heading().is_some()).count() > 2;
+        let replies = forms
+            .iter()
+            .rev()
+            .filter(|_| fit != Fit::Good || !is_headed || forms.iter().all(|it| !it.form().is_standard()));
+        let replies = replies
+            .filter(|it| !it.form().is_standard())
+            .filter_map(|it| Some((fill::reply(&self.cx, layout, it.form())?.0, it)));
+        if let Some((_, known)) = replies.max_by_key(|it| it.0).filter(|it| it.0 > 0 || forms.len() == 1) {
+            let plan = self.plan(known.profile(), known.known_from(), Method::Reply);
+            return Ok(self.run(plan, layout, None));
+        }
+        let is_plain = matches!(
+            self.cx.document.format,
+            affiant_document::Format::Text
+                | affiant_document::Format::Markdown
+                | affiant_document::Format::Csv
+        );
+        let alone = || {
+            self.by_print(layout, &lone::prints(&self.cx, layout, lone::has_fields(layout)))
+                .filter(|_| verdict::is_titled(&self.cx))
+        };
+        if fit == Fit::Good {
+            let own = (!is_plain && is_headed).then(alone).flatten();
+            return Ok(own.filter(|it| it.1.iter().all(|it| it.form().questions() > 4)).unwrap_or(standard));
+        }
+        if std::env::var("LONE").is_ok()
+            && let Some(choice) = alone()
+        {
+            return Ok(choice);
+        }
+        match (self.by_outline(Profile::printed(), KnownFrom::File), fit) {
+            ((printed, Fit::Good), _) => Ok(printed),
+            (_, Fit::None(error)) => alone().ok_or(error),
+            _ => Ok(alone().unwrap_or(standard)),
+        }
+    }
+
+    fn run(&self, plan: Plan, layout: &Layout<'a>, alignment: Option<Alignment>) -> Choice {
+        let declarations =
+            plan.run_on(layout, alignment, self.cx.arena, self.sha256, self.settings, |form, reading| {
+                form.declaration(reading)
+            });
+        (plan, declarations)
+    }
+
+    fn by_form(
+        &self,
+        layout: &Layout<'a>,
+        profile: &Profile,
+        known_from: KnownFrom,
+        alignment: Option<Alignment>,
+    ) -> Choice {
+        self.run(self.plan(profile, known_from, Method::Form), layout, alignment)
+    }
+
+    /// Reads the blocks against the form that some of their own words make.
+    fn by_print(&self, layout: &Layout<'a>, prints: &[Print<'a>]) -> Option<Choice> {
+        let profile = Draft::of(&self.cx, layout, prints)?.profile("");
+        Some(self.by_form(layout, &profile, KnownFrom::File, None))
+    }
+
+    /// The form of a return that has questions which a known form lacks, as another edition does.
+    fn amended(&self, layout: &Layout<'a>, form: &Form, alignment: &Alignment) -> Option<Profile> {
+        let new = fill::new_questions(&self.cx, layout, alignment);
+        if new.is_empty() || form.is_export {
+            return None;
+        }
+        let mut prints: Vec<Print> = Vec::new();
+        let mut is_new = false;
+        for line in 0..layout.lines.len() {
+            let stretches: Vec<_> = alignment.stretches(layout, line).collect();
+            is_new = new.contains(&line)
+                || is_new && stretches.iter().all(|it| it.piece.is_none() || it.is_repeat);
+            let known = stretches.chunk_by(|a, b| a.piece.is_some() == b.piece.is_some());
+            let mut at = 0;
+            for run in known {
+                let words =
+                    &layout.lines[line].words[at..at + run.iter().map(|it| it.words.len()).sum::<usize>()];
+                match (run[0].piece, is_new.then(|| lone::guess(&self.cx, layout, line)).flatten()) {
+                    (_, Some(guess)) => prints.extend((at == 0).then_some(guess)),
+                    (Some(_), None) => prints.push(Print { words, line, is_followed: false }),
+                    (None, None) => prints.last_mut().into_iter().for_each(|it| it.is_followed = true),
+                }
+                at += words.len();
+            }
+        }
+        let draft = Draft::of(&self.cx, layout, &prints)?;
+        let kept = form
+            .questions
+            .iter()
+            .filter(|it| draft.questions.iter().any(|own| own.heading == it.heading))
+            .count();
+        (draft.questions.len() > kept && kept * 2 >= form.questions.len()).then(|| draft.profile(""))
+    }
+
+    fn by_outline(&self, profile: &Profile, known_from: KnownFrom) -> (Choice, Fit) {
+        let (plan, mut best) = (self.plan(profile, known_from, Method::Outline), None);
+        let declarations = plan.run(self.cx.document, self.sha256, self.settings, |form, reading| {
+            // One declarant's rows may say little; the table as a whole is a declaration or it is not.
+            best = best
+                .take()
+                .filter(|best| *best == Fit::Good)
+                .or_else(|| Some(verdict::fit(form.cx, &form.outline, &reading)));
+            form.declaration(reading)
+        });
+        ((plan, declarations), best.unwrap_or(Fit::Good))
+    }
 }
 
-/// What went wrong in opening the file, and text that a person would not see in it.
-fn document_warnings(cx: &Cx) -> Vec<Warning> {
-    let notices =
-        cx.document.notices.iter().map(|notice| Warning::new(&notice.code, notice.message.clone(), None));
-    let left_out = cx.document.marks.iter().filter(|mark| mark.style.is_left_out()).filter_map(|mark| {
-        let words = cx.tokens(&[Span::trim(mark.span, cx.document.source.text())]);
-        let (code, message) = match mark.style.contains(Style::HIDDEN) {
-            true => ("hidden_text", "text that a person can't see was not read as an answer"),
-            false => ("struck_out", "struck-out text was not read as an answer"),
-        };
-        let matters = !words.is_blank()
-            && (cx.words[Cue::Negation].any(words)
-                || cx.words[Cue::Remark].any(words)
-                || words.iter().skip(1).any(|it| it.is_capitalised()));
-        matters.then(|| cx.warning(code, message, words))
-    });
-    notices.chain(left_out).collect()
+/// The form that a blank is.
+pub fn from_blank(document: &Document) -> Result<KnownForm, Error> {
+    let arena = Bump::new();
+    let cx = Cx::new(document, Profile::printed(), None, &arena);
+    let layout = cx.layout();
+    let prints: Vec<Print> = layout
+        .lines
+        .iter()
+        .enumerate()
+        .map(|(line, it)| Print { words: it.words, line, is_followed: false })
+        .collect();
+    let order = round::order_key(affiant_core::date::order_shown(document.source.text()));
+    let profile = Draft::of(&cx, &layout, &prints).map(|it| it.profile(&order));
+    profile.and_then(|it| KnownForm::new(it, KnownFrom::Blank)).ok_or_else(|| {
+        Error::new(
+            ErrorCode::NotADeclaration,
+            "no question about interests was found in the blank form; check that it is the right file",
+        )
+    })
+}
+
+/// The form that one return seems to be on, with nothing else to go by.
+pub fn from_return(document: &Document) -> Result<KnownForm, Error> {
+    let arena = Bump::new();
+    let cx = Cx::new(document, Profile::printed(), None, &arena);
+    let layout = cx.layout();
+    let profile = Draft::of(&cx, &layout, &lone::prints(&cx, &layout, lone::has_fields(&layout)))
+        .map(|it| it.profile(""));
+    profile.and_then(|it| KnownForm::new(it, KnownFrom::File)).ok_or_else(|| {
+        Error::new(
+            ErrorCode::NotADeclaration,
+            "no question about interests was found; give the blank form, or three or more returns on it",
+        )
+    })
+}
+
+/// The forms of which there are three or more returns among some documents, whatever their order.
+pub fn learn(documents: &[&Document]) -> Vec<KnownForm> {
+    round::learn(documents)
 }

@@ -115,6 +115,16 @@ named! {
         OutsideEmployment = "outside_employment",
         /// A share in a partnership.
         PartnershipInterest = "partnership_interest",
+        /// Land or a building, or a right to occupy one.
+        Land = "land",
+        /// A gift.
+        Gift = "gift",
+        /// Hospitality or paid travel.
+        Hospitality = "hospitality",
+        /// Money that is owed.
+        Debt = "debt",
+        /// A personal or family tie to someone.
+        Relationship = "relationship",
     }
 }
 
@@ -125,6 +135,51 @@ named! {
         Addition = "addition",
         /// It withdraws the row.
         Deletion = "deletion",
+    }
+}
+
+named! {
+    /// How a form's own words were told from the answers.
+    KnownFrom {
+        /// By a profile.
+        Profile = "profile",
+        /// By the blank form.
+        Blank = "blank",
+        /// By other returns on the same form.
+        Round = "round",
+        /// By the file alone.
+        File = "file",
+    }
+}
+
+/// The form that a declaration was made on.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FormUsed {
+    pub(crate) id: String,
+    pub(crate) known_from: KnownFrom,
+    pub(crate) title: Option<String>,
+    pub(crate) questions: usize,
+}
+
+impl FormUsed {
+    /// A name that is the same for every form with the same questions.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// How the form was known.
+    pub fn known_from(&self) -> KnownFrom {
+        self.known_from
+    }
+
+    /// The form's title, unless it is known from the file alone and shows none.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// How many questions about interests it has.
+    pub fn questions(&self) -> usize {
+        self.questions
     }
 }
 
@@ -159,6 +214,8 @@ pub(crate) struct Interest {
 pub struct Row {
     pub(crate) section: String,
     pub(crate) section_number: Option<String>,
+    pub(crate) heading: Option<String>,
+    pub(crate) answer: Option<String>,
     pub(crate) holder: Option<Holder>,
     pub(crate) finding: Finding<Interest>,
     pub(crate) change: Option<Change>,
@@ -176,6 +233,16 @@ impl Row {
     /// The section's number or letter as printed, in lower case, letters and digits only.
     pub fn section_number(&self) -> Option<&str> {
         self.section_number.as_deref()
+    }
+
+    /// The printed heading or question that the row answers, without its number. A letter has none.
+    pub fn heading(&self) -> Option<&str> {
+        self.heading.as_deref()
+    }
+
+    /// All that the declarant entered for the row. The cells of a table's row are parted by ` | `.
+    pub fn answer(&self) -> Option<&str> {
+        self.answer.as_deref()
     }
 
     /// What the row records.
@@ -276,6 +343,7 @@ pub(crate) struct About {
     pub(crate) declarant: Option<(String, Cited)>,
     pub(crate) declared_on: Option<(Date, Cited)>,
     pub(crate) reference: Option<(String, Cited)>,
+    pub(crate) email: Option<(String, Cited)>,
     pub(crate) role: Option<(String, Cited)>,
     pub(crate) unit: Option<(String, Cited)>,
     pub(crate) period_start: Option<(Date, Cited)>,
@@ -289,10 +357,12 @@ pub struct Declaration {
     pub(crate) part: Option<String>,
     pub(crate) sha256: String,
     pub(crate) profile: String,
+    pub(crate) form: FormUsed,
     pub(crate) read_by: ReadBy,
     pub(crate) about: About,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) rows: Vec<Row>,
+    pub(crate) past: Vec<Row>,
 }
 
 fn text(value: &Option<(String, Cited)>) -> Option<&str> {
@@ -331,6 +401,11 @@ impl Declaration {
         &self.profile
     }
 
+    /// The form that it was made on.
+    pub fn form(&self) -> &FormUsed {
+        &self.form
+    }
+
     /// The declarant's name as printed.
     pub fn declarant(&self) -> Option<&str> {
         text(&self.about.declarant)
@@ -341,7 +416,12 @@ impl Declaration {
         date(&self.about.declared_on)
     }
 
-    /// The form's reference.
+    /// The declarant's e-mail address.
+    pub fn email(&self) -> Option<&str> {
+        text(&self.about.email)
+    }
+
+    /// The declarant's staff number, or else the form's reference.
     pub fn reference(&self) -> Option<&str> {
         text(&self.about.reference)
     }
@@ -374,5 +454,10 @@ impl Declaration {
     /// The rows, section by section.
     pub fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// The interests that are said to have ended.
+    pub fn past(&self) -> &[Row] {
+        &self.past
     }
 }

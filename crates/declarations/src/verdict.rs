@@ -29,6 +29,11 @@ pub(crate) fn head(document: &Document) -> &str {
     &text[..text.floor_char_boundary(HEAD)]
 }
 
+/// Whether a document's opening says that it is a declaration.
+pub(crate) fn is_titled(cx: &Cx) -> bool {
+    cx.words[Cue::Title].any(plain_tokens(head(cx.document), cx.arena))
+}
+
 fn headings<'o, 'a>(outline: &'o Outline<'a>) -> impl Iterator<Item = &'o Heading<'a>> {
     outline.parts.iter().filter_map(|part| part.heading.as_ref())
 }
@@ -42,7 +47,6 @@ fn count_distinct(sections: impl Iterator<Item = usize>) -> usize {
 
 pub(crate) fn fit(cx: &Cx, outline: &Outline, reading: &Reading) -> Fit {
     let known = cx.rules.sections.len();
-    let is_titled = || cx.words[Cue::Title].any(plain_tokens(head(cx.document), cx.arena));
     let has_nil = reading.claims.iter().any(|claim| matches!(claim.says, Says::Nil { .. }));
     let headed = || {
         headings(outline)
@@ -57,11 +61,11 @@ pub(crate) fn fit(cx: &Cx, outline: &Outline, reading: &Reading) -> Fit {
     let touched = count_distinct(headed().chain(claimed.filter(|&section| section < known)));
     // One heading or sentence that fits may be chance, as in a CV; several, or a title that says so, are not.
     let is_declaration = match touched {
-        _ if cx.rules.own_headings => is_unknown_form(cx, outline, has_nil, is_titled()),
+        _ if cx.rules.own_headings => is_unknown_form(cx, outline, has_nil, is_titled(cx)),
         0 => false,
         count if !cx.rules.moves_items() => count * 3 >= known,
         count if cx.document.source.text().len() < 4 * HEAD && count + usize::from(has_nil) >= 3 => true,
-        _ => is_titled(),
+        _ => is_titled(cx),
     };
     if !is_declaration {
         return Fit::None(refusal(cx));

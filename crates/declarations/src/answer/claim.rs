@@ -20,6 +20,8 @@ pub(crate) struct Item<'a> {
     /// A band's entry in the legend.
     pub(crate) legend: Phrase<'a>,
     pub(crate) details: Vec<(String, String)>,
+    /// It is said to have ended, and so goes in `past`.
+    pub(crate) has_ended: bool,
     /// Nothing but its capitals suggests that the name is an entity's.
     pub(crate) flimsy: bool,
     /// It has no name and may only introduce the items after it, as "I have two directorships" does.
@@ -50,6 +52,8 @@ pub(crate) enum Says<'a> {
 pub(crate) struct Claim<'a> {
     pub(crate) says: Says<'a>,
     pub(crate) words: Phrase<'a>,
+    /// All that was entered with it.
+    pub(crate) answer: Phrase<'a>,
     /// The part of the outline that it stands in.
     pub(crate) part: usize,
     /// The sections that it answers or, for an item, is printed in.

@@ -5,14 +5,14 @@ use affiant_core::Absence;
 use super::holder::{self, Held};
 use super::kinds::{self, Typed};
 use super::role::is_first_person;
-use super::{Item, Reader, Says, entities};
+use super::{Claim, Item, Reader, Says, entities};
 use crate::names;
 use crate::outline::subject;
 use crate::profile::Cue;
 use affiant_layout::{Phrase, PhraseExt};
 
 /// The words that stand in for an answer, in the order in which they are looked for.
-pub(super) const ABSENCES: [(Cue, Absence); 5] = [
+pub(crate) const ABSENCES: [(Cue, Absence); 5] = [
     (Cue::Redacted, Absence::Redacted),
     (Cue::Unreadable, Absence::Unreadable),
     (Cue::NotRequired, Absence::NotRequired),
@@ -136,12 +136,15 @@ impl<'a> Reader<'a, '_> {
             && !self.is_still_held(words)
             && (negation.is_none() || !named.is_empty())
         {
-            self.warn(
-                "past_interest",
-                "an interest that is said to have ended was not recorded as a row",
-                words,
-            );
-            self.claim_here(Says::Unread { weighty: false }, words);
+            self.warn("past_interest", "an interest that is said to have ended is not among the rows", words);
+            let claim = self.claim_here(Says::Unread { weighty: false }, words).clone();
+            let ended = named.iter().map(|&at| {
+                let (name, typed, held) =
+                    (words[at].name_words(), types.first().copied(), sentence.held.clone());
+                let item = Item { name, typed, held, has_ended: true, ..Item::default() };
+                Claim { says: Says::Item(Box::new(item)), ..claim.clone() }
+            });
+            self.out.past.extend(ended);
             return true;
         }
         if let Some(at) = negation {

@@ -4,9 +4,10 @@ use affiant_core::money::{self, Money};
 use affiant_core::percent;
 use rust_decimal::Decimal;
 
-use super::{Item, Reader};
+use super::{Item, Reading};
+use crate::context::Cx;
 use crate::entries::Value;
-use crate::legend::is_code;
+use crate::legend::{Legend, is_code};
 use crate::profile::{Column, Cue};
 use affiant_layout::{Phrase, PhraseExt, TokenKind};
 
@@ -15,9 +16,21 @@ fn whole<'a>(words: Phrase<'a>, at: usize) -> Phrase<'a> {
     &words[at..=at + words[at + 1..].iter().take_while(|word| word.kind == TokenKind::Tail).count()]
 }
 
-impl<'a> Reader<'a, '_> {
+/// Reads figures, and notes those that it can't.
+pub(crate) struct Figures<'a, 'c> {
+    pub(crate) cx: &'c Cx<'a>,
+    pub(crate) legend: &'c Legend<'a>,
+    pub(crate) out: &'c mut Reading<'a>,
+}
+
+impl<'a> Figures<'a, '_> {
+    pub(super) fn warn(&mut self, code: &str, message: &str, words: Phrase<'a>) {
+        self.out.set_aside.push(words);
+        self.out.warnings.push(self.cx.warning(code, message, words));
+    }
+
     /// Fills in whichever of the item's figures it lacks from running text.
-    pub(super) fn figures(&mut self, item: &mut Item<'a>, words: Phrase<'a>) {
+    pub(crate) fn figures(&mut self, item: &mut Item<'a>, words: Phrase<'a>) {
         if item.amount.is_none() {
             item.amount = self.sum(words);
         }

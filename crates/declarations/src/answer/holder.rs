@@ -152,57 +152,57 @@ impl<'a> Reader<'a, '_> {
             (None, None) => words.trimmed().first().filter(|word| word.is("partner") && self.in_family() && words.iter().skip(1).take(2).any(|next| !next.is_content() || next.is_any(&["is", "has", "holds", "works", "owns"]))).map(|_| Held { holder: Holder::DomesticPartner, words: &words.trimmed()[..1], doubt: None }),
         }
     }
+}
 
-    /// The holder that a cell in a column of holders names.
-    pub(super) fn holder_in_cell(&self, words: Phrase<'a>) -> Option<Held<'a>> {
-        let is_declarant = self.declarant.is_some_and(|name| {
-            words.iter().filter(|word| word.is_word()).all(|word| {
-                name.iter().any(|part| part.key == word.key)
-                    || word.text.len() <= 3
-                        && word.text.starts_with(&name[0].text[..name[0].text.ceil_char_boundary(1)])
-            })
-        });
-        let holder = match () {
-            () if words.is_blank() => return None,
-            () if words.iter().all(|word| {
-                !word.is_content()
-                    || word.is_any(&[
-                        "i",
-                        "own",
-                        "personal",
-                        "direct",
-                        "directly",
-                        "member",
-                        "employee",
-                        "officer",
-                        "director",
-                        "councillor",
-                        "you",
-                        "sole",
-                        "s",
-                        "staff",
-                        "respondent",
-                        "trustee",
-                        "governor",
-                    ])
-            }) =>
-            {
-                Holder::Declarant
-            }
-            () if words.iter().any(|word| word.is_any(&["both", "us"])) && words.size() <= 3 => Holder::Joint,
-            () => {
-                return named_in(self.cx, words).or_else(|| {
-                    let holder = if words.has("partner") {
-                        Holder::DomesticPartner
-                    } else {
-                        is_declarant.then_some(Holder::Declarant)?
-                    };
-                    Some(Held { holder, words, doubt: None })
-                });
-            }
-        };
-        Some(Held { holder, words, doubt: None })
-    }
+/// The holder that a cell in a column of holders names.
+pub(crate) fn in_cell<'a>(cx: &Cx<'a>, declarant: Option<Phrase<'a>>, words: Phrase<'a>) -> Option<Held<'a>> {
+    let is_declarant = declarant.is_some_and(|name| {
+        words.iter().filter(|word| word.is_word()).all(|word| {
+            name.iter().any(|part| part.key == word.key)
+                || word.text.len() <= 3
+                    && word.text.starts_with(&name[0].text[..name[0].text.ceil_char_boundary(1)])
+        })
+    });
+    let holder = match () {
+        () if words.is_blank() => return None,
+        () if words.iter().all(|word| {
+            !word.is_content()
+                || word.is_any(&[
+                    "i",
+                    "own",
+                    "personal",
+                    "direct",
+                    "directly",
+                    "member",
+                    "employee",
+                    "officer",
+                    "director",
+                    "councillor",
+                    "you",
+                    "sole",
+                    "s",
+                    "staff",
+                    "respondent",
+                    "trustee",
+                    "governor",
+                ])
+        }) =>
+        {
+            Holder::Declarant
+        }
+        () if words.iter().any(|word| word.is_any(&["both", "us"])) && words.size() <= 3 => Holder::Joint,
+        () => {
+            return named_in(cx, words).or_else(|| {
+                let holder = if words.has("partner") {
+                    Holder::DomesticPartner
+                } else {
+                    is_declarant.then_some(Holder::Declarant)?
+                };
+                Some(Held { holder, words, doubt: None })
+            });
+        }
+    };
+    Some(Held { holder, words, doubt: None })
 }
 
 /// The holder that some words open with, as in "Spouse: Tarn Ltd", and the rest of them.

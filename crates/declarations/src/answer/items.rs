@@ -299,8 +299,8 @@ impl<'a> Reader<'a, '_> {
                 (one.amount, one.percent) = given;
             }
             match own {
-                Some(own) if sums > 1 && types.len() > 1 => self.figures(&mut one, own),
-                _ if index == taker => self.figures(&mut one, part),
+                Some(own) if sums > 1 && types.len() > 1 => self.sums().figures(&mut one, own),
+                _ if index == taker => self.sums().figures(&mut one, part),
                 _ => {}
             }
             self.claim_here(Says::Item(Box::new(one)), words);
@@ -374,7 +374,7 @@ impl<'a> Reader<'a, '_> {
 
     fn add_to_last(&mut self, words: Phrase<'a>) {
         let Some(mut item) = self.own_claims().last().and_then(|claim| claim.item()).cloned() else { return };
-        self.figures(&mut item, words);
+        self.sums().figures(&mut item, words);
         if let Some(claim) = self.own_claims().last_mut() {
             claim.says = Says::Item(Box::new(item));
         }

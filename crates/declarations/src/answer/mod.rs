@@ -19,14 +19,17 @@ use affiant_core::Warning;
 use affiant_document::Kind;
 
 pub(crate) use self::claim::{Claim, Item, Says};
+pub(crate) use self::clause::ABSENCES;
 pub(crate) use self::entity::entities;
+pub(crate) use self::figures::Figures;
 pub(crate) use self::hearsay::denies_for_self;
 pub(crate) use self::holder::{
-    Held, from_word as holder_from_word, holder_word, named_in as holder_named_in,
+    Held, from_word as holder_from_word, holder_word, in_cell as holder_in_cell, named_in as holder_named_in,
 };
 pub(crate) use self::kinds::{Typed, types};
 pub(crate) use self::role::is_guidance;
-pub(crate) use self::sentence::sentences;
+pub(crate) use self::sentence::{clauses, sentences};
+pub(crate) use self::ticks::ticked;
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Record, Value};
 use crate::legend::Legend;
@@ -41,6 +44,8 @@ pub(crate) struct Reading<'a> {
     pub(crate) warnings: Vec<Warning>,
     /// Words that are plainly no answer: instructions, examples, remarks, options left unticked.
     pub(crate) set_aside: Vec<Phrase<'a>>,
+    /// Interests that are said to have ended.
+    pub(crate) past: Vec<Claim<'a>>,
     /// Sections that running text speaks of, and where.
     pub(crate) mentioned: Vec<(usize, Phrase<'a>)>,
 }
@@ -82,6 +87,8 @@ struct Reader<'a, 'c> {
     first_claim: usize,
     /// Whether a claim of this part may yet be taken back as an introduction.
     has_introduction: bool,
+    /// The line or row that is being read, without the form's own label.
+    answer: Option<Phrase<'a>>,
     /// Labelled values that are still being gathered into a record.
     block: Vec<Value<'a>>,
 }
@@ -113,6 +120,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
             ticked: false,
             is_above_grid: false,
             is_listed: false,
+            answer: None,
             block: Vec::new(),
         };
         if part.foreign {
@@ -178,6 +186,10 @@ impl<'a> Reader<'a, '_> {
             self.is_above_grid = grid.is_some_and(|grid| at < grid)
                 && !is_grid(entry)
                 && self.out.claims.len() == self.first_claim;
+            if cx.is_known_guidance(entry.words(cx)) {
+                self.out.set_aside.push(entry.words(cx));
+                continue;
+            }
             if !printed.is_empty() && self.skip_printed(entry, &mut printed) {
                 continue;
             }
@@ -425,6 +437,7 @@ impl<'a> Reader<'a, '_> {
         self.out.claims.push(Claim {
             says,
             words: words.trimmed(),
+            answer: self.answer.unwrap_or(words.trimmed()),
             part: self.part,
             sections,
             holder: self.asked,
@@ -442,9 +455,12 @@ impl<'a> Reader<'a, '_> {
         &mut self.out.claims[self.first_claim..]
     }
 
+    fn sums(&mut self) -> Figures<'a, '_> {
+        Figures { cx: self.cx, legend: self.legend, out: &mut self.out }
+    }
+
     fn warn(&mut self, code: &str, message: &str, words: Phrase<'a>) {
-        self.out.set_aside.push(words);
-        self.out.warnings.push(self.cx.warning(code, message, words));
+        self.sums().warn(code, message, words);
     }
 
     fn remark(&mut self, words: Phrase<'a>) {

@@ -65,7 +65,10 @@ impl<'a> Reader<'a, '_> {
             if after_remark {
                 self.remark(sentence);
             } else if !is_more_guidance {
+                let outer = self.answer;
+                self.answer = outer.or(Some(answer.unwrap_or(sentence)));
                 self.sentence(named);
+                self.answer = outer;
             }
         }
         self.vet_nils(words, first);

@@ -76,7 +76,7 @@ pub(crate) fn sentences<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
 }
 
 /// The clauses of a sentence whose names are single tokens. Each keeps the words that join it to the last.
-pub(super) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
+pub(crate) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
     let depth: Vec<usize> = depths(words).collect();
     let holders: Vec<_> = cx.words.holders.find(words).collect();
     let (mut starts, mut from, mut at) = (Vec::new(), 0, 1);

@@ -77,3 +77,11 @@ pub(super) fn choice<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Choice<'a> {
     }
     choice
 }
+
+/// The words of a line with boxes, less its boxes and the options that are not ticked.
+pub(crate) fn ticked<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
+    let choice = choice(cx, words);
+    let before = Some(choice.before).filter(|it| !it.iter().any(|word| word.is_any(&["?", ":"])));
+    let kept = before.into_iter().chain(choice.ticked).chain(choice.written);
+    cx.keep(cx.join(kept).iter().filter(|word| !word.is_tick()).copied())
+}

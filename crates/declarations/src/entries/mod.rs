@@ -7,8 +7,8 @@ mod table;
 
 use affiant_document::{Block, Kind};
 
-pub(crate) use self::header::guess_column;
-pub(crate) use self::line::{Line, Origin, field_of};
+pub(crate) use self::header::{column, guess_column};
+pub(crate) use self::line::{Line, Origin, column_of, field_of};
 use crate::context::Cx;
 use crate::legend::Legend;
 use crate::profile::Column;
@@ -58,11 +58,6 @@ impl<'a> Entry<'a> {
             Entry::Line(line) => line.whole,
             Entry::Record(record) => cx.join(record.values.iter().map(|value| value.words(cx))),
         }
-    }
-
-    /// Whether it is a row that the form has labelled with a holder.
-    pub(crate) fn asks_holder(&self, cx: &Cx<'a>) -> bool {
-        matches!(self, Entry::Record(record) if record.values.first().is_some_and(|value| value.column == Column::Holder && cx.words.holders.any(value.words(cx))))
     }
 
     /// The entry as a line, if it can be read as one.
@@ -136,7 +131,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
     let mut tables = table::Tables::default();
     // The last heading that is no term of a definition list, and the number of entries when a term was last added.
     let (mut section, mut terms_end): (Phrase, _) = (&[], None);
-    let mut blocks = cx.document.blocks.iter().peekable();
+    let mut blocks = cx.blocks.iter().peekable();
     while let Some(block) = blocks.next() {
         match block {
             Block::Paragraph(paragraph) => {

@@ -7,8 +7,8 @@ use super::{Mode, PROMPT, ground, prompt};
 use crate::answer::Reading;
 use crate::entries::{Entry, Record};
 use crate::outline::Part;
-use crate::reader::Form;
 use crate::record::Declaration;
+use crate::stages::Filled;
 use affiant_layout::{Phrase, PhraseExt};
 
 /// A longer form goes in several calls. Rows take several times the tokens of their text, and must fit the reply.
@@ -28,14 +28,14 @@ fn joined(groups: impl Iterator<Item = Vec<Piece>>, between: &str) -> Vec<Piece>
     groups.flat_map(|group| std::iter::once(own(between)).chain(group)).skip(1).collect()
 }
 
-fn quoted(form: &Form, words: Phrase) -> Vec<Piece> {
+fn quoted(form: &Filled, words: Phrase) -> Vec<Piece> {
     let document = form.cx.document;
     let spans = words.spans(&document.source).into_iter().flat_map(|span| visible(document, span));
     joined(spans.map(|span| vec![Piece::Quoted(span)]), " ")
 }
 
 /// The form as it is printed, up to any closing instructions or notices of alteration.
-fn whole<'a>(form: &Form<'a, '_>) -> Vec<Line<'a>> {
+fn whole<'a>(form: &Filled<'a, '_>) -> Vec<Line<'a>> {
     let (cx, text) = (form.cx, form.cx.document.source.text());
     let last_read = form
         .printed
@@ -65,7 +65,7 @@ fn whole<'a>(form: &Form<'a, '_>) -> Vec<Line<'a>> {
 }
 
 /// One part, without the form's particulars or any other declarant's rows.
-fn part_lines<'a>(form: &Form<'a, '_>, part: &Part<'a>) -> Vec<Line<'a>> {
+fn part_lines<'a>(form: &Filled<'a, '_>, part: &Part<'a>) -> Vec<Line<'a>> {
     let under = part.heading.as_ref().map(|heading| heading.words);
     let mut lines: Vec<Line> =
         under.iter().map(|words| Line { pieces: quoted(form, words), under: None }).collect();
@@ -87,7 +87,7 @@ fn part_lines<'a>(form: &Form<'a, '_>, part: &Part<'a>) -> Vec<Line<'a>> {
     lines
 }
 
-fn task(form: &Form, lines: &[Line]) -> Task {
+fn task(form: &Filled, lines: &[Line]) -> Task {
     let (rules, outline) = (form.cx.rules, &form.outline);
     let mut pieces = Vec::new();
     for section in rules.sections.len()..rules.sections.len() + outline.further.len() {
@@ -109,7 +109,7 @@ fn task(form: &Form, lines: &[Line]) -> Task {
 
 /// The calls to make for a form. There are none if the rules left nothing for a hybrid reading to do.
 pub(super) fn tasks<'a>(
-    form: &Form<'a, '_>,
+    form: &Filled<'a, '_>,
     reading: &Reading<'a>,
     by_rules: &Declaration,
     mode: Mode,
@@ -121,7 +121,7 @@ pub(super) fn tasks<'a>(
         }
     };
     let lines: Vec<Line> = match (mode, &form.part) {
-        (Mode::Model, None) => whole(form),
+        (Mode::Model, None) if form.cx.rules.form.is_none() => whole(form),
         _ => form
             .outline
             .parts

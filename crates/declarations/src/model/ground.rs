@@ -7,8 +7,8 @@ use super::Mode;
 use super::proposal::Proposal;
 use crate::answer::{Claim, Reading, Says};
 use crate::context::Cx;
-use crate::reader::Form;
 use crate::record::{Declaration, Outcome, Row};
+use crate::stages::Filled;
 use crate::{names, settle};
 use affiant_layout::{Phrase, PhraseExt, Token};
 
@@ -26,7 +26,7 @@ pub(super) struct Place<'a> {
 
 pub(super) struct Grounder<'a, 'c> {
     pub(super) cx: &'c Cx<'a>,
-    pub(super) form: &'c Form<'a, 'c>,
+    pub(super) form: &'c Filled<'a, 'c>,
     pub(super) by_rules: &'c Declaration,
     pub(super) mode: Mode,
     /// The rules' own claims, of which those that the model confirms are kept.
@@ -58,7 +58,7 @@ pub(super) fn echo(text: &str) -> String {
     format!("\"{}{}\"", &text[..cut], if cut < text.len() { "…" } else { "" })
 }
 
-fn rules_gave(form: &Form, by_rules: &Declaration, section: usize, test: impl Fn(&Row) -> bool) -> bool {
+fn rules_gave(form: &Filled, by_rules: &Declaration, section: usize, test: impl Fn(&Row) -> bool) -> bool {
     by_rules
         .rows()
         .iter()
@@ -66,7 +66,7 @@ fn rules_gave(form: &Form, by_rules: &Declaration, section: usize, test: impl Fn
 }
 
 /// Whether the rules left a claim's words unread, in a row that says so.
-pub(super) fn is_unparsed(form: &Form, claim: &Claim, by_rules: &Declaration) -> bool {
+pub(super) fn is_unparsed(form: &Filled, claim: &Claim, by_rules: &Declaration) -> bool {
     matches!(claim.says, Says::Unread { .. })
         && claim
             .sections
@@ -76,13 +76,13 @@ pub(super) fn is_unparsed(form: &Form, claim: &Claim, by_rules: &Declaration) ->
 
 impl<'a, 'c> Grounder<'a, 'c> {
     pub(super) fn new(
-        form: &'c Form<'a, 'c>,
+        form: &'c Filled<'a, 'c>,
         mut reading: Reading<'a>,
         by_rules: &'c Declaration,
         mode: Mode,
     ) -> Self {
         let cx = form.cx;
-        if !cx.rules.moves_items() {
+        if !cx.rules.moves_items() && cx.rules.form.is_none() {
             settle::drop_printed_nils(&mut reading.claims);
         }
         let parts = form.outline.parts.iter().enumerate();

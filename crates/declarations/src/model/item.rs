@@ -101,6 +101,7 @@ impl<'a> Grounder<'a, '_> {
         Ok(Claim {
             says: Says::Item(Box::new(Item { name, ..Item::default() })),
             words: sentence.trimmed(),
+            answer: sentence.trimmed(),
             part: place.part,
             sections: around
                 .map(|claim| &claim.sections)

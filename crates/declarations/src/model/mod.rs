@@ -20,8 +20,9 @@ use serde_json::Value;
 use self::ground::Grounder;
 use self::proposal::Proposal;
 use crate::answer::Reading;
-use crate::reader::{self, Form, Settings};
+use crate::reader::{self, Settings};
 use crate::record::{Declaration, ReadBy};
+use crate::stages::Filled;
 
 pub use self::prompt::{PROMPT, instructions};
 
@@ -38,11 +39,12 @@ pub struct Consulted {
 
 /// The tasks that [`read`] would put.
 pub fn tasks(document: &Document, settings: &Settings, mode: Mode) -> Result<Vec<Task>, Error> {
-    let (profile, _) = reader::choose(document, "", settings)?;
-    let each = reader::each_form(document, "", profile, settings, |form, reading| {
-        excerpt::tasks(form, &reading, &form.declaration(reading.clone()), mode)
+    let each = reader::choose(document, "", settings)?.into_iter().flat_map(|(plan, _)| {
+        plan.run(document, "", settings, |form, reading| {
+            excerpt::tasks(form, &reading, &form.declaration(reading.clone()), mode)
+        })
     });
-    Ok(each.concat())
+    Ok(each.flatten().collect())
 }
 
 /// Reads each declaration in a document, and hands it to `done` as soon as its calls are over.
@@ -53,13 +55,13 @@ pub fn read<A: Ask, T>(
     model: &mut A,
     mut done: impl FnMut(Consulted, &mut A) -> T,
 ) -> Result<Vec<T>, Error> {
-    let (profile, _) = reader::choose(document, sha256, settings)?;
-    Ok(reader::each_form(document, sha256, profile, settings, |form, reading| {
-        done(consult(form, reading, mode, model), model)
-    }))
+    let each = reader::choose(document, sha256, settings)?.into_iter().flat_map(|(plan, _)| {
+        plan.run(document, sha256, settings, |form, reading| done(consult(form, reading, mode, model), model))
+    });
+    Ok(each.collect())
 }
 
-fn consult<'a>(form: &Form<'a, '_>, reading: Reading<'a>, mode: Mode, model: &mut impl Ask) -> Consulted {
+fn consult<'a>(form: &Filled<'a, '_>, reading: Reading<'a>, mode: Mode, model: &mut impl Ask) -> Consulted {
     let mut by_rules = form.declaration(reading.clone());
     let tasks = excerpt::tasks(form, &reading, &by_rules, mode);
     let consulted = |result, ungrounded| Consulted { part: form.part.clone(), result, ungrounded };

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Mode, prompt};
-use crate::reader::Form;
 use crate::record::{Declaration, Holder, InterestType, Outcome};
+use crate::stages::Filled;
 
 #[derive(Debug, Clone, Deserialize)]
 pub(super) struct Proposal {
@@ -35,7 +35,7 @@ fn figure(text: &Option<String>) -> Option<Decimal> {
 
 impl Proposal {
     /// The rows of an answer that fits the schema.
-    pub(super) fn all(form: &Form, answer: &Value) -> Vec<Self> {
+    pub(super) fn all(form: &Filled, answer: &Value) -> Vec<Self> {
         let rules = form.cx.rules;
         let read = |row: &Value| {
             let row = Self::deserialize(row).ok()?;
@@ -87,7 +87,7 @@ impl Proposal {
         })
     }
 
-    fn to_json(&self, form: &Form) -> Value {
+    fn to_json(&self, form: &Filled) -> Value {
         let section = form.outline.section_name(form.cx, self.section);
         if !self.is_item() {
             let holder = self.holder.filter(|_| !form.cx.rules.per_holder.is_empty());
@@ -107,7 +107,7 @@ impl Proposal {
 }
 
 /// The declaration that believing the model would give. In a hybrid reading its rows replace only unparsed sections.
-pub(super) fn ungrounded(form: &Form, proposals: &[Proposal], by_rules: &Declaration, mode: Mode) -> Value {
+pub(super) fn ungrounded(form: &Filled, proposals: &[Proposal], by_rules: &Declaration, mode: Mode) -> Value {
     let was_asked = |section: &str| {
         mode == Mode::Model
             || by_rules.rows().iter().any(|row| row.section() == section && row.reason() == Some("unparsed"))

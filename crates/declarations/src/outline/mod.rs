@@ -23,6 +23,8 @@ pub(crate) struct Heading<'a> {
     /// As printed, with its number.
     pub(crate) words: Phrase<'a>,
     pub(crate) label: Phrase<'a>,
+    /// The `heading` of its rows.
+    pub(crate) title: String,
     pub(crate) number: Option<String>,
     /// Places in the profile's sections or, past them, in `Outline::further`.
     pub(crate) sections: Vec<usize>,
@@ -236,7 +238,14 @@ impl<'a> Walker<'a, '_> {
             .iter()
             .rposition(|word| word.span.end == end)
             .map_or(line.whole.len(), |at| at + 1)];
-        let heading = Heading { words, label, number, sections, guessed };
+        let heading = Heading {
+            words,
+            label,
+            title: cx.printed(label).trim_end_matches([':', '.']).to_owned(),
+            number,
+            sections,
+            guessed,
+        };
         let is_same = |part: &Part<'a>| {
             part.heading
                 .as_ref()
@@ -402,7 +411,7 @@ fn is_footer<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
 }
 
 /// A section's name from the first words of its heading.
-fn slug<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> String {
+pub(crate) fn slug<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> String {
     let label = if label.is_bracketed() { label } else { cx.unbracketed(label) };
     let words = label.iter().filter(|word| (word.is_word() || word.is_number()) && !word.is("'s")).take(6);
     words.map(|word| word.text.to_lowercase()).collect::<Vec<_>>().join("_")

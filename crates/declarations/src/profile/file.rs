@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::vocabulary::{Column, Cue, Field, List};
+use crate::form::ElementFile;
 use crate::record::{Holder, InterestType};
 
 pub(super) type Written = Vec<Spanned<String>>;
@@ -69,6 +70,10 @@ pub(super) struct ProfileFile {
     #[serde(default)]
     pub(super) lines: Vec<LinesFile>,
     #[serde(default)]
+    pub(super) form: Vec<Spanned<ElementFile>>,
+    #[serde(default)]
+    pub(super) export: bool,
+    #[serde(default)]
     pub(super) vocabulary: WordsFile,
 }
 
@@ -113,6 +118,8 @@ pub(super) struct WordsFile {
     pub(super) holders: BTreeMap<Holder, Written>,
     pub(super) columns: BTreeMap<Column, Written>,
     pub(super) labels: BTreeMap<Field, Written>,
+    pub(super) label_words: BTreeMap<Field, Written>,
+    pub(super) subjects: BTreeMap<InterestType, Written>,
     pub(super) phrases: BTreeMap<Field, Written>,
 }
 
@@ -123,5 +130,6 @@ impl WordsFile {
         self.children.is_empty()
             && tables == [0; 5]
             && [self.columns.len(), self.labels.len(), self.phrases.len()] == [0; 3]
+            && [self.label_words.len(), self.subjects.len()] == [0; 2]
     }
 }

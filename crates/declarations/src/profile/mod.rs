@@ -13,6 +13,7 @@ pub(crate) use self::file::Placement;
 use self::file::{Mistake, ProfileFile, WordsFile, Written};
 pub(crate) use self::vocabulary::{Column, Cue, Field, HolderWord, List, Vocabulary};
 use self::vocabulary::{add_all, add_each};
+use crate::form::{Form, Question};
 use crate::record::{Holder, InterestType};
 use affiant_layout::Patterns;
 
@@ -33,11 +34,14 @@ const BUILT_IN: [&str; 6] = [
 
 static BASE: LazyLock<Vocabulary> = LazyLock::new(|| {
     let mut words = Vocabulary::empty();
-    for text in VOCABULARY {
+    let add = |words: &mut Vocabulary, text: &str| {
         let file: WordsFile = toml::from_str(text).expect("the built-in vocabulary is valid");
         words.extend(&file).expect("the built-in vocabulary is valid");
-    }
-    words.finish()
+    };
+    VOCABULARY.iter().for_each(|text| add(&mut words, text));
+    words.note_used();
+    add(&mut words, include_str!("../../vocabulary/questions.toml"));
+    words
 });
 static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
     BUILT_IN.iter().map(|text| Profile::parse(text).expect("built-in profiles are valid")).collect()
@@ -61,6 +65,22 @@ pub(crate) struct Section {
     pub(crate) optional: bool,
     /// The form's own text under the heading, folded.
     pub(crate) printed: Vec<String>,
+}
+
+impl Section {
+    fn of_question(question: &Question) -> Self {
+        Section {
+            name: question.name.clone(),
+            number: question.number.clone(),
+            about: None,
+            types: question.subject.into_iter().collect(),
+            relatives: false,
+            holder: question.holder,
+            columns: Patterns::default(),
+            optional: false,
+            printed: Vec::new(),
+        }
+    }
 }
 
 /// A word that points to a section.
@@ -90,6 +110,8 @@ pub(crate) struct Rules {
     pub(crate) sections: Vec<Section>,
     pub(crate) topics: Patterns<Topic>,
     pub(crate) lines: Vec<(Patterns, Vec<Field>)>,
+    /// The form's printed text and questions, where the profile has them.
+    pub(crate) form: Option<Form>,
     additions: WordsFile,
     /// Built on first use, since a run uses few of the profiles that it could recognise.
     words: OnceLock<Vocabulary>,
@@ -141,6 +163,14 @@ impl Profile {
         &PROFILES
     }
 
+    pub(crate) fn standard() -> &'static Profile {
+        &PROFILES[0]
+    }
+
+    pub(crate) fn printed() -> &'static Profile {
+        &PROFILES[1]
+    }
+
     /// The built-in profile with this name.
     pub fn named(name: &str) -> Result<Profile, Error> {
         PROFILES.iter().find(|profile| profile.name() == name).cloned().ok_or_else(|| {
@@ -179,10 +209,12 @@ impl Profile {
     fn parse(text: &str) -> Result<Profile, Mistake> {
         let file: ProfileFile = toml::from_str(text)?;
         Vocabulary::empty().extend(&file.vocabulary)?;
-        if file.sections.is_empty() != file.own_headings {
+        let ways = [!file.sections.is_empty(), file.own_headings, !file.form.is_empty()];
+        if ways.iter().filter(|&&is_given| is_given).count() != 1 {
             return Err(Mistake::at(
                 &file.name,
-                "a profile needs either [[section]] tables or `own_headings = true`".to_owned(),
+                "a profile needs one of [[section]] tables, a `form` list and `own_headings = true`"
+                    .to_owned(),
             ));
         }
         let (mut sections, mut topics) = (Vec::<Section>::new(), Patterns::default());
@@ -217,6 +249,9 @@ impl Profile {
                 columns,
             });
         }
+        let form = (!file.form.is_empty()).then(|| Form::from_file(&file.form, file.export)).transpose();
+        let form = form.map_err(|(offset, message)| Mistake { offset, message })?;
+        sections.extend(form.iter().flat_map(|form| &form.questions).map(Section::of_question));
         let lines = file.lines.into_iter().map(|lines| Ok((patterns(&lines.after)?, lines.hold)));
         Ok(Profile(Arc::new(Rules {
             name: file.name.into_inner(),
@@ -234,6 +269,7 @@ impl Profile {
             sections,
             topics,
             lines: lines.collect::<Result<_, Mistake>>()?,
+            form,
             additions: file.vocabulary,
             words: OnceLock::new(),
         })))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::file::{Mistake, WordsFile};
@@ -77,6 +77,41 @@ pub(crate) enum Cue {
     Alteration,
     Addition,
     Deletion,
+    AsksAbout,
+    NoInterest,
+    FollowUp,
+    AsksMore,
+    Asks,
+    YesChoice,
+    NoChoice,
+    Declares,
+    Unchanged,
+    NoDenial,
+    ThisPart,
+    OwnLabel,
+    LabelFiller,
+    PartnerLabel,
+    RelativeLabel,
+    AsksOwn,
+    OtherPerson,
+    EndColumn,
+    PlaceColumn,
+    SourceColumn,
+    PersonColumn,
+    RemarkColumn,
+    Housekeeping,
+    Submitted,
+    AsBeside,
+    AsAbove,
+    QuestionWord,
+    Harmless,
+    Unsure,
+    Withheld,
+    Exempt,
+    Ended,
+    GoesOn,
+    Street,
+    Plot,
     ParentMark,
     NameMark,
 }
@@ -99,7 +134,7 @@ pub(crate) enum List {
 }
 
 /// What a column, or the label of a value, holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Column {
     Number,
@@ -118,12 +153,14 @@ pub(crate) enum Column {
     YesNo,
     YesBox,
     NilBox,
+    /// The day on which the interest ended.
+    Ended,
     /// Kept in `details`, and read no further.
     Other,
 }
 
 /// Something that a form says about itself.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Field {
     Declarant,
@@ -135,6 +172,8 @@ pub(crate) enum Field {
     Date,
     Sent,
     Reference,
+    StaffNumber,
+    Email,
     Role,
     Unit,
     Period,
@@ -171,6 +210,10 @@ pub(crate) struct Vocabulary {
     pub(crate) columns: Patterns<Column>,
     /// Labels of the form's own fields.
     pub(crate) labels: Patterns<Field>,
+    /// Words that show what a longer label is for.
+    pub(crate) label_words: Patterns<Field>,
+    /// What a question is about.
+    pub(crate) subjects: Patterns<InterestType>,
     /// Sentences that hold one of those fields.
     pub(crate) phrases: Patterns<Field>,
 }
@@ -203,6 +246,8 @@ impl Vocabulary {
             holders: Patterns::default(),
             columns: Patterns::default(),
             labels: Patterns::default(),
+            label_words: Patterns::default(),
+            subjects: Patterns::default(),
             phrases: Patterns::default(),
         }
     }
@@ -223,15 +268,16 @@ impl Vocabulary {
         add_each(&mut self.holders, &file.holders, HolderWord::Is)?;
         add_each(&mut self.columns, &file.columns, |column| column)?;
         add_each(&mut self.labels, &file.labels, |field| field)?;
+        add_each(&mut self.label_words, &file.label_words, |field| field)?;
+        add_each(&mut self.subjects, &file.subjects, |subject| subject)?;
         add_each(&mut self.phrases, &file.phrases, |field| field)
     }
 
-    /// Completes the vocabulary once all its files are in.
-    pub(super) fn finish(mut self) -> Self {
+    /// Notes the words so far as plain English.
+    pub(super) fn note_used(&mut self) {
         let cues = self.cues.iter().flat_map(Patterns::words);
         self.used
             .extend(cues.chain(self.columns.words()).chain(self.labels.words()).chain(self.types.words()));
-        self
     }
 
     pub(crate) fn lists(&self, list: List, token: &Token) -> bool {

@@ -48,7 +48,14 @@ impl<'a> Settler<'a, '_> {
             .percent
             .map(|_| InterestType::EquitySecurity)
             .filter(|&it| fits(it) && cx.rules.moves_items());
-        let interest_type = typed.map(|typed| typed.interest_type).or(by_percent).or_else(|| {
+        // A gift of shares is a gift, and a mortgage on a house is land or a debt by its question.
+        let subject = cx
+            .rules
+            .sections
+            .get(section)
+            .and_then(|it| it.types.first().copied())
+            .filter(|&it| it >= InterestType::Land);
+        let interest_type = subject.or(typed.map(|typed| typed.interest_type)).or(by_percent).or_else(|| {
             let (assumed, is_sure) = self.assumed_type(section, claim)?;
             doubts.extend((!is_sure).then(|| "the form does not say what type of interest this is, so the section's usual one is assumed".to_owned()));
             Some(assumed)

@@ -46,16 +46,18 @@ struct Settler<'a, 'c> {
     warnings: &'c mut Vec<Warning>,
 }
 
+/// The rows, and those of interests that have ended.
 pub(crate) fn rows<'a>(
     cx: &Cx<'a>,
     outline: &Outline<'a>,
     reading: Reading<'a>,
     leftovers: &[Leftover<'a>],
     warnings: &mut Vec<Warning>,
-) -> Vec<Row> {
-    let Reading { mut claims, warnings: met, mentioned, .. } = reading;
+) -> (Vec<Row>, Vec<Row>) {
+    let Reading { mut claims, warnings: met, mentioned, mut past, .. } = reading;
+    past.extend(claims.extract_if(.., |claim| claim.item().is_some_and(|item| item.has_ended)));
     warnings.extend(met);
-    if !cx.rules.moves_items() {
+    if !cx.rules.moves_items() && cx.rules.form.is_none() {
         drop_printed_nils(&mut claims);
     }
     let known = cx.rules.sections.len();
@@ -123,7 +125,8 @@ pub(crate) fn rows<'a>(
     }) {
         doubt(rows, "no heading was found for this section, though the form has the others".to_owned());
     }
-    sections.concat()
+    let past = past.iter().filter_map(|claim| settler.item_row(home(claim)?, claim)).collect();
+    (sections.concat(), past)
 }
 
 /// A "NONE" that also stands beside interests is printed on the form, and counts only where it is marked.
@@ -177,9 +180,12 @@ impl<'a, 'c> Settler<'a, 'c> {
                 self.cx.quoted(heading.label)
             ));
         }
+        let question = self.cx.rules.form.as_ref().and_then(|form| form.questions.get(section));
         Row {
             section: self.outline.section_name(self.cx, section).to_owned(),
-            section_number: heading.and_then(|heading| heading.number.clone()),
+            section_number: heading.map_or(question.and_then(|it| it.number.clone()), |it| it.number.clone()),
+            heading: heading.map(|it| &it.title).or(question.map(|it| &it.heading)).cloned(),
+            answer: claim.map(|it| self.cx.as_entered(it.answer)).filter(|it| !it.is_empty()),
             holder: None,
             finding,
             change: None,
@@ -211,7 +217,8 @@ impl<'a, 'c> Settler<'a, 'c> {
         {
             return Vec::new();
         }
-        let mut holders = rules.per_holder.clone();
+        let question = rules.form.as_ref().and_then(|form| form.questions.get(section));
+        let mut holders = question.map_or(&rules.per_holder, |it| &it.holders).clone();
         let asks_each =
             !rules.moves_items() && here.iter().any(|claim| claim.holder.is_some() && claim.item().is_none());
         for holder in
@@ -228,7 +235,10 @@ impl<'a, 'c> Settler<'a, 'c> {
         };
         let rows = holders.iter().flat_map(|&holder| {
             let rows = self.answer(section, of(&here, holder), of(&items, holder));
-            rows.into_iter().map(move |row| Row { holder: Some(holder), ..row })
+            // An answer may say which child, or that it is held jointly.
+            let is_exact = move |row: &Row| rules.form.is_some() && row.entity().is_some();
+            rows.into_iter()
+                .map(move |row| if is_exact(&row) { row } else { Row { holder: Some(holder), ..row } })
         });
         rows.collect()
     }
@@ -303,7 +313,8 @@ impl<'a, 'c> Settler<'a, 'c> {
             }
             .to_owned(),
         );
-        row.holder = (!is_unparsed && Some(section) != self.cx.rules.family()).then_some(Holder::Declarant);
+        row.holder = (!is_unparsed && Some(section) != self.cx.rules.family())
+            .then(|| holder_of(self.cx, &Item::default(), &[section]));
         Some(row)
     }
 

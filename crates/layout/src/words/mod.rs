@@ -9,5 +9,7 @@ mod tokenize;
 pub use memo::Memo;
 pub use pattern::{Hit, Patterns, WordSet};
 pub use phrase::{Phrase, PhraseExt, depths};
+pub(crate) use token::key;
 pub use token::{Case, Key, Token, TokenKind};
+pub(crate) use tokenize::printed_tokens;
 pub use tokenize::{plain_tokens, tokenize};

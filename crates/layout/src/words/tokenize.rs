@@ -303,3 +303,15 @@ pub fn plain_tokens<'a>(text: &'a str, arena: &'a Bump) -> &'a [Token<'a>] {
     scan(text, &[], &mut tokens);
     arena.alloc_slice_copy(&tokens)
 }
+
+/// The tokens of a form's printed text, cut as they would be in a document.
+pub(crate) fn printed_tokens<'a>(text: &'a str, arena: &'a Bump) -> Vec<Token<'a>> {
+    let mut values = values(text, &money::Context::default(), arena);
+    let boxes =
+        text.match_indices('☐').map(|(at, it)| (Span::new(at, at + it.len()), TokenKind::Tick(false)));
+    values.extend(boxes);
+    values.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
+    let mut tokens = Vec::new();
+    scan(text, &values, &mut tokens);
+    tokens
+}

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use affiant::{Currency, DateOrder, Extractor, Isolation, Profile};
+use affiant::{Currency, DateOrder, Extractor, Isolation, Profile, Unreadable};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::model::{ModelArgs, ReaderChoice};
@@ -119,6 +119,9 @@ pub(crate) struct ReadingArgs {
     /// The kind of form: auto, printed (by its own headings), a built-in profile's name, or a .toml file
     #[arg(long, short, default_value = "auto", value_parser = profile)]
     profile: ProfileChoice,
+    /// A form as it was before anyone filled it in, in any format; give one for each form [default: forms are learned from their returns]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) blank: Vec<PathBuf>,
     /// Whether 03/04/2025 has its day (dmy) or month (mdy) first, where the form does not show it
     #[arg(long, value_name = "dmy|mdy")]
     pub(crate) date_order: Option<DateOrder>,
@@ -142,8 +145,19 @@ pub(crate) fn extractor(
 }
 
 impl ReadingArgs {
-    pub(crate) fn extractor(&self) -> Extractor {
-        extractor(self.limits.isolation(), self.profile.0.clone(), self.date_order, self.dollar)
+    /// The error is that of a blank that could not be read.
+    pub(crate) fn extractor(&self) -> Result<Extractor, Unreadable> {
+        let bare = extractor(self.limits.isolation(), self.profile.0.clone(), self.date_order, self.dollar);
+        self.blank.iter().try_fold(bare, |extractor, path| {
+            extractor.blank(path).map_err(|error| Unreadable::new(&path.to_string_lossy(), error))
+        })
+    }
+
+    /// The same, with the error said.
+    pub(crate) fn extractor_or_say(&self) -> Option<Extractor> {
+        self.extractor()
+            .inspect_err(|error| crate::say(crate::output::plain(&format!("error: {error}"))))
+            .ok()
     }
 
     /// The flags as a register stores them. A built-in profile goes by its name, so that it can improve.

@@ -22,13 +22,17 @@ struct Done {
 
 pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
     let Ok(consulting) = args.model.connect(args.reader) else { return Ok(Ending::Refused) };
-    let (extractor, inputs) = (consulting.extractor(args.reading.extractor()), inputs::expand(&args.paths));
+    let Some(extractor) = args.reading.extractor_or_say() else { return Ok(Ending::Refused) };
+    let inputs = inputs::expand(&args.paths);
+    let round = consulting
+        .extractor(extractor)
+        .round(inputs.iter().flatten().map(|it| &**it), batch::threads(args.jobs));
     let on_terminal = io::stdout().is_terminal();
     let printer = Printer::new(args.format, args.bom);
     let work = |input: &Input| -> io::Result<Done> {
         let results = input
             .as_ref()
-            .map_or_else(|failure| vec![Err((**failure).clone())], |path| extractor.extract_path(path));
+            .map_or_else(|failure| vec![Err((**failure).clone())], |path| round.extract_path(path));
         let mut done = Done { printed: Vec::with_capacity(1 << 13), ..Done::default() };
         for result in &results {
             printer.result(result, &mut done.printed)?;

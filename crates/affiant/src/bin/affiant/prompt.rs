@@ -66,7 +66,7 @@ fn of_pack(args: &PromptArgs) -> Result<Vec<Value>, Error> {
 }
 
 pub(crate) fn run(args: &PromptArgs) -> io::Result<Ending> {
-    let extractor = args.reading.extractor();
+    let Some(extractor) = args.reading.extractor_or_say() else { return Ok(Ending::Refused) };
     let extractor =
         args.reader.mode().into_iter().fold(extractor, |it, mode| it.consult(args.model.unconnected(), mode));
     let source = args.file.to_string_lossy();

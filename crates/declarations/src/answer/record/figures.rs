@@ -1,7 +1,7 @@
 //! Gives an item the figures and details in the other cells of its row.
 
-use super::of;
-use crate::answer::{Item, Reader, Says};
+use super::{name_part, of};
+use crate::answer::{Figures, Item, Reader, Says};
 use crate::entries::Value;
 use crate::profile::Column;
 use affiant_layout::PhraseExt;
@@ -16,13 +16,15 @@ impl<'a> Reader<'a, '_> {
         };
         let mut item = self.out.claims[at].item().expect("checked above").clone();
         if item.details.is_empty() {
-            self.cell_figures(&mut item, values, entity);
+            self.sums().cell_figures(&mut item, values, entity);
             item.introduces &= values.iter().filter(|value| !value.is_blank()).count() < 2;
             self.out.claims[at].says = Says::Item(Box::new(item));
         }
     }
+}
 
-    pub(super) fn cell_figures(&mut self, item: &mut Item<'a>, values: &[Value<'a>], entity: Option<usize>) {
+impl<'a> Figures<'a, '_> {
+    pub(crate) fn cell_figures(&mut self, item: &mut Item<'a>, values: &[Value<'a>], entity: Option<usize>) {
         let cx = self.cx;
         let currency = cx.join(
             of(values, Column::Other)
@@ -83,7 +85,7 @@ impl<'a> Reader<'a, '_> {
             .enumerate()
             .filter(|(at, value)| !value.is_blank() && Some(*at) != used && value.column != Column::Section)
         {
-            let name = if Some(at) == entity { self.name_part(value) } else { &[] };
+            let name = if Some(at) == entity { name_part(cx, value) } else { &[] };
             let rest = cx.keep(
                 value.words(cx).iter().filter(|word| !name.iter().any(|it| it.span == word.span)).copied(),
             );

@@ -10,6 +10,7 @@ use self::cell::Cell;
 use super::kinds::{self, Typed};
 use super::role::{is_guidance, is_remark};
 use super::{Item, Lead, Reader, Says, holder, ticks};
+use crate::context::Cx;
 use crate::entries::{Record, Value};
 use crate::names;
 use crate::profile::{Column, Cue};
@@ -23,6 +24,32 @@ fn is_marked(words: Phrase) -> bool {
     words.iter().any(|word| {
         word.kind == TokenKind::Tick(true) || word.is_any(&["x", "yes", "y", "true", "nil", "none", "1"])
     })
+}
+
+/// A cell's name, without small print, endnote marks or type codes.
+fn name_part<'a>(cx: &Cx<'a>, value: &Value<'a>) -> Phrase<'a> {
+    let is_parent = |words: Phrase<'a>| cx.words[Cue::ParentMark].closes(words);
+    let is_plain = |words: &&Phrase<'a>| {
+        !is_parent(words) && !words.is_empty() && !cx.style(&words[..1]).contains(Style::SMALL)
+    };
+    let Some(&first) =
+        value.paragraphs.iter().find(is_plain).or(value.paragraphs.iter().find(|words| !words.is_empty()))
+    else {
+        return &[];
+    };
+    let is_small = |words: Phrase<'a>| {
+        cx.style(words).contains(Style::SMALL) && !cx.style(&first[..1]).contains(Style::SMALL)
+    };
+    let kept = value
+        .paragraphs
+        .iter()
+        .filter(|words| !is_small(words) && !is_parent(words))
+        .flat_map(|words| words.iter().copied());
+    let mut words = cx.keep(kept);
+    while let Some(hit) = cx.words[Cue::NameMark].find(words).find(|hit| hit.start > 0) {
+        words = cx.keep(words[..hit.start].iter().chain(&words[hit.end..]).copied());
+    }
+    words
 }
 
 impl<'a> Reader<'a, '_> {
@@ -93,8 +120,11 @@ impl<'a> Reader<'a, '_> {
             })?
         });
         for row in self.split_listed(values, entity) {
+            let cells = row.iter().filter(|it| it.column != Column::Section).map(|it| it.words(cx));
+            self.answer = Some(cx.join(cells));
             self.row(&row, entity);
         }
+        self.answer = None;
     }
 
     /// A cell that lists several entities is a row for each, with the other cells' lines matched to them.
@@ -156,7 +186,8 @@ impl<'a> Reader<'a, '_> {
         let is_nil = |words: Phrase<'a>| cx.words[Cue::Nil].whole(words).is_some() && words.size() <= 3;
         let whole = cx
             .join(values.iter().filter(|value| value.column != Column::Section).map(|value| value.words(cx)));
-        let held = of(values, Column::Holder).find_map(|value| self.holder_in_cell(value.words(cx)));
+        let held =
+            of(values, Column::Holder).find_map(|value| holder::in_cell(cx, self.declarant, value.words(cx)));
         let type_words = names::collapse(cx, words_of(Column::Type));
         let types = if is_nil(type_words) { Vec::new() } else { self.types_in_cell(values, type_words) };
         let has_figures =
@@ -180,7 +211,7 @@ impl<'a> Reader<'a, '_> {
                         Column::Number | Column::Section | Column::YesNo | Column::YesBox | Column::NilBox
                     )
             });
-        let name_words = entity.map_or(&[][..], |at| self.name_part(&values[at]));
+        let name_words = entity.map_or(&[][..], |at| name_part(cx, &values[at]));
         let cell = self.cell(name_words, !has_facts);
         // The last word of a label that a page break has cut off is no holder of its own.
         let is_cut_off = !has_facts
@@ -244,36 +275,6 @@ impl<'a> Reader<'a, '_> {
             self.complete(first, values, entity);
         }
         (self.lead, self.asked) = (outer, None);
-    }
-
-    /// A cell's name, without small print, endnote marks or type codes.
-    fn name_part(&self, value: &Value<'a>) -> Phrase<'a> {
-        let cx = self.cx;
-        let is_parent = |words: Phrase<'a>| cx.words[Cue::ParentMark].closes(words);
-        let is_plain = |words: &&Phrase<'a>| {
-            !is_parent(words) && !words.is_empty() && !cx.style(&words[..1]).contains(Style::SMALL)
-        };
-        let Some(&first) = value
-            .paragraphs
-            .iter()
-            .find(is_plain)
-            .or(value.paragraphs.iter().find(|words| !words.is_empty()))
-        else {
-            return &[];
-        };
-        let is_small = |words: Phrase<'a>| {
-            cx.style(words).contains(Style::SMALL) && !cx.style(&first[..1]).contains(Style::SMALL)
-        };
-        let kept = value
-            .paragraphs
-            .iter()
-            .filter(|words| !is_small(words) && !is_parent(words))
-            .flat_map(|words| words.iter().copied());
-        let mut words = cx.keep(kept);
-        while let Some(hit) = cx.words[Cue::NameMark].find(words).find(|hit| hit.start > 0) {
-            words = cx.keep(words[..hit.start].iter().chain(&words[hit.end..]).copied());
-        }
-        words
     }
 
     fn types_in_cell(&self, values: &[Value<'a>], type_words: Phrase<'a>) -> Vec<Typed<'a>> {
@@ -471,7 +472,7 @@ impl<'a> Reader<'a, '_> {
             if name.last().is_some_and(|last| last.is_any(&[",", ";", "-"])) { name.trimmed() } else { name }
         });
         let mut item = Item { name, held, ..Item::default() };
-        self.cell_figures(&mut item, values, entity);
+        self.sums().cell_figures(&mut item, values, entity);
         let first = self.out.claims.len();
         self.push_items(item, &types, if moves { aside } else { &[] }, whole);
         let first = first.min(self.out.claims.len() - 1);

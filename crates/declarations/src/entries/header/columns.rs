@@ -14,7 +14,7 @@ pub(in crate::entries) fn without_points<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> 
 }
 
 /// The column that a heading names.
-pub(in crate::entries) fn column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
+pub(crate) fn column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
     let of = |words: Phrase<'a>| {
         let hits: Vec<_> = cx.words.columns.find(words).collect();
         // A figure's unit decides ("Shares held %"), then the longest wording, then the first.

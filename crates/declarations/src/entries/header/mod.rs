@@ -2,8 +2,8 @@
 
 mod columns;
 
-pub(crate) use self::columns::guess_column;
-pub(super) use self::columns::{column, without_points};
+pub(super) use self::columns::without_points;
+pub(crate) use self::columns::{column, guess_column};
 use super::line::field_of;
 use super::table::Cells;
 use crate::context::Cx;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use affiant_eval::planted::Plan;
 use affiant_eval::run::{Header, Journal, RateCard, Reader, null_replies};
@@ -155,8 +155,20 @@ pub(super) fn run(args: &RunArgs, planting: Option<&PlantArgs>) -> Result<Ending
         reader.settings.extend(as_of.map(|day| ("as_of".to_owned(), day.to_string())));
         reader.prompt_hash = reader.prompt_hash.map(|_| sha256(affiant_packs::instructions(schema)));
     }
+    let Some(mut rules) = args.reading.extractor_or_say() else { return Ok(Ending::Refused) };
+    reader
+        .settings
+        .extend(rules.forms().iter().zip(1..).map(|(form, at)| (format!("blank {at}"), form.id())));
     let mut session = Session::open(Header::new(&set, reader), &args.result, args.resume)?;
-    let (rules, threads) = (args.reading.extractor(), consulting.threads(args.jobs));
+    let threads = consulting.threads(args.jobs);
+    if args.reader != ReaderChoice::Null && packs.is_none() {
+        let mut files: Vec<PathBuf> = set.cases.iter().map(|case| set.path(case)).collect();
+        files.sort_unstable();
+        files.dedup();
+        let round = rules.round(files.iter().map(PathBuf::as_path), batch::threads(args.jobs));
+        let learned = round.all_forms()[rules.forms().len()..].to_vec();
+        rules = rules.with_forms(learned);
+    }
     let extractor = consulting.extractor(rules.clone());
     let floor: HashMap<usize, Reply> =
         set.cases.iter().map(|case| case.line).zip(null_replies(&set)).collect();

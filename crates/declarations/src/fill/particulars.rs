@@ -1,0 +1,177 @@
+//! Gives the words that were entered outside a form's questions to their labels.
+
+use affiant_document::Kind;
+use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
+
+use super::{Page, Return};
+use crate::about::{Particulars, Rank, is_name_alone, person};
+use crate::context::Cx;
+use crate::entries::field_of;
+use crate::form::Role;
+use crate::profile::{Cue, Field};
+
+/// A label stands within this many stretches of its value.
+const REACH: usize = 8;
+
+fn accepts<'a>(cx: &Cx<'a>, field: Field, value: Phrase<'a>) -> bool {
+    match field {
+        Field::Date | Field::DeclaredOn => value.iter().any(|it| it.date().is_some() || it.is_number()),
+        Field::Declarant | Field::GivenName | Field::FamilyName | Field::Signature => {
+            person(cx, value).is_some()
+        }
+        Field::Email => value.iter().any(|it| it.kind == TokenKind::Address),
+        _ => true,
+    }
+}
+
+/// Notes the labelled values of a line that is no part of the form, as in an e-mail's header. Returns whether it has any.
+pub(super) fn labelled<'a>(cx: &Cx<'a>, mut words: Phrase<'a>, particulars: &mut Particulars<'a>) -> bool {
+    let label_at = |words: Phrase<'a>, from: usize| {
+        (from..words.len()).filter(|&at| words[at].is(":")).find_map(|colon| {
+            let mut starts =
+                (colon.saturating_sub(4)..colon).filter(|&at| at >= from && words[at].is_capitalised());
+            starts.find_map(|start| Some((start, colon, field_of(cx, &words[start..colon])?)))
+        })
+    };
+    let mut found = false;
+    while let Some((_, colon, field)) = label_at(words, 0).filter(|it| found || it.0 == 0) {
+        let end = label_at(words, colon + 1).filter(|_| field != Field::Other).map_or(words.len(), |it| it.0);
+        particulars.add(
+            if field == Field::Date { Field::Sent } else { field },
+            Rank::Labelled,
+            &words[colon + 1..end],
+        );
+        (words, found) = (&words[end..], true);
+    }
+    found
+}
+
+impl<'a> Page<'a, '_> {
+    fn field(&self, at: usize) -> Option<Field> {
+        if let Some(Role::Particular(field)) = self.stretches[at].role { Some(field) } else { None }
+    }
+
+    /// Whether one stretch stands over or under another.
+    fn are_stacked(&self, one: usize, other: usize) -> bool {
+        let bounds = |at: usize| self.layout.bounds(self.stretches[at].words);
+        match (self.cell(one), self.cell(other), bounds(one).zip(bounds(other))) {
+            _ if self.are_in_row(one, other) => false,
+            (_, _, Some(((page, a), (own, b)))) => {
+                page == own
+                    && a.0[0] < b.0[2] + 0.02
+                    && b.0[0] < a.0[2] + 0.02
+                    && (a.0[1] - b.0[1]).abs() < 0.05
+            }
+            (Some(a), Some(b), _) => a.table == b.table && a.column == b.column && a.row.abs_diff(b.row) == 1,
+            _ => self.stretches[one].line.abs_diff(self.stretches[other].line) == 1,
+        }
+    }
+
+    /// The label of an entered stretch: before it in its row, over it, or under it as a caption.
+    fn label_of(&self, at: usize, used: &[usize]) -> Option<usize> {
+        let (cx, own) = (self.cx, &self.stretches[at]);
+        let is_printed = |it: &usize| self.stretches[*it].element.is_some();
+        let is_hint = |it: &usize| {
+            self.stretches[*it].role == Some(Role::Text) && self.stretches[*it].words.is_bracketed()
+        };
+        let beside = self
+            .before(at)
+            .take_while(|&it| self.are_in_row(it, at))
+            .filter(is_printed)
+            .find(|it| !is_hint(it));
+        let fits = |&it: &usize| self.field(it).is_some_and(|field| accepts(cx, field, own.words));
+        let is_free = |it: &usize| !used.contains(it) && fits(it);
+        let has_own_value = |&it: &usize| {
+            self.after(it)
+                .next()
+                .is_some_and(|next| self.are_in_row(it, next) && self.stretches[next].element.is_none())
+        };
+        let in_cell = self.after(at).next().filter(|&it| {
+            self.cell(it).is_some()
+                && self.cell(it) == self.cell(at)
+                && beside.is_none_or(|it| used.contains(&it))
+        });
+        let over = self.before(at).take(REACH).find(|it| self.are_stacked(*it, at) && is_free(it));
+        let under = self
+            .after(at)
+            .take(REACH)
+            .find(|it| self.are_stacked(*it, at) && is_free(it) && !has_own_value(it));
+        if own.question.is_some() {
+            let is_signed = is_name_alone(cx, own.words.trimmed())
+                || own.words.size() == 1 && own.words.iter().any(|it| it.date().is_some());
+            let is_caption = |it: &usize| is_signed && !self.stretches[*it].words.has(":");
+            return beside.filter(|&it| self.field(it).is_some()).or(under.filter(is_caption));
+        }
+        // Two captions may be one line of print, under two values.
+        let near = || {
+            self.after(at)
+                .take(3)
+                .filter(|it| !has_own_value(it))
+                .chain(self.before(at).take(2))
+                .find(is_free)
+        };
+        in_cell
+            .filter(is_free)
+            .or(beside.filter(|&it| self.field(it).is_some()))
+            .or(over)
+            .or(under)
+            .or_else(near)
+    }
+
+    /// Takes the particulars out of the stretches, and with them whatever else stands outside the questions.
+    pub(super) fn particulars(&mut self, filled: &mut Return<'a>) {
+        let (cx, mut used, mut taken) = (self.cx, Vec::new(), Vec::new());
+        for (at, own) in self.stretches.iter().enumerate() {
+            let is_mark = own.words.iter().all(|it| !it.is_content() || it.is_tick() || it.is("x"));
+            if own.element.is_some() || is_mark {
+                continue;
+            }
+            if own.is_office || own.question.is_none() && self.layout.lines[own.line].kind == Kind::Quote {
+                taken.push(at);
+            } else if own.question.is_none() && labelled(cx, own.words, &mut filled.particulars) {
+                taken.push(at);
+            } else if let Some((label, field)) =
+                self.label_of(at, &used).and_then(|it| Some((it, self.field(it)?)))
+            {
+                let value =
+                    &own.words[own.words.iter().take_while(|it| !it.is_content() && !it.is("/")).count()..];
+                filled.particulars.add(field, Rank::Labelled, value);
+                used.push(label);
+                taken.push(at);
+            } else if own.question.is_none()
+                && !self.before(at).next().is_some_and(|it| {
+                    matches!(self.stretches[it].role, Some(Role::Choice(_)))
+                        && self.are_in_row(it, at)
+                        && own.words.size() == 1
+                })
+            {
+                self.unlabelled(at, filled);
+                taken.push(at);
+            }
+        }
+        taken.into_iter().for_each(|at| self.stretches[at].words = &[]);
+        for &span in &cx.document.running {
+            labelled(cx, cx.tokens(&[span]), &mut filled.particulars);
+        }
+    }
+
+    fn unlabelled(&self, at: usize, filled: &mut Return<'a>) {
+        let (cx, words) = (self.cx, self.stretches[at].words.trimmed());
+        let is_early = self.stretches[..at].iter().all(|it| it.question.is_none());
+        filled.particulars.add_mentions(cx, self.layout.lines[self.stretches[at].line].words);
+        let name = &words[..words.iter().position(|it| it.is("(")).unwrap_or(words.len())];
+        if is_name_alone(cx, name)
+            || matches!(name, [last, comma, first, ..] if comma.is(",") && name.size() <= 4 && [last, first].into_iter().all(Token::is_capitalised))
+        {
+            filled.particulars.add(
+                if is_early { Field::Declarant } else { Field::Signature },
+                Rank::Implied,
+                name,
+            );
+        } else if words.size() == 1 && words[0].date().is_some() {
+            filled.particulars.add(Field::Date, Rank::Implied, words);
+        } else if cx.words[Cue::SignOff].whole(words).is_none() && !words.is_empty() {
+            filled.unplaced.push(words);
+        }
+    }
+}

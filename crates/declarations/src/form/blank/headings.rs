@@ -1,0 +1,419 @@
+//! Finds the lines of a form that could head a question, and what stands outside the questions.
+
+use affiant_document::{Kind, Marker, Numbering};
+use affiant_layout::{Layout, PhraseExt};
+
+use super::pieces::Piece;
+use crate::context::Cx;
+use crate::entries::{column_of, field_of};
+use crate::form::labels::{self, LONGEST_LABEL, is_about_interests};
+use crate::form::{Means, Role};
+use crate::profile::{Column, Cue, Field};
+
+/// How a heading is set. Headings of one shape are of one rank.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    Numbered {
+        word: &'static str,
+        numbering: Numbering,
+        is_lettered: bool,
+        stands_out: bool,
+    },
+    /// Bold, in capitals, or a heading of this level.
+    Marked(u8),
+    /// A question or a label in ordinary type, under which no other heading stands.
+    Plain,
+    /// No heading: the questions end here, as they do at a signature.
+    End,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Heading {
+    pub(super) piece: usize,
+    pub(super) shape: Shape,
+    pub(super) parent: Option<usize>,
+    /// Whether it stands over the particulars, the signature or notes.
+    pub(super) is_aside: bool,
+    pub(super) is_after_signature: bool,
+}
+
+struct Finder<'a, 'c> {
+    cx: &'c Cx<'a>,
+    layout: &'c Layout<'a>,
+    pieces: &'c mut [Piece<'a>],
+    headings: Vec<Heading>,
+    /// The headings that the next piece stands under, outermost first.
+    open: Vec<usize>,
+    /// Whether the pieces so far have come to the interests, and not left them again.
+    is_asking: bool,
+    has_asked: bool,
+    /// Whether there has been a place for an answer since the last heading.
+    has_place: bool,
+    is_signed: bool,
+    is_office: bool,
+}
+
+/// The piece that is the form's title.
+pub(super) fn title(cx: &Cx, pieces: &[Piece]) -> Option<usize> {
+    let opening =
+        || pieces.iter().enumerate().take(14).filter(|(_, it)| it.role == Role::Text && it.text.size() <= 20);
+    let names = |it: &Piece| {
+        cx.words[Cue::Title].any(it.words) && it.marker.as_ref().is_none_or(|it| !it.word.is_empty())
+    };
+    opening()
+        .find(|(_, it)| it.stands_out && names(it))
+        .or_else(|| opening().take(4).find(|(_, it)| names(it)))
+        .or_else(|| {
+            opening().take(3).find(|(_, it)| {
+                it.marker.is_none() && !it.has_room && !it.words.has("?") && is_about_interests(cx, it.words)
+            })
+        })
+        .map(|it| it.0)
+}
+
+fn follows(marker: &Marker, before: &Marker) -> bool {
+    let next = |it: &str| it.parse::<u32>().ok().map(|number| (number + 1).to_string());
+    marker.word == before.word && next(&before.number).is_some_and(|it| it == marker.number)
+}
+
+impl<'a> Finder<'a, '_> {
+    fn shape(&self, at: usize) -> Option<Shape> {
+        let (cx, piece) = (self.cx, &self.pieces[at]);
+        let line = &self.layout.lines[piece.line];
+        if let Some(marker) = &piece.marker {
+            let last = |it: &&usize| {
+                self.pieces[self.headings[**it].piece]
+                    .marker
+                    .as_ref()
+                    .is_some_and(|before| follows(marker, before))
+            };
+            if let Some(&sibling) = self.open.iter().rfind(last) {
+                return Some(self.headings[sibling].shape);
+            }
+            let earlier = self
+                .headings
+                .iter()
+                .filter_map(|it| self.pieces[it.piece].marker.as_ref())
+                .rfind(|it| it.numbering == marker.numbering);
+            let is_letter = earlier.is_some_and(|it| {
+                matches!((it.number.as_str(), marker.number.as_str()), ("h", "i") | ("u", "v") | ("w", "x"))
+            });
+            let numbering = match marker.numbering {
+                Numbering::Lower if "ivx".contains(&marker.number) && !is_letter => Numbering::LowerRoman,
+                Numbering::Upper if "ivx".contains(&marker.number) && !is_letter => Numbering::UpperRoman,
+                Numbering::Dotted
+                    if !marker.word.is_empty() && marker.number.starts_with(char::is_alphabetic) =>
+                {
+                    Numbering::Upper
+                }
+                other => other,
+            };
+            let is_lettered = numbering == Numbering::Arabic && marker.number.ends_with(char::is_alphabetic);
+            return Some(Shape::Numbered {
+                word: marker.word,
+                numbering,
+                is_lettered,
+                stands_out: piece.stands_out || !marker.word.is_empty(),
+            });
+        }
+        let own = self.pieces[at..].iter().take_while(|it| it.line == piece.line);
+        let asks =
+            own.clone().any(|it| it.words.has("?")) || cx.words[Cue::Asks].opening(piece.text).is_some();
+        let is_later_in_cell = at > 0
+            && line.cell.is_some()
+            && self.layout.lines[self.pieces[at - 1].line].cell == line.cell
+            && !self.has_place;
+        let is_later_in_row = at > 0
+            && !self.has_place
+            && line
+                .cell
+                .zip(self.layout.lines[self.pieces[at - 1].line].cell)
+                .is_some_and(|(a, b)| a.is_beside(b));
+        let size = cx.unbracketed(piece.text).size();
+        let is_sentence = piece.text.last().is_some_and(|it| it.is(".")) && size > 6;
+        let has_choice = self.pieces[at + 1..]
+            .iter()
+            .take_while(|it| !it.opens_line || it.role != Role::Text)
+            .take(3)
+            .any(|it| matches!(it.role, Role::Choice(Means::Yes | Means::No)));
+        match () {
+            () if is_later_in_cell
+                || is_later_in_row
+                || line.kind == Kind::Item && !has_choice && !piece.has_room =>
+            {
+                None
+            }
+            () if piece.stands_out
+                && !piece.words.has("?")
+                && size <= 20
+                && !is_sentence
+                && !piece.heads_row =>
+            {
+                Some(Shape::Marked(if let Kind::Heading(level) = line.kind { level } else { 0 }))
+            }
+            () if asks || has_choice || piece.heads_row => Some(Shape::Plain),
+            () if size <= LONGEST_LABEL && !is_sentence && is_about_interests(cx, piece.text) => {
+                Some(Shape::Plain)
+            }
+            () if own.clone().any(|it| it.has_room)
+                && line.cell.is_some()
+                && is_about_interests(cx, piece.text) =>
+            {
+                Some(Shape::Plain)
+            }
+            () => None,
+        }
+    }
+
+    fn open(&mut self, at: usize, shape: Shape, is_aside: bool) {
+        let rank = |shape: Shape| match shape {
+            Shape::Numbered { word: "", stands_out: true, .. } | Shape::Marked(_) => 2,
+            Shape::Numbered { word: "" | "q" | "question", .. } => 1,
+            Shape::Numbered { .. } => 3,
+            Shape::Plain | Shape::End => 0,
+        };
+        let headings = &self.headings;
+        let sibling = self.open.iter().position(|&it| headings[it].shape == shape);
+        let below = self.open.iter().position(|&it| {
+            rank(headings[it].shape) < rank(shape).max(1)
+                || headings[it].is_aside && !is_aside && rank(shape) >= rank(headings[it].shape)
+        });
+        let is_top = shape == Shape::End || is_aside && !matches!(shape, Shape::Numbered { .. });
+        self.open.truncate(if is_top { 0 } else { sibling.or(below).unwrap_or(self.open.len()) });
+        let parent = self.open.last().copied();
+        self.open.push(self.headings.len());
+        self.headings.push(Heading {
+            piece: at,
+            shape,
+            parent,
+            is_aside,
+            is_after_signature: self.is_signed,
+        });
+        self.has_place = false;
+    }
+
+    fn end(&mut self, at: usize) {
+        if std::mem::take(&mut self.is_asking) {
+            self.open(at, Shape::End, true);
+        }
+    }
+
+    /// Whether a piece opens what somebody else fills in.
+    fn opens_office(&self, piece: &Piece<'a>, field: Option<Field>) -> bool {
+        let cx = self.cx;
+        let is_label = piece.text.size() <= LONGEST_LABEL && piece.opens_line && !piece.words.has("?");
+        let is_other = cx.words[Cue::OtherPerson].any(piece.text);
+        let is_heading = piece.stands_out || piece.marker.as_ref().is_some_and(|it| !it.word.is_empty());
+        let is_signature = field == Some(Field::Signature);
+        let is_by_other = cx.words[Cue::OfficeUse].any(piece.text)
+            && (is_heading || self.is_signed || piece.text.has("use"));
+        match () {
+            () if !self.has_asked || piece.role != Role::Text => false,
+            () if is_signature => {
+                self.is_signed
+                    && (is_other
+                        || self
+                            .pieces
+                            .iter()
+                            .filter(|it| it.role == Role::Particular(Field::Signature))
+                            .any(|it| it.words.same_words(piece.words)))
+                    || is_other && self.is_signed
+            }
+            () => {
+                is_label
+                    && (is_by_other
+                        || is_other && (self.is_signed || is_heading && !is_about_interests(cx, piece.text)))
+            }
+        }
+    }
+
+    /// Whether a label inside a question is one of the particulars all the same, as a signature is.
+    fn ends_questions(&self, at: usize, field: Field) -> bool {
+        let cx = self.cx;
+        let is_signature =
+            |it: &Piece<'a>| it.text.size() <= 8 && labels::particular(cx, it.text) == Some(Field::Signature);
+        let rest = &self.pieces[at + 1..];
+        let is_exact = field_of(cx, self.pieces[at].text.trimmed()).is_some();
+        match field {
+            Field::Signature => is_signature(&self.pieces[at]),
+            Field::DeclaredOn => {
+                is_exact && column_of(cx, self.pieces[at].text.trimmed()).is_none() || rest.len() < 6
+            }
+            Field::Declarant | Field::Date => {
+                is_exact && self.has_place && (rest.iter().take(3).any(is_signature) || rest.len() < 5)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a piece inside a question labels a part of its answer.
+    fn is_label(&self, piece: &Piece<'a>) -> bool {
+        let (cx, text) = (self.cx, piece.text.trimmed());
+        let is_holder = labels::holder(cx, text).is_some_and(|_| {
+            !text.has("interests") || !piece.stands_out || piece.marker.is_none() && piece.has_room
+        });
+        let is_counted = piece.marker.as_ref().is_some_and(|it| {
+            piece.stands_out || matches!(it.numbering, Numbering::Arabic | Numbering::Dotted)
+        });
+        let is_column = column_of(cx, text).is_some_and(|it| match it {
+            Column::Answer | Column::Section | Column::Name | Column::YesNo => !is_about_interests(cx, text),
+            _ => {
+                !piece.heads_row
+                    && !(piece.stands_out && !piece.has_room)
+                    && (text.size() > 1 || !cx.words[Cue::InterestSubject].any(text) || piece.words.has(":"))
+            }
+        });
+        cx.words[Cue::FollowUp].opening(text).is_some() && !(is_counted && text.has("?"))
+            || !is_counted
+                && (is_holder
+                    && !(piece.stands_out
+                        && text.iter().any(|it| it.is_any(&["family", "connected", "related", "indirect"])))
+                    || is_column)
+    }
+
+    fn piece(&mut self, at: usize) {
+        let (cx, piece) = (self.cx, self.pieces[at].clone());
+        let is_text = piece.role == Role::Text;
+        let may_label = is_text
+            && (piece.has_room || piece.text.size() <= 6 || piece.words.last().is_some_and(|it| it.is(":")));
+        let field = may_label.then(|| labels::particular(cx, piece.text)).flatten();
+        let shape =
+            (is_text && (piece.opens_line || piece.marker.is_some())).then(|| self.shape(at)).flatten();
+        let is_about = is_about_interests(cx, piece.text);
+        let heading = cx.unbracketed(piece.text);
+        let is_closing = cx.words[Cue::Closing].whole(heading).is_some() && !is_about;
+        if self.is_office {
+            let is_schedule = matches!(shape, Some(Shape::Numbered { word: "schedule" | "annex", .. }));
+            let is_next =
+                !self.is_signed && (is_about && shape.is_some_and(|it| it != Shape::Plain) || is_closing);
+            self.is_office =
+                !(is_schedule || is_next) || cx.words[Cue::OtherPerson].any(piece.text) && !is_about;
+        } else if self.opens_office(&piece, field) {
+            self.end(at);
+            self.is_office = true;
+        }
+        if self.is_office {
+            self.pieces[at].role = Role::Office;
+            return;
+        }
+        if let Some(field) = field.filter(|&it| {
+            !self.is_asking && !(piece.words.has("?") && is_about && it != Field::Declarant)
+                || self.ends_questions(at, it)
+        }) {
+            let is_heading = shape.is_some_and(|it| it != Shape::Plain)
+                && !piece.has_room
+                && (is_about && field_of(cx, piece.text.trimmed()).is_none()
+                    || is_closing && piece.marker.is_some());
+            let is_question = piece.marker.is_some()
+                && cx.words[Cue::InterestSubject].any(piece.text)
+                && field == Field::Role
+                && self.headings.iter().all(|it| !it.is_aside)
+                && !piece.has_room;
+            if !is_heading && !is_question {
+                self.end(at);
+                let is_other = cx.words[Cue::OtherPerson].any(piece.text)
+                    && matches!(field, Field::Declarant | Field::Date | Field::Signature | Field::Email)
+                    && field_of(cx, piece.text.trimmed()).is_none();
+                self.is_signed |= field == Field::Signature && self.has_asked && !is_other;
+                self.pieces[at].role = Role::Particular(if is_other { Field::Other } else { field });
+                return;
+            }
+        }
+        let is_answered_next =
+            self.pieces[at + 1..].iter().take(3).any(|it| matches!(it.role, Role::Choice(Means::Yes)));
+        let is_undertaking = cx.words[Cue::Boilerplate].any(piece.words)
+            && piece.opens_line
+            && matches!(piece.role, Role::Text | Role::Choice(Means::Other))
+            && piece.words.iter().take(12).any(|it| it.is("i"))
+            && !(is_answered_next && labels::is_denial(cx, piece.text));
+        if is_undertaking
+            && (self.has_place
+                || !self.pieces[at + 1..].iter().take(8).any(|it| matches!(it.role, Role::Column(_))))
+        {
+            return self.end(at);
+        }
+        if is_text && self.is_asking && self.is_label(&piece) {
+            self.pieces[at].role = Role::Label(labels::slot(cx, piece.text));
+        } else if let Some(shape) = shape {
+            let is_aside = is_closing
+                || cx.words[Cue::Preamble].whole(heading).is_some()
+                || cx.words[Cue::NoInterest].any(heading) && shape != Shape::Plain;
+            self.open(at, shape, is_aside);
+            let is_inside = self.open.iter().any(|&it| self.headings[it].is_aside);
+            self.is_asking = !is_aside
+                && (is_about
+                    && (!is_inside || shape != Shape::Plain || piece.words.has("?"))
+                    && (self.has_asked || !self.is_before_particulars(at))
+                    || self.is_asking);
+            self.has_asked |= self.is_asking;
+        }
+        let piece = &self.pieces[at];
+        let asks = matches!(piece.role, Role::Column(_) | Role::Choice(Means::Nil | Means::Interest));
+        if asks
+            && !self.is_signed
+            && (matches!(piece.role, Role::Column(_)) || !self.is_before_particulars(at))
+        {
+            (self.is_asking, self.has_asked) = (true, true);
+        }
+        self.has_place |= piece.has_room || matches!(piece.role, Role::Choice(_));
+    }
+
+    /// Whether the declarant's name is asked for after a piece, and before any answer.
+    fn is_before_particulars(&self, at: usize) -> bool {
+        let is_name = |it: &Piece<'a>| {
+            matches!(
+                labels::particular(self.cx, it.text),
+                Some(Field::Declarant | Field::FamilyName | Field::GivenName)
+            ) && it.role == Role::Text
+                && it.text.size() <= 8
+        };
+        let is_named = self.pieces[..at]
+            .iter()
+            .any(|it| matches!(it.role, Role::Particular(Field::Declarant | Field::FamilyName)));
+        let next = self.pieces[at..]
+            .iter()
+            .enumerate()
+            .find(|(_, it)| is_name(it) || it.has_room || matches!(it.role, Role::Choice(Means::Yes)));
+        let is_field =
+            |it: &Piece<'a>| it.role == Role::Text && labels::particular(self.cx, it.text).is_some();
+        !is_named
+            && next.is_some_and(|(step, it)| {
+                is_name(it)
+                    || step > 0 && is_field(it)
+                    || self.pieces[at + step..].iter().take(8).any(is_name)
+                        && !it.words.has("?")
+                        && it.role == Role::Text
+            })
+    }
+}
+
+/// The headings of a form after its title. Pieces outside the questions get their roles here, and so do labels.
+pub(super) fn find<'a>(
+    cx: &Cx<'a>,
+    layout: &Layout<'a>,
+    pieces: &mut [Piece<'a>],
+    title: Option<usize>,
+) -> Vec<Heading> {
+    let mut finder = Finder {
+        cx,
+        layout,
+        pieces,
+        headings: Vec::new(),
+        open: Vec::new(),
+        is_asking: false,
+        has_asked: false,
+        has_place: false,
+        is_signed: false,
+        is_office: false,
+    };
+    for at in 0..finder.pieces.len() {
+        match title {
+            Some(title) if at == title => {
+                (finder.headings, finder.open, finder.is_asking, finder.has_asked) =
+                    (Vec::new(), Vec::new(), false, false)
+            }
+            _ => finder.piece(at),
+        }
+    }
+    finder.headings
+}

@@ -1,0 +1,190 @@
+//! Tells print from answers in one file, with no blank and no other return to go by.
+
+use affiant_document::{Kind, Style, marker};
+use affiant_layout::{Layout, Phrase, PhraseExt};
+
+use super::blank::Print;
+use super::{Means, labels};
+use crate::answer::{is_guidance, sentences};
+use crate::context::Cx;
+use crate::entries::column_of;
+use crate::names;
+use crate::profile::Cue;
+
+/// Whether the words are a bare Yes, No, None or the like.
+pub(crate) fn is_short_answer(cx: &Cx, words: Phrase) -> bool {
+    words.size() <= 5
+        && [Cue::Nil, Cue::Yes].iter().any(|&cue| cx.words[cue].whole(words).is_some())
+        && !words.last().is_some_and(|it| it.is(":"))
+}
+
+/// Whether a Yes or a No is printed as one of a pair, or has a box in the next cell.
+pub(crate) fn is_beside_its_opposite<'a>(
+    cx: &Cx<'a>,
+    layout: &Layout<'a>,
+    line: usize,
+    words: Phrase<'a>,
+) -> bool {
+    let has = |words: Phrase, cue: Cue| cx.words[cue].any(words);
+    let short =
+        || layout.row(line).map(|it| layout.lines[it].words).filter(|it| it.size() <= 2).chain([words]);
+    let is_boxed = layout
+        .row(line)
+        .any(|it| it.abs_diff(line) == 1 && matches!(layout.lines[it].words, [only] if only.is_tick()));
+    let is_heading =
+        layout.lines[line].cell.is_some_and(|it| it.is_header) && cx.style(words).contains(Style::BOLD);
+    is_boxed
+        || is_heading
+        || short().any(|it| has(it, Cue::YesChoice))
+            && short().any(|it| has(it, Cue::NoChoice) && !it.has("/") || it.has("no"))
+}
+
+/// Whether a sentence is one that only a form would have.
+pub(crate) fn is_printed_sentence<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+    let is_own = words.iter().any(|it| it.is_any(&["i", "my", "me", "we", "our"]));
+    let has_name = names::collapse(cx, words)
+        .iter()
+        .filter_map(|it| it.name_words())
+        .any(|it| names::has_legal_form(cx, it));
+    let addresses = words.iter().any(|it| it.is_any(&["you", "your"]));
+    !is_own
+        && !has_name
+        && words.size() > 4
+        && !is_short_answer(cx, words)
+        && (addresses && (words.has("?") || is_guidance(cx, words)))
+}
+
+/// Whether a line that a known form does not have is a question of another edition.
+pub(crate) fn is_new_question<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+    let is_numbered = marker(&cx.printed(words)).is_some();
+    let is_heading = cx.style(words).contains(Style::BOLD)
+        && is_numbered
+        && labels::is_about_interests(cx, words)
+        && !names::has_legal_form(cx, words);
+    !cx.style(words).contains(Style::ENTERED)
+        && (is_heading || words.has("?") && is_printed_sentence(cx, words) && cx.words[Cue::Asks].any(words))
+}
+
+/// How many of the tokens that a line opens with are printed.
+fn printed_length<'a>(cx: &Cx<'a>, layout: &Layout<'a>, line: usize) -> usize {
+    let own = &layout.lines[line];
+    let words = own.words;
+    let start = marker(&cx.printed(words)).map_or(0, |it| {
+        words.iter().take_while(|word| word.span.start < words[0].span.start + it.length).count()
+    });
+    let text = &words[start..];
+    let has_name = |words: Phrase<'a>| names::has_legal_form(cx, words);
+    if is_short_answer(cx, words) {
+        return if is_beside_its_opposite(cx, layout, line, words) { words.len() } else { 0 };
+    }
+    let is_label = |it: Phrase<'a>| {
+        !has_name(it)
+            && it.size() <= labels::LONGEST_LABEL
+            && (crate::entries::field_of(cx, it.trimmed()).is_some()
+                || column_of(cx, it.trimmed()).is_some()
+                || labels::holder(cx, it).is_some()
+                || cx.words[Cue::FollowUp].opening(it).is_some())
+    };
+    if let Some(colon) = text
+        .iter()
+        .position(|it| it.is(":"))
+        .filter(|&it| is_label(&text[..it]) || labels::particular(cx, &text[..it]).is_some() && it <= 5)
+    {
+        return start + colon + 1;
+    }
+    let is_first_cell = own.cell.is_some_and(|it| it.column == 0);
+    let is_header = own.cell.is_some_and(|it| it.is_header)
+        || layout.row(line).len() > 1
+            && layout.row(line).filter(|&it| is_label(layout.lines[it].words)).count() * 3
+                >= layout.row(line).len() * 2
+            && own.cell.is_some_and(|it| it.row == 0);
+    let stands_out = matches!(own.kind, Kind::Heading(_)) || cx.style(text).contains(Style::BOLD);
+    let is_heading = start > 0
+        && text.size() <= 12
+        && labels::is_about_interests(cx, text)
+        && !has_name(text)
+        && !text.has("i");
+    if is_header
+        || stands_out
+        || is_heading
+        || text.is_blank()
+        || is_first_cell && (is_label(text) || labels::particular(cx, text).is_some())
+        || cx.words[Cue::Placeholder].whole(words).is_some()
+    {
+        return words.len();
+    }
+    if let Some(last) = words.iter().rposition(|it| it.is_tick()) {
+        let end = (last..words.len())
+            .find(|&it| words[it].is(":") && labels::means(cx, &words[last..]) != Means::Nil);
+        return end.map_or(words.len(), |it| it + 1);
+    }
+    let is_set_apart = cx.style(text).intersects(Style::ITALIC | Style::SMALL);
+    let is_printed = |it: &&Phrase<'a>| {
+        let is_definition =
+            it.size() > 8 && cx.words[Cue::Asks].opening(it).is_some() && !it.has("i") && !it.has("my");
+        is_set_apart
+            || is_definition
+            || it.has("?") && !it.has("i")
+            || is_guidance(cx, it) && !has_name(it)
+            || cx.words[Cue::Boilerplate].any(it) && it.has("i")
+            || cx.words[Cue::Example].opening(it).is_some()
+    };
+    let all = sentences(cx, text);
+    match all
+        .iter()
+        .rposition(|it| is_printed(&it))
+        .filter(|_| all.first().is_some_and(|it| is_printed(&it) || start > 0))
+    {
+        Some(last) if all[last + 1..].iter().all(|it| it.size() > 6 && !it.has("i") && !has_name(it)) => {
+            words.len()
+        }
+        Some(last) => start + all[..=last].iter().map(|it| it.len()).sum::<usize>(),
+        None if line < 3 && cx.words[Cue::Title].any(words) => words.len(),
+        None => 0,
+    }
+}
+
+/// What a line is taken to have printed, if that is anything.
+pub(crate) fn guess<'a>(cx: &Cx<'a>, layout: &Layout<'a>, line: usize) -> Option<Print<'a>> {
+    let (words, length) = (layout.lines[line].words, printed_length(cx, layout, line));
+    (length > 0).then(|| Print { words: &words[..length], line, is_followed: !words[length..].is_blank() })
+}
+
+/// Whether the file itself says which words were typed into its fields.
+pub(crate) fn has_fields(layout: &Layout) -> bool {
+    let is_typed = |line: &&affiant_layout::Line| {
+        line.words.iter().any(|it| layout.style_of(it).contains(Style::ENTERED))
+    };
+    layout.document.format == affiant_document::Format::Pdf
+        && layout.lines.iter().filter(is_typed).count() >= 3
+}
+
+/// The printed stretches of a file: all that is not in a field where `trusts_fields`, and otherwise a guess.
+pub(crate) fn prints<'a>(cx: &Cx<'a>, layout: &Layout<'a>, trusts_fields: bool) -> Vec<Print<'a>> {
+    let mut prints: Vec<Print> = Vec::new();
+    for (line, own) in layout.lines.iter().enumerate() {
+        let is_typed =
+            |it: &affiant_layout::Token| !it.is_tick() && layout.style_of(it).contains(Style::ENTERED);
+        let length = if trusts_fields || own.words.iter().any(is_typed) {
+            own.words.len()
+        } else {
+            guess(cx, layout, line).map_or(0, |it| it.words.len())
+        };
+        for words in own.words[..length]
+            .chunk_by(|a, b| is_typed(a) == is_typed(b))
+            .chain([&own.words[length..]])
+            .filter(|it| !it.is_empty())
+        {
+            match prints.last_mut() {
+                _ if !is_typed(&words[0])
+                    && words[0].span.start < own.words.get(length).map_or(usize::MAX, |it| it.span.start) =>
+                {
+                    prints.push(Print { words, line, is_followed: false })
+                }
+                Some(last) => last.is_followed = true,
+                None => {}
+            }
+        }
+    }
+    prints
+}

@@ -1,0 +1,199 @@
+//! Learns the forms that some returns were made on.
+//!
+//! What is printed stands in nearly every return, in the same place, and does not read as an answer.
+
+use affiant_core::date::{self, DateOrder};
+use affiant_document::{Document, Style};
+use affiant_layout::{Fingerprint, Layout, Phrase, PhraseExt, Vote, Votes, fullest, groups};
+use bumpalo::Bump;
+
+use super::blank::{Draft, Print, header_row};
+use super::{KnownForm, lone};
+use crate::answer::is_guidance;
+use crate::context::Cx;
+use crate::profile::{Cue, Profile};
+use crate::record::KnownFrom;
+use crate::{fill, names};
+
+/// A form is learned from no fewer returns than this, and from no more than that.
+const FEWEST: usize = 3;
+const MOST: usize = 24;
+
+/// The forms of which there are several returns among the documents. Their order does not matter.
+pub(crate) fn learn(documents: &[&Document]) -> Vec<KnownForm> {
+    let (arena, mut contexts, mut layouts) = (Bump::new(), Vec::new(), Vec::new());
+    for document in documents {
+        let cx = Cx::new(document, Profile::printed(), None, &arena);
+        let layout = cx.layout();
+        if header_row(&cx, &layout).is_some() {
+            continue;
+        }
+        let copies = affiant_layout::copies(&layout)
+            .map(|copies| copies.into_iter().take(MOST).map(|it| cx.within(it)).collect::<Vec<_>>());
+        match copies {
+            Some(copies) => copies.into_iter().for_each(|cx| {
+                layouts.push(cx.layout());
+                contexts.push(cx);
+            }),
+            None => {
+                layouts.push(layout);
+                contexts.push(cx);
+            }
+        }
+    }
+    let returns: Vec<(&Cx, &Layout)> = contexts.iter().zip(&layouts).collect();
+    let prints: Vec<Fingerprint> = layouts.iter().map(Fingerprint::of).collect();
+    let mut forms = Vec::new();
+    for group in groups(&prints) {
+        editions(group.into_iter().map(|at| returns[at]).collect(), &mut forms);
+    }
+    forms
+        .into_iter()
+        .map(|(profile, returns)| KnownForm { profile, known_from: KnownFrom::Round, returns })
+        .collect()
+}
+
+/// Learns the form of most of a group, and then that of those which ask other questions.
+fn editions<'a>(mut group: Vec<(&Cx<'a>, &Layout<'a>)>, forms: &mut Vec<(Profile, usize)>) {
+    while group.len() >= FEWEST {
+        let Some(form) = of_group(&spread(&group)) else { return };
+        let (own, others): (Vec<_>, Vec<_>) =
+            group.iter().partition(|(cx, layout)| fill::is_same_edition(cx, layout, &form));
+        if own.len() < FEWEST {
+            return forms.push((form, group.len()));
+        }
+        forms.push((
+            if others.is_empty() { form } else { of_group(&spread(&own)).unwrap_or(form) },
+            own.len(),
+        ));
+        if others.is_empty() {
+            return;
+        }
+        group = others;
+    }
+}
+
+/// As many returns as a form is learned from, taken evenly. Scans are left out where there are enough others.
+fn spread<'r, 'a>(group: &[(&'r Cx<'a>, &'r Layout<'a>)]) -> Vec<(&'r Cx<'a>, &'r Layout<'a>)> {
+    let typed: Vec<_> = group.iter().copied().filter(|it| !it.1.is_scanned()).collect();
+    let usable = if typed.len() >= FEWEST { &typed } else { group };
+    usable.iter().copied().step_by(usable.len().div_ceil(MOST)).collect()
+}
+
+fn of_group<'a>(group: &[(&Cx<'a>, &Layout<'a>)]) -> Option<Profile> {
+    let mut layouts: Vec<&Layout> = group.iter().map(|it| it.1).collect();
+    let at = fullest(&layouts);
+    let (cx, base) = (group[at].0, layouts.remove(at));
+    let votes = Votes::count(base, &layouts);
+    let mut prints: Vec<Print> = Vec::new();
+    for line in 0..base.lines.len() {
+        let before = prints.len();
+        printed(cx, base, line, votes.line(base, line), layouts.len(), &mut prints);
+        if prints.len() == before && !base.lines[line].words.is_blank() {
+            prints.last_mut().into_iter().for_each(|it| it.is_followed = true);
+        }
+    }
+    let draft = Draft::of(cx, base, &prints)?;
+    let mut orders = group.iter().filter_map(|it| date::order_shown(it.0.document.source.text()));
+    let order = orders.next().filter(|&first| orders.all(|it| it == first));
+    let profile = draft.profile(&order_key(order));
+    // One person's returns share their answers too, and so show nothing of which words are the form's.
+    fill::tells_declarants_apart(group, &profile).then_some(profile)
+}
+
+/// The line of a profile that gives the order of day and month.
+pub(crate) fn order_key(order: Option<DateOrder>) -> String {
+    order.map_or(String::new(), |it| {
+        format!("date_order = \"{}\"\n", if it == DateOrder::DayFirst { "dmy" } else { "mdy" })
+    })
+}
+
+/// Adds the stretches of a line that are printed. `others` is how many returns voted.
+fn printed<'a>(
+    cx: &Cx<'a>,
+    layout: &Layout<'a>,
+    line: usize,
+    votes: &[Option<Vote>],
+    others: usize,
+    prints: &mut Vec<Print<'a>>,
+) {
+    let words = layout.lines[line].words;
+    let is_shared = |at: usize| {
+        votes[at].map(|vote| {
+            let is_typed = layout.style_of(&words[at]).contains(Style::ENTERED) && !words[at].is_tick();
+            words[at].is_tick()
+                || !is_typed && !words[at].is("x") && vote.same > 0 && (vote.same + 1) * 2 > others
+        })
+    };
+    let mut at = 0;
+    while at < words.len() {
+        let Some(start) = (at..words.len()).find(|&it| is_shared(it) == Some(true)) else { break };
+        let end = (start..words.len()).find(|&it| is_shared(it) == Some(false)).unwrap_or(words.len());
+        // Punctuation that opens the line is printed, and so is whatever touches the last word.
+        let from = if at == 0 && (0..start).all(|it| votes[it].is_none()) { 0 } else { start };
+        let last = (start..end).rfind(|&it| votes[it].is_some()).unwrap_or(start);
+        let to = last + 1 + words[last + 1..end].iter().take_while(|it| it.glued || it.is_break()).count();
+        let answer = (from..to)
+            .rfind(|&it| words[it].is_any(&[":", "?"]) || words[it].is_break())
+            .map_or(from, |it| it + 1);
+        let least = |range: std::ops::Range<usize>| {
+            votes[range].iter().flatten().min_by_key(|it| it.same).copied().unwrap_or_default()
+        };
+        let is_entered = |range: std::ops::Range<usize>| {
+            is_answer(cx, layout, line, &words[range.clone()], least(range), others)
+        };
+        let to = if answer > from && answer < to && !words[answer..to].is_blank() && is_entered(answer..to) {
+            answer
+        } else {
+            to
+        };
+        let is_stray = from > 0
+            && words[from..to].size() <= 2
+            && !words[from..to].iter().any(|it| it.is_tick() || it.is(":"))
+            && least(from..to).same < others;
+        if !is_stray && !is_entered(from..to) {
+            let is_followed = !words[to..].is_blank()
+                || (from..to).rev().find_map(|it| votes[it]).is_some_and(|it| it.is_followed);
+            prints.push(Print { words: &words[from..to], line, is_followed });
+        }
+        at = end;
+    }
+}
+
+/// Whether words that most returns share are an answer all the same, as "None" is.
+fn is_answer<'a>(
+    cx: &Cx<'a>,
+    layout: &Layout<'a>,
+    line: usize,
+    words: Phrase<'a>,
+    vote: Vote,
+    others: usize,
+) -> bool {
+    if words.iter().any(|it| it.is_tick()) || cx.words[Cue::Example].opening(words).is_some() {
+        return false;
+    }
+    let (is_in_all, style) = (vote.same == others, cx.style(words));
+    if lone::is_short_answer(cx, words) {
+        return !lone::is_beside_its_opposite(cx, layout, line, words)
+            || vote.other > 0 && !is_in_all && words.size() == 1 && layout.lines[line].cell.is_none();
+    }
+    let is_own =
+        words.iter().any(|it| it.is_any(&["i", "my", "we"])) && !cx.words[Cue::Boilerplate].any(words);
+    let is_formal = style.intersects(Style::BOLD | Style::ITALIC | Style::SMALL)
+        || words.has("?")
+        || words.last().is_some_and(|it| it.is(":"))
+        || is_guidance(cx, words);
+    let has_name = || {
+        names::collapse(cx, words)
+            .iter()
+            .filter_map(|it| it.name_words())
+            .any(|it| names::has_legal_form(cx, it))
+    };
+    let is_denial = cx.words[Cue::Negation].any(words) && words.size() <= 14;
+    match () {
+        () if is_formal => false,
+        () if is_in_all => words.size() <= 8 && line > 8 && (has_name() || is_denial && !is_own),
+        () if is_own || is_denial || has_name() => vote.other > 0 || (vote.same + 1) * 4 < (others + 1) * 3,
+        () => vote.other > 0 && words.size() < 8 && (vote.same + 1) * 4 < (others + 1) * 3,
+    }
+}

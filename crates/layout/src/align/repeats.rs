@@ -1,0 +1,82 @@
+//! Finds printed text out of its place: a header on each page, a block that was copied, a row that a page cut.
+
+use std::ops::Range;
+
+use super::Owner;
+use crate::lines::Layout;
+use crate::template::{GRAM, Template, hash};
+
+/// A line of this many terms that is mostly the template's own runs is printed.
+const SENTENCE: usize = 6;
+/// A bare word is a label again only this many pieces from where the reading has got to.
+const NEAR: usize = 16;
+
+pub(super) fn find(template: &Template, layout: &Layout, owners: &mut [Owner], found: &mut [bool]) {
+    let (terms, mut last, mut start) = (&layout.terms, 0, 0);
+    // The column that each piece was found in.
+    let mut columns = vec![None; template.pieces.len()];
+    for line in terms.chunk_by(|a, b| a.line == b.line) {
+        let (end, column) = (start + line.len(), layout.lines[line[0].line].cell.map(|it| it.column));
+        let mut at = start;
+        while at < end {
+            if let Some((piece, is_repeat)) = owners[at] {
+                if !is_repeat {
+                    (last, columns[piece]) = (piece, column);
+                }
+                at += 1;
+                continue;
+            }
+            let free =
+                at..at + (at..end).take_while(|&it| owners[it].is_none() && !terms[it].is_entered).count();
+            let is_line = free == (start..end);
+            let is_label = |piece: usize, length: usize| {
+                let is_near = column.is_some() && columns[piece] == column && piece.abs_diff(last) <= NEAR;
+                let has_colon = terms[at + length - 1].token.is(":")
+                    && (terms[at].opens || terms[at].token.is_capitalised());
+                (length > 1 && has_colon) || (is_line && length == line.len() && (length >= GRAM || is_near))
+            };
+            let again = whole_piece(template, layout, free.clone(), last, is_label).or_else(|| {
+                Some((rewrapped(template, layout, free.clone()).filter(|_| is_line)?, free.len()))
+            });
+            let Some((piece, length)) = again else {
+                at += 1;
+                continue;
+            };
+            let is_moved = !found[piece] && length == template.pieces[piece].terms.len() && length >= GRAM;
+            found[piece] |= is_moved;
+            owners[at..at + length].fill(Some((piece, !is_moved)));
+            at += length;
+        }
+        start = end;
+    }
+}
+
+/// The longest piece that the terms open with, and its length. Of equal ones, the nearest before `last`.
+fn whole_piece(
+    template: &Template,
+    layout: &Layout,
+    free: Range<usize>,
+    last: usize,
+    fits: impl Fn(usize, usize) -> bool,
+) -> Option<(usize, usize)> {
+    let terms = &layout.terms[free];
+    let opens = |&piece: &usize| {
+        let extent = &template.pieces[piece];
+        let printed = &template.terms[extent.terms.clone()];
+        let is_same = printed.len() <= terms.len() && printed.iter().zip(terms).all(|(a, b)| a.key == b.key);
+        (extent.repeats && is_same && fits(piece, printed.len())).then_some((piece, printed.len()))
+    };
+    let pieces = template.by_first.get(&terms.first()?.key)?.iter().filter_map(opens);
+    pieces.max_by_key(|&(piece, length)| (length, piece <= last, std::cmp::Reverse(piece.abs_diff(last))))
+}
+
+/// The piece that a line is a part of.
+fn rewrapped(template: &Template, layout: &Layout, line: Range<usize>) -> Option<usize> {
+    let grams = layout.terms[line.clone()].windows(GRAM);
+    let known: Vec<usize> = grams
+        .filter_map(|gram| template.grams.get(&hash(gram.iter().map(|term| term.key))))
+        .map(|it| template.terms[it.0].piece)
+        .filter(|&piece| template.pieces[piece].repeats)
+        .collect();
+    (line.len() >= SENTENCE && known.len() * 4 >= (line.len() + 1 - GRAM) * 3).then(|| known[known.len() / 2])
+}
