@@ -50,7 +50,7 @@ pub(crate) fn sheet(scan: Scan, page: u32) -> Sheet {
         // Layout expects a word's box to take in the little space at each side of its ink.
         let side = 0.04 * size;
         let rect = Rect::new(left - side, baseline - 0.8 * size, right + side, baseline + 0.2 * size);
-        Word { text, rect, baseline, size, style, contrast: 1.0, page, place }
+        Word { text, rect, baseline, size, style, contrast: 1.0, page, place, typed: None }
     };
     let rules = scan.rules.iter().map(|&[left, top, right, bottom]| Rect::new(left, top, right, bottom));
     Sheet {

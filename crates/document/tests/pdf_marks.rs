@@ -148,6 +148,51 @@ mod fields {
         );
     }
 
+    /// Text fields, each with its left, top, right and bottom.
+    fn with_fields(page: Page, fields: &[([u32; 4], &str)]) -> Page {
+        let widget = |&([left, top, right, bottom], value): &([u32; 4], &str)| {
+            let rect = format!("{left} {} {right} {}", 800 - bottom, 800 - top);
+            format!("<< /Subtype /Widget /FT /Tx /Ff 4096 /Rect [{rect}] /V ({value}) >>")
+        };
+        page.with(&format!("/Annots [{}]", fields.iter().map(widget).collect::<String>()))
+    }
+
+    #[test]
+    fn a_grid_of_fields_is_a_table_however_it_is_ruled() {
+        let values = ["Tarn Water and Power plc", "Chair", "Orlop Ltd", "", "", ""];
+        let cell = |at: u32| [60 + at % 2 * 130, 204 + at / 2 * 14, 190 + at % 2 * 130, 218 + at / 2 * 14];
+        let fields: Vec<_> = (0..).map(cell).zip(values).collect();
+        let bare = || page().row("B", &[62, 192], 200, "Body|Office");
+        for page in [
+            bare(),
+            bare().across(60, 320, &[204, 218, 232, 246]).down(204, 246, &[60, 190, 320]),
+            bare().across(60, 320, &[188, 204, 246]).down(188, 246, &[60, 190, 320]),
+        ] {
+            assert_eq!(
+                lines(with_fields(page, &fields)),
+                ["!|Body|Office", "|Tarn Water and Power plc|Chair", "|Orlop Ltd|", "||", "end"]
+            );
+        }
+    }
+
+    #[test]
+    fn a_value_is_one_paragraph_for_each_line_typed() {
+        let fields = [
+            ([90, 190, 200, 240], r"Shares in Tarn Water. Bought in May\rand Orlop Ltd"),
+            ([60, 240, 200, 252], "a flat in Skerrow and"),
+        ];
+        let page = page().text(60, 200, "Held:").text(60, 262, "see the notes");
+        assert_eq!(
+            lines(with_fields(page, &fields)),
+            [
+                "Held: Shares in Tarn Water. Bought in May",
+                "and Orlop Ltd",
+                "a flat in Skerrow and",
+                "see the notes"
+            ]
+        );
+    }
+
     #[test]
     fn a_value_too_long_for_its_field_is_read_whole() {
         let long = "Shares in Tarn Water plc and in Orlop Marine Ltd, both bought before my appointment";

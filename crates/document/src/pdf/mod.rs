@@ -68,6 +68,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
     }
     let is_scanned = |word: &layout::Word| builder.pages[word.page as usize - 1].scanned;
     picture::settle_sizes(sheets.iter_mut().filter(|sheet| sheet.words.first().is_some_and(is_scanned)));
+    sheets.iter_mut().for_each(layout::gather);
     layout::write(&sheets, &mut builder);
     Ok(builder.finish(Format::Pdf))
 }

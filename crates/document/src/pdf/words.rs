@@ -4,7 +4,7 @@ use affiant_core::BBox;
 use unicode_normalization::UnicodeNormalization;
 
 use super::backdrop::Backdrop;
-use super::layout::{Rect, Sheet, Word};
+use super::layout::{Field, Rect, Sheet, Word};
 use super::paint::{AreaKind, Canvas, Fonts, Glyph};
 use crate::model::Style;
 use crate::ticks;
@@ -72,6 +72,11 @@ pub(super) fn sheets(canvas: &Canvas, fonts: &Fonts, page: u32) -> Vec<Sheet> {
                 words: mend(pieces),
                 rules: canvas.rules.iter().map(|&rule| turned(rule, turn, canvas)).collect(),
                 fills: shaded.map(|area| turned(area.rect, turn, canvas)).collect(),
+                fields: canvas
+                    .fields
+                    .iter()
+                    .map(|&it| Field { rect: turned(it.rect, turn, canvas), ..it })
+                    .collect(),
                 hidden: std::mem::take(&mut hidden),
                 watermark: std::mem::take(&mut watermark),
                 is_aside: false,
@@ -110,6 +115,7 @@ fn continues(glyphs: &[Glyph], at: usize, fonts: &Fonts) -> bool {
         || gap < -0.1 - before.advance / before.size
         || dot(before.along, glyph.along) < 0.99
         || before.clipped != glyph.clipped
+        || before.typed.map(|it| (it.field, it.line)) != glyph.typed.map(|it| (it.field, it.line))
         || (before.ink != glyph.ink && text.starts_with(char::is_alphanumeric))
         || is_raised_digit()
         || is_box(last)
@@ -172,6 +178,7 @@ fn word(glyphs: &[Glyph], shown: Rect, turn: usize, canvas: &Canvas, fonts: &Fon
         contrast: 1.0,
         page,
         place: BBox(place.map(|edge| edge.clamp(0.0, 1.0))),
+        typed: glyphs[0].typed,
     }
 }
 
@@ -191,6 +198,7 @@ fn mend(mut pieces: Vec<Piece>) -> Vec<Word> {
             }
             Some(last)
                 if is_open
+                    && last.typed == word.typed
                     && near(last.rect.right, word.rect.left, 0.08)
                     && !ticks::starts(&last.text)
                     && !ticks::starts(&word.text)

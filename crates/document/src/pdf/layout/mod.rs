@@ -1,11 +1,12 @@
 //! Finds paragraphs and tables from the places of words, ruled lines and shading. It knows nothing of PDF.
 //!
-//! On each sheet, ruled grids take their words first, and the other words form lines. Running headers are
-//! peeled off, columns of prose are put in order, and lines that align in columns become tables. What a
-//! page break cut is then joined. Lines are grouped into paragraphs last, as they are written.
+//! On each sheet, grids of rules or of form fields take their words first, and the other words form lines.
+//! Running headers are peeled off, columns of prose are put in order, and lines that align in columns become
+//! tables. What a page break cut is then joined. Lines are grouped into paragraphs last, as they are written.
 
 mod aligned;
 mod columns;
+mod fields;
 mod grid;
 mod gutters;
 mod line;
@@ -15,13 +16,15 @@ mod rules;
 mod running;
 mod sheet;
 mod table;
+mod values;
 mod write;
 
 use crate::builder::Builder;
 use line::{Line, Type};
 use rules::Rules;
-pub(crate) use sheet::{Rect, Sheet, Word};
+pub(crate) use sheet::{Field, Rect, Sheet, Typed, Word};
 use table::Table;
+pub(crate) use values::gather;
 
 enum Block<'a> {
     Text(Vec<Line<'a>>),
@@ -64,12 +67,23 @@ pub(crate) fn write(sheets: &[Sheet], builder: &mut Builder) {
     }
     blocks.extend(asides);
     blocks.sort_by_key(|(sheet, _)| *sheet);
+    for (_, block) in &mut blocks {
+        match block {
+            Block::Text(lines) => values::part(lines),
+            Block::Table(table) => {
+                table.rows.iter_mut().flat_map(|row| &mut row.cells).for_each(values::part)
+            }
+        }
+    }
     write::document(&drafts, &blocks, builder);
 }
 
 fn draft(sheet: &Sheet) -> Draft<'_> {
-    let rules = Rules::new(sheet);
-    let (grids, loose) = grid::find(&rules, &sheet.words);
+    let of_fields = fields::find(sheet);
+    let implied: Vec<Rect> = of_fields.iter().flat_map(|grid| grid.missing_rules(&sheet.rules)).collect();
+    let rules = Rules::new(sheet, &implied);
+    let (mut grids, mut loose) = grid::find(&rules, &sheet.words);
+    of_fields.iter().for_each(|grid| grid.take(&sheet.fields, &rules, &mut grids, &mut loose));
     let mut lines = line::group(loose);
     lines.extend(grids.iter().enumerate().map(|(index, grid)| Line::for_grid(index, grid.rect)));
     lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));

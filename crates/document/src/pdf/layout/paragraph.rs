@@ -54,6 +54,9 @@ fn runs_on(above: &Line<'_>, line: &Line<'_>) -> bool {
 fn continues(paragraph: &[Line<'_>], line: &Line<'_>, loosest: f32) -> bool {
     let (first, above) = (&paragraph[0], &paragraph[paragraph.len() - 1]);
     let (Some(end), Some(start)) = (above.words.last(), line.words.first()) else { return false };
+    if let Some(settled) = super::values::continues(above, line) {
+        return settled;
+    }
     let runs_on = runs_on(above, line);
     let pitch = pitch(above, line);
     let is_close = pitch.is_none_or(|pitch| pitch <= loosest || (runs_on && pitch <= LOOSEST));

@@ -39,10 +39,11 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub(super) fn new(sheet: &Sheet) -> Self {
+    /// `implied` are rules that are not drawn, and count as if they were.
+    pub(super) fn new(sheet: &Sheet, implied: &[Rect]) -> Self {
         let rule = |at, start, end| Rule { at, start, end, joints: Vec::new() };
         let (mut across, mut down) = (Vec::new(), Vec::new());
-        for rect in &sheet.rules {
+        for rect in sheet.rules.iter().chain(implied) {
             if rect.width() >= rect.height() {
                 across.push(rule(rect.middle(), rect.left, rect.right));
             } else {

@@ -89,6 +89,26 @@ pub(crate) struct Word {
     pub(crate) page: u32,
     /// Its box on the page as displayed.
     pub(crate) place: BBox,
+    pub(crate) typed: Option<Typed>,
+}
+
+/// Where a word stands in the value of a form field. Words that agree in this were typed as one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Typed {
+    /// Its place among the sheet's fields.
+    pub(crate) field: u32,
+    /// How many line breaks were typed before it.
+    pub(crate) line: u32,
+    /// How many words were typed before it.
+    pub(crate) word: u32,
+}
+
+/// A form field.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Field {
+    pub(crate) rect: Rect,
+    /// Whether it is for writing in, and not for ticking.
+    pub(crate) is_text: bool,
 }
 
 /// A page, turned so that its text reads from left to right.
@@ -102,6 +122,7 @@ pub(crate) struct Sheet {
     pub(crate) rules: Vec<Rect>,
     /// Shaded rectangles.
     pub(crate) fills: Vec<Rect>,
+    pub(crate) fields: Vec<Field>,
     /// Words that a person can't see, in reading order.
     pub(crate) hidden: Vec<Word>,
     /// Words set diagonally, in reading order.

@@ -4,7 +4,7 @@ use affiant_core::BBox;
 
 use super::line::{Line, Type};
 use super::table::Table;
-use super::{Block, Draft, Word, paragraph};
+use super::{Block, Draft, Word, paragraph, values};
 use crate::builder::Builder;
 use crate::model::{Kind, Style};
 
@@ -71,7 +71,7 @@ fn heading_rank(lines: &[Line<'_>], body: Type) -> Option<u32> {
     let is_sentence = last.last().ends_with(['.', ',', ';']) && words().count() > 8 && !first.has_marker();
     let stands_out = size > 1.13 * body.size || (is_bold && size > 0.85 * body.size);
     let is_short = lines.len() <= 3 && words().count() <= LONGEST_HEADING;
-    let has_letters = words().any(|word| word.text.contains(char::is_alphabetic));
+    let has_letters = words().any(|word| word.typed.is_none() && word.text.contains(char::is_alphabetic));
     (stands_out && is_short && has_letters && !is_sentence && !first.has_bullet())
         .then(|| (size.min(1000.0).round() as u32) * 2 + u32::from(is_bold))
 }
@@ -93,8 +93,9 @@ fn text(lines: &[Line<'_>], kind: Kind, after_gap: bool, around: Type, builder: 
     let indent = ((first.rect.left - first.margins.0) / (0.5 * around.size)).round() as u16;
     builder.paragraph(if is_item { Kind::Item } else { kind }, indent, after_gap);
     for (index, line) in lines.iter().enumerate() {
-        for (at, word) in line.words[usize::from(is_item && index == 0)..].iter().enumerate() {
-            if at > 0 {
+        let words = &line.words[usize::from(is_item && index == 0)..];
+        for (at, word) in words.iter().enumerate() {
+            if at > 0 && (word.typed.is_none() || word.typed != words[at - 1].typed) {
                 builder.space();
             }
             let mut style = word.style;
@@ -127,7 +128,10 @@ fn table(table: &Table<'_>, builder: &mut Builder) {
             // A column heading is one phrase, wherever its author broke it.
             let paragraphs = match row.is_header {
                 true => cell
-                    .chunk_by(|a, b| (a.size - b.size).abs() < 0.5 && a.is_bold() == b.is_bold())
+                    .chunk_by(|a, b| {
+                        values::continues(a, b)
+                            .unwrap_or((a.size - b.size).abs() < 0.5 && a.is_bold() == b.is_bold())
+                    })
                     .collect(),
                 false => paragraph::split(cell),
             };

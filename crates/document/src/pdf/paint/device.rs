@@ -228,6 +228,7 @@ impl<'a> Device<'a> for Recorder<'_> {
                 thickened: false,
                 slanted,
                 clipped,
+                typed: None,
             };
             self.canvas.glyphs.push(glyph);
         }

@@ -19,7 +19,7 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::Pdf;
 use hayro::kurbo;
 
-use super::layout::Rect;
+use super::layout::{Field, Rect, Typed};
 pub(super) use fonts::Fonts;
 
 /// Room for a page of print, so that its glyphs are not copied as they are gathered.
@@ -43,6 +43,7 @@ pub(super) struct Glyph {
     pub(super) thickened: bool,
     pub(super) slanted: bool,
     pub(super) clipped: bool,
+    pub(super) typed: Option<Typed>,
 }
 
 pub(super) type Rgb = [u8; 3];
@@ -86,6 +87,8 @@ pub(super) struct Canvas {
     bars: Vec<figures::Bar>,
     /// The places that the word `[redacted]` stands for.
     pub(super) redacted: Vec<Rect>,
+    /// The form fields that can be written in or ticked.
+    pub(super) fields: Vec<Field>,
     /// How many curve segments were filled.
     curves: usize,
     /// Whether a font could not be loaded.

@@ -1,11 +1,13 @@
 //! Puts the values of form fields on the page, once each.
 
+use std::iter::repeat_n;
+
 use super::super::annotations::{Entry, Field, Value};
 use super::super::{Canvas, Fonts, Ink};
 use super::text::{MIDDLE, Spot, Text, USUAL_SIZE};
 use super::{Printed, boxes, erase_areas};
 use crate::model::Style;
-use crate::pdf::layout::Rect;
+use crate::pdf::layout::{self, Rect, Typed};
 
 /// In ems: the width of an average letter, that of a space, and the distance between lines.
 const LETTER: f32 = 0.5;
@@ -15,6 +17,7 @@ const LEADING: f32 = 1.15;
 const PADDING: f32 = 2.0;
 /// Smaller text would count as hidden.
 const SMALLEST: f32 = 2.5;
+const BREAKS: [char; 4] = ['\r', '\n', '\u{2028}', '\u{2029}'];
 
 pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], printed: Printed) {
     if fields.is_empty() {
@@ -41,6 +44,10 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], 
 
         let (under, shown): (Vec<Spot>, Vec<Spot>) =
             text.inside(rect).into_iter().partition(|spot| spot.index < printed.glyphs);
+        let number = canvas.fields.len() as u32;
+        if !matches!(field.value, Value::Nothing) {
+            canvas.fields.push(layout::Field { rect, is_text: matches!(field.value, Value::Text(_)) });
+        }
         match &field.value {
             Value::Nothing => text.remove(&shown),
             Value::Tick(is_ticked) => {
@@ -60,17 +67,24 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], 
                 if !value.is_empty() && (spell(&under) == value || under.iter().all(|spot| is_line(&spot))) {
                     text.remove(&under);
                 }
-                let is_current = spell(&shown) == value || (entry.is_formatted && !value.is_empty());
+                let is_exact = spell(&shown) == value;
+                let is_current = is_exact || (entry.is_formatted && !value.is_empty());
                 if is_current
                     && !shown.is_empty()
                     && shown.iter().all(|spot| spot.glyph.ink != Ink::Invisible)
                 {
-                    for spot in &shown {
-                        canvas.glyphs[spot.index].letter = fonts.restyle(spot.glyph.letter, Style::ENTERED);
+                    let mut bytes =
+                        typed(&entry.text, number).flat_map(|(word, at)| repeat_n(at, word.len()));
+                    for (word, spot) in (0..).zip(&shown) {
+                        let length = fonts.text(spot.glyph.letter).len();
+                        let own = bytes.by_ref().take(length).last().filter(|_| is_exact);
+                        let glyph = &mut canvas.glyphs[spot.index];
+                        glyph.letter = fonts.restyle(spot.glyph.letter, Style::ENTERED);
+                        glyph.typed = own.or(Some(Typed { field: number, line: 0, word }));
                     }
                 } else {
                     text.remove(&shown);
-                    set(entry, rect, &mut text, fonts);
+                    set(entry, number, rect, &mut text, fonts);
                 }
             }
         }
@@ -98,7 +112,7 @@ fn square(rect: Rect, text: &Text) -> Rect {
 }
 
 /// Sets a value in its field as a viewer would, but narrower where a viewer would scroll.
-fn set(entry: &Entry, rect: Rect, text: &mut Text, fonts: &mut Fonts) {
+fn set(entry: &Entry, field: u32, rect: Rect, text: &mut Text, fonts: &mut Fonts) {
     let own = text.upright(rect);
     let room = (own.width() - 2.0 * PADDING).max(1.0);
     let mut size = entry.size.unwrap_or(USUAL_SIZE).min(own.height()).max(SMALLEST);
@@ -117,16 +131,29 @@ fn set(entry: &Entry, rect: Rect, text: &mut Text, fonts: &mut Fonts) {
         let level = text.upright(label.rect).middle();
         middle = if (level - middle).abs() < 0.6 * label.glyph.size { level } else { middle };
     }
+    let mut places = self::typed(&entry.text, field).map(|(_, at)| at);
     for line in lines {
         let natural = line.iter().map(|word| width(word) + SPACE).sum::<f32>() - SPACE;
         let em = size.min(room / natural);
         let mut left = own.left + PADDING + entry.alignment * (room - natural * em);
         for word in line {
-            text.write(word, Style::ENTERED, (left, middle + MIDDLE * size), (width(word) * em, size), fonts);
+            let start = (left, middle + MIDDLE * size);
+            text.write(word, Style::ENTERED, places.next(), start, (width(word) * em, size), fonts);
             left += (width(word) + SPACE) * em;
         }
         middle += LEADING * size;
     }
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
+}
+
+/// The words of a value, each with its place in it.
+fn typed(value: &str, field: u32) -> impl Iterator<Item = (&str, Typed)> {
+    let lines = (0..).zip(value.split(BREAKS));
+    let all = lines.flat_map(|(line, text)| words(text).map(move |word| (line, word)));
+    (0..).zip(all).map(move |(word, (line, text))| (text, Typed { field, line, word }))
 }
 
 fn width(word: &str) -> f32 {
@@ -136,10 +163,9 @@ fn width(word: &str) -> f32 {
 /// Breaks a value into lines of words that fit in `room` ems.
 fn lines(value: &str, room: f32) -> Vec<Vec<&str>> {
     let mut lines: Vec<Vec<&str>> = Vec::new();
-    for typed in value.split(['\r', '\n']) {
+    for typed in value.split(BREAKS) {
         let mut used = f32::INFINITY;
-        for word in typed.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
-        {
+        for word in words(typed) {
             match lines.last_mut() {
                 Some(line) if used + width(word) <= room => line.push(word),
                 _ => {

@@ -3,7 +3,7 @@
 use super::super::{Canvas, Fonts, Glyph, Ink};
 use super::holds_centre;
 use crate::model::Style;
-use crate::pdf::layout::Rect;
+use crate::pdf::layout::{Rect, Typed};
 
 const DIRECTIONS: [(f32, f32); 4] = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)];
 /// How far the middle of a letter is above its baseline, in ems.
@@ -90,7 +90,7 @@ impl Text {
             None => (own.middle(), USUAL_SIZE),
         };
         let start = (own.left, middle + MIDDLE * size);
-        self.write(word, style, start, (own.width(), size), fonts);
+        self.write(word, style, None, start, (own.width(), size), fonts);
     }
 
     /// Writes a word as one glyph of a given width and size. `start` is upright.
@@ -98,6 +98,7 @@ impl Text {
         &mut self,
         word: &str,
         style: Style,
+        typed: Option<Typed>,
         start: (f32, f32),
         (advance, size): (f32, f32),
         fonts: &mut Fonts,
@@ -118,6 +119,7 @@ impl Text {
             thickened: false,
             slanted: false,
             clipped: false,
+            typed,
         };
         let space = Glyph { letter: fonts.invent("", Style::empty()), ..glyph };
         self.added.extend([space, glyph, space]);
