@@ -14,6 +14,7 @@ pub(crate) struct Builder {
     locators: Vec<(Span, String)>,
     marks: Vec<Mark>,
     running: Vec<Span>,
+    spaces: Vec<usize>,
     blocks: Vec<Block>,
     table: Option<Table>,
     paragraph: Paragraph,
@@ -213,6 +214,19 @@ impl Builder {
         self.locator = Some(locator);
     }
 
+    /// Where the text so far ends, without the white space after it.
+    pub(crate) fn end(&self) -> usize {
+        self.text.trim_end().len()
+    }
+
+    /// Notes that a place for writing stands empty here, unless it can't be seen.
+    pub(crate) fn unfilled(&mut self, style: Style) {
+        let end = self.end();
+        if !style.is_left_out() && self.spaces.last() != Some(&end) {
+            self.spaces.push(end);
+        }
+    }
+
     /// The text so far.
     pub(crate) fn written(&self) -> &str {
         &self.text
@@ -225,6 +239,7 @@ impl Builder {
         let source = SourceText::new(self.text, self.places, self.locators);
         let mut document = assemble(source, format, self.blocks, self.marks);
         (document.running, document.pages, document.notices) = (self.running, self.pages, self.notices);
+        document.spaces = self.spaces;
         document
     }
 

@@ -194,6 +194,15 @@ mod fields {
     }
 
     #[test]
+    fn an_empty_field_is_a_space_after_the_text_before_it() {
+        let page = page().text(60, 200, "Land:").text(60, 240, "Gifts:").text(60, 280, "Any other interest");
+        let fields = [([100, 190, 300, 204], ""), ([100, 230, 300, 244], "Nil"), ([60, 286, 90, 300], "")];
+        let document = read(&[with_fields(page, &fields)]);
+        let last_word = |&at: &usize| document.source.text()[..at].split_whitespace().next_back().unwrap();
+        assert_eq!(document.spaces.iter().map(last_word).collect::<Vec<_>>(), ["Land:", "interest"]);
+    }
+
+    #[test]
     fn a_value_too_long_for_its_field_is_read_whole() {
         let long = "Shares in Tarn Water plc and in Orlop Marine Ltd, both bought before my appointment";
         for flags in [0, 4096] {

@@ -264,6 +264,9 @@ impl Walker {
             };
         self.builder.end_label();
         self.builder.lines(&entered, style | Style::ENTERED);
+        if entered.trim().is_empty() {
+            self.builder.unfilled(style);
+        }
         if !entered.trim().is_empty() || element.name() == "textarea" || !self.in_data_table() {
             self.builder.end_paragraph();
         }

@@ -7,6 +7,7 @@ mod file;
 pub(crate) mod layout;
 mod paint;
 mod scanned;
+mod spaces;
 mod words;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -25,6 +26,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
 
     let mut builder = Builder::default();
     let mut sheets = Vec::new();
+    let mut empty_fields = Vec::new();
     let mut has_pictures = false;
     let mut first_cause = None;
     for ((page, mut canvas), source) in (1..).zip(canvases).zip(pdf.pages().iter()) {
@@ -52,6 +54,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
         has_pictures |= scanned || canvas.pictured() > 0.0;
         builder.pages.push(Page { width: canvas.width, height: canvas.height, unread, scanned });
         sheets.extend(found);
+        empty_fields.push(spaces::empty_fields(&canvas));
     }
 
     if !sheets.iter().any(picture::has_text) {
@@ -70,7 +73,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
     picture::settle_sizes(sheets.iter_mut().filter(|sheet| sheet.words.first().is_some_and(is_scanned)));
     sheets.iter_mut().for_each(layout::gather);
     layout::write(&sheets, &mut builder);
-    Ok(builder.finish(Format::Pdf))
+    let document = builder.finish(Format::Pdf);
+    Ok(Document { spaces: spaces::find(&document, &empty_fields), ..document })
 }
 
 /// A page as it is displayed, as a PNG file.

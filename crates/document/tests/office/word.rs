@@ -165,3 +165,36 @@ fn old_and_encrypted_files_say_what_to_do() {
     assert_eq!(refusal("WordDocument").code(), ErrorCode::UnsupportedFormat);
     assert!(refusal("WordDocument").message().contains("save it as DOCX"));
 }
+
+#[test]
+fn an_empty_place_for_writing_is_a_space() {
+    let mark = |kind: &str, data: &str| {
+        format!(r#"<w:r><w:fldChar w:fldCharType="{kind}">{data}</w:fldChar></w:r>"#)
+    };
+    let field = |text: &str| {
+        let begin = mark("begin", "<w:ffData><w:textInput/></w:ffData>");
+        line(&[begin, mark("separate", ""), run("", text), mark("end", "")])
+    };
+    let boxed = |text: &str| format!("<w:tbl><w:tr>{}</w:tr></w:tbl>", cell("", text));
+    let control = |properties: &str, text: &str| {
+        let content = paragraph("", text);
+        format!("<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>")
+    };
+    let border = r#"<w:pBdr><w:bottom w:val="single"/></w:pBdr>"#;
+    let leader = r#"<w:p><w:pPr><w:tabs><w:tab w:leader="dot"/></w:tabs></w:pPr><w:r><w:tab/></w:r></w:p>"#;
+    let spaces = |place: &str| docx(&(paragraph("", "Land") + place + &paragraph("", "Gifts")), &[]).spaces;
+    for empty in [
+        boxed(""),
+        control("<w:showingPlcHdr/>", "Type here"),
+        control("", ""),
+        field("\u{2002}\u{2002}"),
+        paragraph(border, ""),
+        leader.to_owned(),
+    ] {
+        assert_eq!(spaces(&empty), [4], "{empty}");
+    }
+    for other in [boxed("Nil"), control("", "Nil"), field("Nil"), paragraph(border, "Nil"), paragraph("", "")]
+    {
+        assert!(spaces(&other).is_empty(), "{other}");
+    }
+}

@@ -51,17 +51,39 @@ pub(super) fn control(sdt: &Element) -> Control {
     }
 }
 
+/// Whether an element is a content control for an answer, with nothing at all in it.
+pub(super) fn is_emptied(element: &Element) -> bool {
+    element.name == "sdt"
+        && is_bare(element)
+        && matches!(control(element), Control::Answer | Control::Unanswered)
+}
+
+/// Whether an element holds no text, symbol, field or picture.
+pub(super) fn is_bare(element: &Element) -> bool {
+    element.descendants().all(|it| match it.name.as_str() {
+        "t" => it.all_text().trim().is_empty(),
+        name => !matches!(name, "sym" | "ffData" | "drawing" | "pict" | "object"),
+    })
+}
+
 /// A field that has begun and not ended.
 pub(super) struct Field<'a> {
     /// Its `ffData`, if it is a form field.
     data: Option<&'a Element>,
     /// Whether its code is over and its result has begun.
     pub(super) in_result: bool,
+    /// Where the document's text ended when it began.
+    start: usize,
 }
 
 impl<'a> Field<'a> {
-    pub(super) fn new(begin: &'a Element) -> Self {
-        Self { data: begin.child("ffData"), in_result: false }
+    pub(super) fn new(begin: &'a Element, start: usize) -> Self {
+        Self { data: begin.child("ffData"), in_result: false, start }
+    }
+
+    /// Whether it is a text field or a list that wrote nothing, given where the document's text now ends.
+    pub(super) fn is_unfilled(&self, end: usize) -> bool {
+        self.start == end && self.data.is_some_and(|it| it.child("checkBox").is_none())
     }
 
     pub(super) fn ticked(&self) -> Option<bool> {

@@ -1,6 +1,6 @@
 //! The runs of a paragraph.
 
-use super::controls::Field;
+use super::controls::{self, Field};
 use super::{Setting, Walker, children};
 use crate::model::Style;
 use crate::office::ink;
@@ -14,8 +14,14 @@ impl<'a> Walker<'a> {
             return self.tick(ticked, setting.style | look);
         }
         for child in children(parent) {
+            if controls::is_emptied(child) {
+                self.builder.unfilled(setting.style);
+            }
             match child.name.as_str() {
-                "r" if setting.is_unanswered => self.builder.space(),
+                "r" if setting.is_unanswered => {
+                    self.builder.unfilled(setting.style);
+                    self.builder.space();
+                }
                 "r" => {
                     let layers = self.styles.run(child, setting.paragraph_style);
                     let font = layers.attribute("rFonts", "ascii").unwrap_or_default();
@@ -47,7 +53,7 @@ impl<'a> Walker<'a> {
     fn field(&mut self, mark: &'a Element, style: Style) {
         match mark.attribute("fldCharType") {
             Some("begin") => {
-                let field = Field::new(mark);
+                let field = Field::new(mark, self.builder.end());
                 if let Some(ticked) = field.ticked() {
                     self.tick(ticked, style);
                 } else if let Some(entry) = field.chosen() {
@@ -56,7 +62,11 @@ impl<'a> Walker<'a> {
                 self.fields.push(field);
             }
             Some("separate") => self.fields.last_mut().into_iter().for_each(|field| field.in_result = true),
-            _ => drop(self.fields.pop()),
+            _ => {
+                if self.fields.pop().is_some_and(|field| field.is_unfilled(self.builder.end())) {
+                    self.builder.unfilled(style);
+                }
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use affiant_core::{Error, ErrorCode};
 
 use self::controls::{Control, Field};
 use self::numbering::{Label, Numbering};
-use self::styles::Styles;
+use self::styles::{Layers, Styles};
 use super::xml::{self, Element};
 use super::{Package, ink};
 use crate::builder::Builder;
@@ -135,6 +135,9 @@ struct Walker<'a> {
 impl<'a> Walker<'a> {
     fn blocks(&mut self, parent: &'a Element, setting: Setting<'a>) {
         for child in children(parent) {
+            if controls::is_emptied(child) {
+                self.builder.unfilled(setting.style);
+            }
             match child.name.as_str() {
                 "p" => self.paragraph(child, setting),
                 "tbl" => self.table(child, setting),
@@ -178,11 +181,25 @@ impl<'a> Walker<'a> {
         if let Some(number) = self.number.take().filter(|_| setting.in_cell && is_empty) {
             self.builder.text(&number, setting.style);
         }
+        if !is_gone && self.is_line_to_write_on(paragraph, &layers) {
+            self.builder.unfilled(setting.style);
+        }
         self.builder.end_paragraph();
         self.gap = is_empty || is_spaced("after");
         for (content, setting) in std::mem::take(&mut self.boxes) {
             // A shape's fill is not worked out, so white text in one is taken to show.
             self.blocks(content, Setting { is_shaded: true, ..setting });
         }
+    }
+
+    /// Whether the paragraph just written is only a border, or has a ruled tab alone or after its label.
+    fn is_line_to_write_on(&self, paragraph: &'a Element, layers: &Layers<'a>) -> bool {
+        let is_ruled_tab = |run: &'a Element| {
+            run.child("tab").is_some() && (layers.has_leader() || self.styles.run(run, None).is_underlined())
+        };
+        if controls::is_bare(paragraph) {
+            return layers.has_bottom_border() || paragraph.all("r").any(is_ruled_tab);
+        }
+        self.builder.written().ends_with([':', '?']) && paragraph.all("r").last().is_some_and(is_ruled_tab)
     }
 }

@@ -47,6 +47,21 @@ impl<'a> Layers<'a> {
         is_highlighted || self.0.iter().find_map(|layer| layer.child("shd")).is_some_and(is_shade)
     }
 
+    pub(super) fn is_underlined(&self) -> bool {
+        self.0.iter().find_map(|layer| layer.child("u")).is_some_and(|it| it.attribute("val") != Some("none"))
+    }
+
+    pub(super) fn has_bottom_border(&self) -> bool {
+        let border = self.0.iter().find_map(|layer| layer.child("pBdr")?.value("bottom"));
+        border.is_some_and(|it| !matches!(it, "nil" | "none"))
+    }
+
+    /// Whether a tab stop draws dots or a line up to it.
+    pub(super) fn has_leader(&self) -> bool {
+        let mut stops = self.0.iter().filter_map(|layer| layer.child("tabs")).flat_map(|it| it.all("tab"));
+        stops.any(|stop| stop.attribute("leader").is_some_and(|it| it != "none"))
+    }
+
     fn size(&self) -> u32 {
         self.number("sz", "val").unwrap_or(DEFAULT_SIZE)
     }

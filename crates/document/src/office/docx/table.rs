@@ -1,5 +1,6 @@
 //! Tables, with merged cells and tables inside them.
 
+use super::controls::is_bare;
 use super::styles::is_shade;
 use super::{Setting, Walker, children};
 use crate::model::Style;
@@ -66,6 +67,9 @@ impl<'a> Walker<'a> {
             setting = setting.with(Style::HIDDEN);
         }
         if !setting.in_cell {
+            if is_bare(cell) {
+                self.builder.unfilled(setting.style);
+            }
             return self.blocks(cell, setting);
         }
         self.builder.cell();

@@ -89,6 +89,8 @@ pub(super) struct Canvas {
     pub(super) redacted: Vec<Rect>,
     /// The form fields that can be written in or ticked.
     pub(super) fields: Vec<Field>,
+    /// The text fields that have no value.
+    pub(super) empty_fields: Vec<Rect>,
     /// How many curve segments were filled.
     curves: usize,
     /// Whether a font could not be loaded.

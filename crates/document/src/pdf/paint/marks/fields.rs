@@ -59,6 +59,9 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], 
             }
             Value::Text(entry) => {
                 let value: String = entry.text.split_whitespace().collect();
+                if value.is_empty() {
+                    canvas.empty_fields.push(rect);
+                }
                 let spell = |spots: &[Spot]| {
                     spots.iter().map(|spot| fonts.text(spot.glyph.letter)).collect::<String>()
                 };
