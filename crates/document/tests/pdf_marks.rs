@@ -232,6 +232,35 @@ mod strikes {
     }
 }
 
+mod choices {
+    use super::*;
+
+    fn marked(page: Page) -> String {
+        styled(&read(&[page.raw("0 g").text(60, 200, "Yes/No")]), Style::MARKED).join(" ")
+    }
+
+    #[test]
+    fn a_highlight_ring_or_annotation_picks_a_word() {
+        let annotated =
+            |kind| page().with(&format!("/Annots [<< /Subtype /{kind} /Rect [80 597 94 610] >>]"));
+        for page in [
+            page().raw("1 1 0 rg 80 597 13 12 re f"),
+            page().raw("80 603 m 80 613 98 613 98 603 c 98 593 80 593 80 603 c S"),
+            annotated("Highlight"),
+            annotated("Underline"),
+            annotated("Circle"),
+        ] {
+            assert_eq!(marked(page), "No");
+        }
+    }
+
+    #[test]
+    fn a_band_or_a_frame_does_not() {
+        assert_eq!(marked(page().raw("1 1 0 rg 58 597 300 12 re f")), "");
+        assert_eq!(marked(page().raw("56 595 42 16 re S")), "");
+    }
+}
+
 mod bars {
     use super::*;
 

@@ -57,6 +57,7 @@ impl Look {
             "b" | "strong" => Style::BOLD,
             "i" | "em" => Style::ITALIC,
             "small" => Style::SMALL,
+            "u" | "mark" => Style::MARKED,
             "s" | "del" | "strike" => Style::STRUCK,
             _ => Style::empty(),
         };
@@ -116,6 +117,7 @@ impl Look {
             }
             "font-style" if value == "italic" => self.style |= Style::ITALIC,
             "text-decoration" if value.contains("line-through") => self.style |= Style::STRUCK,
+            "text-decoration" if value.contains("underline") => self.style |= Style::MARKED,
             _ => {}
         }
     }

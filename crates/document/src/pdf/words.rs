@@ -166,6 +166,8 @@ fn word(glyphs: &[Glyph], shown: Rect, turn: usize, canvas: &Canvas, fonts: &Fon
     let mut style = fonts.style(main.letter);
     style.set(Style::BOLD, main.thickened || style.contains(Style::BOLD));
     style.set(Style::ITALIC, main.slanted || style.contains(Style::ITALIC));
+    let marked = glyphs.iter().filter(|glyph| fonts.style(glyph.letter).contains(Style::MARKED));
+    style.set(Style::MARKED, 2 * marked.count() > glyphs.len());
     let (x, y) = main.origin;
     let (width, height) = (canvas.width, canvas.height);
     let place = [shown.left / width, shown.top / height, shown.right / width, shown.bottom / height];

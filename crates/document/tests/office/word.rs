@@ -198,3 +198,11 @@ fn an_empty_place_for_writing_is_a_space() {
         assert!(spaces(&other).is_empty(), "{other}");
     }
 }
+
+#[test]
+fn an_underlined_or_highlighted_choice_is_marked() {
+    for look in [r#"<w:u w:val="single"/>"#, r#"<w:highlight w:val="yellow"/>"#] {
+        let document = docx(&line(&[run(r#"<w:u w:val="none"/>"#, "Yes/"), run(look, "No")]), &[]);
+        assert_eq!(styled(&document, Style::MARKED), ["No"]);
+    }
+}

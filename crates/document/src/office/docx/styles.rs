@@ -148,6 +148,7 @@ impl<'a> Styles<'a> {
         style.set(Style::BOLD, run.is_on("b"));
         style.set(Style::ITALIC, run.is_on("i"));
         style.set(Style::SMALL, is_smaller || ink::is_grey(colour));
+        style.set(Style::MARKED, run.is_underlined() || run.is_shaded());
         style.set(Style::STRUCK, run.is_on("strike") || run.is_on("dstrike"));
         style.set(Style::HIDDEN, run.is_on("vanish") || is_white_on_white || is_microscopic);
         style

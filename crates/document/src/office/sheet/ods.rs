@@ -100,6 +100,7 @@ impl<'a> Reader<'a> {
         let mut style = Style::empty();
         style.set(Style::BOLD, property("font-weight") == "bold");
         style.set(Style::ITALIC, property("font-style") == "italic");
+        style.set(Style::MARKED, property("text-underline-style") != "none");
         style.set(Style::STRUCK, property("text-line-through-style") != "none");
         style.set(
             Style::HIDDEN,

@@ -122,6 +122,7 @@ fn font(data: &[u8]) -> Font {
     let mut style = Style::empty();
     style.set(Style::ITALIC, word(data, 2) & 0x02 != 0);
     style.set(Style::STRUCK, word(data, 2) & 0x08 != 0);
+    style.set(Style::MARKED, word(data, 10) & 0xFF != 0);
     style.set(Style::BOLD, word(data, 6) >= 600);
     let name = string(data, 15, (word(data, 14) & 0xFF).into());
     Font { name, style, is_white: WHITES.contains(&word(data, 4)) }

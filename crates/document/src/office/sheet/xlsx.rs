@@ -87,10 +87,11 @@ fn is_white(colour: &Element) -> bool {
 }
 
 fn font(font: &Element) -> Font {
-    let flags = [("b", Style::BOLD), ("i", Style::ITALIC), ("strike", Style::STRUCK)];
+    let flags = [("b", Style::BOLD), ("i", Style::ITALIC), ("strike", Style::STRUCK), ("u", Style::MARKED)];
+    let is_on = |name| font.switch(name) == Some(true) && font.value(name) != Some("none");
     Font {
         name: font.value("name").unwrap_or_default().to_owned(),
-        style: flags.into_iter().filter(|(name, _)| font.switch(name) == Some(true)).map(|it| it.1).collect(),
+        style: flags.into_iter().filter(|it| is_on(it.0)).map(|it| it.1).collect(),
         is_white: font.child("color").is_some_and(is_white),
     }
 }

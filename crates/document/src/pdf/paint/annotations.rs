@@ -1,4 +1,4 @@
-//! Reads what a page's annotations hold: the values of form fields, redactions and strike-outs.
+//! Reads what a page's annotations hold: the values of form fields, redactions, strike-outs and highlights.
 
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{self, Array, Dict, Name, Object};
@@ -25,6 +25,8 @@ pub(super) struct Annotations {
     pub(super) redactions: Vec<Rect>,
     /// The boxes of the struck words.
     pub(super) strike_outs: Vec<Rect>,
+    /// The boxes of the highlighted, underlined and circled words.
+    pub(super) choices: Vec<Rect>,
 }
 
 pub(super) struct Field {
@@ -74,6 +76,7 @@ pub(super) fn read(pdf: &Pdf, page: &Page<'_>, transform: Affine) -> Annotations
             _ if !is_seen => {}
             Some(b"Square") if is_blacked_out(&annotation) => found.redactions.push(bounds),
             Some(b"StrikeOut") => found.strike_outs.extend(marked()),
+            Some(b"Highlight" | b"Underline" | b"Squiggly" | b"Circle") => found.choices.extend(marked()),
             Some(b"Widget") => {
                 found.fields.extend(value(annotation, &form).map(|value| Field { rect: bounds, value }))
             }

@@ -1,4 +1,4 @@
-//! Picks out of drawn paths the shapes that may say something: boxes, ticks, bullets and black bars.
+//! Picks out of drawn paths the shapes that may say something: boxes, ticks, bullets, rings and black bars.
 
 use hayro::kurbo::{Affine, BezPath, ParamCurve, PathEl, Shape};
 
@@ -10,6 +10,8 @@ use crate::pdf::layout::Rect;
 pub(super) const LARGEST_BOX: f32 = 26.0;
 /// The thinnest bar that can cover small letters, in points.
 const THINNEST_BAR: f32 = 4.0;
+/// The shorter side of a ring round a line of words, in points.
+const RING_HEIGHTS: std::ops::Range<f32> = 7.0..45.0;
 
 /// A shape no larger than a tick that overshoots its box.
 #[derive(Clone, Copy)]
@@ -66,6 +68,9 @@ pub(super) fn record(path: &BezPath, brush: &Brush, canvas: &mut Canvas) {
         bounds = hole.map_or(bounds, |hole| hole.1.union(bounds));
         let shown = inked(bounds, brush).intersection(brush.clip);
         let thickness = shown.width().min(shown.height());
+        if (stroke.is_some() || hole.is_some()) && RING_HEIGHTS.contains(&thickness) && is_oval(part) {
+            canvas.rings.extend(colour.iter().any(|&part| part < 230).then_some(bounds));
+        }
         let is_small = bounds.width().max(bounds.height()) <= 1.5 * LARGEST_BOX;
         let may_be_bar = is_black(colour) && brush.is_whole && hole.is_none() && thickness >= THINNEST_BAR;
         if !(thickness > 1.0 && (is_small || may_be_bar)) {
@@ -87,6 +92,14 @@ pub(super) fn record(path: &BezPath, brush: &Brush, canvas: &mut Canvas) {
         };
         canvas.figures.push(Figure { rect: bounds, form, colour });
     }
+}
+
+/// Whether a path is all curves, and as full as an ellipse.
+fn is_oval(part: &[PathEl]) -> bool {
+    let count = |wanted: fn(&&PathEl) -> bool| part.iter().filter(wanted).count();
+    count(|step| matches!(step, PathEl::CurveTo(..) | PathEl::QuadTo(..))) >= 2
+        && count(|step| matches!(step, PathEl::LineTo(_))) <= 1
+        && (0.65..0.87).contains(&fullness(&BezPath::from_vec(part.to_vec()), true))
 }
 
 fn inked(bounds: Rect, brush: &Brush) -> Rect {

@@ -84,6 +84,8 @@ pub(super) struct Canvas {
     pub(super) areas: Vec<Area>,
     /// In painting order.
     figures: Vec<figures::Figure>,
+    /// The bounds of the ovals that could be drawn round a word or two.
+    rings: Vec<Rect>,
     bars: Vec<figures::Bar>,
     /// The places that the word `[redacted]` stands for.
     pub(super) redacted: Vec<Rect>,

@@ -2,6 +2,7 @@
 
 mod bars;
 mod boxes;
+mod choices;
 mod fields;
 mod strikes;
 mod text;
@@ -29,6 +30,7 @@ impl Printed {
 pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, annotations: &Annotations, printed: Printed) {
     // Each step sees the last one's result: a bar may cover a field, and a box's cross strikes nothing out.
     fields::rewrite(canvas, fonts, &annotations.fields, printed);
+    choices::rewrite(canvas, fonts, &annotations.choices);
     boxes::rewrite(canvas, fonts);
     bars::rewrite(canvas, fonts, &annotations.redactions);
     strikes::rewrite(canvas, fonts, &annotations.strike_outs);
