@@ -3,7 +3,7 @@
 mod docx;
 mod ink;
 mod sheet;
-mod xml;
+pub(crate) mod xml;
 
 use std::io::{Cursor, Read};
 

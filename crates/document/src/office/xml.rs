@@ -13,10 +13,10 @@ use crate::limits::{DEEPEST_XML, MOST_XML_NODES, exceeded};
 
 /// An element, or with no name a piece of text.
 #[derive(Default)]
-pub(super) struct Element {
-    pub(super) name: String,
-    pub(super) text: String,
-    pub(super) children: Vec<Element>,
+pub(crate) struct Element {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    pub(crate) children: Vec<Element>,
     attributes: Vec<(String, String)>,
 }
 
@@ -30,34 +30,34 @@ impl Element {
         Self { name: local(tag.name().as_ref()), attributes: attributes.collect(), ..Self::default() }
     }
 
-    pub(super) fn attribute(&self, name: &str) -> Option<&str> {
+    pub(crate) fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
-    pub(super) fn number<T: FromStr>(&self, attribute: &str) -> Option<T> {
+    pub(crate) fn number<T: FromStr>(&self, attribute: &str) -> Option<T> {
         self.attribute(attribute)?.parse().ok()
     }
 
-    pub(super) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
+    pub(crate) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
         self.children.iter().filter(move |it| it.name == name)
     }
 
-    pub(super) fn child(&self, name: &str) -> Option<&Element> {
+    pub(crate) fn child(&self, name: &str) -> Option<&Element> {
         self.children.iter().find(|it| it.name == name)
     }
 
     /// The `val` attribute of a child, which is how Office writes a property.
-    pub(super) fn value(&self, child: &str) -> Option<&str> {
+    pub(crate) fn value(&self, child: &str) -> Option<&str> {
         self.child(child)?.attribute("val")
     }
 
     /// A property that is on by being there, unless its value says otherwise.
-    pub(super) fn switch(&self, child: &str) -> Option<bool> {
+    pub(crate) fn switch(&self, child: &str) -> Option<bool> {
         Some(!matches!(self.child(child)?.attribute("val"), Some("0" | "false" | "off")))
     }
 
     /// The element and all inside it, in order.
-    pub(super) fn descendants(&self) -> impl Iterator<Item = &Element> {
+    pub(crate) fn descendants(&self) -> impl Iterator<Item = &Element> {
         let mut stack = vec![self];
         std::iter::from_fn(move || {
             let next = stack.pop()?;
@@ -66,11 +66,11 @@ impl Element {
         })
     }
 
-    pub(super) fn find(&self, name: &str) -> Option<&Element> {
+    pub(crate) fn find(&self, name: &str) -> Option<&Element> {
         self.descendants().find(|it| it.name == name)
     }
 
-    pub(super) fn all_text(&self) -> String {
+    pub(crate) fn all_text(&self) -> String {
         self.descendants().map(|it| it.text.as_str()).collect()
     }
 }
@@ -84,7 +84,7 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// The root element.
-pub(super) fn parse(bytes: &[u8]) -> Result<Element, Error> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<Element, Error> {
     let source = decode(bytes);
     let mut reader = Reader::from_str(&source);
     let mut open: Vec<Element> = Vec::new();
@@ -117,7 +117,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Element, Error> {
 }
 
 /// Visits the elements of these names, without their children, in XML that is too large for a tree.
-pub(super) fn scan(bytes: &[u8], names: &[&str], mut visit: impl FnMut(Element)) -> Result<(), Error> {
+pub(crate) fn scan(bytes: &[u8], names: &[&str], mut visit: impl FnMut(Element)) -> Result<(), Error> {
     let source = decode(bytes);
     let mut reader = Reader::from_str(&source);
     loop {

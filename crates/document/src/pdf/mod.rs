@@ -1,6 +1,6 @@
 //! PDF files, read in three stages: [`paint`] records what each page draws, [`words`] turns glyphs into
 //! words, and [`layout`] finds the paragraphs and tables. A page that is a picture gets its words from
-//! [`scanned`].
+//! [`scanned`]. A dynamic form has no such pages, and is read by [`xfa`].
 
 mod backdrop;
 mod file;
@@ -9,6 +9,7 @@ mod paint;
 mod scanned;
 mod spaces;
 mod words;
+mod xfa;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -22,6 +23,9 @@ use scanned::Outcome;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
     let pdf = guarded(|| file::open(bytes))?;
+    if let Some(form) = guarded(|| xfa::read(&pdf))? {
+        return Ok(form);
+    }
     let (canvases, fonts) = guarded(|| Ok(paint::pages(&pdf)))?;
 
     let mut builder = Builder::default();

@@ -70,13 +70,23 @@ pub(crate) fn pdf(pages: &[Page]) -> Vec<u8> {
 
 /// `map` gives font M's Unicode for some character codes, and `trailer` adds to the trailer.
 pub(crate) fn pdf_with_map(pages: &[Page], map: &[(char, u16)], trailer: &str) -> Vec<u8> {
+    let pairs: String = map.iter().map(|&(code, to)| format!("<{:02x}> <{to:04x}>\n", code as u8)).collect();
+    let map = format!(
+        "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /M def \
+             1 begincodespacerange <00> <ff> endcodespacerange {} beginbfchar\n{pairs}endbfchar endcmap end end",
+        map.len()
+    );
+    pdf_with_catalog(pages, "", &map, trailer)
+}
+
+/// `catalog` adds to the catalog, and `third` is the stream that is object 3.
+pub(crate) fn pdf_with_catalog(pages: &[Page], catalog: &str, third: &str, trailer: &str) -> Vec<u8> {
     let stream = |data: &str| format!("<< /Length {} >>\nstream\n{data}\nendstream", data.len());
     let font = |name: &str, more: &str| format!("<< /Type /Font /Subtype /Type1 /BaseFont /{name} {more} >>");
     let latin = "/Encoding /WinAnsiEncoding";
     let kids: String = (0..pages.len()).map(|index| format!("{} 0 R ", 4 + 2 * index)).collect();
-    let pairs: String = map.iter().map(|&(code, to)| format!("<{:02x}> <{to:04x}>\n", code as u8)).collect();
     let mut objects = vec![
-        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        format!("<< /Type /Catalog /Pages 2 0 R {catalog} >>"),
         format!(
             "<< /Type /Pages /Count {} /Kids [{kids}] /MediaBox [0 0 600 800] \
              /Resources << /Font << /R {} /B {} /I {} /Z {} /M {} >> >> >>",
@@ -87,11 +97,7 @@ pub(crate) fn pdf_with_map(pages: &[Page], map: &[(char, u16)], trailer: &str) -
             font("ZapfDingbats", ""),
             font("Times-Roman", "/ToUnicode 3 0 R"),
         ),
-        stream(&format!(
-            "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /M def \
-             1 begincodespacerange <00> <ff> endcodespacerange {} beginbfchar\n{pairs}endbfchar endcmap end end",
-            map.len()
-        )),
+        stream(third),
     ];
     for page in pages {
         objects.push(format!(
