@@ -129,7 +129,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
 fn is_answer_label<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
     let label = line.label.unwrap_or(line.text);
     label.size() <= 2
-        && label.iter().any(|word| word.is_any(&["answer", "response", "reply", "details"]))
+        && label.iter().any(|word| word.is_any(&["answer", "response", "reply", "details", "particulars"]))
         && cx.words.columns.whole(label) == Some(Column::Answer)
 }
 
@@ -179,6 +179,12 @@ impl<'a> Reader<'a, '_> {
                 && !is_grid(entry)
                 && self.out.claims.len() == self.first_claim;
             if !printed.is_empty() && self.skip_printed(entry, &mut printed) {
+                continue;
+            }
+            if let Some((question, reply)) = role::bold_reply(cx, &entries[..=at]) {
+                self.end_block();
+                self.out.set_aside.push(question);
+                self.passage(reply);
                 continue;
             }
             match entry {

@@ -5,7 +5,7 @@ use affiant_document::{Kind, Numbering, Style};
 use super::subject::{Subject, subject};
 use crate::answer::entities;
 use crate::context::Cx;
-use crate::entries::{Line, Origin};
+use crate::entries::{Entry, Line, Origin};
 use crate::names;
 use crate::profile::{Column, Cue, Field, List};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
@@ -57,6 +57,17 @@ pub(super) struct Candidate<'a> {
     pub(super) shape: Shape,
     /// It reads like a field or an answer, so it is a heading only if the form has a place for it.
     pub(super) unlikely: bool,
+}
+
+/// Whether a lone word such as "Particulars", met in a section, heads the answer and not the declarant's details.
+pub(super) fn heads_answer<'a>(cx: &Cx<'a>, candidate: &Candidate<'a>, next: Option<&Entry<'a>>) -> bool {
+    let label = cx.unbracketed(candidate.label);
+    let field = next.and_then(Entry::line).and_then(|line| line.field(cx));
+    label.size() == 1
+        && !candidate.shape.is_numbered()
+        && cx.words[Cue::Preamble].whole(label).is_some()
+        && cx.words.columns.whole(label) == Some(Column::Answer)
+        && !matches!(field, Some((Field::Declarant | Field::GivenName | Field::FamilyName, _)))
 }
 
 /// Where the answer starts in a printed statement that is to be marked true or false: "I hold shares. Y/N: N".

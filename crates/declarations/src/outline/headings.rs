@@ -2,7 +2,7 @@
 
 use affiant_document::Kind;
 
-use super::candidate::{Candidate, Shape, candidate};
+use super::candidate::{Candidate, Shape, candidate, heads_answer};
 use super::subject::subject;
 use super::{named, printed};
 use crate::about::is_name_alone;
@@ -114,6 +114,13 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
         let opens = match &candidate.subject {
             _ if cx.words[Cue::Closing].whole(main).is_some() && stands_out => Opens::Closing,
             _ if line.origin == Origin::SectionCell && cx.words[Cue::Boilerplate].any(main) => Opens::Closing,
+            _ if found
+                .last()
+                .is_some_and(|last| !matches!(last.opens, Opens::Particulars | Opens::Closing))
+                && heads_answer(cx, &candidate, entries.get(at + 1)) =>
+            {
+                continue;
+            }
             _ if cx.words[Cue::Preamble].whole(main).is_some() => Opens::Particulars,
             Some(subject) if subject.strong || (is_usual(&candidate) && !is_further) => {
                 let section = subject.sections[0];

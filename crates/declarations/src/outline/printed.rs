@@ -2,7 +2,7 @@
 
 use affiant_document::{Kind, Numbering};
 
-use super::candidate::{Candidate, Shape};
+use super::candidate::{Candidate, Shape, heads_answer};
 use super::headings::{Found, Opens};
 use super::numbering::{Numbered, best_run, is_first};
 use crate::context::Cx;
@@ -60,6 +60,7 @@ pub(super) fn find<'a>(
             _ if cx.words[Cue::Closing].whole(label).is_some() && (own.is_some() || at > last) => {
                 Opens::Closing
             }
+            _ if at > first && heads_answer(cx, &candidate, entries.get(at + 1)) => return None,
             _ if stands_out && cx.words[Cue::Preamble].whole(label).is_some() => Opens::Particulars,
             Some((_, number, role)) => {
                 Opens::Printed { number: number.clone(), is_parent: *role == Role::Parent }

@@ -60,3 +60,14 @@ fn a_table_may_ask_each_section_for_each_holder() {
         ]
     );
 }
+
+#[test]
+fn particulars_may_head_a_sections_answer() {
+    let form = "# Declaration of interests\nName: Ada Quill\n\n## 1. Shares\nNone\n\n## 2. Directorships\nNone\n\n\
+                ## 3. Employment\n\n### Particulars\n\n";
+    let last = |answer: &str| numbered_rows("printed", &format!("{form}{answer}\n")).pop().unwrap();
+    assert_eq!(last("Orlop Marine Ltd"), "3 self Orlop Marine Ltd");
+    assert_eq!(last("None"), "3 nil");
+    assert_eq!(last(""), "3 blank");
+    assert!(crate::rows(&format!("{form}Orlop Marine Ltd\n")).contains("Orlop Marine Ltd"));
+}

@@ -2,7 +2,7 @@
 
 use affiant_declarations::Change;
 
-use crate::{numbered_rows, read, short};
+use crate::{check, numbered_rows, read, short};
 
 const AUSTRALIAN: &str = "\
 Register of Members' Interests: Statement of Registrable Interests
@@ -82,4 +82,27 @@ fn a_senate_part_is_nil_only_when_its_question_is_answered() {
                 Part 4b. Transactions\nDid you sell any asset? No\n";
     assert_eq!(read(form).profile(), "us-senate-efd");
     assert_eq!(numbered_rows("us-senate-efd", form)[..3], ["1 nil", "2 blank", "3 nil"]);
+}
+
+#[test]
+fn a_bold_no_answers_its_question_whatever_guidance_stands_between() {
+    let income = |paragraph: &str| {
+        let form = format!(
+            "<!DOCTYPE html><html><body><h1>Annual Report</h1>\
+             <h3>Part 1. Honoraria Payments</h3><p>Did anyone pay you for a speech? <b>No</b></p>\
+             <h3>Part 2. Earned and Non-Investment Income</h3>\
+             <p>{paragraph}</p><h3>Part 3. Assets</h3><p>Did you own any asset? <b>No</b></p>\
+             <h3>Part 5. Gifts</h3><p>Did you accept any gift? <b>No</b></p></body></html>"
+        );
+        numbered_rows("us-senate-efd", &form).into_iter().find(|row| row.starts_with("2 ")).unwrap()
+    };
+    let cases = [
+        ("Did you or your spouse earn anything <strong>No</strong>", "2 nil"),
+        ("Did you earn anything? Pay counts once it passes $200 in a year <strong>No</strong>", "2 nil"),
+        ("Did you earn anything? See the <a href=a>guide</a> <strong>No</strong>", "2 nil"),
+        ("Did you earn anything?<br>Include pensions <strong>No</strong>", "2 nil"),
+        ("Note: fees count. Did you earn anything? <strong>No</strong>", "2 nil"),
+        ("Did you earn anything? If you did not, answer <strong>No</strong>", "2 blank"),
+    ];
+    check(&cases, income);
 }
