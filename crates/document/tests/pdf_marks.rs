@@ -148,6 +148,60 @@ mod fields {
         );
     }
 
+    /// Text fields, each with its left, top, right and bottom.
+    fn with_fields(page: Page, fields: &[([u32; 4], &str)]) -> Page {
+        let widget = |&([left, top, right, bottom], value): &([u32; 4], &str)| {
+            let rect = format!("{left} {} {right} {}", 800 - bottom, 800 - top);
+            format!("<< /Subtype /Widget /FT /Tx /Ff 4096 /Rect [{rect}] /V ({value}) >>")
+        };
+        page.with(&format!("/Annots [{}]", fields.iter().map(widget).collect::<String>()))
+    }
+
+    #[test]
+    fn a_grid_of_fields_is_a_table_however_it_is_ruled() {
+        let values = ["Tarn Water and Power plc", "Chair", "Orlop Ltd", "", "", ""];
+        let cell = |at: u32| [60 + at % 2 * 130, 204 + at / 2 * 14, 190 + at % 2 * 130, 218 + at / 2 * 14];
+        let fields: Vec<_> = (0..).map(cell).zip(values).collect();
+        let bare = || page().row("B", &[62, 192], 200, "Body|Office");
+        for page in [
+            bare(),
+            bare().across(60, 320, &[204, 218, 232, 246]).down(204, 246, &[60, 190, 320]),
+            bare().across(60, 320, &[188, 204, 246]).down(188, 246, &[60, 190, 320]),
+        ] {
+            assert_eq!(
+                lines(with_fields(page, &fields)),
+                ["!|Body|Office", "|Tarn Water and Power plc|Chair", "|Orlop Ltd|", "||", "end"]
+            );
+        }
+    }
+
+    #[test]
+    fn a_value_is_one_paragraph_for_each_line_typed() {
+        let fields = [
+            ([90, 190, 200, 240], r"Shares in Tarn Water. Bought in May\rand Orlop Ltd"),
+            ([60, 240, 200, 252], "a flat in Skerrow and"),
+        ];
+        let page = page().text(60, 200, "Held:").text(60, 262, "see the notes");
+        assert_eq!(
+            lines(with_fields(page, &fields)),
+            [
+                "Held: Shares in Tarn Water. Bought in May",
+                "and Orlop Ltd",
+                "a flat in Skerrow and",
+                "see the notes"
+            ]
+        );
+    }
+
+    #[test]
+    fn an_empty_field_is_a_space_after_the_text_before_it() {
+        let page = page().text(60, 200, "Land:").text(60, 240, "Gifts:").text(60, 280, "Any other interest");
+        let fields = [([100, 190, 300, 204], ""), ([100, 230, 300, 244], "Nil"), ([60, 286, 90, 300], "")];
+        let document = read(&[with_fields(page, &fields)]);
+        let last_word = |&at: &usize| document.source.text()[..at].split_whitespace().next_back().unwrap();
+        assert_eq!(document.spaces.iter().map(last_word).collect::<Vec<_>>(), ["Land:", "interest"]);
+    }
+
     #[test]
     fn a_value_too_long_for_its_field_is_read_whole() {
         let long = "Shares in Tarn Water plc and in Orlop Marine Ltd, both bought before my appointment";
@@ -175,6 +229,35 @@ mod strikes {
     fn an_underline_or_a_long_rule_does_not() {
         assert_eq!(lines(page().text(60, 200, "Tarn plc").across(60, 96, &[201])), ["Tarn plc"]);
         assert_eq!(lines(page().text(60, 200, "Tarn plc").across(50, 400, &[197])), ["Tarn plc"]);
+    }
+}
+
+mod choices {
+    use super::*;
+
+    fn marked(page: Page) -> String {
+        styled(&read(&[page.raw("0 g").text(60, 200, "Yes/No")]), Style::MARKED).join(" ")
+    }
+
+    #[test]
+    fn a_highlight_ring_or_annotation_picks_a_word() {
+        let annotated =
+            |kind| page().with(&format!("/Annots [<< /Subtype /{kind} /Rect [80 597 94 610] >>]"));
+        for page in [
+            page().raw("1 1 0 rg 80 597 13 12 re f"),
+            page().raw("80 603 m 80 613 98 613 98 603 c 98 593 80 593 80 603 c S"),
+            annotated("Highlight"),
+            annotated("Underline"),
+            annotated("Circle"),
+        ] {
+            assert_eq!(marked(page), "No");
+        }
+    }
+
+    #[test]
+    fn a_band_or_a_frame_does_not() {
+        assert_eq!(marked(page().raw("1 1 0 rg 58 597 300 12 re f")), "");
+        assert_eq!(marked(page().raw("56 595 42 16 re S")), "");
     }
 }
 

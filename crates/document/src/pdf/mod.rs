@@ -1,13 +1,15 @@
 //! PDF files, read in three stages: [`paint`] records what each page draws, [`words`] turns glyphs into
 //! words, and [`layout`] finds the paragraphs and tables. A page that is a picture gets its words from
-//! [`scanned`].
+//! [`scanned`]. A dynamic form has no such pages, and is read by [`xfa`].
 
 mod backdrop;
 mod file;
 pub(crate) mod layout;
 mod paint;
 mod scanned;
+mod spaces;
 mod words;
+mod xfa;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -21,10 +23,14 @@ use scanned::Outcome;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
     let pdf = guarded(|| file::open(bytes))?;
+    if let Some(form) = guarded(|| xfa::read(&pdf))? {
+        return Ok(form);
+    }
     let (canvases, fonts) = guarded(|| Ok(paint::pages(&pdf)))?;
 
     let mut builder = Builder::default();
     let mut sheets = Vec::new();
+    let mut empty_fields = Vec::new();
     let mut has_pictures = false;
     let mut first_cause = None;
     for ((page, mut canvas), source) in (1..).zip(canvases).zip(pdf.pages().iter()) {
@@ -52,6 +58,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
         has_pictures |= scanned || canvas.pictured() > 0.0;
         builder.pages.push(Page { width: canvas.width, height: canvas.height, unread, scanned });
         sheets.extend(found);
+        empty_fields.push(spaces::empty_fields(&canvas));
     }
 
     if !sheets.iter().any(picture::has_text) {
@@ -68,8 +75,10 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
     }
     let is_scanned = |word: &layout::Word| builder.pages[word.page as usize - 1].scanned;
     picture::settle_sizes(sheets.iter_mut().filter(|sheet| sheet.words.first().is_some_and(is_scanned)));
+    sheets.iter_mut().for_each(layout::gather);
     layout::write(&sheets, &mut builder);
-    Ok(builder.finish(Format::Pdf))
+    let document = builder.finish(Format::Pdf);
+    Ok(Document { spaces: spaces::find(&document, &empty_fields), ..document })
 }
 
 /// A page as it is displayed, as a PNG file.
