@@ -131,7 +131,12 @@ impl Extractor {
     pub fn learning_from(&self, documents: &[&Document]) -> Self {
         let strays: Vec<&Document> =
             documents.iter().copied().filter(|it| documents.len() > 1 && self.needs_round(it)).collect();
-        self.clone().with_forms(guarded(|| Ok(affiant_declarations::learn(&strays))).unwrap_or_default())
+        let mut learning = self.clone();
+        for form in &mut learning.settings.forms {
+            *form = guarded(|| Ok(affiant_declarations::dated_by(form, documents)))
+                .unwrap_or_else(|_| form.clone());
+        }
+        learning.with_forms(guarded(|| Ok(affiant_declarations::learn(&strays))).unwrap_or_default())
     }
 
     pub(crate) fn has_model(&self) -> bool {

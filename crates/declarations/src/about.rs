@@ -138,7 +138,13 @@ impl<'a> Particulars<'a> {
     }
 
     pub(crate) fn declarant(&self, cx: &Cx<'a>) -> Option<Phrase<'a>> {
-        let name = |field| self.any_rank(field).find_map(|value| person(cx, value));
+        // A surname may be an everyday word.
+        let lone = |value: Phrase<'a>| {
+            Some(value.trimmed()).filter(|it| {
+                matches!(it, [only] if only.is_capitalised()) && cx.words[Cue::Nil].whole(it).is_none()
+            })
+        };
+        let name = |field| self.any_rank(field).find_map(|value| person(cx, value).or_else(|| lone(value)));
         let split = || Some(cx.keep(name(Field::GivenName)?.iter().chain(name(Field::FamilyName)?).copied()));
         // A full name anywhere beats a first name or initials under a letter.
         let others = || {
@@ -234,7 +240,8 @@ fn dated<'a>(value: Phrase<'a>) -> impl Iterator<Item = &'a Token<'a>> {
 /// Settles the order of day and month, and warns where it can't.
 pub(crate) struct Dates<'a, 'c> {
     pub(crate) cx: &'c Cx<'a>,
-    pub(crate) flag: Option<DateOrder>,
+    /// The profile's or the flag's, for a document that shows none.
+    pub(crate) order: Option<DateOrder>,
     pub(crate) warnings: &'c mut Vec<Warning>,
 }
 
@@ -242,12 +249,7 @@ impl<'a> Dates<'a, '_> {
     pub(crate) fn resolve(&mut self, token: &'a Token<'a>, what: &str) -> Option<(Date, Cited)> {
         let (written, words, text) =
             (token.date()?, std::slice::from_ref(token), self.cx.document.source.text());
-        let order = || {
-            date::order_hint(text)
-                .or_else(|| date::order_shown(text))
-                .or(self.cx.rules.date_order)
-                .or(self.flag)
-        };
+        let order = || date::order_hint(text).or_else(|| date::order_shown(text)).or(self.order);
         let date = written.resolve(None).or_else(|| written.resolve(order()));
         if date.is_none() {
             let message = format!(

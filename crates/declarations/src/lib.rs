@@ -32,5 +32,5 @@ mod verdict;
 
 pub use form::KnownForm;
 pub use profile::Profile;
-pub use reader::{Settings, from_blank, from_return, learn, needs_round, read};
+pub use reader::{Settings, dated_by, from_blank, from_return, learn, needs_round, read};
 pub use record::{Change, Declaration, FormUsed, Holder, InterestType, KnownFrom, Outcome, Row};

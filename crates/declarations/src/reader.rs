@@ -12,7 +12,7 @@ use bumpalo::Bump;
 use crate::context::Cx;
 use crate::fill;
 use crate::form::blank::{Draft, Print, header_row};
-use crate::form::{Form, KnownForm, lone, round};
+use crate::form::{KnownForm, Question, lone, round};
 use crate::profile::{Profile, fold};
 use crate::record::{Declaration, KnownFrom};
 use crate::stages::{Method, Plan};
@@ -130,7 +130,7 @@ impl<'a> Chooser<'a, '_> {
 
     fn choose(&self, layout: &Layout<'a>, forms: &[KnownForm]) -> Result<Choice, Error> {
         if let Some((known, alignment)) = best_fit(forms, layout) {
-            let amended = self.amended(layout, known.form(), &alignment);
+            let amended = self.amended(layout, known.profile(), &alignment);
             return Ok(match &amended {
                 Some(profile) => self.by_form(layout, profile, known.known_from(), None),
                 None => self.by_form(layout, known.profile(), known.known_from(), Some(alignment)),
@@ -161,9 +161,13 @@ impl<'a> Chooser<'a, '_> {
                 | affiant_document::Format::Csv
         );
         let alone = || {
-            self.by_print(layout, &lone::prints(&self.cx, layout, lone::has_fields(layout)))
-                .filter(|_| verdict::is_titled(&self.cx))
+            self.by_print(layout, &lone::prints(&self.cx, layout)).filter(|_| verdict::is_titled(&self.cx))
         };
+        if lone::has_fields(layout)
+            && let Some(choice) = alone()
+        {
+            return Ok(choice);
+        }
         if fit == Fit::Good {
             let own = (!is_plain && is_headed).then(alone).flatten();
             return Ok(own.filter(|it| it.1.iter().all(|it| it.form().questions() > 4)).unwrap_or(standard));
@@ -205,37 +209,37 @@ impl<'a> Chooser<'a, '_> {
     }
 
     /// The form of a return that has questions which a known form lacks, as another edition does.
-    fn amended(&self, layout: &Layout<'a>, form: &Form, alignment: &Alignment) -> Option<Profile> {
+    fn amended(&self, layout: &Layout<'a>, known: &Profile, alignment: &Alignment) -> Option<Profile> {
+        let form = known.0.form.as_ref()?;
         let new = fill::new_questions(&self.cx, layout, alignment);
         if new.is_empty() || form.is_export {
             return None;
         }
-        let mut prints: Vec<Print> = Vec::new();
-        let mut is_new = false;
-        for line in 0..layout.lines.len() {
+        let (mut prints, mut is_new, has_fields) = (Vec::new(), false, lone::has_fields(layout));
+        for (line, own) in layout.lines.iter().enumerate() {
             let stretches: Vec<_> = alignment.stretches(layout, line).collect();
             is_new = new.contains(&line)
                 || is_new && stretches.iter().all(|it| it.piece.is_none() || it.is_repeat);
-            let known = stretches.chunk_by(|a, b| a.piece.is_some() == b.piece.is_some());
-            let mut at = 0;
-            for run in known {
-                let words =
-                    &layout.lines[line].words[at..at + run.iter().map(|it| it.words.len()).sum::<usize>()];
-                match (run[0].piece, is_new.then(|| lone::guess(&self.cx, layout, line)).flatten()) {
-                    (_, Some(guess)) => prints.extend((at == 0).then_some(guess)),
-                    (Some(_), None) => prints.push(Print { words, line, is_followed: false }),
-                    (None, None) => prints.last_mut().into_iter().for_each(|it| it.is_followed = true),
+            if is_new || has_fields {
+                lone::guess(&self.cx, layout, line, has_fields, &mut prints);
+                continue;
+            }
+            let mut rest = own.words;
+            for run in stretches.chunk_by(|a, b| a.piece.is_some() == b.piece.is_some()) {
+                let (words, after) = rest.split_at(run.iter().map(|it| it.words.len()).sum());
+                match run[0].piece {
+                    Some(_) => prints.push(Print { words, line, is_followed: false }),
+                    None => Print::follow(&mut prints),
                 }
-                at += words.len();
+                rest = after;
             }
         }
         let draft = Draft::of(&self.cx, layout, &prints)?;
-        let kept = form
-            .questions
-            .iter()
-            .filter(|it| draft.questions.iter().any(|own| own.heading == it.heading))
-            .count();
-        (draft.questions.len() > kept && kept * 2 >= form.questions.len()).then(|| draft.profile(""))
+        let is_kept = |it: &&Question| draft.questions.iter().any(|own| own.heading == it.heading);
+        let kept = form.questions.iter().filter(is_kept).count();
+        let is_same_form = kept * 2 >= form.questions.len() || form.questions.len() == 1;
+        (draft.questions.len() > kept && is_same_form)
+            .then(|| draft.profile(&round::order_key(known.0.date_order)))
     }
 
     fn by_outline(&self, profile: &Profile, known_from: KnownFrom) -> (Choice, Fit) {
@@ -273,13 +277,26 @@ pub fn from_blank(document: &Document) -> Result<KnownForm, Error> {
     })
 }
 
+/// A blank's form with the order of day and month that the returns on it show, if it shows none itself.
+pub fn dated_by(form: &KnownForm, documents: &[&Document]) -> KnownForm {
+    let is_own = |document: &&Document| {
+        let arena = Bump::new();
+        best_fit(std::slice::from_ref(form), &Cx::new(document, Profile::printed(), None, &arena).layout())
+            .is_some()
+    };
+    let is_open = form.known_from() == KnownFrom::Blank && form.profile().0.date_order.is_none();
+    let order = round::date_order(documents.iter().copied().filter(|it| is_open && is_own(it)));
+    let toml = order.map(|_| round::order_key(order) + form.profile().toml());
+    toml.and_then(|it| KnownForm::new(Profile::from_toml(&it).ok()?, KnownFrom::Blank))
+        .unwrap_or_else(|| form.clone())
+}
+
 /// The form that one return seems to be on, with nothing else to go by.
 pub fn from_return(document: &Document) -> Result<KnownForm, Error> {
     let arena = Bump::new();
     let cx = Cx::new(document, Profile::printed(), None, &arena);
     let layout = cx.layout();
-    let profile = Draft::of(&cx, &layout, &lone::prints(&cx, &layout, lone::has_fields(&layout)))
-        .map(|it| it.profile(""));
+    let profile = Draft::of(&cx, &layout, &lone::prints(&cx, &layout)).map(|it| it.profile(""));
     profile.and_then(|it| KnownForm::new(it, KnownFrom::File)).ok_or_else(|| {
         Error::new(
             ErrorCode::NotADeclaration,

@@ -56,6 +56,12 @@ pub(crate) struct Filled<'a, 'c> {
 }
 
 impl Plan {
+    /// An order that was only learned gives way to one that is given.
+    fn date_order(&self, settings: &Settings) -> Option<DateOrder> {
+        let (own, given) = (self.profile.0.date_order, settings.date_order);
+        if self.known_from == KnownFrom::Profile { own.or(given) } else { given.or(own) }
+    }
+
     /// Hands each declarant's return to `finish`, with the rules' reading of its answers.
     pub(crate) fn run<T>(
         &self,
@@ -102,7 +108,7 @@ impl Plan {
             });
             is_printed.then(|| legend.take(cx, cx.join(layout.lines[row].iter().map(|it| it.words))));
         }
-        let date_order = self.profile.0.date_order.or(settings.date_order);
+        let date_order = self.date_order(settings);
         let mut read = |part: Option<String>, filled: Return<'_>| {
             let (outline, reading) = entered::read(cx, form, &legend, filled);
             finish(
@@ -141,7 +147,7 @@ impl Plan {
         let read = |(part, entries): (Option<String>, _)| {
             let outline = outline::read(cx, entries);
             let reading = answer::read(cx, &outline, legend);
-            let (part, date_order) = (part.or(self.part.clone()), settings.date_order);
+            let (part, date_order) = (part.or(self.part.clone()), self.date_order(settings));
             finish(&Filled { cx, outline, legend, printed, part, plan: self, sha256, date_order }, reading)
         };
         entries.by_declarant().map(read).collect()
@@ -165,7 +171,7 @@ impl<'a> Filled<'a, '_> {
     pub(crate) fn declaration(&self, reading: Reading<'a>) -> Declaration {
         let (cx, outline) = (self.cx, &self.outline);
         let mut warnings = document_warnings(cx);
-        let mut dates = Dates { cx, flag: self.date_order, warnings: &mut warnings };
+        let mut dates = Dates { cx, order: self.date_order, warnings: &mut warnings };
         let mut about = outline.particulars.finish(cx, &mut dates);
         let (changed, signed) = changes::read(cx, outline, &mut dates);
         about.declared_on = about.declared_on.or(signed);

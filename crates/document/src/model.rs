@@ -158,6 +158,8 @@ bitflags::bitflags! {
         const UNCERTAIN = 1 << 6;
         /// Underlined, highlighted or circled, as one of several printed choices may be.
         const MARKED = 1 << 7;
+/// Set in a typewriter's face, as the answers on a flattened PDF form often are.
+const TYPEWRITER = 1 << 8;
     }
 }
 

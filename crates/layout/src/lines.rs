@@ -88,12 +88,18 @@ pub struct Layout<'a> {
     pub lines: Vec<Line<'a>>,
     pub(crate) terms: Vec<Term<'a>>,
     pub(crate) tokens: usize,
+    /// The styles that show a word to have been typed into the form.
+    typed: Style,
 }
 
 impl<'a> Layout<'a> {
     /// The layout of some of a document's blocks.
     pub fn new(document: &'a Document, blocks: &[Block], money: &money::Context, arena: &'a Bump) -> Self {
-        let mut layout = Layout { document, lines: Vec::new(), terms: Vec::new(), tokens: 0 };
+        let in_typewriter = document.marks.iter().filter(|it| it.style.contains(Style::TYPEWRITER));
+        let is_minority =
+            in_typewriter.map(|it| it.span.len()).sum::<usize>() * 3 < document.source.text().len();
+        let typed = if is_minority { Style::ENTERED | Style::TYPEWRITER } else { Style::ENTERED };
+        let mut layout = Layout { document, lines: Vec::new(), terms: Vec::new(), tokens: 0, typed };
         let words = |paragraph: &Paragraph| tokenize(document, &paragraph.spans, money, arena);
         for (at, block) in blocks.iter().enumerate() {
             let cell = Cell { table: at, row: 0, column: 0, width: 0, height: 1, is_header: false };
@@ -164,7 +170,7 @@ impl<'a> Layout<'a> {
                 opens |= token.is_break();
                 continue;
             };
-            let is_entered = !token.is_tick() && self.style_of(token).contains(Style::ENTERED);
+            let is_entered = self.is_typed(token);
             let opens = std::mem::take(&mut opens) || token.apart;
             self.terms.push(Term { key, token, line, at: offset + at, opens, closes: false, is_entered });
         }
@@ -179,6 +185,11 @@ impl<'a> Layout<'a> {
     /// The styles that a token has anywhere in it.
     pub fn style_of(&self, token: &Token) -> Style {
         self.document.marks_in(token.span).iter().fold(Style::empty(), |all, mark| all | mark.style)
+    }
+
+    /// Whether the file shows that a word was entered: it is in a field, or in a typewriter's face among print.
+    pub fn is_typed(&self, token: &Token) -> bool {
+        !token.is_tick() && self.style_of(token).intersects(self.typed)
     }
 
     fn place(&self, token: &Token) -> Option<Place> {

@@ -28,7 +28,8 @@ pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -
             && !cx.is(List::Grammar, word);
         let leads = !is_caseless
             && words.get(at + 1).is_some_and(Token::is_capitalised)
-            && (!cx.is(List::Grammar, word) || word.is("the"));
+            && (!cx.is(List::Grammar, word) || word.is("the"))
+            && !is_cue(Cue::Past, at);
         let is_plot = is_cue(Cue::Plot, at) && words.get(at + 1).is_some_and(has_digit);
         is_plot
             || has_digit(word)
@@ -70,11 +71,14 @@ pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -
             };
         }
         let run = &words[at..end];
+        let is_day = run.iter().all(|it| it.is_number() || cx.is(List::NotNames, it));
         let is_numbered = run.iter().any(has_digit) && run.iter().any(|it| it.is_word());
         let is_opening_word = run.size() == 1 && (at == 0 || !words[at - 1].is_content());
         let is_place = is_expected && !is_opening_word && !is_caseless && run.size() > 1;
-        if run.size() > 1 && (has_street(end) && (is_expected || is_numbered) || is_numbered && is_expected)
-            || is_place
+        if !is_day
+            && run.size() > 1
+            && (has_street(end) && (is_expected || is_numbered) || is_numbered && is_expected)
+            || is_place && !is_day
         {
             found.push(run);
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use affiant_layout::{Phrase, PhraseExt, Token, depths};
+use affiant_layout::{Case, Phrase, PhraseExt, Token, depths};
 
 use super::Reader;
 use super::address::addresses;
@@ -20,7 +20,7 @@ pub(super) fn leaves<'a>(cx: &crate::context::Cx<'a>, named: Phrase<'a>) -> Phra
 
 impl<'a> Reader<'a, '_> {
     /// Whether the form itself prints a name, as it does that of the body that it is returned to.
-    pub(super) fn is_printed(&self, name: Phrase<'a>) -> bool {
+    pub(super) fn is_printed(&self, name: Phrase) -> bool {
         let name = &name[usize::from(name[0].is("the") && name.len() > 1)..];
         let has = |line: &Phrase<'a>| {
             line.windows(name.len()).any(|it| {
@@ -86,9 +86,19 @@ impl<'a> Reader<'a, '_> {
                 || named[at - 1].is_any(&[",", "and", "/", "&"])
                 || before
                     .is_some_and(|it| cx.words.types.closes(&named[..it]) && named[it].is_any(&names::LINKS));
+            let is_in_list = at > 0
+                && named[at - 1].is_any(&[",", "and"])
+                && name(at).size() > 2
+                && !cx.words[Cue::Street].any(name(at))
+                && named[..at]
+                    .iter()
+                    .filter_map(Token::name_words)
+                    .filter(|it| names::is_strong(cx, it))
+                    .count()
+                    > 1;
             starts
                 && depth[at] == 0
-                && is_strong(at)
+                && (is_strong(at) || is_in_list)
                 && !cx.words[Cue::OtherName].closes(&named[..at])
                 && !cx.words[Cue::RelativeClause].any(&named[..at])
         };
@@ -99,6 +109,35 @@ impl<'a> Reader<'a, '_> {
             chosen.retain(|&at| !self.is_printed(name(at)));
         }
         chosen.retain(|&at| is_strong(at) || !self.is_printed(name(at)));
+        // "Train driver, Tarn Railways": a job comes before its employer.
+        let is_job = |at: usize| {
+            let next = named.get(at + 1);
+            let is_lone = name(at).size() == 1
+                && name(at)[0].case != Case::Upper
+                && (at == 0 || !named[at - 1].is_content());
+            !is_strong(at)
+                && (next.is_some_and(|it| cx.is(List::Jobs, it))
+                    && !named[..at].last().is_some_and(|it| it.is_any(&names::LINKS))
+                    || is_lone && at == 0 && next.is_some_and(|it| it.is_word() && !it.is("and")))
+        };
+        if chosen.iter().any(|&at| !is_job(at))
+            || chosen.iter().all(|&at| {
+                name(at).size() == 1
+                    && named.get(at + 1).is_some_and(|it| {
+                        cx.is(List::Jobs, it) && !cx.words.types.any(std::slice::from_ref(it))
+                    })
+            })
+        {
+            chosen.retain(|&at| !is_job(at));
+        }
+        // "Head of the School of Law, University of Tarn": a part comes before its whole.
+        let is_part = |at: usize| {
+            name(at)[0].is_any(&["school", "department", "faculty", "division"])
+                && name(at).has("of")
+                && chosen.contains(&(at + 2))
+        };
+        let parts: Vec<usize> = chosen.iter().copied().filter(|&at| is_part(at)).collect();
+        chosen.retain(|at| !parts.contains(at));
         if let Some(&first) = chosen.iter().find(|&&at| is_strong(at)) {
             // Beside a body's name, a lone word is a town, a trade or somebody's first name.
             let is_joined = |at: usize| {
@@ -132,6 +171,11 @@ impl<'a> Reader<'a, '_> {
                         || name(at).size() > 1 && !cx.words[Cue::NotEntity].closes(&named[..at]))
             };
             chosen.extend(all().filter(is_usable).max_by_key(|&at| (is_strong(at), std::cmp::Reverse(at))));
+        }
+        if chosen.is_empty()
+            && matches!(named.trimmed(), [only] if only.case == Case::Upper && cx.is(List::NotNames, only) && !cx.words.used.has(only) && !cx.is(List::Jobs, only))
+        {
+            return vec![(0..named.len(), named.trimmed())];
         }
         let with_stop = |at: usize| {
             let is_short = name(at).last().is_some_and(|it| {
@@ -182,7 +226,7 @@ impl<'a> Reader<'a, '_> {
             .filter_map(Token::name_words)
             .any(|it| names::is_strong(cx, it));
         let is_whole = match self.question.subject {
-            _ if name.is_blank() || is_sentence || name.has(";") => false,
+            _ if name.is_blank() || is_sentence || name.has(";") || name.iter().any(Token::is_tick) => false,
             Some(InterestType::Land) => {
                 !name.iter().all(|it| is_plain(it) || !it.is_content())
                     && addresses(cx, name, true).len() <= 1

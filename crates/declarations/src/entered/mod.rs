@@ -4,8 +4,11 @@
 //! answer to one question, and words that are not understood keep it from being either.
 
 mod address;
+mod clause;
 mod entity;
-mod prose;
+mod items;
+mod paragraph;
+mod reference;
 mod row;
 
 use affiant_core::Absence;
@@ -65,6 +68,10 @@ struct Reader<'a, 'c> {
 impl<'a> Statement<'a> {
     fn item(&self) -> Option<&Item<'a>> {
         if let Said::Item(item) = &self.said { Some(item) } else { None }
+    }
+
+    fn is_joint(&self) -> bool {
+        self.item().and_then(|it| it.held.as_ref()).is_some_and(|it| it.holder == Holder::Joint)
     }
 
     fn is_current(&self) -> bool {
@@ -364,7 +371,8 @@ impl<'a> Whole<'a, '_> {
         claims.push(match (other, yes, absent, nil) {
             (Some(other), None, Some((absence, it)), None)
                 if other.answer.first().map(|it| it.span) == it.answer.first().map(|it| it.span)
-                    && !cx.words.types.any(other.words) =>
+                    && (!cx.words.types.any(other.words)
+                        || cx.words[Cue::Unsure].opening(it.words).is_some()) =>
             {
                 all(Says::Absent(absence), it)
             }
@@ -382,7 +390,14 @@ impl<'a> Whole<'a, '_> {
             }
             (None, Some(yes), _, None) => all(Says::Yes, yes),
             (None, _, Some((absence, it)), _) => all(Says::Absent(absence), it),
-            (None, _, None, Some(nil)) => all(Says::Nil { residual: false }, nil),
+            (None, _, None, Some(nil)) => {
+                let mut claim = all(Says::Nil { residual: false }, nil);
+                let aside = of(|it| matches!(it, Said::Aside)).find(|it| it.words.size() > 3);
+                claim
+                    .doubts
+                    .extend(aside.map(|it| format!("{} was taken to declare nothing", cx.quoted(it.words))));
+                claim
+            }
             (None, None, None, None) => {
                 return [claims, self.unanswered(said, answer, covered, has_ended)].concat();
             }
@@ -412,7 +427,7 @@ impl<'a> Whole<'a, '_> {
         let claim = match (said.first(), covered, answer.heading) {
             (Some(first), ..)
                 if is_about_work
-                    && first.words.size() <= 3
+                    && first.words.size() <= 6
                     && matches!(first.said, Said::Aside)
                     && self.cx.words[Cue::Harmless].whole(first.words).is_some() =>
             {

@@ -1,14 +1,14 @@
 //! Reads the slots of one table row, or of one block of labels, as one interest.
 
 use affiant_core::date::DateOrder;
-use affiant_layout::{Phrase, PhraseExt, TokenKind};
+use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
 use super::{Reader, Said};
 use crate::answer::{Held, Item, holder_from_word, holder_in_cell, types};
 use crate::entries::Value;
 use crate::fill::Entered;
 use crate::names;
-use crate::profile::{Column, Cue};
+use crate::profile::{Column, Cue, List};
 use crate::record::Holder;
 
 /// Whether the words are only a tick or an X.
@@ -160,7 +160,7 @@ impl<'a> Reader<'a, '_> {
         let goes_on = |it: Phrase| {
             it[0].is("(")
                 || it[0].is_word() && !it[0].is_capitalised() && value.paragraphs[0][0].is_capitalised()
-                || it.size() == 1 && cx.is(crate::profile::List::LegalForms, &it[0])
+                || it.size() == 1 && cx.is(List::LegalForms, &it[0])
         };
         let is_land = self.question.subject == Some(crate::record::InterestType::Land);
         let is_one_address = is_land
@@ -175,6 +175,7 @@ impl<'a> Reader<'a, '_> {
             })
             .map(|it| cx.keep(it.iter().copied().flatten().copied()))
             .collect();
+        let lines = self.unwrapped(lines, values, at);
         for (index, &line) in lines.iter().enumerate() {
             let first = self.statements.len();
             let is_named = matches!(value.column, Column::Entity | Column::Name)
@@ -190,7 +191,7 @@ impl<'a> Reader<'a, '_> {
                             .position(|it| it.span == name[name.len() - 1].span)
                             .map_or(0, |it| it + 1)..],
                     );
-                    let held = crate::answer::holder_named_in(cx, rest);
+                    let held = self.holder_in(rest);
                     let item = Item {
                         name: Some(name),
                         typed: types(cx, rest).first().copied(),
@@ -210,6 +211,29 @@ impl<'a> Reader<'a, '_> {
             }
             self.complete(first, values, Some(at), (index, lines.len()));
         }
+    }
+
+    /// The entries of a cell, where a PDF ran them together and the other cells show where each starts.
+    fn unwrapped(&self, lines: Vec<Phrase<'a>>, values: &[Value<'a>], own: usize) -> Vec<Phrase<'a>> {
+        let top = |word: &Token| self.cx.document.source.places(word.span).first().map(|it| it.bbox.0[1]);
+        let others =
+            values.iter().enumerate().filter(|it| it.0 != own).flat_map(|it| it.1.paragraphs.iter().skip(1));
+        let tops: Vec<f32> =
+            others.filter(|it| it[0].is_capitalised()).filter_map(|it| top(&it[0])).collect();
+        let split = |line: Phrase<'a>| {
+            let is_level = |at: usize| {
+                let own = top(&line[at]).filter(|&own| top(&line[at - 1]).is_some_and(|it| own - it > 0.006));
+                own.is_some_and(|own| tops.iter().any(|it| (it - own).abs() < 0.003))
+                    && self.cx.is(List::Bodies, &line[at - 1])
+                    && line[at..].size() > 1
+                    && line[at].is_capitalised()
+            };
+            let starts: Vec<usize> = (0..=line.len())
+                .filter(|&at| at == 0 || at == line.len() || self.starts_entry(line, at) || is_level(at))
+                .collect();
+            starts.windows(2).map(|it| &line[it[0]..it[1]]).collect::<Vec<_>>()
+        };
+        lines.into_iter().flat_map(split).collect()
     }
 
     /// Whether a cell puts the answer off or refuses it, in words that could pass for a name.
@@ -342,7 +366,7 @@ impl<'a> Reader<'a, '_> {
                 doubt: None,
             });
             let leading = values.iter().filter(is_about).find_map(|it| {
-                crate::answer::holder_named_in(cx, names::collapse(cx, it.words(cx))).filter(|held| {
+                self.holder_in(names::collapse(cx, it.words(cx))).filter(|held| {
                     held.holder == Holder::Joint
                         || !held.holder.is_direct()
                             && (is_indirect.is_some()

@@ -105,13 +105,20 @@ pub(crate) fn fit(form: &Form, alignment: &Alignment) -> Option<f32> {
 
 /// The lines that ask a question which the form does not have.
 pub(crate) fn new_questions<'a>(cx: &Cx<'a>, layout: &Layout<'a>, alignment: &Alignment) -> Vec<usize> {
-    let is_new = |&line: &usize| {
-        let asks = |it: affiant_layout::Stretch<'a>| {
-            it.piece.is_none() && it.words.size() > 1 && lone::is_new_question(cx, it.words)
-        };
-        layout.lines[line].kind != Kind::Quote && alignment.stretches(layout, line).any(asks)
+    /// Fewer unknown lines than this outside a form's fields may be somebody's notes.
+    const NEW_PAGE: usize = 8;
+    let with = |test: &dyn Fn(Phrase<'a>) -> bool| {
+        let lines = (0..layout.lines.len())
+            .filter(|&it| layout.lines[it].kind != Kind::Quote && !layout.is_scanned());
+        let is_new =
+            |it: affiant_layout::Stretch<'a>| it.piece.is_none() && it.words.size() > 1 && test(it.words);
+        lines.filter(|&line| alignment.stretches(layout, line).any(is_new)).collect::<Vec<usize>>()
     };
-    if layout.is_scanned() { Vec::new() } else { (0..layout.lines.len()).filter(is_new).collect() }
+    let printed =
+        lone::has_fields(layout).then(|| with(&|words| !words.iter().any(|it| layout.is_typed(it))));
+    printed
+        .filter(|it| it.len() >= NEW_PAGE)
+        .unwrap_or_else(|| with(&|words| lone::is_new_question(cx, words)))
 }
 
 /// Whether a return has a form's questions and no others.

@@ -1,6 +1,6 @@
 //! Gives the words that were entered outside a form's questions to their labels.
 
-use affiant_document::Kind;
+use affiant_document::{Kind, Style};
 use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
 use super::{Page, Return};
@@ -8,7 +8,7 @@ use crate::about::{Particulars, Rank, is_name_alone, person};
 use crate::context::Cx;
 use crate::entries::field_of;
 use crate::form::Role;
-use crate::profile::{Cue, Field};
+use crate::profile::{Cue, Field, List};
 
 /// A label stands within this many stretches of its value.
 const REACH: usize = 8;
@@ -16,9 +16,8 @@ const REACH: usize = 8;
 fn accepts<'a>(cx: &Cx<'a>, field: Field, value: Phrase<'a>) -> bool {
     match field {
         Field::Date | Field::DeclaredOn => value.iter().any(|it| it.date().is_some() || it.is_number()),
-        Field::Declarant | Field::GivenName | Field::FamilyName | Field::Signature => {
-            person(cx, value).is_some()
-        }
+        Field::GivenName | Field::FamilyName => value.iter().any(Token::is_word),
+        Field::Declarant | Field::Signature => person(cx, value).is_some(),
         Field::Email => value.iter().any(|it| it.kind == TokenKind::Address),
         _ => true,
     }
@@ -128,6 +127,9 @@ impl<'a> Page<'a, '_> {
             }
             if own.is_office || own.question.is_none() && self.layout.lines[own.line].kind == Kind::Quote {
                 taken.push(at);
+            } else if self.heads_page(at) {
+                filled.particulars.add(Field::Declarant, Rank::Labelled, own.words);
+                taken.push(at);
             } else if own.question.is_none() && labelled(cx, own.words, &mut filled.particulars) {
                 taken.push(at);
             } else if let Some((label, field)) =
@@ -151,8 +153,44 @@ impl<'a> Page<'a, '_> {
         }
         taken.into_iter().for_each(|at| self.stretches[at].words = &[]);
         for &span in &cx.document.running {
-            labelled(cx, cx.tokens(&[span]), &mut filled.particulars);
+            let words = cx.tokens(&[span]);
+            // A header may say "Official: sensitive", and a footer who issues the form.
+            let label = words
+                .iter()
+                .position(|it| it.is("name"))
+                .filter(|&at| words[at..].iter().take(4).any(|it| it.is(":")));
+            if let Some(at) = label {
+                let start = (at.saturating_sub(2)..at).find(|&it| field_of(cx, &words[it..=at]).is_some());
+                labelled(cx, &words[start.unwrap_or(at)..], &mut filled.particulars);
+            }
         }
+    }
+
+    /// Whether a stretch is the declarant's name as a heading, on a page of a register that has no label for it.
+    fn heads_page(&self, at: usize) -> bool {
+        let (cx, own) = (self.cx, &self.stretches[at]);
+        let name =
+            own.words[..own.words.iter().position(|it| it.is("(")).unwrap_or(own.words.len())].trimmed();
+        let stands_out = matches!(self.layout.lines[own.line].kind, Kind::Heading(_))
+            || cx.style(name).contains(Style::BOLD);
+        stands_out
+            && name.size() > 1
+            && person(cx, name).is_some_and(|it| it.len() == name.len())
+            && name.iter().all(|it| {
+                !it.is_word()
+                    || it.is_capitalised()
+                        && !cx.is(List::Bodies, it)
+                        && !cx.is(List::LegalForms, it)
+                        && !cx.words.used.has(it)
+            })
+            && !self
+                .form
+                .elements
+                .iter()
+                .any(|it| matches!(it.role, Role::Particular(Field::Declarant | Field::FamilyName)))
+            && self
+                .before(at)
+                .all(|it| self.stretches[it].element.is_some() || self.stretches[it].question.is_none())
     }
 
     fn unlabelled(&self, at: usize, filled: &mut Return<'a>) {

@@ -4,7 +4,10 @@ use affiant_layout::{Phrase, PhraseExt};
 
 use super::choices::{Choice, are_marks, is_mark};
 use super::{Chosen, Entered, Page, Return};
+use crate::entries::column_of;
+use crate::form::labels::{self, LONGEST_LABEL};
 use crate::form::{Means, Role, Slot};
+use crate::names;
 use crate::profile::{Column, Cue};
 use crate::record::Holder;
 
@@ -21,6 +24,8 @@ struct Above {
     /// The labels of the block that is being filled in, and how many blocks came before it.
     block: Vec<usize>,
     blocks: usize,
+    /// The same for labels that were typed with their values.
+    own_labels: Vec<u64>,
 }
 
 impl<'a> Page<'a, '_> {
@@ -120,6 +125,7 @@ impl<'a> Page<'a, '_> {
         if own.question != above.question {
             (above.question, above.holder, above.label) = (own.question, None, None);
             above.block.clear();
+            above.own_labels.clear();
         }
         match own.role {
             Some(Role::Column(_)) => {
@@ -142,6 +148,40 @@ impl<'a> Page<'a, '_> {
                     (slot.holder.or(above.holder), Some(at), false);
             }
             _ => above.is_header_open &= own.words.is_blank(),
+        }
+    }
+
+    /// Words that bring a label of their own, as "Employer: Tarn Ltd" does, are in that label's slot.
+    fn own_label(&self, entered: Entered<'a>, above: &mut Above) -> Entered<'a> {
+        let (cx, words) = (self.cx, entered.words);
+        let Some(colon) = words.iter().take(LONGEST_LABEL).position(|it| it.is(":")) else { return entered };
+        let (label, value) = (&words[..colon], &words[colon + 1..]);
+        let is_label = entered.slot.holds == Column::Answer
+            && !value.has(":")
+            && !value.is_blank()
+            && labels::holder(cx, label).is_none();
+        let opens = cx.unbracketed(label).first().map(|it| column_of(cx, std::slice::from_ref(it)));
+        let is_known = column_of(cx, label).is_some() || opens.flatten().is_some() && label.has("of");
+        let slot = labels::slot(cx, label);
+        if !is_label
+            || !is_known && above.own_labels.is_empty()
+            || slot.holds == Column::Answer
+            || names::has_legal_form(cx, label)
+        {
+            return entered;
+        }
+        let key = label.iter().fold(0, |key: u64, it| key.rotate_left(7) ^ it.key);
+        if above.own_labels.contains(&key) {
+            above.own_labels.clear();
+            above.blocks += 1;
+        }
+        above.own_labels.push(key);
+        let holds = if opens == Some(Some(Column::Other)) { Column::Other } else { slot.holds };
+        Entered {
+            words: value,
+            slot: Slot { holds, ..entered.slot },
+            label,
+            record: (usize::MAX / 2, above.blocks),
         }
     }
 
@@ -238,7 +278,7 @@ impl<'a> Page<'a, '_> {
                     });
                 }
                 _ if are_marks(own.words) && !is_marked => {}
-                _ => answer.entered.push(entered),
+                _ => answer.entered.push(self.own_label(entered, &mut above)),
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use affiant_document::{Marker, Numbering, marker};
 use affiant_layout::{Piece, Template};
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
@@ -111,9 +112,11 @@ impl ElementFile {
     }
 }
 
-/// A heading without its number, or the colon or stop at its end.
+/// A heading without its number, or the colon or stop at its end. A name such as "Schedule B" is no number.
 pub(super) fn without_number(text: &str) -> &str {
-    let start = affiant_document::marker(text).map_or(0, |marker| marker.length);
+    let is_name =
+        |it: &Marker| it.numbering == Numbering::Upper && !it.word.is_empty() && !"ivx".contains(&it.number);
+    let start = marker(text).filter(|it| !is_name(it)).map_or(0, |it| it.length);
     let rest = text[start..].trim_end_matches([':', '.', ' ', '*', '-', '–', '—']);
     if rest.is_empty() { text } else { rest }
 }

@@ -42,7 +42,9 @@ pub(crate) fn particular<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
         let found: Vec<Field> = cx.words.label_words.find(words).map(|hit| hit.value).collect();
         match ORDER.into_iter().find(|field| found.contains(field))? {
             Field::FamilyName if found.contains(&Field::GivenName) => Some(Field::Declarant),
-            Field::Role if cx.words[Cue::Residual].any(words) || words.has("any") => None,
+            Field::Role if cx.words[Cue::Residual].any(words) || words.has("any") || words.has("outside") => {
+                None
+            }
             field => Some(field),
         }
     };
@@ -102,7 +104,8 @@ pub(crate) fn slot<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Slot {
         Some(Column::YesNo | Column::NilBox | Column::Number) => named.unwrap_or(Column::Other),
         _ if cx.words[Cue::RemarkColumn].opening(bare).is_some() => Column::Other,
         _ if says(Cue::SourceColumn, bare)
-            && named != Some(Column::Holder)
+            && (named != Some(Column::Holder) || !bare.has("received") || bare.has("from"))
+            && !(bare.has("received") && bare.has("by"))
             && !bare.has("?")
             && bare.size() > usize::from(bare.has("from")) =>
         {

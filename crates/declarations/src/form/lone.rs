@@ -1,7 +1,7 @@
 //! Tells print from answers in one file, with no blank and no other return to go by.
 
-use affiant_document::{Kind, Style, marker};
-use affiant_layout::{Layout, Phrase, PhraseExt};
+use affiant_document::{Format, Kind, Style, marker};
+use affiant_layout::{Layout, Line, Phrase, PhraseExt};
 
 use super::blank::Print;
 use super::{Means, labels};
@@ -144,47 +144,38 @@ fn printed_length<'a>(cx: &Cx<'a>, layout: &Layout<'a>, line: usize) -> usize {
     }
 }
 
-/// What a line is taken to have printed, if that is anything.
-pub(crate) fn guess<'a>(cx: &Cx<'a>, layout: &Layout<'a>, line: usize) -> Option<Print<'a>> {
-    let (words, length) = (layout.lines[line].words, printed_length(cx, layout, line));
-    (length > 0).then(|| Print { words: &words[..length], line, is_followed: !words[length..].is_blank() })
+/// Adds what a line is taken to have printed: on a form that `has_fields`, all that is in none of them.
+pub(crate) fn guess<'a>(
+    cx: &Cx<'a>,
+    layout: &Layout<'a>,
+    line: usize,
+    has_fields: bool,
+    prints: &mut Vec<Print<'a>>,
+) {
+    let words = layout.lines[line].words;
+    let is_known = has_fields || words.iter().any(|it| layout.is_typed(it));
+    let (printed, rest) =
+        words.split_at(if is_known { words.len() } else { printed_length(cx, layout, line) });
+    for run in printed.chunk_by(|a, b| layout.is_typed(a) == layout.is_typed(b)) {
+        match layout.is_typed(&run[0]) {
+            true => Print::follow(prints),
+            false => prints.push(Print { words: run, line, is_followed: false }),
+        }
+    }
+    if !rest.is_blank() {
+        Print::follow(prints);
+    }
 }
 
 /// Whether the file itself says which words were typed into its fields.
 pub(crate) fn has_fields(layout: &Layout) -> bool {
-    let is_typed = |line: &&affiant_layout::Line| {
-        line.words.iter().any(|it| layout.style_of(it).contains(Style::ENTERED))
-    };
-    layout.document.format == affiant_document::Format::Pdf
-        && layout.lines.iter().filter(is_typed).count() >= 3
+    let is_typed = |line: &&Line| line.words.iter().any(|it| layout.is_typed(it));
+    layout.document.format == Format::Pdf && layout.lines.iter().filter(is_typed).count() >= 3
 }
 
-/// The printed stretches of a file: all that is not in a field where `trusts_fields`, and otherwise a guess.
-pub(crate) fn prints<'a>(cx: &Cx<'a>, layout: &Layout<'a>, trusts_fields: bool) -> Vec<Print<'a>> {
-    let mut prints: Vec<Print> = Vec::new();
-    for (line, own) in layout.lines.iter().enumerate() {
-        let is_typed =
-            |it: &affiant_layout::Token| !it.is_tick() && layout.style_of(it).contains(Style::ENTERED);
-        let length = if trusts_fields || own.words.iter().any(is_typed) {
-            own.words.len()
-        } else {
-            guess(cx, layout, line).map_or(0, |it| it.words.len())
-        };
-        for words in own.words[..length]
-            .chunk_by(|a, b| is_typed(a) == is_typed(b))
-            .chain([&own.words[length..]])
-            .filter(|it| !it.is_empty())
-        {
-            match prints.last_mut() {
-                _ if !is_typed(&words[0])
-                    && words[0].span.start < own.words.get(length).map_or(usize::MAX, |it| it.span.start) =>
-                {
-                    prints.push(Print { words, line, is_followed: false })
-                }
-                Some(last) => last.is_followed = true,
-                None => {}
-            }
-        }
-    }
+/// The printed stretches of a file.
+pub(crate) fn prints<'a>(cx: &Cx<'a>, layout: &Layout<'a>) -> Vec<Print<'a>> {
+    let (mut prints, has_fields) = (Vec::new(), has_fields(layout));
+    (0..layout.lines.len()).for_each(|line| guess(cx, layout, line, has_fields, &mut prints));
     prints
 }

@@ -90,15 +90,20 @@ fn of_group<'a>(group: &[(&Cx<'a>, &Layout<'a>)]) -> Option<Profile> {
         let before = prints.len();
         printed(cx, base, line, votes.line(base, line), layouts.len(), &mut prints);
         if prints.len() == before && !base.lines[line].words.is_blank() {
-            prints.last_mut().into_iter().for_each(|it| it.is_followed = true);
+            Print::follow(&mut prints);
         }
     }
     let draft = Draft::of(cx, base, &prints)?;
-    let mut orders = group.iter().filter_map(|it| date::order_shown(it.0.document.source.text()));
-    let order = orders.next().filter(|&first| orders.all(|it| it == first));
+    let order = date_order(group.iter().map(|it| it.0.document));
     let profile = draft.profile(&order_key(order));
     // One person's returns share their answers too, and so show nothing of which words are the form's.
     fill::tells_declarants_apart(group, &profile).then_some(profile)
+}
+
+/// The order of day and month that two or more returns show, if none shows the other.
+pub(crate) fn date_order<'d>(returns: impl Iterator<Item = &'d Document>) -> Option<DateOrder> {
+    let orders: Vec<DateOrder> = returns.filter_map(|it| date::order_shown(it.source.text())).collect();
+    orders.get(1).copied().filter(|&order| orders.iter().all(|&it| it == order))
 }
 
 /// The line of a profile that gives the order of day and month.
@@ -120,7 +125,7 @@ fn printed<'a>(
     let words = layout.lines[line].words;
     let is_shared = |at: usize| {
         votes[at].map(|vote| {
-            let is_typed = layout.style_of(&words[at]).contains(Style::ENTERED) && !words[at].is_tick();
+            let is_typed = layout.is_typed(&words[at]);
             words[at].is_tick()
                 || !is_typed && !words[at].is("x") && vote.same > 0 && (vote.same + 1) * 2 > others
         })

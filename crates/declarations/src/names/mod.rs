@@ -264,6 +264,10 @@ impl<'a, 'c> Finder<'a, 'c> {
         let (cx, words) = (self.cx, self.words);
         let (mut start, mut end) = (at, self.run(at, true));
         if self.starts_clause(at) && end - start > 1 {
+            let past = cx.words[Cue::Ended]
+                .at(words, at)
+                .filter(|hit| hit.end == at + 1 && end - at > 2)
+                .map(|hit| hit.end);
             let verb = cx.words[Cue::Affirms]
                 .at(words, at)
                 .or_else(|| cx.words[Cue::Past].at(words, at))
@@ -278,7 +282,13 @@ impl<'a, 'c> Finder<'a, 'c> {
                     && !words[after].is_any(&["'s", "&"])
                     && self.is_office(after - 1)
             });
-            start = verb.filter(|_| !is_only_type).or(title).filter(|&after| after < end).unwrap_or(start);
+            let is_dated = words[end..].iter().take(4).any(|it| it.is_number() || it.date().is_some());
+            start = verb
+                .filter(|_| !is_only_type)
+                .or(past.filter(|_| is_dated))
+                .or(title)
+                .filter(|&after| after < end)
+                .unwrap_or(start);
         }
         // "Tarn Ordinary Shares"
         let is_holding = |it: usize| {

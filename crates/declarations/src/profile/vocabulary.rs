@@ -110,6 +110,7 @@ pub(crate) enum Cue {
     Exempt,
     Ended,
     GoesOn,
+    NotRelative,
     Street,
     Plot,
     ParentMark,

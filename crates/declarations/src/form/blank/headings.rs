@@ -137,6 +137,12 @@ impl<'a> Finder<'a, '_> {
             .take(3)
             .any(|it| matches!(it.role, Role::Choice(Means::Yes | Means::No)));
         match () {
+            () if piece.text.iter().find(|it| it.is_content()).is_none_or(|it| !it.is_capitalised())
+                && !piece.heads_row
+                && !has_choice =>
+            {
+                None
+            }
             () if is_later_in_cell
                 || is_later_in_row
                 || line.kind == Kind::Item && !has_choice && !piece.has_room =>
@@ -222,7 +228,13 @@ impl<'a> Finder<'a, '_> {
             () => {
                 is_label
                     && (is_by_other
-                        || is_other && (self.is_signed || is_heading && !is_about_interests(cx, piece.text)))
+                        || is_other
+                            && if is_heading {
+                                !labels::names_a_kind(cx, piece.text)
+                                    && (self.is_signed || !is_about_interests(cx, piece.text))
+                            } else {
+                                self.is_signed
+                            })
             }
         }
     }

@@ -33,6 +33,15 @@ pub(crate) struct Print<'a> {
     pub(crate) is_followed: bool,
 }
 
+impl Print<'_> {
+    /// Notes that something was entered after the last of some stretches.
+    pub(crate) fn follow(prints: &mut [Print]) {
+        if let Some(last) = prints.last_mut() {
+            last.is_followed = true;
+        }
+    }
+}
+
 /// A form that is being put together.
 #[derive(Debug, Default)]
 pub(crate) struct Draft {

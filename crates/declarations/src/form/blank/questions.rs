@@ -9,7 +9,7 @@ use super::pieces::Piece;
 use crate::context::Cx;
 use crate::form::labels::{self, is_about_interests};
 use crate::form::{Means, Role};
-use crate::profile::Cue;
+use crate::profile::{Cue, Field};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -217,7 +217,10 @@ impl<'a, 'c> Outline<'a, 'c> {
             || self.has_yes_no(self.own(at));
         let is_plain = |&it: &usize| self.headings[it].shape == Shape::Plain && !self.headings[it].is_aside;
         let is_one = matches!(under[..], [only] if !matches!(self.headings[only].shape, Shape::Numbered { .. }) && !self.headings[only].is_aside)
-            && !is_answered;
+            && (!is_answered
+                || !self.line(under[0]).has("?")
+                    && !labels::names_a_kind(self.cx, self.line(under[0]))
+                    && !self.has_yes_no(self.own(under[0])));
         let are_prompts = under.iter().all(|it| {
             is_plain(it)
                 && !self.first(*it).heads_row
@@ -269,8 +272,22 @@ impl<'a, 'c> Outline<'a, 'c> {
             heading.is_after_signature && !has_table && !matches!(heading.shape, Shape::Numbered { .. });
         let is_in_aside =
             self.ancestors(at).any(|it| self.headings[it].is_aside) && !is_answered && !first.words.has("?");
+        let is_name = |it: &Piece| matches!(it.role, Role::Particular(Field::Declarant | Field::FamilyName));
+        let name = self.pieces[..self.pieces.len() / 2].iter().position(is_name);
+        let is_letterhead = name.is_some_and(|it| heading.piece < it) && !is_answered;
+        // An instruction with a nil box under it speaks for the headings that follow.
+        let is_preamble = heading.shape == Shape::Plain
+            && heading.parent.is_none()
+            && is_first
+            && !is_answered
+            && !own.iter().any(|it| it.has_room && it.role == Role::Text)
+            && (at + 1..self.headings.len())
+                .find(|&it| self.verdicts[it] != Verdict::Folded)
+                .is_some_and(|it| self.headings[it].shape != Shape::Plain && !self.headings[it].is_aside);
         (under.is_empty() || is_answered)
-            && !(has_particulars
+            && !(is_letterhead
+                || is_preamble
+                || has_particulars
                 || is_undertaking
                 || is_late
                 || is_in_aside

@@ -105,7 +105,9 @@ impl<'a> Tables<'a, '_> {
             return false;
         }
         let first = &all[0];
-        let asks = first.marker.is_some() && !first.text.is_blank()
+        let is_letterhead = row.pieces().start < 4 && labels.iter().any(|it| cx.words[Cue::Title].any(it));
+        let asks = is_letterhead
+            || first.marker.as_ref().is_some_and(|it| !first.text.is_blank() || !it.word.is_empty())
             || labels[0].has("?")
             || cx.words[Cue::Example].opening(labels[0]).is_some();
         if asks || labels.iter().any(|it| cx.unbracketed(it).size() > LONGEST_HEADING) {
@@ -239,7 +241,8 @@ impl<'a> Tables<'a, '_> {
                 .and_then(|it| self.holds(it, column))
                 .is_some_and(|it| matches!(it, Column::YesBox | Column::NilBox))
         };
-        if chosen.is_empty() && row.cells.len() == 1 && !self.label(&row.cells[0].1).has("?") {
+        let has_choice = self.pieces[row.pieces()].iter().any(|it| matches!(it.role, Role::Choice(_)));
+        if chosen.is_empty() && !has_choice && row.cells.len() == 1 && !self.label(&row.cells[0].1).has("?") {
             let (own, first) = (row.cells[0].0, row.cells[0].1.start);
             let is_boxed = matches!(row.boxes[..], [only] if !is_headed(only));
             let means = labels::means(cx, self.label(&row.cells[0].1));

@@ -1,4 +1,4 @@
-//! Tells whether a font is bold or italic: from its name, or where hayro gives none, from its letters.
+//! Tells whether a font is bold, italic or a typewriter's: from its name, or where hayro gives none, from its letters.
 
 use hayro::hayro_interpret::font::{OutlineFontData, OutlineGlyph};
 use hayro::kurbo::{BezPath, Line};
@@ -10,6 +10,9 @@ const STEMMED: &str = "bhiklmnprBDEFHIKLPRT";
 /// Letters whose left side shows weight only.
 const ROUND: &str = "cdoCGO06";
 const SAMPLES: u8 = 7;
+/// Letters that are narrow in every other face, and their width in thousandths of an em.
+const NARROW: &str = "ilI.,/";
+const TYPEWRITER_WIDTH: f32 = 600.0;
 
 #[derive(Default)]
 pub(super) struct Face {
@@ -21,6 +24,8 @@ pub(super) struct Face {
     /// Votes for, less votes against.
     bold: i8,
     italic: i8,
+    /// Whether a narrow letter of it is as wide as a typewriter's.
+    is_typewriter: bool,
 }
 
 impl Face {
@@ -32,18 +37,31 @@ impl Face {
         named.set(Style::BOLD, says(&["bold", "black", "heavy", "demi"]));
         named.set(Style::ITALIC, says(&["ital", "obli"]) || data.as_ref().is_some_and(|data| data.is_italic));
         let is_settled = !named.is_empty() || says(&["regular", "light", "book"]);
-        Self { samples: if is_settled { SAMPLES } else { 0 }, name, data, named, bold: 0, italic: 0 }
+        Self {
+            samples: if is_settled { SAMPLES } else { 0 },
+            name,
+            data,
+            named,
+            bold: 0,
+            italic: 0,
+            is_typewriter: false,
+        }
     }
 
     pub(super) fn style(&self) -> Style {
         let mut style = self.named;
         style.set(Style::BOLD, style.contains(Style::BOLD) || self.bold > 0);
         style.set(Style::ITALIC, style.contains(Style::ITALIC) || self.italic > 0);
+        style.set(Style::TYPEWRITER, self.is_typewriter);
         style
     }
 
     /// Takes a letter's shape into account.
     pub(super) fn sample(&mut self, letter: char, glyph: &OutlineGlyph) {
+        if NARROW.contains(letter) {
+            self.is_typewriter =
+                glyph.advance_width().is_some_and(|width| (width - TYPEWRITER_WIDTH).abs() < 5.0);
+        }
         if self.samples >= SAMPLES || !(STEMMED.contains(letter) || ROUND.contains(letter)) {
             return;
         }

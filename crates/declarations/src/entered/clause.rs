@@ -1,0 +1,206 @@
+//! Decides what each clause of an entered sentence says.
+
+use affiant_core::Absence;
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
+
+use super::entity::leaves;
+use super::{Reader, Said, Statement};
+use crate::answer::{ABSENCES, Held, clauses};
+use crate::form::labels;
+use crate::names;
+use crate::profile::{Cue, List};
+use crate::record::Holder;
+
+impl<'a> Reader<'a, '_> {
+    /// `first` is the first statement of the sentence's paragraph, and `held` the holder that it is labelled with.
+    pub(super) fn sentence(
+        &mut self,
+        words: Phrase<'a>,
+        mut held: Option<Held<'a>>,
+        answer: Phrase<'a>,
+        first: usize,
+    ) {
+        let (cx, start, is_labelled) = (self.cx, self.statements.len(), held.is_some());
+        if self.refers(words, answer) {
+            return;
+        }
+        for clause in clauses(cx, words) {
+            let (negation, absence) = (self.negation(clause), self.absence(clause));
+            let mut found = self.entities(clause);
+            let is_denied = negation.zip(found.first()).is_some_and(|(not, name)| not < name.0.start)
+                && !self.has_ended(clause)
+                && !cx.words[Cue::Exception].any(clause)
+                && !self.is_bare_nil(&clause[..found[0].0.start]);
+            let is_later =
+                self.statements[first..].iter().any(|it| it.item().is_some_and(|it| it.name.is_some()));
+            let is_comment = is_later && self.statements.len() == start && self.is_comment(clause);
+            let has_own_body = found.iter().any(|it| self.is_printed(it.1));
+            found.retain(|(place, name)| {
+                let is_own = self.is_printed(name) && (self.statements.len() > first || absence.is_some());
+                let is_author = negation.is_some_and(|not| {
+                    place.end <= not
+                        && clause[place.end..not]
+                            .iter()
+                            .any(|it| it.is_any(&["declares", "reports", "has", "have", "did", "had"]))
+                });
+                !(is_denied
+                    || is_own
+                    || is_author
+                    || !names::is_strong(cx, name) && (absence.is_some() || is_comment))
+            });
+            if !found.is_empty() {
+                self.items(clause, &found, &mut held, is_labelled, answer);
+                continue;
+            }
+            let said = match absence {
+                Some(absence) => Said::Absent(absence),
+                None if self.refers(clause, answer) => continue,
+                None if is_denied && !has_own_body => Said::Aside,
+                None => self.without_entity(clause, negation, start),
+            };
+            if let (Said::Other, Some(Statement { said: Said::Item(item), .. })) =
+                (&said, self.statements[first..].last())
+            {
+                let mut item = item.clone();
+                self.figures().figures(&mut item, clause);
+                self.statements.last_mut().expect("there is one").said = Said::Item(item);
+                continue;
+            }
+            if matches!(said, Said::Nil)
+                && clause.size() > 4
+                && cx.words[Cue::Hearsay].any(clause)
+                && !clause.has("i")
+            {
+                self.remark(clause);
+                continue;
+            }
+            let named =
+                self.holder_in(clause).map(|it| it.holder).or(clause.has("me").then_some(Holder::Declarant));
+            let is_everyone =
+                clause.iter().any(|it| it.is_any(&["either", "both", "neither", "us", "we", "or", "nor"]));
+            let asked = self.asked.or_else(|| self.slot_of(named.filter(|_| !is_everyone)?));
+            self.say(said, clause, answer).asked = asked;
+        }
+    }
+
+    /// What a clause says that names no one. `start` is the first statement of its sentence.
+    fn without_entity(&mut self, clause: Phrase<'a>, negation: Option<usize>, start: usize) -> Said<'a> {
+        let (cx, size) = (self.cx, clause.size());
+        let (says, is) =
+            (|cue: Cue| cx.words[cue].any(clause), |cue: Cue| cx.words[cue].whole(clause).is_some());
+        let is_affirmed = cx.words[Cue::Affirms].first(clause).is_some_and(|verb| {
+            negation.is_none_or(|not| verb.end < not && cx.words.types.any(&clause[verb.end..not]))
+        });
+        let is_own_body = |it: &Token<'a>| {
+            it.is_capitalised() && self.is_printed(it.name_words().unwrap_or(std::slice::from_ref(it)))
+                || it.name_words().is_some_and(|it| self.is_printed(it))
+        };
+        let is_exempt = says(Cue::Exempt)
+            || says(Cue::MainJob)
+            || says(Cue::AsAbove)
+            || clause.has("above")
+            || clause.has("here");
+        match () {
+            () if cx.words[Cue::Withheld].any(leaves(cx, clause)) => Said::Other,
+            () if cx.words[Cue::Exception].opening(clause).is_some() => {
+                if is_exempt || clause[1..].iter().any(is_own_body) { Said::Aside } else { Said::Other }
+            }
+            () if size == 1 && is(Cue::NoChoice) => self.reply(false),
+            () if size <= 2 && (is(Cue::YesChoice) || is(Cue::Yes)) => self.reply(true),
+            () if cx.words[Cue::Harmless].opening(clause).is_some() => Said::Aside,
+            () if self.has_ended(clause) && (negation.is_none() || clause.has("longer")) => {
+                if let Some(Statement { said: Said::Item(item), .. }) =
+                    self.statements[start..].iter_mut().rfind(|it| it.item().is_some())
+                {
+                    item.has_ended = true;
+                }
+                // "I did their accounts, but that has finished"
+                self.statements[start..]
+                    .iter_mut()
+                    .filter(|it| matches!(it.said, Said::Other))
+                    .for_each(|it| it.said = Said::Aside);
+                Said::Aside
+            }
+            () if says(Cue::Exempt) && !says(Cue::Indefinite) && !clause.has("pension") => {
+                self.statements[start..]
+                    .iter_mut()
+                    .filter(|it| matches!(it.said, Said::Other) && clause.has("but"))
+                    .for_each(|it| it.said = Said::Aside);
+                if negation == clause.iter().position(Token::is_content) && !clause.has("nowhere") {
+                    Said::Nil
+                } else {
+                    Said::Aside
+                }
+            }
+            () if negation.is_some() && !is_affirmed => {
+                if self.is_denial(clause) {
+                    Said::Nil
+                } else {
+                    Said::Aside
+                }
+            }
+            () if size <= 2 && is(Cue::Nil) => Said::Nil,
+            () if size == 1 && clause.iter().any(Token::is_number) => Said::Aside,
+            () if is(Cue::Yes) && !cx.words.types.any(clause) => Said::Yes,
+            () => Said::Other,
+        }
+    }
+
+    /// Where the word stands that denies a clause.
+    fn negation(&self, clause: Phrase<'a>) -> Option<usize> {
+        let (words, floor) = (self.cx.words, usize::from(clause.is_bracketed()));
+        let is_other =
+            |at: usize| words[Cue::OtherNegation].find(clause).any(|it| (it.start..it.end).contains(&at));
+        words[Cue::Negation]
+            .find(clause)
+            .map(|hit| hit.start)
+            .find(|&at| !is_other(at) && depths(clause).nth(at) == Some(floor))
+    }
+
+    fn is_bare_nil(&self, words: Phrase<'a>) -> bool {
+        words.size() == 1 && words.last().is_some_and(|it| !it.is_content())
+    }
+
+    /// Whether a negative clause denies having interests, and not something else.
+    fn is_denial(&self, clause: Phrase<'a>) -> bool {
+        let cx = self.cx;
+        let opens = cx.words[Cue::Nil].opening(clause).is_some_and(|hit| {
+            clause[hit.start].is_any(&["none", "nil", "nothing", "n", "na"]) || clause.size() <= 2
+        });
+        let asked = self.filled.printed.iter().flat_map(|it| it.iter());
+        let is_expected = |at: usize| {
+            let (word, alone) = (&clause[at], &clause[at..=at]);
+            cx.is_everyday(word)
+                || cx.is(List::Having, word)
+                || [Cue::NilTalk, Cue::Negation].iter().any(|&cue| cx.words[cue].any(alone))
+                || labels::is_about_interests(cx, alone)
+                || labels::names_a_kind(cx, alone)
+                || word.name_words().is_some_and(|it| self.is_printed(it))
+                || asked.clone().any(|it| it.key == word.key)
+        };
+        let strays = (0..clause.len()).filter(|&at| !is_expected(at)).count();
+        !clause.iter().any(Token::is_figure)
+            && (strays == 0 || opens && strays <= 3 || strays == 1 && clause.size() > 4)
+    }
+
+    /// Whether a sentence after an interest only says more about it.
+    fn is_comment(&self, clause: Phrase<'a>) -> bool {
+        let lists = clause.iter().any(|it| it.is_any(&["also", "clients", "include", "including"]));
+        clause.size() > 5 && !self.cx.words.types.find(clause).any(|hit| hit.value.strong) && !lists
+    }
+
+    fn absence(&self, clause: Phrase<'a>) -> Option<Absence> {
+        let cx = self.cx;
+        let says = |cue: Cue| cx.words[cue].any(clause);
+        let is_nil =
+            cx.words[Cue::Nil].opening(clause).is_some_and(|hit| clause[hit.start].is_any(&["none", "nil"]))
+                && !clause.has("yet");
+        match ABSENCES.into_iter().find(|it| says(it.0)).map(|it| it.1) {
+            // An interest that is kept from the public is declared all the same.
+            _ if cx.words[Cue::Withheld].any(leaves(cx, clause)) => None,
+            Some(Absence::Deferred) if is_nil || clause.has("above") => None,
+            None if says(Cue::Unsure) && !clause.has("that") => Some(Absence::Deferred),
+            found => found,
+        }
+    }
+}

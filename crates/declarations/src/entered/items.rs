@@ -1,0 +1,186 @@
+//! Makes an interest of each entity in a clause, with its holder, its type and whether it has ended.
+
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
+
+use super::entity::Named;
+use super::{Reader, Said, Statement};
+use crate::answer::{Held, Item, holder_named_in, types};
+use crate::names;
+use crate::profile::Cue;
+use crate::record::Holder;
+
+impl<'a> Reader<'a, '_> {
+    /// The holder that some words name. A parent governor is no parent, and a business partner no partner.
+    pub(super) fn holder_in(&self, words: Phrase<'a>) -> Option<Held<'a>> {
+        let cx = self.cx;
+        let is_job =
+            |at: usize| cx.words[Cue::NotRelative].find(words).any(|it| (it.start..it.end).contains(&at));
+        let words = cx.keep((0..words.len()).filter(|&at| !is_job(at)).map(|at| words[at]));
+        let start = words.iter().position(Token::is_content).unwrap_or(0);
+        let partner = words.get(start).filter(|it| it.is("partner")).filter(|_| {
+            words
+                .get(start + 1)
+                .is_some_and(|it| it.is_any(&["is", "has", "works", "owns", "runs", "holds", "employed"]))
+                || self.question.holder.is_some()
+                    && !words.get(start + 1).is_some_and(|it| it.is_any(&names::LINKS))
+        });
+        let partner = partner.map(|_| Held {
+            holder: Holder::DomesticPartner,
+            words: &words[start..=start],
+            doubt: None,
+        });
+        partner.or_else(|| holder_named_in(cx, words))
+    }
+
+    /// Whether some words say that an interest is over.
+    pub(super) fn has_ended(&self, words: Phrase<'a>) -> bool {
+        let cx = self.cx;
+        let is_sale = |at: usize| words[at].is("sold") && words[at..].has("to") && !words[..at].has("i");
+        let is_year_ahead = |at: usize| {
+            let signed = self.filled.particulars.day(cx).map(|it| it.year());
+            let year = words[at..].iter().find_map(|it| {
+                it.date()
+                    .and_then(|it| it.resolve(Some(affiant_core::date::DateOrder::DayFirst)))
+                    .map(|it| it.year())
+                    .or_else(|| it.text.parse().ok().filter(|it| (1950..2100).contains(it)))
+            });
+            words[at].is_any(&["until", "till"])
+                && year.zip(signed).is_none_or(|(year, signed)| year >= signed)
+        };
+        let ended = [Cue::Past, Cue::Ended].iter().flat_map(|&cue| cx.words[cue].find(words)).any(|hit| {
+            let is_other_name = cx.words[Cue::OtherName]
+                .at(words, hit.start)
+                .is_some_and(|it| words.get(it.end).is_some_and(|it| it.name_words().is_some()));
+            !is_sale(hit.start)
+                && !is_year_ahead(hit.start)
+                && !is_other_name
+                && !words[hit.start].is("closed")
+        });
+        ended && !self.is_gift() && !cx.words[Cue::GoesOn].any(words)
+    }
+
+    /// The holder that some words about one entity name.
+    fn held(&mut self, words: Phrase<'a>, name: usize) -> Option<Held<'a>> {
+        let cx = self.cx;
+        let (before, after) = words.split_at(name.min(words.len()));
+        let is_own = before
+            .iter()
+            .position(|it| it.is("i"))
+            .is_some_and(|at| cx.words[Cue::Affirms].at(before, at).is_some());
+        let pronoun =
+            before.iter().find(|it| it.is_any(&["he", "she", "his", "her"])).and(self.relative.clone());
+        // "(50%, my wife holds the rest)" says who else has a share.
+        let trailing = self.holder_in(after).filter(|held| {
+            let end = after
+                .iter()
+                .position(|it| it.span == held.words[held.words.len() - 1].span)
+                .map_or(0, |it| it + 1);
+            held.holder == Holder::Joint
+                || !is_own
+                    && (self.question.holder.is_some()
+                        || !after.get(end).is_some_and(|it| it.is_word() && !it.is("'s"))
+                        || cx.words[Cue::RelativeClause].any(&after[..end]))
+        });
+        let joint = before.iter().position(|it| it.is("we")).map(|at| Held {
+            holder: Holder::Joint,
+            words: &before[at..=at],
+            doubt: None,
+        });
+        let leading = self.holder_in(before).filter(|it| {
+            !it.holder.is_direct() || it.holder == Holder::Joint || self.question.holder.is_some()
+        });
+        let own = is_own
+            .then_some(Held { holder: Holder::Declarant, words: &[], doubt: None })
+            .filter(|_| self.question.holder.is_none());
+        let held = leading.or(pronoun).or(joint).or(trailing).or(own);
+        self.relative = held.clone().filter(|it| !it.holder.is_direct()).or(self.relative.take());
+        held
+    }
+
+    pub(super) fn items(
+        &mut self,
+        clause: Phrase<'a>,
+        found: &[Named<'a>],
+        held: &mut Option<Held<'a>>,
+        is_labelled: bool,
+        answer: Phrase<'a>,
+    ) {
+        let (cx, depth): (_, Vec<usize>) = (self.cx, depths(clause).collect());
+        let names_first = clause[..found[0].0.start].size() == 0;
+        let cut = |pair: &[Named]| {
+            let mut joins = (pair[0].0.end..pair[1].0.start)
+                .filter(|&at| depth[at] == 0 && clause[at].is_any(&[",", "and", "&", "/", "plus"]));
+            if names_first {
+                joins.next_back()
+            } else {
+                joins.clone().find(|&at| clause[at].is("and")).or(joins.next())
+            }
+            .unwrap_or(pair[0].0.end)
+        };
+        let cuts: Vec<usize> =
+            [0].into_iter().chain(found.windows(2).map(cut)).chain([clause.len()]).collect();
+        let (mut typed, is_all_ended) = (None, self.has_ended(&clause[..found[0].0.start]));
+        for ((place, name), ends) in found.iter().zip(cuts.windows(2)) {
+            let part = &clause[ends[0]..ends[1]];
+            let own = self.held(part, place.start - ends[0]).filter(|_| !is_labelled);
+            let leads = own
+                .as_ref()
+                .is_some_and(|it| it.words.first().is_none_or(|it| it.span.start < name[0].span.start));
+            *held = own.clone().filter(|_| leads).or(held.take());
+            typed = types(cx, part).first().copied().or(typed);
+            let has_ended =
+                self.has_ended(part) || is_all_ended && !cx.words[Cue::GoesOn].any(part) && !part.has("now");
+            let mut item =
+                Item { name: Some(name), typed, held: own.or(held.clone()), has_ended, ..Item::default() };
+            self.figures().figures(&mut item, part);
+            let is_sure = names::is_strong(cx, name)
+                || name.size() == clause.size()
+                || clause.size() == 1
+                || name.iter().any(Token::is_number);
+            let doubt =
+                (!is_sure).then(|| format!("where the name {} starts and ends is a guess", cx.quoted(name)));
+            self.add(item, clause, answer, doubt);
+        }
+    }
+
+    /// Adds an interest for the holder whose slot is being read, unless that holder's answer has just named it.
+    pub(super) fn add(
+        &mut self,
+        mut item: Item<'a>,
+        words: Phrase<'a>,
+        answer: Phrase<'a>,
+        doubt: Option<String>,
+    ) {
+        let named = item.held.as_ref().map(|it| it.holder);
+        let mut slots = vec![self.asked.or_else(|| self.slot_of(named?))];
+        if self.asked.is_none() && named == Some(Holder::Joint) {
+            slots.extend(self.slot_of(Holder::Spouse).map(Some));
+        }
+        if let Some(asked) = self.asked.filter(|&asked| {
+            named.is_none_or(|it| {
+                it != Holder::Joint
+                    && (it.is_direct() && !asked.is_direct()
+                        || self.slot_of(it) != Some(asked) && !asked.is_direct())
+            })
+        }) {
+            item.held = Some(Held { holder: asked, words: &[], doubt: None });
+        }
+        for asked in slots {
+            let is_same = |it: &Statement| {
+                let is_again = it.item().and_then(|it| it.name).zip(item.name).is_some_and(|(a, b)| {
+                    a.len() >= b.len() && a[..b.len()].same_words(b) && b[0].span != a[0].span
+                });
+                is_again
+                    && it.asked == asked
+                    && it.answer.first().map(|it| it.span) == answer.first().map(|it| it.span)
+                    && it.item().map(|it| it.held.as_ref().map(|it| it.holder))
+                        == Some(item.held.as_ref().map(|it| it.holder))
+            };
+            if !self.statements.iter().rev().take(20).any(is_same) {
+                let statement = self.say(Said::Item(Box::new(item.clone())), words, answer);
+                statement.asked = asked;
+                statement.doubts.extend(doubt.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Cuts an entered paragraph into the sentences and list entries that each say one thing.
+
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
+
+use super::Reader;
+use crate::answer::{Held, holder_named_in, sentences, ticked};
+use crate::form::{labels, lone};
+use crate::names;
+use crate::profile::{Cue, List};
+use crate::record::Holder;
+
+impl<'a> Reader<'a, '_> {
+    /// The sentences of a paragraph, and the parts of a list that semicolons or printed lines set apart.
+    fn parts(&self, words: Phrase<'a>) -> Vec<Phrase<'a>> {
+        let mut parts = Vec::new();
+        for sentence in sentences(self.cx, words) {
+            let (depth, mut from): (Vec<usize>, _) = (depths(sentence).collect(), 0);
+            for at in 1..sentence.len() {
+                let (last, next) = (&sentence[at - 1], &sentence[at]);
+                let is_cut = last.is(";") || next.is_break() && !next.text.starts_with(['.', '…']);
+                if depth[at] == 0 && (is_cut || self.starts_entry(&sentence[from..], at - from)) {
+                    parts.push(&sentence[from..at]);
+                    from = at;
+                }
+            }
+            parts.push(&sentence[from..]);
+        }
+        parts.retain(|it| !it.is_blank());
+        parts
+    }
+
+    /// Whether a word opens a printed line that is a new entry of a list. A PDF does not say where a line only wraps.
+    pub(super) fn starts_entry(&self, words: Phrase<'a>, at: usize) -> bool {
+        let (cx, last, next) = (self.cx, &words[at - 1], &words[at]);
+        let top = |word: &Token| cx.document.source.places(word.span).first().map(|it| it.bbox.0[1]);
+        let is_new_line =
+            top(last).zip(top(next)).is_some_and(|(above, own)| own - above > 0.006) || next.apart;
+        let is_postcode = at > 1
+            && last.text.len() == 3
+            && last.text.starts_with(|c: char| c.is_ascii_digit())
+            && last.is_capitalised();
+        let is_body = cx.is(List::Bodies, last) && !cx.is(List::LegalForms, last);
+        let names_body = || {
+            words[at + 1..]
+                .iter()
+                .take_while(|it| it.is_capitalised())
+                .filter(|it| cx.is(List::LegalForms, it))
+                .count()
+                > 0
+                && at > 2
+                && last.is_any(&[
+                    "corporation",
+                    "company",
+                    "association",
+                    "society",
+                    "trust",
+                    "council",
+                    "club",
+                    "foundation",
+                ])
+        };
+        let ends = cx.is(List::LegalForms, last)
+            || last.is(")")
+            || is_postcode
+            || is_body && (cx.is(List::Jobs, next) || names_body())
+            || cx.is(List::Jobs, last) && words[..at].iter().any(|it| it.is_any(&["-", ","]));
+        let goes_on = [List::LegalForms, List::Bodies].iter().any(|&it| cx.is(it, next)) && !is_postcode;
+        is_new_line && ends && (next.is_capitalised() || is_postcode && next.is_number()) && !goes_on
+    }
+
+    /// Reads a paragraph of an answer. `answer` is all that it was entered with.
+    pub(super) fn passage(&mut self, words: Phrase<'a>, answer: Phrase<'a>) {
+        let cx = self.cx;
+        let words = if words.iter().any(Token::is_tick) && !super::row::is_mark(words) {
+            ticked(cx, words)
+        } else {
+            words
+        };
+        let marker = affiant_document::marker(&cx.printed(words)).filter(|it| {
+            it.word.is_empty() && it.closer != ' ' && (it.closer == ')' || !words[0].is_capitalised())
+        });
+        let start = marker.map_or(0, |it| {
+            words.iter().take_while(|word| word.span.start < words[0].span.start + it.length).count()
+        });
+        if cx.words[Cue::RemarkLead].opening(words).is_some()
+            && words.size() > 3
+            && !words.iter().take(8).any(|it| it.is_any(&["i", "my"]))
+        {
+            return self.remark(words);
+        }
+        let (outer, first) = (self.asked, self.statements.len());
+        for mut part in self.parts(&words[start..]) {
+            if cx.words[Cue::Placeholder].whole(part).is_some() && part.size() > 1
+                || lone::is_printed_sentence(cx, part)
+                    && cx.words[Cue::Instruction].opening(part).is_some()
+                    && !cx.words[Cue::Deferred].any(part)
+            {
+                continue;
+            }
+            if cx.words[Cue::Remark].any(names::collapse(cx, part))
+                && !part.iter().any(|it| it.is_any(&["i", "my", "me"]))
+            {
+                self.remark(part);
+                continue;
+            }
+            let mut held = None;
+            let stop = part.iter().take(7).position(|it| it.is_any(&[":", "-"]) && !part[0].is("-"));
+            if let Some((stop, holder)) =
+                stop.and_then(|stop| Some((stop, labels::holder(cx, &part[..stop])?))).filter(|it| {
+                    !cx.words.types.any(&part[..it.0]) && !cx.is(List::Jobs, &part[0])
+                        || part[0].is("partner") && self.question.holder.is_some()
+                        || !self.question.holders.is_empty() && part[0].is("partner")
+                })
+            {
+                held = Some(holder_named_in(cx, &part[..stop]).unwrap_or(Held {
+                    holder,
+                    words: &part[..stop],
+                    doubt: None,
+                }));
+                self.asked = outer.or(self.slot_of(holder));
+                part = &part[stop + 1..];
+            }
+            self.sentence(names::collapse(cx, part), held, answer, first);
+        }
+        self.asked = outer;
+    }
+
+    pub(super) fn remark(&mut self, words: Phrase<'a>) {
+        self.out.warnings.push(self.cx.warning(
+            "remark",
+            "a remark about how to treat the form was not taken as an answer",
+            words,
+        ));
+    }
+
+    /// Of the holders that the question asks about in turn, the one that a holder comes under.
+    pub(super) fn slot_of(&self, holder: Holder) -> Option<Holder> {
+        let is_partner = |it: Holder| matches!(it, Holder::Spouse | Holder::DomesticPartner);
+        let find = |test: &dyn Fn(Holder) -> bool| self.question.holders.iter().copied().find(|&it| test(it));
+        find(&|it| it == holder)
+            .or_else(|| {
+                find(&|it| it.is_direct() == holder.is_direct() && is_partner(it) == is_partner(holder))
+            })
+            .or_else(|| find(&|it| it.is_direct() == holder.is_direct()))
+    }
+}

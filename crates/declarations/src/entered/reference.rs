@@ -1,0 +1,101 @@
+//! Answers that stand for another, as "ditto", "as above" and "see 2" do.
+
+use affiant_core::Absence;
+use affiant_layout::{Phrase, PhraseExt, Token};
+
+use super::entity::leaves;
+use super::{Reader, Said, Statement};
+use crate::answer::Item;
+use crate::profile::{Cue, List};
+use crate::record::Holder;
+
+impl<'a> Reader<'a, '_> {
+    /// The earlier question that some words name by its number.
+    fn numbered(&self, words: Phrase<'a>) -> Option<usize> {
+        let cx = self.cx;
+        let is_pointer = |it: &Token| {
+            !it.is_content()
+                || cx.is(List::Grammar, it)
+                || it.is_any(&[
+                    "above",
+                    "answer",
+                    "response",
+                    "refer",
+                    "please",
+                    "same",
+                    "listed",
+                    "declared",
+                    "noted",
+                    "described",
+                ])
+                || cx.words[Cue::QuestionWord].whole(std::slice::from_ref(it)).is_some()
+        };
+        let [number] = words.iter().filter(|it| !is_pointer(it)).collect::<Vec<_>>()[..] else { return None };
+        let number = number.text.to_lowercase().replace('.', "");
+        let is_named = |at: &usize| {
+            self.form.questions[*at].number.clone().unwrap_or_else(|| (at + 1).to_string())
+                == number.trim_start_matches('q')
+        };
+        (0..self.earlier.len())
+            .find(is_named)
+            .filter(|_| cx.words[Cue::QuestionWord].any(words) || number.starts_with('q'))
+    }
+
+    /// The interests of the last row or paragraph that has any: under this question, or else the nearest above.
+    fn above(&self) -> Vec<Statement<'a>> {
+        let last = |all: &Vec<Statement<'a>>| {
+            let own = || {
+                all.iter().filter(|it| it.is_current() && (self.asked.is_none() || it.asked == self.asked))
+            };
+            let last = own().next_back()?.answer[0].span;
+            Some(own().filter(|it| it.answer[0].span == last).cloned().collect())
+        };
+        last(&self.statements).or_else(|| last(self.earlier.last()?)).unwrap_or_default()
+    }
+
+    /// Reads a reference as the answer that it points to. Returns whether the words are one.
+    pub(super) fn refers(&mut self, words: Phrase<'a>, answer: Phrase<'a>) -> bool {
+        let (cx, plain) = (self.cx, self.cx.unbracketed(leaves(self.cx, words)));
+        let is_first =
+            |it: &&Statement| it.asked != self.asked && it.asked == self.question.holders.first().copied();
+        let mut beside: Vec<Statement> = self.statements.iter().filter(is_first).cloned().collect();
+        // "See above" may point anywhere, so it is never taken for a nil.
+        let is_above = cx.words[Cue::AsAbove].whole(plain).is_some();
+        beside.retain(|it| it.is_current() || !is_above && matches!(it.said, Said::Nil | Said::Absent(_)));
+        if leaves(cx, words).iter().any(|it| it.is_any(&["joint", "jointly"]))
+            && beside.iter().any(Statement::is_joint)
+        {
+            beside.retain(Statement::is_joint);
+        }
+        let meant: Vec<Statement> = match self.numbered(plain) {
+            Some(question) => self.earlier[question]
+                .iter()
+                .filter(|it| it.is_current() && (self.asked.is_none() || it.asked == self.asked))
+                .cloned()
+                .collect(),
+            None if !is_above && cx.words[Cue::AsBeside].whole(plain).is_none() => return false,
+            None if self.asked.is_some()
+                && self.asked != self.question.holders.first().copied()
+                && !beside.is_empty() =>
+            {
+                beside
+            }
+            None => self.above(),
+        };
+        if meant.is_empty() {
+            self.say(Said::Absent(Absence::Deferred), words, answer);
+        }
+        for statement in meant {
+            let doubt =
+                format!("{} was taken to mean {}", cx.quoted(words.trimmed()), cx.quoted(statement.words));
+            match statement.said {
+                Said::Item(item) => {
+                    let held = item.held.filter(|it| self.asked.is_none() || it.holder == Holder::Joint);
+                    self.add(Item { name: item.name, held, ..Item::default() }, words, answer, Some(doubt));
+                }
+                said => self.say(said, words, answer).doubts.push(doubt),
+            }
+        }
+        true
+    }
+}
