@@ -36,7 +36,9 @@ impl<'a> Reader<'a, '_> {
             let is_comment = is_later && self.statements.len() == start && self.is_comment(clause);
             let has_own_body = found.iter().any(|it| self.is_printed(it.1));
             found.retain(|(place, name)| {
-                let is_own = self.is_printed(name) && (self.statements.len() > first || absence.is_some());
+                let is_own = self.is_printed(name) && self.statements.len() > first;
+                let is_put_off =
+                    absence.is_some() && !names::has_legal_form(cx, name) && !cx.words.types.any(clause);
                 let is_author = negation.is_some_and(|not| {
                     place.end <= not
                         && clause[place.end..not]
@@ -46,6 +48,7 @@ impl<'a> Reader<'a, '_> {
                 !(is_denied
                     || is_own
                     || is_author
+                    || is_put_off
                     || !names::is_strong(cx, name) && (absence.is_some() || is_comment))
             });
             if !found.is_empty() {
@@ -80,6 +83,28 @@ impl<'a> Reader<'a, '_> {
                 clause.iter().any(|it| it.is_any(&["either", "both", "neither", "us", "we", "or", "nor"]));
             let asked = self.asked.or_else(|| self.slot_of(named.filter(|_| !is_everyone)?));
             self.say(said, clause, answer).asked = asked;
+        }
+    }
+
+    /// A reason that is given in the same breath as a nil, as in "None, I rent", is a part of that nil.
+    pub(super) fn explain_nil(&mut self, first: usize) {
+        let (cx, said) = (self.cx, &mut self.statements[first..]);
+        let could_declare = |words: Phrase<'a>| {
+            let signs =
+                [Cue::Exception, Cue::Indefinite, Cue::Unnamed].iter().any(|&cue| cx.words[cue].any(words));
+            signs
+                || cx.words.types.any(words)
+                || cx.words.subjects.any(words)
+                || words.iter().any(|it| {
+                    it.is_figure()
+                        || it.is_any(&["but", "although", "though", "however"])
+                        || it.name_words().is_some()
+                })
+        };
+        if said.iter().any(|it| matches!(it.said, Said::Nil)) {
+            said.iter_mut()
+                .filter(|it| matches!(it.said, Said::Other) && !could_declare(it.words))
+                .for_each(|it| it.said = Said::Aside);
         }
     }
 
@@ -126,7 +151,10 @@ impl<'a> Reader<'a, '_> {
                     .iter_mut()
                     .filter(|it| matches!(it.said, Said::Other) && clause.has("but"))
                     .for_each(|it| it.said = Said::Aside);
-                if negation == clause.iter().position(Token::is_content) && !clause.has("nowhere") {
+                if clause.has("threshold")
+                    || clause.has("limit")
+                    || negation == clause.iter().position(Token::is_content)
+                {
                     Said::Nil
                 } else {
                     Said::Aside
@@ -191,7 +219,18 @@ impl<'a> Reader<'a, '_> {
 
     fn absence(&self, clause: Phrase<'a>) -> Option<Absence> {
         let cx = self.cx;
-        let says = |cue: Cue| cx.words[cue].any(clause);
+        // "Our house (address on file)" is an answer, and so is a deferred bonus.
+        let plain = if clause.is_bracketed() || cx.unbracketed(clause).size() < 2 {
+            clause
+        } else {
+            cx.unbracketed(clause)
+        };
+        let is_adjective = |at: usize| {
+            plain[at].is_any(&["deferred", "pending", "outstanding"])
+                && plain.get(at + 1).is_some_and(|it| it.is_word() && !cx.is(List::Grammar, it))
+                && plain.size() > 2
+        };
+        let says = |cue: Cue| cx.words[cue].find(plain).any(|hit| !is_adjective(hit.start));
         let is_nil =
             cx.words[Cue::Nil].opening(clause).is_some_and(|hit| clause[hit.start].is_any(&["none", "nil"]))
                 && !clause.has("yet");

@@ -61,102 +61,27 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let name = |at: usize| named[at].name_words().unwrap_or_default();
         let is_strong = |at: usize| names::is_strong(cx, name(at));
-        let has_company = (0..named.len()).any(|at| names::has_legal_form(cx, name(at)));
         if self.question.subject == Some(InterestType::Land) {
-            let land = self.land(named, true);
             let is_body = |it: &Named| {
                 names::has_legal_form(cx, it.1)
                     || it.0.len() == 1 && is_strong(it.0.start) && !cx.words[Cue::Street].any(it.1)
             };
-            if land.iter().any(|it| !is_body(it)) {
-                return land.into_iter().filter(|it| !is_body(it)).collect();
+            let land: Vec<Named> = self.land(named, true).into_iter().filter(|it| !is_body(it)).collect();
+            if !land.is_empty() {
+                return land;
             }
         }
-        let depth: Vec<usize> = depths(named).collect();
-        let all = || {
-            (0..named.len()).filter(|&at| named[at].name_words().is_some() && !self.is_declarant(name(at)))
-        };
-        let mut chosen: Vec<usize> =
-            entities(cx, named).into_iter().filter(|&at| !self.is_declarant(name(at))).collect();
-        // In a list, every body is an entity.
-        let is_listed = |at: usize| {
-            let before =
-                named[..at].iter().rposition(|it| it.is_content() && depth[at] == 0 && !it.is("the"));
-            let starts = at == 0
-                || named[at - 1].is_any(&[",", "and", "/", "&"])
-                || before
-                    .is_some_and(|it| cx.words.types.closes(&named[..it]) && named[it].is_any(&names::LINKS));
-            let is_in_list = at > 0
-                && named[at - 1].is_any(&[",", "and"])
-                && name(at).size() > 2
-                && !cx.words[Cue::Street].any(name(at))
-                && named[..at]
-                    .iter()
-                    .filter_map(Token::name_words)
-                    .filter(|it| names::is_strong(cx, it))
-                    .count()
-                    > 1;
-            starts
-                && depth[at] == 0
-                && (is_strong(at) || is_in_list)
-                && !cx.words[Cue::OtherName].closes(&named[..at])
-                && !cx.words[Cue::RelativeClause].any(&named[..at])
-        };
-        chosen.extend(all().filter(|&at| is_listed(at)));
-        chosen.sort_unstable();
-        chosen.dedup();
+        let mut chosen = self.candidates(named);
+        self.drop_descriptions(named, &mut chosen);
+        // The body that the form is returned to is an entity only where a post or a holding in it is all there is.
         if chosen.iter().any(|&at| !self.is_printed(name(at))) {
             chosen.retain(|&at| !self.is_printed(name(at)));
         }
-        chosen.retain(|&at| is_strong(at) || !self.is_printed(name(at)));
-        // "Train driver, Tarn Railways": a job comes before its employer.
-        let is_job = |at: usize| {
-            let next = named.get(at + 1);
-            let is_lone = name(at).size() == 1
-                && name(at)[0].case != Case::Upper
-                && (at == 0 || !named[at - 1].is_content());
-            !is_strong(at)
-                && (next.is_some_and(|it| cx.is(List::Jobs, it))
-                    && !named[..at].last().is_some_and(|it| it.is_any(&names::LINKS))
-                    || is_lone && at == 0 && next.is_some_and(|it| it.is_word() && !it.is("and")))
-        };
-        if chosen.iter().any(|&at| !is_job(at))
-            || chosen.iter().all(|&at| {
-                name(at).size() == 1
-                    && named.get(at + 1).is_some_and(|it| {
-                        cx.is(List::Jobs, it) && !cx.words.types.any(std::slice::from_ref(it))
-                    })
-            })
-        {
-            chosen.retain(|&at| !is_job(at));
-        }
-        // "Head of the School of Law, University of Tarn": a part comes before its whole.
-        let is_part = |at: usize| {
-            name(at)[0].is_any(&["school", "department", "faculty", "division"])
-                && name(at).has("of")
-                && chosen.contains(&(at + 2))
-        };
-        let parts: Vec<usize> = chosen.iter().copied().filter(|&at| is_part(at)).collect();
-        chosen.retain(|at| !parts.contains(at));
-        if let Some(&first) = chosen.iter().find(|&&at| is_strong(at)) {
-            // Beside a body's name, a lone word is a town, a trade or somebody's first name.
-            let is_joined = |at: usize| {
-                named[at.min(first) + 1..at.max(first)].iter().any(|it| it.is("and"))
-                    && cx.words.types.closes(&named[..at.saturating_sub(1)])
-            };
-            chosen.retain(|&at| {
-                is_strong(at)
-                    || name(at).size() > 1
-                        && !(at < first
-                            && crate::about::is_name_alone(cx, name(at))
-                            && !named[at..first].has("and")
-                            && (self.is_gift() || cx.words.holders.any(&named[..first])))
-                    || is_joined(at)
-            });
-        }
-        if chosen.is_empty()
-            || !has_company && !chosen.iter().any(|&at| is_strong(at) && !cx.words[Cue::Street].any(name(at)))
-        {
+        let has_post = cx.words.types.any(named) || named.iter().any(|it| cx.is(List::Jobs, it));
+        chosen.retain(|&at| is_strong(at) || !self.is_printed(name(at)) || has_post && name(at).size() > 1);
+        if !chosen.iter().any(|&at| {
+            is_strong(at) && (names::has_legal_form(cx, name(at)) || !cx.words[Cue::Street].any(name(at)))
+        }) {
             let land = self.land(named, false);
             if !land.is_empty() {
                 return land;
@@ -165,27 +90,132 @@ impl<'a> Reader<'a, '_> {
         if chosen.is_empty() {
             let is_person = self.question.subject == Some(InterestType::Relationship);
             let is_usable = |&at: &usize| {
-                !self.is_printed(name(at))
-                    && (is_strong(at)
-                        || is_person
-                        || name(at).size() > 1 && !cx.words[Cue::NotEntity].closes(&named[..at]))
+                let is_plain = name(at).size() > 1
+                    && !cx.words[Cue::NotEntity].closes(&named[..at])
+                    && !self.describes(named, at);
+                !name(at).is_empty()
+                    && !self.is_printed(name(at))
+                    && !self.is_declarant(name(at))
+                    && (is_strong(at) || is_person || is_plain)
             };
-            chosen.extend(all().filter(is_usable).max_by_key(|&at| (is_strong(at), std::cmp::Reverse(at))));
+            chosen.extend(
+                (0..named.len()).filter(is_usable).max_by_key(|&at| (is_strong(at), std::cmp::Reverse(at))),
+            );
         }
-        if chosen.is_empty()
-            && matches!(named.trimmed(), [only] if only.case == Case::Upper && cx.is(List::NotNames, only) && !cx.words.used.has(only) && !cx.is(List::Jobs, only))
-        {
+        let is_initials = |it: &Token| {
+            it.case == Case::Upper
+                && cx.is(List::NotNames, it)
+                && !cx.words.used.has(it)
+                && !cx.is(List::Jobs, it)
+        };
+        if chosen.is_empty() && matches!(named.trimmed(), [only] if is_initials(only)) {
             return vec![(0..named.len(), named.trimmed())];
         }
-        let with_stop = |at: usize| {
-            let is_short = name(at).last().is_some_and(|it| {
-                it.is_any(&["inc", "corp", "co", "bros"])
-                    || cx.is(List::LegalForms, it) && it.text.contains('.')
-            });
-            let stop = named.get(at + 1).filter(|it| is_short && it.is("."));
-            (at..at + 1, stop.map_or(name(at), |stop| cx.keep(name(at).iter().chain([stop]).copied())))
+        chosen.into_iter().map(|at| (at..at + 1, self.as_written(named, at))).collect()
+    }
+
+    /// The names that could be entities: those that a sentence is about, and every body in a list.
+    fn candidates(&self, named: Phrase<'a>) -> Vec<usize> {
+        let (cx, depth): (_, Vec<usize>) = (self.cx, depths(named).collect());
+        let strong_before = |at: usize| {
+            named[..at].iter().filter_map(Token::name_words).filter(|it| names::is_strong(cx, it)).count()
         };
-        chosen.into_iter().map(with_stop).collect()
+        let is_listed = |at: usize, name: Phrase| {
+            let before = named[..at].iter().rposition(|it| it.is_content() && !it.is("the"));
+            let follows_join = at == 0 || named[at - 1].is_any(&[",", "and", "/", "&"]);
+            let follows_post = before.is_some_and(|it| {
+                named[it].is_any(&names::LINKS)
+                    && (cx.words.types.closes(&named[..it]) || it > 0 && cx.is(List::Jobs, &named[it - 1]))
+            });
+            let is_one_more =
+                follows_join && name.size() > 2 && !cx.words[Cue::Street].any(name) && strong_before(at) > 1;
+            ((follows_join || follows_post) && names::is_strong(cx, name) || is_one_more)
+                && depth[at] == 0
+                && !cx.words[Cue::OtherName].closes(&named[..at])
+                && !cx.words[Cue::RelativeClause].any(&named[..at])
+        };
+        let sure = entities(cx, named);
+        let is_candidate = |&at: &usize| {
+            named[at]
+                .name_words()
+                .is_some_and(|name| !self.is_declarant(name) && (sure.contains(&at) || is_listed(at, name)))
+        };
+        (0..named.len()).filter(is_candidate).collect()
+    }
+
+    /// Whether a run of capitals only says what kind of job follows it, as in "Train driver".
+    fn describes(&self, named: Phrase<'a>, at: usize) -> bool {
+        let is_linked = named[..at].last().is_some_and(|it| it.is_any(&names::LINKS));
+        let mut after =
+            named[at + 1..].iter().take(2).take_while(|it| it.is_word() && !self.cx.is(List::Grammar, it));
+        !is_linked
+            && !names::is_strong(self.cx, named[at].name_words().unwrap_or_default())
+            && after
+                .any(|it| self.cx.is(List::Jobs, it) && !it.is_any(&["shareholder", "employee", "member"]))
+    }
+
+    /// Drops the names that are jobs, people, towns and departments, where a body's name stands beside them.
+    fn drop_descriptions(&self, named: Phrase<'a>, chosen: &mut Vec<usize>) {
+        let cx = self.cx;
+        let name = |at: usize| named[at].name_words().unwrap_or_default();
+        let is_strong = |at: usize| names::is_strong(cx, name(at));
+        let all = chosen.clone();
+        let is_part = |at: usize| {
+            name(at)[0].is_any(&["school", "department", "faculty", "division"])
+                && name(at).has("of")
+                && all.contains(&(at + 2))
+        };
+        // "Shares in Tarn, Orrin and Vale plc" is a list; "Professor of Law, Tarn College" is not.
+        let is_in_list = |at: usize, body: usize| {
+            let (from, to) = (all.iter().copied().find(|&it| it <= at.min(body)).unwrap_or(at), at.max(body));
+            let has_and = named[at.min(body)..to].iter().any(|it| it.is_any(&["and", "&"]))
+                || named[to..].iter().take(3).any(|it| it.is("and"));
+            let is_bare = named[from..to].iter().all(|it| !it.is_word() || it.is_any(&["and", "the"]));
+            let link = named[..from].last();
+            is_bare
+                && (has_and && link.is_some()
+                    || link.is_some_and(|it| it.is("in"))
+                    || name(at)[0].case == Case::Upper && !named.is_capitals() && all.len() > 2)
+        };
+        let follows_post = |at: usize| {
+            at > 1 && named[at - 1].is_any(&names::LINKS) && cx.words.types.closes(&named[..at - 1])
+        };
+        chosen.retain(|&at| match all.iter().copied().find(|&it| is_strong(it)) {
+            _ if is_strong(at) => !is_part(at),
+            Some(body) if at < body => {
+                is_in_list(at, body)
+                    || follows_post(at)
+                        && named[at..body].iter().any(|it| it.is_any(&["and", "also", "plus"]))
+            }
+            Some(body) => {
+                is_in_list(at, body) || follows_post(at) || name(at).size() > 1 && named[body..at].has("and")
+            }
+            None if all.len() == 1 => !(self.describes(named, at) && name(at).size() == 1),
+            None => {
+                let is_lone = at == 0
+                    && name(at).size() == 1
+                    && name(at)[0].case != Case::Upper
+                    && all.iter().any(|&it| name(it).size() > 1)
+                    && !named.has("and");
+                !self.describes(named, at) && !is_lone
+            }
+        });
+    }
+
+    /// A name with the stop of "Inc.", and without an office that was written before it.
+    fn as_written(&self, named: Phrase<'a>, at: usize) -> Phrase<'a> {
+        let (cx, mut name) = (self.cx, named[at].name_words().unwrap_or_default());
+        if let Some(hit) = cx.words[Cue::Office]
+            .at(name, 0)
+            .filter(|it| name[it.end..].size() > 1 && name[it.end].is_capitalised())
+        {
+            name = &name[hit.end..];
+        }
+        let is_short = name.last().is_some_and(|it| {
+            it.is_any(&["inc", "corp", "co", "bros"]) || cx.is(List::LegalForms, it) && it.text.contains('.')
+        });
+        let stop = named.get(at + 1).filter(|it| is_short && it.is("."));
+        stop.map_or(name, |stop| cx.keep(name.iter().chain([stop]).copied()))
     }
 
     pub(super) fn is_gift(&self) -> bool {

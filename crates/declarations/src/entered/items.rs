@@ -79,6 +79,9 @@ impl<'a> Reader<'a, '_> {
                 || !is_own
                     && (self.question.holder.is_some()
                         || !after.get(end).is_some_and(|it| it.is_word() && !it.is("'s"))
+                        || before.is_blank()
+                            && after[..end].size() <= held.words.size() + 2
+                            && !after[..end].iter().any(Token::is_figure)
                         || cx.words[Cue::RelativeClause].any(&after[..end]))
         });
         let joint = before.iter().position(|it| it.is("we")).map(|at| Held {
@@ -156,13 +159,9 @@ impl<'a> Reader<'a, '_> {
         if self.asked.is_none() && named == Some(Holder::Joint) {
             slots.extend(self.slot_of(Holder::Spouse).map(Some));
         }
-        if let Some(asked) = self.asked.filter(|&asked| {
-            named.is_none_or(|it| {
-                it != Holder::Joint
-                    && (it.is_direct() && !asked.is_direct()
-                        || self.slot_of(it) != Some(asked) && !asked.is_direct())
-            })
-        }) {
+        if let Some(asked) =
+            self.asked.filter(|&asked| named.is_none_or(|it| it == Holder::Declarant && !asked.is_direct()))
+        {
             item.held = Some(Held { holder: asked, words: &[], doubt: None });
         }
         for asked in slots {

@@ -392,7 +392,7 @@ impl<'a> Whole<'a, '_> {
             (None, _, Some((absence, it)), _) => all(Says::Absent(absence), it),
             (None, _, None, Some(nil)) => {
                 let mut claim = all(Says::Nil { residual: false }, nil);
-                let aside = of(|it| matches!(it, Said::Aside)).find(|it| it.words.size() > 3);
+                let aside = of(|it| matches!(it, Said::Aside)).find(|it| it.words.size() > 1);
                 claim
                     .doubts
                     .extend(aside.map(|it| format!("{} was taken to declare nothing", cx.quoted(it.words))));

@@ -122,6 +122,7 @@ impl<'a> Reader<'a, '_> {
             }
             self.sentence(names::collapse(cx, part), held, answer, first);
         }
+        self.explain_nil(first);
         self.asked = outer;
     }
 

@@ -336,8 +336,9 @@ impl<'a> Reader<'a, '_> {
             Value { paragraphs, ..value.clone() }
         };
         let values: Vec<Value> = values.iter().enumerate().map(own).filter(|it| !it.is_blank()).collect();
-        let is_about =
-            |it: &&Value<'a>| !cx.words[Cue::RemarkColumn].any(it.label) && it.column != Column::Holder;
+        let is_about = |it: &&Value<'a>| {
+            !cx.words[Cue::RemarkColumn].any(cx.unbracketed(it.label)) && it.column != Column::Holder
+        };
         let about = |columns: &[Column]| {
             names::collapse(
                 cx,
@@ -379,11 +380,16 @@ impl<'a> Reader<'a, '_> {
                 self.statements[first..].iter().all(|it| it.item().is_none_or(|it| it.held.is_none()));
             holders.extend(leading.or(is_indirect).filter(|_| is_plain || self.asked.is_some()));
         }
+        let goes_on = values
+            .iter()
+            .filter(is_about)
+            .any(|it| it.words(cx).size() <= 5 && cx.words[Cue::GoesOn].any(it.words(cx)));
         let has_ended = values.iter().any(|it| self.is_over(it))
-            || values
-                .iter()
-                .filter(is_about)
-                .any(|it| it.words(cx).size() <= 14 && self.has_ended(names::collapse(cx, it.words(cx))));
+            || !goes_on
+                && values
+                    .iter()
+                    .filter(is_about)
+                    .any(|it| it.words(cx).size() <= 14 && self.has_ended(names::collapse(cx, it.words(cx))));
         for mut statement in self.statements.split_off(first) {
             let Said::Item(item) = &mut statement.said else {
                 self.statements.push(statement);

@@ -68,6 +68,7 @@ pub(crate) fn responses<'a, 'c>(
                     None => filled.unplaced.push(line.words),
                 }
             }
+            names.sort_by_key(|it| it.size().min(2));
             names
                 .into_iter()
                 .rev()

@@ -5,6 +5,7 @@
 
 mod choices;
 mod export;
+mod pairs;
 mod particulars;
 mod reply;
 mod slots;
@@ -183,6 +184,8 @@ impl<'a, 'c> Page<'a, 'c> {
                 }));
             }
             page.free_typed_over(start);
+            page.drop_misread_number(start);
+            page.settle_pairs(start);
         }
         page.stretches.retain(|it| it.role != Some(Role::Margin));
         page.cut_quoted_mail();
@@ -202,6 +205,18 @@ impl<'a, 'c> Page<'a, 'c> {
             && !row.iter().any(|it| is_example(it) && cx.words[Cue::Example].any(it.words))
         {
             row.iter_mut().filter(|it| is_example(it)).for_each(|it| (it.element, it.role) = (None, None));
+        }
+    }
+
+    /// What stands in a cell before a question's heading is its number, even if OCR misread it.
+    fn drop_misread_number(&mut self, start: usize) {
+        if let [number, heading, ..] = &self.stretches[start..]
+            && number.role.is_none()
+            && number.words.size() == 1
+            && number.words[0].text.len() <= 3
+            && heading.role == Some(Role::Question)
+        {
+            self.stretches.remove(start);
         }
     }
 

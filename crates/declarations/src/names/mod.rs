@@ -349,7 +349,12 @@ impl<'a, 'c> Finder<'a, 'c> {
                 || cx.words[Cue::Unnamed].any(name);
         let ends_as_body =
             name.size() > 1 + usize::from(name[0].is("the")) && cx.is(List::Bodies, &name[name.len() - 1]);
-        (after_link && !self.caseless && name.len() > 1 && (name.has("&") || ends_as_body))
+        let opens_as_body = name.len() > 2
+            && cx.is(List::Bodies, &name[0])
+            && name[1].is_any(&["of", "for"])
+            && !self.caseless;
+        opens_as_body && !name[0].is_any(&["board", "company"])
+            || (after_link && !self.caseless && name.len() > 1 && (name.has("&") || ends_as_body))
             || (ends_as_body
                 && !is_answer
                 && roles == 0

@@ -110,6 +110,7 @@ pub(crate) enum Cue {
     Exempt,
     Ended,
     GoesOn,
+    Office,
     NotRelative,
     Street,
     Plot,

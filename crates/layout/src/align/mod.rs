@@ -78,7 +78,9 @@ impl Template {
             pairs.iter().for_each(|pair| owners[pair.0] = Some((piece_of(pair), false)));
         }
         kept.iter().for_each(|pairs| self.mend(layout, pairs, &mut owners));
-        repeats::find(self, layout, &mut owners, &mut found);
+        let mut is_paired = vec![false; self.terms.len()];
+        kept.iter().copied().flatten().for_each(|pair| is_paired[pair.1] = true);
+        repeats::find(self, layout, &is_paired, &mut owners, &mut found);
         let coverage = kept.iter().map(|it| it.len()).sum::<usize>() as f32 / self.terms.len().max(1) as f32;
         Alignment { owners: by_token(layout, &owners), found, coverage }
     }

@@ -11,7 +11,14 @@ const SENTENCE: usize = 6;
 /// A bare word is a label again only this many pieces from where the reading has got to.
 const NEAR: usize = 16;
 
-pub(super) fn find(template: &Template, layout: &Layout, owners: &mut [Owner], found: &mut [bool]) {
+/// `is_paired` says which of the template's terms were found in their place.
+pub(super) fn find(
+    template: &Template,
+    layout: &Layout,
+    is_paired: &[bool],
+    owners: &mut [Owner],
+    found: &mut [bool],
+) {
     let (terms, mut last, mut start) = (&layout.terms, 0, 0);
     // The column that each piece was found in.
     let mut columns = vec![None; template.pieces.len()];
@@ -38,6 +45,14 @@ pub(super) fn find(template: &Template, layout: &Layout, owners: &mut [Owner], f
             let again = whole_piece(template, layout, free.clone(), last, is_label).or_else(|| {
                 Some((rewrapped(template, layout, free.clone()).filter(|_| is_line)?, free.len()))
             });
+            if let Some(piece) = (is_line && again.is_none())
+                .then(|| cut_off(template, layout, is_paired, free.clone(), last))
+                .flatten()
+            {
+                owners[free].fill(Some((piece, found[piece])));
+                (found[piece], at) = (true, end);
+                continue;
+            }
             let Some((piece, length)) = again else {
                 at += 1;
                 continue;
@@ -68,6 +83,27 @@ fn whole_piece(
     };
     let pieces = template.by_first.get(&terms.first()?.key)?.iter().filter_map(opens);
     pieces.max_by_key(|&(piece, length)| (length, piece <= last, std::cmp::Reverse(piece.abs_diff(last))))
+}
+
+/// The piece nearby that a line is the missing start or end of, as where a page cuts a heading in two.
+fn cut_off(
+    template: &Template,
+    layout: &Layout,
+    is_paired: &[bool],
+    line: Range<usize>,
+    last: usize,
+) -> Option<usize> {
+    let terms = &layout.terms[line];
+    let is_line = |printed: Range<usize>| {
+        printed.zip(terms).all(|(at, term)| !is_paired[at] && template.terms[at].key == term.key)
+    };
+    (last.saturating_sub(3)..template.pieces.len().min(last + 3)).find(|&piece| {
+        let (Range { start, end }, length) = (template.pieces[piece].terms.clone(), terms.len());
+        template.pieces[piece].repeats
+            && length >= GRAM
+            && length < end - start
+            && (is_line(start..start + length) || is_line(end - length..end))
+    })
 }
 
 /// The piece that a line is a part of.

@@ -70,11 +70,18 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
         let slot = labels::slot(cx, words);
         let is_fact =
             words.size() <= 8 && !asks_yes(words) && crate::entries::column_of(cx, words.trimmed()).is_some();
+        let is_next = draft.elements.last().is_some_and(|it| it.role == Role::Question);
         let follows = open.filter(|&(_, question)| {
             cx.words[Cue::FollowUp].opening(words).is_some()
                 || asks_yes(question)
                     && (cx.words[Cue::AsksMore].opening(words).is_some() && !words.has("any") || is_fact)
                 || cx.words[Cue::NoInterest].any(words) && !is_undertaking
+                || is_next
+                    && asks_yes(question)
+                    && !words.has("?")
+                    && !words.has("any")
+                    && !is_undertaking
+                    && (words.has("the") || words.size() <= 4)
                 || !is_about && !is_undertaking && labels::particular(cx, words).is_none()
         });
         let is_asked = words.has("?") && is_about && words.size() > 6;

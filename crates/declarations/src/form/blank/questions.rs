@@ -236,7 +236,9 @@ impl<'a, 'c> Outline<'a, 'c> {
     fn is_question(&self, at: usize) -> bool {
         let (cx, heading, own) = (self.cx, &self.headings[at], &self.pieces[self.own(at)]);
         let under = self.kept_under(at);
-        let has_rows = under.first().is_some_and(|&it| self.first(it).heads_row);
+        let has_rows = (at + 1..self.headings.len())
+            .find(|&it| self.verdicts[it] != Verdict::Folded)
+            .is_some_and(|it| self.first(it).heads_row);
         let has_table = own.iter().any(|it| matches!(it.role, Role::Column(_)) && it.has_room) && !has_rows;
         let has_choice = |means: Means| own.iter().any(|it| it.role == Role::Choice(means));
         let is_first = !self.verdicts[..at].contains(&Verdict::Question);
