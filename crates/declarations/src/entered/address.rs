@@ -62,9 +62,10 @@ pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -
             let joins = next.is_any(&[",", "/", "&", "'s"])
                 || next.is(".") && words[end - 1].text.len() <= 3
                 || next.is("-") && next.glued
-                || next.is_any(&["upon", "on", "of", "under", "le"]) && !is_caseless
+                || next.is_any(&["off", "upon", "on", "of", "under", "le"]) && !is_caseless
                 || next.is("and") && words[end - 1].is_number();
             end += match () {
+                () if is_another(end) && words[end - 1].is_word() && !is_cue(Cue::Plot, end - 1) => break,
                 () if is_proper(end) && !is_count(end) || next.is("'s") => 1,
                 () if joins && is_proper(end + 1) && !is_another(end + 1) && !is_count(end + 1) => 2,
                 () => break,

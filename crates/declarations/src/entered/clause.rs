@@ -1,7 +1,7 @@
 //! Decides what each clause of an entered sentence says.
 
 use affiant_core::Absence;
-use affiant_layout::{Phrase, PhraseExt, Token, depths};
+use affiant_layout::{Phrase, PhraseExt, Token, depths, plain_tokens};
 
 use super::entity::leaves;
 use super::{Reader, Said, Statement};
@@ -34,11 +34,21 @@ impl<'a> Reader<'a, '_> {
             let is_later =
                 self.statements[first..].iter().any(|it| it.item().is_some_and(|it| it.name.is_some()));
             let is_comment = is_later && self.statements.len() == start && self.is_comment(clause);
-            let has_own_body = found.iter().any(|it| self.is_printed(it.1));
+            let has_own_body = found.iter().any(|it| self.is_own_body(it.1));
             found.retain(|(place, name)| {
-                let is_own = self.is_printed(name) && self.statements.len() > first;
-                let is_put_off =
-                    absence.is_some() && !names::has_legal_form(cx, name) && !cx.words.types.any(clause);
+                let is_own = self.is_own_body(name) && self.statements.len() > first;
+                let is_after_absence =
+                    self.statements[start..].iter().any(|it| matches!(it.said, Said::Absent(_)))
+                        && name.size() == 1;
+                let is_short_form = !names::has_legal_form(cx, name)
+                    && self
+                        .statements
+                        .iter()
+                        .filter_map(|it| it.item()?.name)
+                        .any(|it| it.len() > name.len() && it[..name.len()].same_words(name));
+                let is_put_off = is_short_form
+                    || is_after_absence
+                    || absence.is_some() && !names::has_legal_form(cx, name) && !cx.words.types.any(clause);
                 let is_author = negation.is_some_and(|not| {
                     place.end <= not
                         && clause[place.end..not]
@@ -88,7 +98,7 @@ impl<'a> Reader<'a, '_> {
 
     /// A reason that is given in the same breath as a nil, as in "None, I rent", is a part of that nil.
     pub(super) fn explain_nil(&mut self, first: usize) {
-        let (cx, said) = (self.cx, &mut self.statements[first..]);
+        let (cx, mut said) = (self.cx, self.statements.split_off(first));
         let could_declare = |words: Phrase<'a>| {
             let signs =
                 [Cue::Exception, Cue::Indefinite, Cue::Unnamed].iter().any(|&cue| cx.words[cue].any(words));
@@ -106,6 +116,22 @@ impl<'a> Reader<'a, '_> {
                 .filter(|it| matches!(it.said, Said::Other) && !could_declare(it.words))
                 .for_each(|it| it.said = Said::Aside);
         }
+        self.statements.extend(said);
+    }
+
+    /// Whether a clause names only what the question says to leave out, as "Home only" does.
+    fn is_left_out(&self, clause: Phrase<'a>) -> bool {
+        let cx = self.cx;
+        let own = self.form.elements.iter().filter(|it| it.question == Some(self.earlier.len()));
+        let excluded = own.flat_map(|it| {
+            let words = plain_tokens(cx.arena.alloc_str(&it.text), cx.arena);
+            cx.words[Cue::Excludes].find(words).flat_map(|hit| words[hit.end..].iter().take(6))
+        });
+        let mut nouns = clause.iter().filter(|it| it.is_content() && !cx.is_everyday(it)).peekable();
+        clause.iter().any(|it| it.is_any(&["only", "just"])) && nouns.peek().is_some() && {
+            let excluded: Vec<&Token> = excluded.collect();
+            nouns.all(|word| excluded.iter().any(|it| it.key == word.key))
+        }
     }
 
     /// What a clause says that names no one. `start` is the first statement of its sentence.
@@ -117,8 +143,8 @@ impl<'a> Reader<'a, '_> {
             negation.is_none_or(|not| verb.end < not && cx.words.types.any(&clause[verb.end..not]))
         });
         let is_own_body = |it: &Token<'a>| {
-            it.is_capitalised() && self.is_printed(it.name_words().unwrap_or(std::slice::from_ref(it)))
-                || it.name_words().is_some_and(|it| self.is_printed(it))
+            it.is_capitalised() && self.is_own_body(it.name_words().unwrap_or(std::slice::from_ref(it)))
+                || it.name_words().is_some_and(|it| self.is_own_body(it))
         };
         let is_exempt = says(Cue::Exempt)
             || says(Cue::MainJob)
@@ -146,7 +172,11 @@ impl<'a> Reader<'a, '_> {
                     .for_each(|it| it.said = Said::Aside);
                 Said::Aside
             }
-            () if says(Cue::Exempt) && !says(Cue::Indefinite) && !clause.has("pension") => {
+            () if self.is_left_out(clause) => Said::Nil,
+            () if says(Cue::Exempt)
+                && !says(Cue::Indefinite)
+                && (!clause.has("pension") || clause.has("only")) =>
+            {
                 self.statements[start..]
                     .iter_mut()
                     .filter(|it| matches!(it.said, Said::Other) && clause.has("but"))
@@ -203,7 +233,7 @@ impl<'a> Reader<'a, '_> {
                 || [Cue::NilTalk, Cue::Negation].iter().any(|&cue| cx.words[cue].any(alone))
                 || labels::is_about_interests(cx, alone)
                 || labels::names_a_kind(cx, alone)
-                || word.name_words().is_some_and(|it| self.is_printed(it))
+                || word.name_words().is_some_and(|it| self.is_own_body(it))
                 || asked.clone().any(|it| it.key == word.key)
         };
         let strays = (0..clause.len()).filter(|&at| !is_expected(at)).count();

@@ -19,18 +19,24 @@ pub(super) fn leaves<'a>(cx: &crate::context::Cx<'a>, named: Phrase<'a>) -> Phra
 }
 
 impl<'a> Reader<'a, '_> {
-    /// Whether the form itself prints a name, as it does that of the body that it is returned to.
-    pub(super) fn is_printed(&self, name: Phrase) -> bool {
+    /// Whether a name is that of the body that the form is returned to, or one of the form's own terms.
+    pub(super) fn is_own_body(&self, name: Phrase) -> bool {
+        /// A form's letterhead is among this many of its first stretches of print.
+        const LETTERHEAD: usize = 3;
         let name = &name[usize::from(name[0].is("the") && name.len() > 1)..];
-        let has = |line: &Phrase<'a>| {
-            line.windows(name.len()).any(|it| {
-                it.iter().zip(name).all(|(a, b)| {
-                    a.key == b.key && (a.is_capitalised() || !a.is_word() || !b.is_capitalised())
-                })
-            })
+        let is_same = |(printed, word): (&Token, &Token)| {
+            printed.key == word.key && (printed.is_capitalised() || !word.is_capitalised())
         };
-        let running = self.cx.document.running.iter().map(|&it| self.cx.tokens(&[it]));
-        self.filled.printed.iter().copied().chain(running).any(|it| has(&it))
+        let has = |line: Phrase| line.windows(name.len()).any(|it| it.iter().zip(name).all(is_same));
+        let places: Vec<usize> =
+            (0..self.filled.printed.len()).filter(|&at| has(self.filled.printed[at])).collect();
+        // A form may also list its suppliers once, and those are entities like any other.
+        let is_short_form = name.len() == 1
+            && (name[0].case == Case::Upper
+                || self.cx.words.used.has(&name[0])
+                || name[0].text.ends_with('s'));
+        places.first().is_some_and(|&first| first < LETTERHEAD || places.len() > 2 || is_short_form)
+            || self.cx.document.running.iter().any(|&it| has(self.cx.tokens(&[it])))
     }
 
     fn is_declarant(&self, name: Phrase<'a>) -> bool {
@@ -51,7 +57,7 @@ impl<'a> Reader<'a, '_> {
         };
         addresses(self.cx, leaves(self.cx, named), is_expected)
             .into_iter()
-            .filter(|it| !self.is_printed(it))
+            .filter(|it| !self.is_own_body(it))
             .filter_map(place)
             .collect()
     }
@@ -74,11 +80,11 @@ impl<'a> Reader<'a, '_> {
         let mut chosen = self.candidates(named);
         self.drop_descriptions(named, &mut chosen);
         // The body that the form is returned to is an entity only where a post or a holding in it is all there is.
-        if chosen.iter().any(|&at| !self.is_printed(name(at))) {
-            chosen.retain(|&at| !self.is_printed(name(at)));
+        if chosen.iter().any(|&at| !self.is_own_body(name(at))) {
+            chosen.retain(|&at| !self.is_own_body(name(at)));
         }
         let has_post = cx.words.types.any(named) || named.iter().any(|it| cx.is(List::Jobs, it));
-        chosen.retain(|&at| is_strong(at) || !self.is_printed(name(at)) || has_post && name(at).size() > 1);
+        chosen.retain(|&at| is_strong(at) || !self.is_own_body(name(at)) || has_post && name(at).size() > 1);
         if !chosen.iter().any(|&at| {
             is_strong(at) && (names::has_legal_form(cx, name(at)) || !cx.words[Cue::Street].any(name(at)))
         }) {
@@ -94,7 +100,7 @@ impl<'a> Reader<'a, '_> {
                     && !cx.words[Cue::NotEntity].closes(&named[..at])
                     && !self.describes(named, at);
                 !name(at).is_empty()
-                    && !self.is_printed(name(at))
+                    && !self.is_own_body(name(at))
                     && !self.is_declarant(name(at))
                     && (is_strong(at) || is_person || is_plain)
             };
@@ -172,16 +178,23 @@ impl<'a> Reader<'a, '_> {
                 || named[to..].iter().take(3).any(|it| it.is("and"));
             let is_bare = named[from..to].iter().all(|it| !it.is_word() || it.is_any(&["and", "the"]));
             let link = named[..from].last();
-            is_bare
-                && (has_and && link.is_some()
-                    || link.is_some_and(|it| it.is("in"))
-                    || name(at)[0].case == Case::Upper && !named.is_capitals() && all.len() > 2)
+            let is_names_alone =
+                cx.unbracketed(named).iter().all(|it| !it.is_word() || it.is_any(&["and", "the"]));
+            is_names_alone
+                && at > body
+                && (name(at).size() > 2 || has_and && name(at).size() > 1)
+                && !cx.words[Cue::Street].any(name(at))
+                || is_bare
+                    && (has_and && link.is_some()
+                        || link.is_some_and(|it| it.is("in"))
+                        || name(at)[0].case == Case::Upper && !named.is_capitals() && all.len() > 2)
         };
         let follows_post = |at: usize| {
             at > 1 && named[at - 1].is_any(&names::LINKS) && cx.words.types.closes(&named[..at - 1])
         };
         chosen.retain(|&at| match all.iter().copied().find(|&it| is_strong(it)) {
             _ if is_strong(at) => !is_part(at),
+            Some(_) if self.describes(named, at) => false,
             Some(body) if at < body => {
                 is_in_list(at, body)
                     || follows_post(at)
@@ -192,7 +205,7 @@ impl<'a> Reader<'a, '_> {
             }
             None if all.len() == 1 => !(self.describes(named, at) && name(at).size() == 1),
             None => {
-                let is_lone = at == 0
+                let is_lone = (at == 0 || named[..at].is_blank())
                     && name(at).size() == 1
                     && name(at)[0].case != Case::Upper
                     && all.iter().any(|&it| name(it).size() > 1)
@@ -261,6 +274,20 @@ impl<'a> Reader<'a, '_> {
                 !name.iter().all(|it| is_plain(it) || !it.is_content())
                     && addresses(cx, name, true).len() <= 1
                     && (lower <= 3 && addresses(cx, &words[end..], false).is_empty())
+            }
+            _ if lower == 0
+                && name.last().is_some_and(|it| cx.is(List::LegalForms, it))
+                && name
+                    .iter()
+                    .filter(|it| cx.is(List::LegalForms, it) && !it.is_any(&["pty", "pte", "pvt"]))
+                    .count()
+                    == 1
+                && !name[..name.len().saturating_sub(2)].iter().any(|it| it.is_any(&[",", "/"]))
+                && cx.words[Cue::Office].at(name, 0).is_none()
+                && !name.is_capitals()
+                && !self.is_gift() =>
+            {
+                true
             }
             _ if strong > 0 => {
                 strong == 1

@@ -13,6 +13,15 @@ impl<'a> Reader<'a, '_> {
     /// The holder that some words name. A parent governor is no parent, and a business partner no partner.
     pub(super) fn holder_in(&self, words: Phrase<'a>) -> Option<Held<'a>> {
         let cx = self.cx;
+        // "Wife Jo" has the look of a name.
+        let opens_with_holder =
+            |it: &&[Token]| cx.words.holders.at(it, 0).is_some() && !names::is_strong(cx, it);
+        let words = cx.keep(
+            words
+                .iter()
+                .flat_map(|it| it.name_words().filter(opens_with_holder).unwrap_or(std::slice::from_ref(it)))
+                .copied(),
+        );
         let is_job =
             |at: usize| cx.words[Cue::NotRelative].find(words).any(|it| (it.start..it.end).contains(&at));
         let words = cx.keep((0..words.len()).filter(|&at| !is_job(at)).map(|at| words[at]));

@@ -11,14 +11,14 @@ mod reply;
 mod slots;
 
 use affiant_document::Kind;
-use affiant_layout::{Alignment, Layout, Phrase, PhraseExt};
+use affiant_layout::{Alignment, Layout, Phrase, PhraseExt, Token};
 
 pub(crate) use self::export::responses;
 pub(crate) use self::reply::reply;
 use crate::about::Particulars;
 use crate::context::Cx;
-use crate::form::{Form, Means, Role, Slot, lone};
-use crate::profile::{Cue, Field, Profile};
+use crate::form::{Form, Means, Question, Role, Slot, lone};
+use crate::profile::{Column, Cue, Field, Profile};
 use crate::record::Holder;
 
 /// Words that were entered in one slot, on one line.
@@ -87,6 +87,52 @@ struct Page<'a, 'c> {
 }
 
 impl<'a> Return<'a> {
+    /// "Question 3, continued: …" belongs to that question, wherever it is written.
+    fn place_continuations(&mut self, cx: &Cx<'a>, form: &Form) {
+        let continued = |words: Phrase<'a>| {
+            let colon = words.iter().take(8).position(|it| it.is_any(&[":", "-"]))?;
+            let lead = &words[..colon];
+            let is_pointer = |it: &&Token| {
+                !it.is_content()
+                    || [Cue::QuestionWord, Cue::Continued]
+                        .iter()
+                        .any(|&cue| cx.words[cue].whole(std::slice::from_ref(*it)).is_some())
+            };
+            let [number] = lead.iter().filter(|it| !is_pointer(it)).collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let number = number.text.to_lowercase().replace('.', "");
+            let is_named = |it: &Question| {
+                it.number.as_deref().is_some_and(|it| it == number || Some(it) == number.strip_prefix('q'))
+            };
+            let question = form
+                .questions
+                .iter()
+                .position(is_named)
+                .filter(|_| lead.size() > 1 || number.starts_with('q'))?;
+            Some((question, &words[colon + 1..]))
+        };
+        let mut moved: Vec<(usize, Phrase)> = Vec::new();
+        self.unplaced.retain(|&words| continued(words).map(|it| moved.push(it)).is_none());
+        for answer in &mut self.answers {
+            answer.entered.retain(|it| {
+                continued(it.words)
+                    .filter(|_| cx.words[Cue::Continued].any(it.words))
+                    .map(|it| moved.push(it))
+                    .is_none()
+            });
+        }
+        for (question, words) in moved {
+            let slot = Slot { holds: Column::Answer, holder: None };
+            self.answers[question].entered.push(Entered {
+                words,
+                slot,
+                label: &[],
+                record: (usize::MAX - 1, usize::MAX),
+            });
+        }
+    }
+
     fn new(form: &Form) -> Self {
         Return { answers: vec![Answer::default(); form.questions.len()], ..Return::default() }
     }
@@ -164,6 +210,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, layout: &Layout<'a>, form: &Form, alignment:
     page.particulars(&mut filled);
     let chosen = page.choices();
     page.slots(&chosen, &mut filled);
+    filled.place_continuations(cx, form);
     filled
 }
 

@@ -79,7 +79,16 @@ impl<'a> Page<'a, '_> {
             .filter(is_printed)
             .find(|it| !is_hint(it));
         let fits = |&it: &usize| self.field(it).is_some_and(|field| accepts(cx, field, own.words));
-        let is_free = |it: &usize| !used.contains(it) && fits(it);
+        // Away from its label, only a name is a name.
+        let is_name = own.words.size() <= 6
+            && own.words.iter().all(|it| !it.is_word() || it.is_capitalised() || it.text.len() <= 3)
+            && cx.words[Cue::Greeting].opening(own.words).is_none()
+            || !own.words.iter().any(Token::is_capitalised) && own.words.size() <= 3;
+        let is_free = |it: &usize| {
+            !used.contains(it)
+                && fits(it)
+                && (is_name || !matches!(self.field(*it), Some(Field::Declarant | Field::Signature)))
+        };
         let has_own_value = |&it: &usize| {
             self.after(it)
                 .next()
@@ -198,6 +207,9 @@ impl<'a> Page<'a, '_> {
         let is_early = self.stretches[..at].iter().all(|it| it.question.is_none());
         filled.particulars.add_mentions(cx, self.layout.lines[self.stretches[at].line].words);
         let name = &words[..words.iter().position(|it| it.is("(")).unwrap_or(words.len())];
+        if cx.words[Cue::Greeting].opening(words).is_some() && words.size() <= 4 {
+            return;
+        }
         if is_name_alone(cx, name)
             || matches!(name, [last, comma, first, ..] if comma.is(",") && name.size() <= 4 && [last, first].into_iter().all(Token::is_capitalised))
         {

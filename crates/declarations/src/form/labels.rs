@@ -100,7 +100,7 @@ pub(crate) fn slot<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Slot {
             Column::Answer
         }
         _ if says(Cue::EndColumn, bare) && !bare.has("from") && !bare.has("start") => Column::Ended,
-        _ if bare.has("date") || bare.has("dates") => Column::Other,
+        _ if bare.iter().any(|it| it.is_any(&["date", "dates", "period"])) => Column::Other,
         Some(Column::YesNo | Column::NilBox | Column::Number) => named.unwrap_or(Column::Other),
         _ if cx.words[Cue::RemarkColumn].opening(bare).is_some() => Column::Other,
         _ if says(Cue::SourceColumn, bare)
@@ -116,6 +116,11 @@ pub(crate) fn slot<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Slot {
             } else {
                 Column::Entity
             }
+        }
+        _ if bare.iter().any(|it| it.is_any(&["giving", "providing", "offering", "paying"]))
+            && bare.has("name") =>
+        {
+            Column::Entity
         }
         _ if says(Cue::PersonColumn, bare) && !bare.has("organisation") && !bare.has("organization") => {
             Column::Name
@@ -217,6 +222,7 @@ pub(crate) fn subject<'a>(cx: &Cx<'a>, heading: Phrase<'a>) -> Option<InterestTy
 
 /// The holder that a question is about, if that is not the declarant.
 pub(crate) fn relative<'a>(cx: &Cx<'a>, heading: Phrase<'a>) -> Option<Holder> {
+    let heading = &heading[..cx.words[Cue::Excludes].first(heading).map_or(heading.len(), |it| it.start)];
     let relatives: Vec<HolderWord> = cx
         .words
         .holders

@@ -110,6 +110,8 @@ pub(crate) enum Cue {
     Exempt,
     Ended,
     GoesOn,
+    Excludes,
+    Continued,
     Office,
     NotRelative,
     Street,

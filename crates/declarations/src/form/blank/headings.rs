@@ -286,14 +286,19 @@ impl<'a> Finder<'a, '_> {
     fn piece(&mut self, at: usize) {
         let (cx, piece) = (self.cx, self.pieces[at].clone());
         let is_text = piece.role == Role::Text;
+        let is_sentence = piece.text.size() > 8 && piece.words.last().is_some_and(|it| it.is("."));
+        let is_part = piece.marker.as_ref().is_some_and(|it| !it.word.is_empty() && it.word != "q");
         let may_label = is_text
+            && !is_sentence
+            && !is_part
             && (piece.has_room || piece.text.size() <= 6 || piece.words.last().is_some_and(|it| it.is(":")));
         let field = may_label.then(|| labels::particular(cx, piece.text)).flatten();
         let shape =
             (is_text && (piece.opens_line || piece.marker.is_some())).then(|| self.shape(at)).flatten();
         let is_about = is_about_interests(cx, piece.text);
         let heading = cx.unbracketed(piece.text);
-        let is_closing = cx.words[Cue::Closing].whole(heading).is_some() && !is_about;
+        let is_closing = cx.words[Cue::Closing].whole(heading).is_some() && !is_about
+            || is_part && labels::particular(cx, heading) == Some(Field::Signature);
         if self.is_office {
             let is_schedule = matches!(shape, Some(Shape::Numbered { word: "schedule" | "annex", .. }));
             let is_next =
@@ -349,6 +354,7 @@ impl<'a> Finder<'a, '_> {
         } else if let Some(shape) = shape {
             let is_aside = is_closing
                 || cx.words[Cue::Preamble].whole(heading).is_some()
+                || is_part && !self.has_asked && field_of(cx, heading.trimmed()) == Some(Field::Declarant)
                 || cx.words[Cue::NoInterest].any(heading) && shape != Shape::Plain;
             self.open(at, shape, is_aside);
             let is_inside = self.open.iter().any(|&it| self.headings[it].is_aside);

@@ -228,6 +228,32 @@ impl<'a, 'c> Outline<'a, 'c> {
                 && !self.has_yes_no(self.own(*it))
         }) && self.siblings(at).count() > 1
             && labels::names_a_kind(self.cx, self.first(at).text);
+        // So is a heading over one plain question, whatever else may stand under it later.
+        let leads = under.first().filter(|it| {
+            is_plain(it)
+                && !self.first(**it).heads_row
+                && self.siblings(**it).filter(|it| under.contains(it)).count() == 1
+        });
+        let is_caption = |it: usize| {
+            !self.line(it).has("?")
+                && !labels::names_a_kind(self.cx, self.line(it))
+                && !matches!(self.headings[it].shape, Shape::Numbered { .. })
+                && !self.headings[it].is_aside
+        };
+        let caption = under.first().filter(|&&it| {
+            is_caption(it)
+                && !self.has_yes_no(self.own(at))
+                && self.pieces[self.own(at)].len() < 4
+                && self.siblings(at).count() > 2
+                && self.pieces[self.own(it)].iter().any(is_place)
+        });
+        if let Some(&first) = leads
+            .filter(|_| !is_answered)
+            .or(caption)
+            .filter(|_| self.verdicts[at] != Verdict::Folded && !self.headings[at].is_aside)
+        {
+            self.verdicts[first] = Verdict::Folded;
+        }
         if self.verdicts[at] != Verdict::Folded && !self.headings[at].is_aside && (is_one || are_prompts) {
             under.into_iter().for_each(|it| self.verdicts[it] = Verdict::Folded);
         }
@@ -267,9 +293,17 @@ impl<'a, 'c> Outline<'a, 'c> {
         let has_particulars = own.iter().any(|it| matches!(it.role, Role::Particular(_)))
             && !is_answered
             && !has_choice(Means::Nil);
-        let is_undertaking = cx.words[Cue::Boilerplate].any(first.text)
-            && first.text.has("i")
-            && !labels::is_denial(cx, first.text);
+        let is_statement = !matches!(heading.shape, Shape::Numbered { .. })
+            && !is_answered
+            && !has_choice(Means::Nil)
+            && own.get(1).is_some_and(|it| {
+                it.text.first().is_some_and(|it| it.is("i")) && !it.has_room
+                    || it.words.has("i") && it.words.size() > 20
+            });
+        let is_undertaking = is_statement
+            || cx.words[Cue::Boilerplate].any(first.text)
+                && first.text.has("i")
+                && !labels::is_denial(cx, first.text);
         let is_late =
             heading.is_after_signature && !has_table && !matches!(heading.shape, Shape::Numbered { .. });
         let is_in_aside =
