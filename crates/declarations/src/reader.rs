@@ -172,15 +172,13 @@ impl<'a> Chooser<'a, '_> {
             let own = (!is_plain && is_headed).then(alone).flatten();
             return Ok(own.filter(|it| it.1.iter().all(|it| it.form().questions() > 4)).unwrap_or(standard));
         }
-        if std::env::var("LONE").is_ok()
-            && let Some(choice) = alone()
-        {
+        if let Some(choice) = alone() {
             return Ok(choice);
         }
         match (self.by_outline(Profile::printed(), KnownFrom::File), fit) {
             ((printed, Fit::Good), _) => Ok(printed),
-            (_, Fit::None(error)) => alone().ok_or(error),
-            _ => Ok(alone().unwrap_or(standard)),
+            (_, Fit::None(error)) => Err(error),
+            _ => Ok(standard),
         }
     }
 

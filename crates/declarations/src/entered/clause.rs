@@ -26,6 +26,13 @@ impl<'a> Reader<'a, '_> {
         }
         for clause in clauses(cx, words) {
             let (negation, absence) = (self.negation(clause), self.absence(clause));
+            if cx.words[Cue::Elsewhere].opening(leaves(cx, clause)).is_some()
+                && !clause.iter().any(|it| it.name_words().is_some_and(|it| names::has_legal_form(cx, it)))
+                && !clause.has("above")
+            {
+                self.say(Said::Absent(Absence::Deferred), clause, answer);
+                continue;
+            }
             let mut found = self.entities(clause);
             let is_denied = negation.zip(found.first()).is_some_and(|(not, name)| not < name.0.start)
                 && !self.has_ended(clause)
@@ -48,7 +55,10 @@ impl<'a> Reader<'a, '_> {
                         .any(|it| it.len() > name.len() && it[..name.len()].same_words(name));
                 let is_put_off = is_short_form
                     || is_after_absence
-                    || absence.is_some() && !names::has_legal_form(cx, name) && !cx.words.types.any(clause);
+                    || absence.is_some()
+                        && !names::has_legal_form(cx, name)
+                        && !cx.words.types.any(clause)
+                        && !clause[..place.start].has(":");
                 let is_author = negation.is_some_and(|not| {
                     place.end <= not
                         && clause[place.end..not]
@@ -66,8 +76,17 @@ impl<'a> Reader<'a, '_> {
                 continue;
             }
             let said = match absence {
+                Some(Absence::Deferred)
+                    if clause.size() > 1 && self.names_again(clause, held.clone(), answer) =>
+                {
+                    continue;
+                }
                 Some(absence) => Said::Absent(absence),
-                None if self.refers(clause, answer) => continue,
+                None if self.refers(clause, answer)
+                    || negation.is_none() && self.names_again(clause, held.clone(), answer) =>
+                {
+                    continue;
+                }
                 None if is_denied && !has_own_body => Said::Aside,
                 None => self.without_entity(clause, negation, start),
             };
@@ -108,12 +127,18 @@ impl<'a> Reader<'a, '_> {
                 || words.iter().any(|it| {
                     it.is_figure()
                         || it.is_any(&["but", "although", "though", "however"])
-                        || it.name_words().is_some()
+                        || it.name_words().is_some_and(|it| !self.is_own_body(it))
                 })
+        };
+        // "Only tracker funds, so nothing to declare"
+        let is_reason = |words: Phrase<'a>| {
+            cx.words[Cue::Exempt].any(words) && words.iter().take(3).any(|it| it.is_any(&["only", "just"]))
         };
         if said.iter().any(|it| matches!(it.said, Said::Nil)) {
             said.iter_mut()
-                .filter(|it| matches!(it.said, Said::Other) && !could_declare(it.words))
+                .filter(|it| {
+                    matches!(it.said, Said::Other) && (!could_declare(it.words) || is_reason(it.words))
+                })
                 .for_each(|it| it.said = Said::Aside);
         }
         self.statements.extend(said);
@@ -150,7 +175,8 @@ impl<'a> Reader<'a, '_> {
             || says(Cue::MainJob)
             || says(Cue::AsAbove)
             || clause.has("above")
-            || clause.has("here");
+            || clause.has("here")
+            || clause.has("own") && clause.has("'s");
         match () {
             () if cx.words[Cue::Withheld].any(leaves(cx, clause)) => Said::Other,
             () if cx.words[Cue::Exception].opening(clause).is_some() => {
@@ -234,7 +260,9 @@ impl<'a> Reader<'a, '_> {
                 || labels::is_about_interests(cx, alone)
                 || labels::names_a_kind(cx, alone)
                 || word.name_words().is_some_and(|it| self.is_own_body(it))
-                || asked.clone().any(|it| it.key == word.key)
+                || asked.clone().any(|it| {
+                    it.key == word.key || word.text.len() > 3 && it.text.to_lowercase().starts_with(word.text)
+                })
         };
         let strays = (0..clause.len()).filter(|&at| !is_expected(at)).count();
         !clause.iter().any(Token::is_figure)
@@ -244,7 +272,12 @@ impl<'a> Reader<'a, '_> {
     /// Whether a sentence after an interest only says more about it.
     fn is_comment(&self, clause: Phrase<'a>) -> bool {
         let lists = clause.iter().any(|it| it.is_any(&["also", "clients", "include", "including"]));
-        clause.size() > 5 && !self.cx.words.types.find(clause).any(|hit| hit.value.strong) && !lists
+        let is_relative =
+            self.holder_in(&clause[..clause.len().min(3)]).is_some_and(|it| !it.holder.is_direct());
+        clause.size() > 5
+            && !self.cx.words.types.find(clause).any(|hit| hit.value.strong)
+            && !lists
+            && !is_relative
     }
 
     fn absence(&self, clause: Phrase<'a>) -> Option<Absence> {

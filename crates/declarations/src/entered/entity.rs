@@ -77,6 +77,9 @@ impl<'a> Reader<'a, '_> {
                 return land;
             }
         }
+        if let Some(person) = self.person(named) {
+            return vec![person];
+        }
         let mut chosen = self.candidates(named);
         self.drop_descriptions(named, &mut chosen);
         // The body that the form is returned to is an entity only where a post or a holding in it is all there is.
@@ -120,6 +123,31 @@ impl<'a> Reader<'a, '_> {
         chosen.into_iter().map(|at| (at..at + 1, self.as_written(named, at))).collect()
     }
 
+    /// The one person whom a clause about a relationship names beside the word for what they are to the declarant.
+    fn person(&self, named: Phrase<'a>) -> Option<Named<'a>> {
+        let cx = self.cx;
+        let has_body = named
+            .iter()
+            .filter_map(Token::name_words)
+            .any(|it| names::is_strong(cx, it) && !self.is_own_body(it));
+        let person = |at: usize| {
+            let name = named[at].name_words()?;
+            let inside = cx.words.holders.at(name, 0).map_or(0, |it| it.end);
+            let before = &named[..named[..at].iter().rposition(Token::is_content).map_or(0, |it| it + 1)];
+            let is_beside = inside > 0
+                || cx.words.holders.find(before).any(|it| it.end == before.len())
+                || named.get(at + 1).is_some_and(|it| it.is_any(&["(", ",", "-"]))
+                    && cx.words.holders.any(&named[at + 1..named.len().min(at + 4)]);
+            let is_personal = name[inside..].size() > 1
+                && !name[inside..].iter().any(|it| cx.is(List::Jobs, it) || cx.is(List::Bodies, it));
+            (is_beside && is_personal && !self.is_own_body(name)).then(|| (at..at + 1, &name[inside..]))
+        };
+        let mut people = (0..named.len()).filter_map(person);
+        people.next().filter(|_| {
+            self.question.subject == Some(InterestType::Relationship) && !has_body && people.next().is_none()
+        })
+    }
+
     /// The names that could be entities: those that a sentence is about, and every body in a list.
     fn candidates(&self, named: Phrase<'a>) -> Vec<usize> {
         let (cx, depth): (_, Vec<usize>) = (self.cx, depths(named).collect());
@@ -141,10 +169,15 @@ impl<'a> Reader<'a, '_> {
                 && !cx.words[Cue::RelativeClause].any(&named[..at])
         };
         let sure = entities(cx, named);
+        // "C114/2024"
+        let is_reference = |at: usize| {
+            named.get(at + 1).is_some_and(|it| it.is("/") && it.glued)
+                && named.get(at + 2).is_some_and(Token::is_number)
+        };
         let is_candidate = |&at: &usize| {
-            named[at]
-                .name_words()
-                .is_some_and(|name| !self.is_declarant(name) && (sure.contains(&at) || is_listed(at, name)))
+            named[at].name_words().is_some_and(|name| {
+                !self.is_declarant(name) && !is_reference(at) && (sure.contains(&at) || is_listed(at, name))
+            })
         };
         (0..named.len()).filter(is_candidate).collect()
     }
@@ -194,7 +227,13 @@ impl<'a> Reader<'a, '_> {
         };
         chosen.retain(|&at| match all.iter().copied().find(|&it| is_strong(it)) {
             _ if is_strong(at) => !is_part(at),
-            Some(_) if self.describes(named, at) => false,
+            Some(_)
+                if self.describes(named, at)
+                    || cx.words[Cue::FieldOfPost].closes(&named[..at])
+                    || cx.words.holders.at(name(at), 0).is_some() =>
+            {
+                false
+            }
             Some(body) if at < body => {
                 is_in_list(at, body)
                     || follows_post(at)
@@ -210,7 +249,7 @@ impl<'a> Reader<'a, '_> {
                     && name(at)[0].case != Case::Upper
                     && all.iter().any(|&it| name(it).size() > 1)
                     && !named.has("and");
-                !self.describes(named, at) && !is_lone
+                !self.describes(named, at) && !is_lone && cx.words.holders.at(name(at), 0).is_none()
             }
         });
     }

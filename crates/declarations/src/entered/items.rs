@@ -44,7 +44,11 @@ impl<'a> Reader<'a, '_> {
     /// Whether some words say that an interest is over.
     pub(super) fn has_ended(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
-        let is_sale = |at: usize| words[at].is("sold") && words[at..].has("to") && !words[..at].has("i");
+        let is_sale = |at: usize| {
+            words[at].is("sold")
+                && (words[at..].has("to") && !words[..at].has("i")
+                    || at > 0 && words[at - 1].is_any(&["is", "are"]))
+        };
         let is_year_ahead = |at: usize| {
             let signed = self.filled.particulars.day(cx).map(|it| it.year());
             let year = words[at..].iter().find_map(|it| {
@@ -65,7 +69,14 @@ impl<'a> Reader<'a, '_> {
                 && !is_other_name
                 && !words[hit.start].is("closed")
         });
-        ended && !self.is_gift() && !cx.words[Cue::GoesOn].any(words)
+        let year = |it: &Token| it.text.parse::<i16>().ok().filter(|it| (1950..2100).contains(it));
+        let is_past_range = |it: &[Token]| {
+            let signed = || self.filled.particulars.day(cx).map(|it| it.year());
+            year(&it[0]).is_some()
+                && it[1].is_any(&["-", "to"])
+                && year(&it[2]).is_some_and(|end| signed().is_some_and(|it| end < it))
+        };
+        (ended || words.windows(3).any(is_past_range)) && !self.is_gift() && !cx.words[Cue::GoesOn].any(words)
     }
 
     /// The holder that some words about one entity name.
@@ -134,7 +145,7 @@ impl<'a> Reader<'a, '_> {
         let (mut typed, is_all_ended) = (None, self.has_ended(&clause[..found[0].0.start]));
         for ((place, name), ends) in found.iter().zip(cuts.windows(2)) {
             let part = &clause[ends[0]..ends[1]];
-            let own = self.held(part, place.start - ends[0]).filter(|_| !is_labelled);
+            let own = self.held(part, place.start.saturating_sub(ends[0])).filter(|_| !is_labelled);
             let leads = own
                 .as_ref()
                 .is_some_and(|it| it.words.first().is_none_or(|it| it.span.start < name[0].span.start));

@@ -440,7 +440,13 @@ impl<'a> Whole<'a, '_> {
             (_, Some(nil), _) if nil.means != Means::Unchanged && (said.is_empty() || has_ended) => {
                 self.claim(Says::Nil { residual: false }, &own(nil.words))
             }
-            (Some(first), ..) => self.claim(Says::Unread { weighty: true }, first),
+            (Some(first), ..) => {
+                let mut claim = self.claim(Says::Unread { weighty: true }, first);
+                claim
+                    .doubts
+                    .extend(has_ended.then(|| "the answer gives only an interest that has ended".to_owned()));
+                claim
+            }
             (None, Some(unchanged), _) => self.claim(Says::Absent(Absence::Deferred), &own(unchanged.words)),
             (None, None, Some(heading)) => {
                 Claim { answer: &[], ..self.claim(Says::Absent(Absence::Blank), &own(heading)) }

@@ -89,6 +89,8 @@ impl<'a> Reader<'a, '_> {
             return self.remark(words);
         }
         let (outer, first) = (self.asked, self.statements.len());
+        let (mut is_listed, labelled) =
+            (false, words.iter().take(8).any(|it| it.is(":")) && self.holder_in(&words[..1]).is_some());
         for mut part in self.parts(&words[start..]) {
             if cx.words[Cue::Placeholder].whole(part).is_some() && part.size() > 1
                 || lone::is_printed_sentence(cx, part)
@@ -103,7 +105,12 @@ impl<'a> Reader<'a, '_> {
                 self.remark(part);
                 continue;
             }
-            let mut held = None;
+            // "Wife: curator at the Mill; trustee of the Tarn Fund" is all about her.
+            let mut held = self
+                .relative
+                .clone()
+                .filter(|_| is_listed && labelled && self.holder_in(part).is_none() && !part.has("i"));
+            is_listed = part.last().is_some_and(|it| it.is(";"));
             let stop = part.iter().take(7).position(|it| it.is_any(&[":", "-"]) && !part[0].is("-"));
             if let Some((stop, holder)) =
                 stop.and_then(|stop| Some((stop, labels::holder(cx, &part[..stop])?))).filter(|it| {
@@ -117,6 +124,11 @@ impl<'a> Reader<'a, '_> {
                     words: &part[..stop],
                     doubt: None,
                 }));
+                // "Close family: my wife works at …"
+                held = self
+                    .holder_in(&part[stop + 1..])
+                    .filter(|it| holder == Holder::OtherFamily && !it.holder.is_direct())
+                    .or(held);
                 self.asked = outer.or(self.slot_of(holder));
                 part = &part[stop + 1..];
             }

@@ -5,7 +5,7 @@ use affiant_layout::{Phrase, PhraseExt, Token};
 
 use super::entity::leaves;
 use super::{Reader, Said, Statement};
-use crate::answer::Item;
+use crate::answer::{Held, Item, types};
 use crate::profile::{Cue, List};
 use crate::record::Holder;
 
@@ -51,6 +51,46 @@ impl<'a> Reader<'a, '_> {
             Some(own().filter(|it| it.answer[0].span == last).cloned().collect())
         };
         last(&self.statements).or_else(|| last(self.earlier.last()?)).unwrap_or_default()
+    }
+
+    /// Reads a clause such as "600 shares in the same company" as one more interest in the entity last named.
+    /// Returns whether it is one.
+    pub(super) fn names_again(
+        &mut self,
+        clause: Phrase<'a>,
+        held: Option<Held<'a>>,
+        answer: Phrase<'a>,
+    ) -> bool {
+        let (cx, words) = (self.cx, leaves(self.cx, clause));
+        if !cx.words[Cue::NamedAgain].any(words)
+            || cx.words[Cue::Exempt].any(words)
+            || cx.words[Cue::Exception].any(words)
+        {
+            return false;
+        }
+        let numbered = (1..words.len())
+            .filter(|&at| words[at - 1].is("as"))
+            .find_map(|at| self.numbered(words[at - 1..].trimmed()));
+        let named = |all: &[Statement<'a>]| {
+            all.iter().filter(|it| it.is_current()).filter_map(|it| it.item()?.name).collect::<Vec<_>>()
+        };
+        let mut meant = match numbered {
+            Some(question) => named(&self.earlier[question]),
+            None => named(&self.statements),
+        };
+        if meant.is_empty() {
+            meant = self.earlier.last().map(|it| named(it)).unwrap_or_default();
+        }
+        let Some(&name) = (if words.has("first") { meant.first() } else { meant.last() }) else {
+            return false;
+        };
+        let held = held.or_else(|| self.holder_in(clause));
+        let mut item =
+            Item { name: Some(name), typed: types(cx, clause).first().copied(), held, ..Item::default() };
+        self.figures().figures(&mut item, clause);
+        let doubt = format!("{} was taken to mean {}", cx.quoted(clause.trimmed()), cx.quoted(name));
+        self.add(item, clause, answer, Some(doubt));
+        true
     }
 
     /// Reads a reference as the answer that it points to. Returns whether the words are one.

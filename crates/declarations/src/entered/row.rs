@@ -161,6 +161,9 @@ impl<'a> Reader<'a, '_> {
             it[0].is("(")
                 || it[0].is_word() && !it[0].is_capitalised() && value.paragraphs[0][0].is_capitalised()
                 || it.size() == 1 && cx.is(List::LegalForms, &it[0])
+                || it.size() <= 4
+                    && it[0].is_any(&["co", "county"])
+                    && self.question.subject == Some(crate::record::InterestType::Land)
         };
         let is_land = self.question.subject == Some(crate::record::InterestType::Land);
         let is_one_address = is_land
@@ -335,7 +338,8 @@ impl<'a> Reader<'a, '_> {
             };
             Value { paragraphs, ..value.clone() }
         };
-        let values: Vec<Value> = values.iter().enumerate().map(own).filter(|it| !it.is_blank()).collect();
+        let all = values;
+        let values: Vec<Value> = all.iter().enumerate().map(own).filter(|it| !it.is_blank()).collect();
         let is_about = |it: &&Value<'a>| {
             !cx.words[Cue::RemarkColumn].any(cx.unbracketed(it.label)) && it.column != Column::Holder
         };
@@ -379,6 +383,19 @@ impl<'a> Reader<'a, '_> {
             let is_plain =
                 self.statements[first..].iter().all(|it| it.item().is_none_or(|it| it.held.is_none()));
             holders.extend(leading.or(is_indirect).filter(|_| is_plain || self.asked.is_some()));
+        }
+        // A row that leaves out whose it is goes on from the one above.
+        let is_whose = |it: &Value| matches!(it.column, Column::Holder | Column::Name);
+        if self.question.holder.is_some()
+            && holders.is_empty()
+            && !values.iter().any(is_whose)
+            && entity.is_some_and(|it| !is_whose(&all[it]))
+        {
+            let is_plain =
+                self.statements[first..].iter().all(|it| it.item().is_none_or(|it| it.held.is_none()));
+            holders.extend(
+                self.statements[..first].last().and_then(|it| it.item()?.held.clone()).filter(|_| is_plain),
+            );
         }
         let goes_on = values
             .iter()

@@ -3,7 +3,7 @@
 //! What is printed stands in nearly every return, in the same place, and does not read as an answer.
 
 use affiant_core::date::{self, DateOrder};
-use affiant_document::{Document, Style};
+use affiant_document::{Document, Kind, Style};
 use affiant_layout::{Fingerprint, Layout, Phrase, PhraseExt, Vote, Votes, fullest, groups};
 use bumpalo::Bump;
 
@@ -178,6 +178,14 @@ fn is_answer<'a>(
         return false;
     }
     let (is_in_all, style) = (vote.same == others, cx.style(words));
+    let own = &layout.lines[line];
+    // The "No." over a column of numbers, and a list that every return has.
+    if is_in_all
+        && (own.kind == Kind::Item && words.size() > 2 && !cx.words[Cue::Negation].any(words)
+            || words.has(".") && own.cell.is_some_and(|it| it.column == 0) && style.contains(Style::BOLD))
+    {
+        return false;
+    }
     if lone::is_short_answer(cx, words) {
         return !lone::is_beside_its_opposite(cx, layout, line, words)
             || vote.other > 0 && !is_in_all && words.size() == 1 && layout.lines[line].cell.is_none();

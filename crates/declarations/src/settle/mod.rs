@@ -305,14 +305,11 @@ impl<'a, 'c> Settler<'a, 'c> {
         let is_unparsed = entity == Entity::Unparsed;
         let interest = Interest { entity, interest_type: None, amount: None, percent: None };
         let mut row = self.row(section, Finding::Stated(interest, self.cx.cite(words)?), Some(claim));
-        row.doubts.push(
-            if is_unparsed {
-                "the answer could not be made out"
-            } else {
-                "the answer is yes, and no details were found"
-            }
-            .to_owned(),
-        );
+        if !is_unparsed {
+            row.doubts.push("the answer is yes, and no details were found".to_owned());
+        } else if claim.doubts.is_empty() {
+            row.doubts.push("the answer could not be made out".to_owned());
+        }
         row.holder = (!is_unparsed && Some(section) != self.cx.rules.family())
             .then(|| holder_of(self.cx, &Item::default(), &[section]));
         Some(row)

@@ -56,7 +56,13 @@ fn anchors(template: &Template, terms: &[Term]) -> Vec<Run> {
             at += 1;
             continue;
         };
-        let piece = &template.pieces[template.terms[start].piece].terms;
+        let own = &template.pieces[template.terms[start].piece];
+        // An entry may end as the example does, and the same heading then follows both.
+        if own.is_exact && start + GRAM > own.terms.end {
+            at += 1;
+            continue;
+        }
+        let piece = &own.terms;
         let agree = |&(found, printed): &(usize, usize)| {
             terms[found].key == template.terms[printed].key && !terms[found].is_entered
         };

@@ -72,8 +72,13 @@ pub(super) fn title(cx: &Cx, pieces: &[Piece]) -> Option<usize> {
 }
 
 fn follows(marker: &Marker, before: &Marker) -> bool {
-    let next = |it: &str| it.parse::<u32>().ok().map(|number| (number + 1).to_string());
-    marker.word == before.word && next(&before.number).is_some_and(|it| it == marker.number)
+    let next = match before.number.as_bytes() {
+        &[letter @ b'a'..=b'y'] if marker.numbering == before.numbering => {
+            Some(char::from(letter + 1).to_string())
+        }
+        _ => before.number.parse::<u32>().ok().map(|number| (number + 1).to_string()),
+    };
+    marker.word == before.word && next.is_some_and(|it| it == marker.number)
 }
 
 impl<'a> Finder<'a, '_> {
@@ -252,7 +257,9 @@ impl<'a> Finder<'a, '_> {
                 is_exact && column_of(cx, self.pieces[at].text.trimmed()).is_none() || rest.len() < 6
             }
             Field::Declarant | Field::Date => {
-                is_exact && self.has_place && (rest.iter().take(3).any(is_signature) || rest.len() < 5)
+                is_exact
+                    && (rest.is_empty()
+                        || self.has_place && (rest.iter().take(3).any(is_signature) || rest.len() < 5))
             }
             _ => false,
         }
@@ -292,13 +299,16 @@ impl<'a> Finder<'a, '_> {
             && !is_sentence
             && !is_part
             && (piece.has_room || piece.text.size() <= 6 || piece.words.last().is_some_and(|it| it.is(":")));
-        let field = may_label.then(|| labels::particular(cx, piece.text)).flatten();
+        let field = may_label
+            .then(|| labels::particular(cx, piece.text).or_else(|| self.further_particular(at)))
+            .flatten();
         let shape =
             (is_text && (piece.opens_line || piece.marker.is_some())).then(|| self.shape(at)).flatten();
         let is_about = is_about_interests(cx, piece.text);
         let heading = cx.unbracketed(piece.text);
-        let is_closing = cx.words[Cue::Closing].whole(heading).is_some() && !is_about
-            || is_part && labels::particular(cx, heading) == Some(Field::Signature);
+        let is_closing =
+            cx.words[Cue::Closing].whole(heading).is_some() && !is_about && !self.opens_questions(at)
+                || is_part && labels::particular(cx, heading) == Some(Field::Signature);
         if self.is_office {
             let is_schedule = matches!(shape, Some(Shape::Numbered { word: "schedule" | "annex", .. }));
             let is_next =
@@ -374,6 +384,36 @@ impl<'a> Finder<'a, '_> {
             (self.is_asking, self.has_asked) = (true, true);
         }
         self.has_place |= piece.has_room || matches!(piece.role, Role::Choice(_));
+    }
+
+    /// Whether the form's first questions stand straight under a heading, as they may under "Your declaration".
+    fn opens_questions(&self, at: usize) -> bool {
+        let is_question = |it: &&Piece<'a>| {
+            (it.heads_row || it.marker.as_ref().is_some_and(|it| it.word.is_empty()))
+                && it.role == Role::Text
+                && labels::names_a_kind(self.cx, it.text)
+        };
+        let under = self.pieces[at + 1..]
+            .iter()
+            .take_while(|it| it.marker.as_ref().is_none_or(|it| it.word.is_empty()));
+        !self.has_asked
+            && self.pieces[at].words.iter().any(|it| it.is_any(&["declaration", "statement"]))
+            && under.take(16).filter(is_question).count() > 1
+    }
+
+    /// A short label in the table of particulars is one of them, unless it asks about interests.
+    fn further_particular(&self, at: usize) -> Option<Field> {
+        let (piece, before) = (&self.pieces[at], &self.pieces[at.checked_sub(1)?]);
+        let (own, above) = (self.layout.lines[piece.line].cell?, self.layout.lines[before.line].cell?);
+        let is_next = matches!(before.role, Role::Particular(_))
+            && own.table == above.table
+            && own.row <= above.row + 1;
+        let is_label = piece.marker.is_none()
+            && piece.text.size() <= 4
+            && !piece.words.has("?")
+            && piece.stands_out == before.stands_out;
+        (is_next && is_label && !self.has_asked && !is_about_interests(self.cx, piece.text))
+            .then_some(Field::Other)
     }
 
     /// Whether the declarant's name is asked for after a piece, and before any answer.

@@ -9,6 +9,7 @@ use super::pieces::Piece;
 use crate::context::Cx;
 use crate::form::labels::{self, is_about_interests};
 use crate::form::{Means, Role};
+use crate::names;
 use crate::profile::{Cue, Field};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -320,8 +321,15 @@ impl<'a, 'c> Outline<'a, 'c> {
             && (at + 1..self.headings.len())
                 .find(|&it| self.verdicts[it] != Verdict::Folded)
                 .is_some_and(|it| self.headings[it].shape != Shape::Plain && !self.headings[it].is_aside);
+        // A printed list that the questions refer to, as one of tenderers is.
+        let is_list = is_first
+            && own.len() > 2
+            && !own[..own.len() - 1].iter().any(is_place)
+            && own[1..].iter().all(|it| it.role == Role::Text)
+            && own[1..].iter().filter(|it| names::has_legal_form(cx, cx.unbracketed(it.text))).count() > 1;
         (under.is_empty() || is_answered)
             && !(is_letterhead
+                || is_list
                 || is_preamble
                 || has_particulars
                 || is_undertaking

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use affiant_document::{Style, marker};
-use affiant_layout::{Cell, Layout, Phrase, PhraseExt};
+use affiant_layout::{Cell, Layout, Phrase, PhraseExt, Token};
 
 use super::pieces::{Piece, is_box};
 use crate::context::Cx;
@@ -101,7 +101,13 @@ impl<'a> Tables<'a, '_> {
         let (cx, all) = (self.cx, &self.pieces[row.pieces()]);
         let labels: Vec<Phrase> = row.cells.iter().map(|cell| self.label(&cell.1)).collect();
         let has_box = !row.boxes.is_empty() || all.iter().any(|it| it.words.iter().any(is_box));
-        if labels.len() < 2 || has_box || !row.entered.is_empty() && !all.iter().all(|it| it.stands_out) {
+        let is_over_answers = row.at.row == 0 && row.cells[0].0 > 0 && below.is_some_and(|it| it.has(0));
+        let is_counted = labels[0].size() == 1 && labels[0].iter().any(Token::is_number);
+        if labels.len() < 2 && !is_over_answers
+            || is_counted
+            || has_box
+            || !row.entered.is_empty() && !all.iter().all(|it| it.stands_out)
+        {
             return false;
         }
         let first = &all[0];
@@ -135,6 +141,12 @@ impl<'a> Tables<'a, '_> {
                     && (row.cells[0].0 > 0 || stands_out && known == labels.len())
             }
             _ if labels.iter().all(|it| it.last().is_some_and(|it| it.is(":"))) && !is_open_below => false,
+            // A label beside a value that is printed too.
+            _ if matches!(labels[..], [label, value] if label.last().is_some_and(|it| it.is(":")) && !value.has(":"))
+                && !is_open_below =>
+            {
+                false
+            }
             _ if is_spaced
                 && labels.len() < 3
                 && !labels.iter().any(|it| labels::holder(cx, it).is_some()) =>
