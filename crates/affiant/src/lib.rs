@@ -40,4 +40,6 @@ pub use affiant_declarations::{
 pub use crate::extractor::{Calls, Reading};
 pub use crate::extractor::{Extractor, Unreadable};
 pub use crate::isolation::Isolation;
+#[doc(hidden)]
+pub use crate::isolation::Kept;
 pub use crate::round::Round;

@@ -1,6 +1,7 @@
 //! What a register needs of the readers. It never parses a file itself.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use affiant_core::Error;
 use affiant_packs::Identity;
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::{Kind, Text};
+use crate::{Form, Kind, Text};
 
 /// How files are to be read. It is stored with each record, so that a newer reader is given the same settings.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -32,9 +33,18 @@ pub struct How {
     pub period: Option<String>,
     /// The roster id of the person whose declarations they are.
     pub person: Option<String>,
+    /// The forms that returns may be on. They are the register's, and are not stored with a record.
+    #[serde(skip)]
+    pub forms: Arc<[Form]>,
 }
 
 impl How {
+    /// Whether forms are learned from the files, as they are from any that may be returns unless a profile is named.
+    pub fn learns(&self) -> bool {
+        matches!(self.kind, None | Some(Kind::Declaration))
+            && self.profile.as_deref().is_none_or(|it| it == "auto")
+    }
+
     /// The roster id that was given, as ids are compared.
     pub(crate) fn roster_id(&self) -> Option<String> {
         self.person.as_deref().and_then(crate::people::id_key)
@@ -109,6 +119,12 @@ pub trait Engine: Send + Sync + 'static {
     fn read(&self, name: &str, bytes: &[u8], how: &How) -> Vec<Part>;
     /// The documents in a file, each as an attachment or a failure.
     fn open(&self, name: &str, bytes: &[u8]) -> Vec<Part>;
+    /// The form that a blank is.
+    fn blank(&self, name: &str, bytes: &[u8]) -> Result<Form, Error>;
+    /// The forms, besides those that are known, of which some files hold several returns.
+    fn learn(&self, files: &[Original], known: &[Form]) -> Vec<Form>;
+    /// Whether a file holds a return on one of the forms. No model is asked.
+    fn is_on(&self, file: &Original, forms: &[Form]) -> bool;
     /// One record from several files.
     fn read_pack(&self, source: &str, files: &[Original], how: &How) -> Result<PackReading, Error>;
     /// A page as a PNG file.

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use crate::db::{Db, Sql, sql};
 use crate::record::Loaded;
-use crate::{Cause, Fault, How, Register, Result};
+use crate::{Cause, Fault, How, Register, Result, forms};
 
 /// How long documents are kept after they are added, such as `7y`, `18mo` or `90d`.
 #[derive(Debug, Clone, Copy)]
@@ -48,6 +48,8 @@ pub struct Erased {
     pub replies: usize,
     /// How many other people's declarations lost their original, and kept their rows.
     pub others: usize,
+    /// How many learned forms, which had the person's name in their text.
+    pub forms: usize,
 }
 
 /// Deletes records, and leaves their files.
@@ -91,6 +93,13 @@ async fn unread_files_of(db: &mut Db, person: i64) -> Result<Vec<i64>> {
         .filter(|it| given(&it.1).is_some_and(|id| theirs.contains(&id)))
         .map(|it| it.0)
         .collect())
+}
+
+/// The names on some declarations, as they were read and as they are corrected.
+async fn declarants(db: &mut Db, ids: &[i64]) -> Result<Vec<String>> {
+    let records = Loaded::all(db, sql!("r.id IN").list(ids.iter().copied())).await?;
+    let names = records.iter().flat_map(|it| [&it.body["declarant"], &it.about()["declarant"]]);
+    Ok(names.filter_map(|it| it.as_str().map(str::to_owned)).collect())
 }
 
 /// Deletes an original and its texts, and gives the paths of the replies that were cached about it.
@@ -139,8 +148,14 @@ impl Register {
             among("SELECT DISTINCT file FROM sources WHERE record IN").column(&mut tx).await?;
         let replaced: Vec<i64> =
             among("SELECT id FROM records WHERE superseded_by IN").column(&mut tx).await?;
+        let names = match what {
+            Erasure::OlderThan(_) => Vec::new(),
+            _ => declarants(&mut tx, &ids).await?,
+        };
+        let forms = forms::forget_naming(&mut tx, &names).await?;
         delete_records(&mut tx, &ids).await?;
-        let (mut erased, mut replies) = (Erased { records: ids.len(), ..Erased::default() }, Vec::new());
+        let (mut erased, mut replies) =
+            (Erased { records: ids.len(), forms, ..Erased::default() }, Vec::new());
         for file in files {
             let users = "SELECT DISTINCT id, kind FROM sources JOIN records ON id = record WHERE file = ?";
             let users: Vec<(i64, String)> = sql!(users, &file).all(&mut tx).await?;

@@ -27,13 +27,17 @@ const SWEEP: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_secs(1);
 /// An upload that has had no file for this many seconds was abandoned, and is closed.
 const ABANDONED: i64 = 60 * 60;
+/// After this many, its forms are learned from what has come, and its files no longer wait for the rest.
+const STALLED: i64 = 60;
+/// How many files are put in the queue with one statement.
+const AT_ONCE: usize = 1000;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Job {
     /// An arrival.
     Read(i64),
-    /// An upload.
+    /// An upload, whose forms are to be learned or whose files have all been read.
     Finish(i64),
 }
 
@@ -125,7 +129,7 @@ impl Jobs {
 
     /// Stores a file of an open upload. Once this returns, the file will be read whatever happens.
     pub async fn receive(&self, upload: i64, name: &str, bytes: &[u8]) -> Result<()> {
-        let arrival = self.register.receive(upload, name, bytes).await?;
+        let Some(arrival) = self.register.receive(upload, name, bytes).await? else { return Ok(()) };
         if let Err(fault) = self.enqueue(vec![arrival]).await {
             tracing::warn!(arrival, cause = %fault, "a file will be queued later");
         }
@@ -164,14 +168,22 @@ impl Jobs {
         let is_idle = self.unfinished().await? == 0;
         let mut db = self.register.read().await?;
         let lost = sql!(
-            "SELECT id FROM arrivals WHERE state = 'waiting' AND queued <= ? ORDER BY id LIMIT 1000",
-            is_idle
+            "SELECT id FROM arrivals WHERE state = 'waiting' AND queued <= ? AND EXISTS \
+             (SELECT 1 FROM uploads u WHERE u.id = upload AND latest_form IS NOT NULL) ORDER BY id LIMIT ?",
+            is_idle,
+            AT_ONCE
         );
         let lost: Vec<i64> = lost.column(&mut db).await?;
         let due =
             "SELECT id FROM uploads WHERE state = 'closed' AND ? > 0 OR state = 'open' AND touched_at < ?";
         let due: Vec<i64> = sql!(due, is_idle, crate::after(-ABANDONED)).column(&mut db).await?;
+        let stalled = "SELECT id FROM uploads WHERE state = 'open' AND latest_form IS NULL AND ? > 0 AND touched_at < ? \
+            AND id IN (SELECT upload FROM arrivals WHERE state = 'waiting')";
+        let stalled: Vec<i64> = sql!(stalled, is_idle, crate::after(-STALLED)).column(&mut db).await?;
         drop(db);
+        if !stalled.is_empty() {
+            self.push(stalled.into_iter().map(Job::Finish).collect()).await?;
+        }
         if !lost.is_empty() {
             self.enqueue(lost).await?;
         }
@@ -184,7 +196,12 @@ impl Jobs {
     async fn attempt(&self, engine: &Arc<dyn Engine>, job: Job) -> Result<()> {
         let started = std::time::Instant::now();
         match job {
-            Job::Finish(upload) => self.register.finish(engine, upload).await,
+            Job::Finish(upload) => {
+                for some in self.register.prepare(engine, upload).await?.chunks(AT_ONCE) {
+                    self.enqueue(some.to_vec()).await?;
+                }
+                self.register.finish(engine, upload).await
+            }
             Job::Read(arrival) => {
                 let Some((upload, outcome)) = self.register.take_in(engine, arrival).await? else {
                     return Ok(());

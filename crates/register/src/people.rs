@@ -125,8 +125,9 @@ pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
         .filter(|it| person.is_none() && it.contains(|c: char| c.is_ascii_digit()))
     {
         let sharing = sql!(
-            "SELECT person, name_key FROM records WHERE reference = ? AND person IS NOT NULL LIMIT 50",
-            key
+            "SELECT person, name_key FROM records WHERE reference = ? AND person IS NOT NULL AND id <> ? LIMIT 50",
+            key,
+            record.entry.id
         );
         let sharing: Vec<(i64, String)> = sharing.all(db).await?;
         // A reference that several people share, such as the form's own code, is no one's.
@@ -134,11 +135,29 @@ pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
         person = sharing.first().filter(|_| is_theirs).map(|it| it.0);
     }
     record.matched.roster_id = roster_id;
-    record.matched.person = Some(match person {
+    record.matched.person = Some(match person.or(record.matched.person) {
         Some(person) => person,
         None => new(db).await?,
     });
     Ok(person.is_some())
+}
+
+/// Decides again whose a declaration is, once its name or reference is read differently. One that is joined to the
+/// roster or to other forms, or of which a reviewer has said whose it is, stays as it is.
+pub(crate) async fn identify_again(db: &mut Db, record: &mut Loaded) -> Result<()> {
+    let theirs =
+        sql!("SELECT COUNT(*) FROM records WHERE person = ?", record.entry.person).number(db).await?;
+    let is_decided =
+        [Action::Link, Action::Distinguish].iter().any(|&it| record.standing(it).next().is_some());
+    if theirs > 1 || is_decided || record.entry.roster_id.is_some() {
+        return Ok(());
+    }
+    let is_known = identify(db, record).await?;
+    let (person, roster_id) = (record.matched.person, &record.matched.roster_id);
+    let matched = "UPDATE records SET matched_person = ?, matched_roster_id = ? WHERE id = ?";
+    sql!(matched, person, roster_id, record.entry.id).run(db).await?;
+    record.save(db).await?;
+    if is_known { succeed(db, record).await } else { Ok(()) }
 }
 
 /// Whether `later` replaces `earlier` beyond doubt: both say that they are for one period, and it is a whole form.

@@ -1,4 +1,6 @@
 //! Files that are stored at once and read later, by a worker.
+//!
+//! An upload's forms are learned before any of its files is read, so the order of reading does not matter.
 
 use std::sync::Arc;
 
@@ -9,9 +11,10 @@ use utoipa::ToSchema;
 use crate::db::{Db, sql};
 use crate::record::{parsed, variant};
 use crate::{
-    Arrival, Batch, Cause, Engine, Entry, Fault, Found, Outcome, Page, Paging, Part, Register, Result,
+    Arrival, Batch, Cause, Engine, Entry, Fault, FormsFound, Found, Outcome, Page, Paging, Part, Register,
+    Result,
 };
-use crate::{blocking, intake, word};
+use crate::{blocking, forms, intake, word};
 
 /// A file is set aside once this many workers have died on it, or failed to store it.
 const MOST_ATTEMPTS: i64 = 3;
@@ -51,6 +54,17 @@ pub struct Upload {
     pub failures: Vec<Entry>,
     /// The first hundred records that its files gave.
     pub records: Vec<Entry>,
+    /// The forms of the declarations that it added.
+    pub forms: FormsFound,
+}
+
+fn batch_name(upload: i64) -> String {
+    format!("upload {upload}")
+}
+
+/// The serial of the latest form when an upload's forms were learned. Until then its files are not read.
+async fn latest_form(db: &mut Db, upload: i64) -> Result<Option<i64>> {
+    Ok(sql!("SELECT latest_form FROM uploads WHERE id = ?", upload).column(db).await?.pop().flatten())
 }
 
 async fn upload(db: &mut Db, id: i64) -> Result<Upload> {
@@ -80,6 +94,7 @@ async fn upload(db: &mut Db, id: i64) -> Result<Upload> {
         failed: count("failed"),
         failures: of_files("'failed'", failed).all(db).await?,
         records: of_files("'added', 'duplicate'", "kind <> 'failure'").all(db).await?,
+        forms: forms::of_batch(db, &batch_name(id)).await?,
     })
 }
 
@@ -87,10 +102,7 @@ async fn batch_of(db: &mut Db, id: i64) -> Result<(Batch, UploadState)> {
     let row = sql!("SELECT * FROM uploads WHERE id = ?", id).rows(db).await?.pop();
     let row = row.ok_or_else(|| Fault::absent(format!("upload {id}")))?;
     let (by, target) = (sqlx::Row::try_get(&row, "made_by")?, sqlx::Row::try_get(&row, "target")?);
-    Ok((
-        Batch { name: format!("upload {id}"), by, how: parsed(&row, "how")?, target },
-        variant(&row, "state")?,
-    ))
+    Ok((Batch { name: batch_name(id), by, how: parsed(&row, "how")?, target }, variant(&row, "state")?))
 }
 
 fn set_aside(name: String, sha256: String, bytes: Vec<u8>, last: Option<String>) -> Arrival {
@@ -107,24 +119,28 @@ impl Register {
     /// Begins an upload, and gives its id.
     pub async fn begin_upload(&self, batch: &Batch) -> Result<i64> {
         let (mut tx, how) = (self.write().await?, serde_json::to_string(&batch.how)?);
-        let begin = "INSERT INTO uploads (made_at, made_by, touched_at, how, target, state) VALUES (?, ?, ?, ?, ?, 'open') RETURNING id";
-        let id =
-            sql!(begin, crate::now(), &batch.by, crate::now(), how, batch.target).number(&mut tx).await?;
+        let begin = "INSERT INTO uploads (made_at, made_by, touched_at, how, target, state, latest_form) \
+            VALUES (?, ?, ?, ?, ?, 'open', ?) RETURNING id";
+        let latest_form = (!batch.learns()).then_some(0_i64);
+        let id = sql!(begin, crate::now(), &batch.by, crate::now(), how, batch.target, latest_form)
+            .number(&mut tx)
+            .await?;
         tx.commit().await?;
         Ok(id)
     }
 
-    /// Stores a file of an open upload, and gives the id of its arrival.
-    pub(crate) async fn receive(&self, upload: i64, name: &str, bytes: &[u8]) -> Result<i64> {
+    /// Stores a file of an open upload, and gives the id of its arrival if it can be read at once.
+    pub(crate) async fn receive(&self, upload: i64, name: &str, bytes: &[u8]) -> Result<Option<i64>> {
         let (sha256, mut tx) = (crate::sha256(bytes), self.write().await?);
         if batch_of(&mut tx, upload).await?.1 != UploadState::Open {
             return Err(Fault::new(Cause::Conflict, format!("upload {upload} is closed; begin another")));
         }
+        let is_ready = latest_form(&mut tx, upload).await?.is_some();
         // A client that heard no answer sends the file again.
         let again =
             sql!("SELECT id FROM arrivals WHERE file = ? AND upload = ? AND name = ?", &sha256, upload, name);
         if let Some(id) = again.column(&mut tx).await?.pop() {
-            return Ok(id);
+            return Ok(is_ready.then_some(id));
         }
         intake::keep_file(&mut tx, &sha256, bytes).await?;
         sql!("UPDATE uploads SET touched_at = ? WHERE id = ?", crate::now(), upload).run(&mut tx).await?;
@@ -136,7 +152,30 @@ impl Register {
         );
         let id = arrive.number(&mut tx).await?;
         tx.commit().await?;
-        Ok(id)
+        Ok(is_ready.then_some(id))
+    }
+
+    /// Learns an upload's forms unless that is done, and gives the arrivals that can be read now.
+    pub(crate) async fn prepare(&self, engine: &Arc<dyn Engine>, id: i64) -> Result<Vec<i64>> {
+        let mut tx = self.write().await?;
+        let begin = "UPDATE uploads SET attempts = attempts + 1 WHERE id = ? AND latest_form IS NULL RETURNING attempts";
+        let attempts = sql!(begin, id).number(&mut tx).await?;
+        tx.commit().await?;
+        let latest = match attempts {
+            0 => return Ok(Vec::new()),
+            1..=MOST_ATTEMPTS => self.learn_upload(engine, id).await?,
+            // Read one by one, the file that workers die on is set aside, and the rest are learned from afterwards.
+            _ => self.remember(&[]).await?,
+        };
+        self.change(sql!(
+            "UPDATE uploads SET latest_form = ? WHERE id = ? AND latest_form IS NULL",
+            latest,
+            id
+        ))
+        .await?;
+        let waiting =
+            "SELECT id FROM arrivals WHERE upload = ? AND state = 'waiting' AND queued = 0 ORDER BY id";
+        sql!(waiting, id).column(&mut *self.read().await?).await
     }
 
     /// How far an upload has come.
@@ -161,6 +200,7 @@ impl Register {
             sql!(begin, id).first(&mut tx).await?;
         let Some((upload, name, sha256, attempts, last)) = begun else { return Ok(None) };
         let mut batch = batch_of(&mut tx, upload).await?.0;
+        batch.how.forms = forms::all(&mut tx).await?;
         tx.commit().await?;
         let bytes = intake::content(&mut *self.read().await?, &sha256).await?;
         let arrival = if attempts > MOST_ATTEMPTS {
@@ -199,13 +239,14 @@ impl Register {
         .await
     }
 
-    /// Gathers an upload's packs, if it is closed and all of its files are read.
+    /// Gathers an upload's packs and looks again at its returns on no form, if it is closed and all of its files are read.
     pub(crate) async fn finish(&self, engine: &Arc<dyn Engine>, id: i64) -> Result<()> {
         let mut db = self.read().await?;
         let (batch, state) = batch_of(&mut db, id).await?;
         let waiting = sql!("SELECT id FROM arrivals WHERE upload = ? AND state = 'waiting' LIMIT 1", id)
             .number(&mut db)
             .await?;
+        let seen = latest_form(&mut db, id).await?.unwrap_or(0);
         drop(db);
         if state != UploadState::Closed || waiting > 0 {
             return Ok(());
@@ -214,6 +255,11 @@ impl Register {
             // The pack that the files were for has been deleted, and they stay as failures.
             Err(fault) if fault.cause == Cause::NotFound => {}
             gathered => drop(gathered?),
+        }
+        if batch.learns() {
+            for (record, _) in self.catch_up(engine, &batch, seen).await?.kept {
+                tracing::warn!(record, "a return could not be read again against its form");
+            }
         }
         let mut tx = self.write().await?;
         let unplaced = "UPDATE arrivals SET state = 'failed' WHERE upload = ? AND file IN \

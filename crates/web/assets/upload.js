@@ -110,6 +110,26 @@ async function add(chosen) {
 }
 
 /**
+ * Has the register remember some blank forms, and says what it found in them.
+ * @param {File[]} files
+ * @returns {Promise<void>}
+ */
+async function remember(files) {
+  const found = [];
+  for (const file of files) {
+    progress(`Reading ${file.name}`, 0);
+    try {
+      /** @type {{title: string | null, questions: number}} */
+      const { title, questions } = await call("POST", "/api/v1/forms", file);
+      found.push(`“${title ?? file.name}”, with ${questions} ${questions === 1 ? "question" : "questions"}`);
+    } catch (error) {
+      refuse(file.name, cause(error));
+    }
+  }
+  if (found.length > 0) one("#blanks").textContent = `Remembered ${found.join("; ")}. Now add the returns.`;
+}
+
+/**
  * @param {FileSystemEntry} entry
  * @returns {Promise<Chosen[]>}
  */
@@ -135,7 +155,9 @@ async function walk(entry) {
 
 for (const input of /** @type {HTMLInputElement[]} */ (all("[type=file]", form))) {
   input.addEventListener("change", () => {
-    void add([...(input.files ?? [])].map((file) => ({ name: file.webkitRelativePath || file.name, file })));
+    const files = [...(input.files ?? [])];
+    if (input.id === "blank") void whileSending(() => remember(files));
+    else void add(files.map((file) => ({ name: file.webkitRelativePath || file.name, file })));
     input.value = "";
   });
 }

@@ -1,6 +1,7 @@
 //! Parses files in child processes, so that a crash, a hang or a memory blow-up costs one file.
 
 mod child;
+mod kept;
 mod parser;
 mod system;
 mod wire;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use affiant_core::{Error, ErrorCode};
 use affiant_document::Opened;
 
+pub use self::kept::Kept;
 use self::parser::Parser;
 
 /// The HTML parser's time and memory can grow much faster than its input, so larger pages are contained too.
@@ -36,6 +38,7 @@ pub struct Isolation {
     time_limit: Duration,
     memory_limit: u64,
     idle: Arc<Mutex<Vec<Parser>>>,
+    kept: Option<Arc<Kept>>,
 }
 
 impl Isolation {
@@ -51,6 +54,7 @@ impl Isolation {
             time_limit: Self::DEFAULT_TIME_LIMIT,
             memory_limit: Self::DEFAULT_MEMORY_LIMIT,
             idle: Arc::default(),
+            kept: None,
         }
     }
 
@@ -67,9 +71,23 @@ impl Isolation {
         Self { memory_limit: mebibytes, idle: Arc::default(), ..self }
     }
 
+    /// Leaves a copy of each file that is opened in `kept`, and parses none that is there.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn keeping(self, kept: Arc<Kept>) -> Self {
+        Self { kept: Some(kept), ..self }
+    }
+
     /// The documents in a file, parsed in a child if its format calls for that.
     #[doc(hidden)]
     pub fn open(&self, source: &str, bytes: &[u8]) -> Vec<Opened> {
+        let Some(kept) = &self.kept else { return self.parse(source, bytes) };
+        let parts = kept.take(source, bytes).unwrap_or_else(|| self.parse(source, bytes));
+        kept.keep(source, bytes, &parts);
+        parts
+    }
+
+    fn parse(&self, source: &str, bytes: &[u8]) -> Vec<Opened> {
         if !(affiant_document::is_binary(bytes) || is_large_html(bytes)) {
             return open_here(source, bytes);
         }

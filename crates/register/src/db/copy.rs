@@ -6,24 +6,25 @@ use sqlx::{Column, Row};
 use super::{Arg, insert, sql};
 use crate::{Fault, Register, Result};
 
-/// Each table, and whether it numbers its rows. Sign-in attempts are left behind.
-const TABLES: [(&str, bool); 16] = [
-    ("files", false),
-    ("texts", false),
-    ("replies", false),
-    ("people", true),
-    ("roster", false),
-    ("records", true),
-    ("sources", false),
-    ("readings", true),
-    ("reviews", true),
-    ("names", false),
-    ("holes", false),
-    ("uploads", true),
-    ("arrivals", true),
-    ("accounts", false),
-    ("tokens", true),
-    ("erasures", true),
+/// Each table, and the column that numbers its rows. Sign-in attempts are left behind.
+const TABLES: [(&str, Option<&str>); 17] = [
+    ("files", None),
+    ("texts", None),
+    ("replies", None),
+    ("people", Some("id")),
+    ("roster", None),
+    ("records", Some("id")),
+    ("sources", None),
+    ("readings", Some("id")),
+    ("reviews", Some("id")),
+    ("names", None),
+    ("holes", None),
+    ("uploads", Some("id")),
+    ("arrivals", Some("id")),
+    ("accounts", None),
+    ("tokens", Some("id")),
+    ("erasures", Some("id")),
+    ("forms", Some("serial")),
 ];
 
 fn values(row: &AnyRow) -> Result<Vec<Arg>, sqlx::Error> {
@@ -45,7 +46,7 @@ impl Register {
             return Err(Fault::invalid("a register is copied from a folder to a postgres:// URL"));
         }
         let (mut from, mut to) = (self.read().await?, other.write().await?);
-        for (table, is_numbered) in TABLES {
+        for (table, numbered) in TABLES {
             if sql!(&format!("SELECT COUNT(*) FROM {table}")).number(&mut to).await? > 0 {
                 return Err(Fault::invalid(format!(
                     "{} is not empty, so nothing was copied",
@@ -62,8 +63,8 @@ impl Register {
             }
             let used =
                 sql!("SELECT seq FROM sqlite_sequence WHERE name = ?", table).number(&mut from).await?;
-            if is_numbered && used > 0 {
-                sql!("SELECT setval(pg_get_serial_sequence(?, 'id'), ?)", table, used)
+            if numbered.is_some() && used > 0 {
+                sql!("SELECT setval(pg_get_serial_sequence(?, ?), ?)", table, numbered, used)
                     .number(&mut to)
                     .await?;
             }

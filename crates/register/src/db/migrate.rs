@@ -6,7 +6,7 @@ use super::{Db, sql};
 use crate::{Fault, Register, Result};
 
 /// A step is never edited once it is released. Add another, and a fixture of the format that it leaves.
-const STEPS: [&str; 1] = [include_str!("1.sql")];
+const STEPS: [&str; 2] = [include_str!("1.sql"), include_str!("2.sql")];
 
 /// The format that this version writes.
 pub const FORMAT: i64 = STEPS.len() as i64;

@@ -2,6 +2,7 @@
 //!
 //! Lines with one id are fragments of one entity, which that model's tools merge. A nil, an unanswered section
 //! and an unnamed interest each become a note, so that a person with no links is never taken to have declared none.
+//! Interests that have ended are left out, since a link with no end date would pass for a current one.
 
 use affiant_declarations::flat::{amount, joined, text};
 use serde_json::{Value, json};
@@ -30,6 +31,16 @@ fn standing(json: &Value, row: &Value) -> Vec<String> {
         .chain(changed)
         .chain(successor.as_i64().map(|id| format!("superseded by record {id}")))
         .collect()
+}
+
+/// A row's own words, and then its question with the whole answer.
+fn description(row: &Value) -> Vec<String> {
+    let quote = text(&joined(&row["evidence"], Some("quote"), " … ")).into_owned();
+    let asked: Vec<&str> = ["heading", "answer"].iter().filter_map(|it| row[it].as_str()).collect();
+    let mut all = vec![quote, asked.join(" — ")];
+    all.retain(|it| !it.is_empty());
+    all.dedup();
+    all
 }
 
 impl Entities<'_> {
@@ -68,15 +79,15 @@ impl Sink for Entities<'_> {
         let proof = self.entity(
             "Document",
             file.clone(),
-            json!({"fileName": documents[0].name, "title": json["part"], "date": json["declared_on"]}),
+            json!({"fileName": documents[0].name, "title": json["part"], "date": json["declared_on"],
+                "summary": json["form"]["title"]}),
         )?;
         let corrected = reviewed(&json["about_review"]).map(|it| format!("particulars {it}"));
         let person = json!({"name": json["declarant"].as_str().unwrap_or("(name not found)"), "position": json["about"]["role"],
-            "idNumber": place["roster_id"], "notes": corrected, "proof": proof});
+            "email": json["about"]["email"], "idNumber": place["roster_id"], "notes": corrected, "proof": proof});
         let declarant = self.entity("Person", json!([json["register"]["person"]]), person)?;
         for (at, row) in elements(&json["rows"]).iter().enumerate() {
-            let (identity, quote, status) =
-                (json!([file, at]), joined(&row["evidence"], Some("quote"), " … "), standing(json, row));
+            let (identity, description, status) = (json!([file, at]), description(row), standing(json, row));
             if row["outcome"] != "EXTRACTED" {
                 let what = match row["outcome"].as_str() {
                     Some("NIL_DECLARED") => "declared nil".to_owned(),
@@ -85,7 +96,7 @@ impl Sink for Entities<'_> {
                 };
                 let holder = row["holder"].as_str().map_or(String::new(), |it| format!(", for {it}"));
                 let name = format!("{}, {}{holder}: {what}", text(&place["period"]), text(&row["section"]));
-                self.entity("Note", identity, json!({"name": name, "description": quote, "notes": status, "entity": declarant, "proof": proof}))?;
+                self.entity("Note", identity, json!({"name": name, "description": description, "notes": status, "entity": declarant, "proof": proof}))?;
                 continue;
             }
             let (kind, link, from, to) = match row["interest_type"].as_str() {
@@ -99,6 +110,8 @@ impl Sink for Entities<'_> {
                 Some("outside_employment" | "consultancy") => {
                     ("Organization", "Employment", "employee", "employer")
                 }
+                Some("land") => ("RealEstate", "Ownership", "owner", "asset"),
+                // A row does not say which way a gift or a debt goes, as a Payment or a Debt would have to.
                 _ => ("LegalEntity", "UnknownLink", "subject", "object"),
             };
             // Equal names do not prove one company, so each person's are their own until someone merges them.
@@ -106,7 +119,7 @@ impl Sink for Entities<'_> {
                 self.entity(kind, json!([declarant, row["match_key"]]), json!({"name": row["entity"]}))?;
             let holder = self.holder(&declarant, &json["declarant"], row)?;
             let mut properties = json!({from: holder, to: named, "role": row["interest_type"], "status": status, "date": json["declared_on"],
-                "description": quote, "summary": amount(row), "recordId": place["id"], "proof": proof});
+                "description": description, "summary": amount(row), "recordId": place["id"], "proof": proof});
             if link == "Ownership" {
                 (properties["percentage"], properties["sharesCurrency"]) =
                     (row["percent"].clone(), row["currency"].clone());

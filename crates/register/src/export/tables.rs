@@ -49,15 +49,17 @@ fn mark(review: &Value) -> [Value; MARK.len()] {
     [field("status"), field("by"), field("at"), said(&review["was"]), field("source"), field("note")]
 }
 
+/// A line of `extract` with the register's own cells. They stand before `heading`, where scripts count on them.
+fn with_own<T>(mut line: Vec<T>, own: impl Iterator<Item = T>) -> Vec<T> {
+    let at = flat::columns().take_while(|it| *it != "heading").count();
+    line.splice(at..at, own);
+    line
+}
+
 fn row(json: &Value, row: &Value) -> Vec<Value> {
     let place = ["id", "person", "period", "superseded_by"].map(|it| json["register"][it].clone());
-    [
-        flat::line(json, row),
-        place.into(),
-        mark(&row["review"]).into(),
-        vec![said(&json["about_review"]["was"])],
-    ]
-    .concat()
+    let own = place.into_iter().chain(mark(&row["review"])).chain([said(&json["about_review"]["was"])]);
+    with_own(flat::line(json, row), own)
 }
 
 fn field(json: &Value, path: &str, field: &Value) -> Vec<Value> {
@@ -93,6 +95,7 @@ fn gaps(Exported { kind, json, .. }: &Exported) -> Vec<Vec<Value>> {
                 null,
                 same_name,
                 null,
+                null,
                 null
             ]))]
         }
@@ -109,7 +112,8 @@ fn gaps(Exported { kind, json, .. }: &Exported) -> Vec<Vec<Value>> {
                 error["code"],
                 error["message"],
                 json["source"],
-                place["id"]
+                place["id"],
+                null
             ]))]
         }
         _ if !place["superseded_by"].is_null() => Vec::new(),
@@ -133,7 +137,8 @@ fn gaps(Exported { kind, json, .. }: &Exported) -> Vec<Vec<Value>> {
                     row["reason"],
                     quote,
                     json["source"],
-                    place["id"]
+                    place["id"],
+                    row["heading"]
                 ])))
             };
             elements(&json["rows"]).iter().filter_map(gap).collect()
@@ -217,14 +222,13 @@ impl Table {
     pub(super) fn columns(self) -> Vec<&'static str> {
         let own = match self {
             Self::Rows => {
-                return flat::columns()
-                    .chain(PLACE)
-                    .chain(MARK)
-                    .chain(["particulars_corrected_from"])
-                    .collect();
+                let own = PLACE.into_iter().chain(MARK).chain(["particulars_corrected_from"]);
+                return with_own(flat::columns().collect(), own);
             }
             Self::Fields => "record source field outcome reason value doubts quote file page other_values",
-            Self::Gaps => "declarant roster_id unit period gap section holder reason words source record",
+            Self::Gaps => {
+                "declarant roster_id unit period gap section holder reason words source record heading"
+            }
             Self::Sources => "record kind name source part relation file_sha256 pages added_at status error",
             Self::Reviews => {
                 "id at by action standing record reading source about was now quote stated_source note other roster_id"

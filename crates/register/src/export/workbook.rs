@@ -8,8 +8,20 @@ use crate::{Fault, Result};
 
 /// Excel's limit, which it counts in UTF-16 units.
 const LONGEST_CELL: usize = 32_767 / 2;
-const WIDE: [&str; 10] =
-    ["source", "declarant", "name", "entity", "quote", "words", "field", "value", "about", "error"];
+const WIDE: [&str; 12] = [
+    "source",
+    "declarant",
+    "name",
+    "entity",
+    "quote",
+    "words",
+    "field",
+    "value",
+    "about",
+    "error",
+    "heading",
+    "answer",
+];
 
 pub(super) struct Sheets<'a> {
     book: Workbook,

@@ -224,6 +224,11 @@ pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Resul
 }
 
 impl Batch {
+    /// Whether forms are learned from its files.
+    pub fn learns(&self) -> bool {
+        self.target.is_none() && self.how.learns()
+    }
+
     /// What an engine makes of a file of this batch.
     pub fn read(&self, engine: &dyn crate::Engine, name: String, bytes: Vec<u8>, sha256: String) -> Arrival {
         let parts = match (self.target, self.how.kind) {
@@ -267,6 +272,11 @@ impl Register {
     /// Whether a file is stored already, so that it need not be read.
     pub async fn knows(&self, batch: &Batch, name: &str, sha256: &str) -> Result<bool> {
         is_known(&mut *self.read().await?, batch, name, sha256).await
+    }
+
+    /// Whether no file has been stored yet.
+    pub async fn is_empty(&self) -> Result<bool> {
+        Ok(sql!("SELECT id FROM records LIMIT 1").number(&mut *self.read().await?).await? == 0)
     }
 
     /// Stores files in one transaction. When this returns, they are on the disk.

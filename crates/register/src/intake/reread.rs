@@ -1,5 +1,6 @@
 //! Reads stored originals again. Reviews are kept, and those whose reading changed are reopened.
 
+use std::ops::AddAssign;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -11,7 +12,9 @@ use super::write::document;
 use super::{Batch, store};
 use crate::db::{Db, sql};
 use crate::record::Loaded;
-use crate::{Arrival, Document, Engine, Found, How, Kind, Register, Result, Status, blocking};
+use crate::{
+    Arrival, Document, Engine, Found, How, Kind, Outcome, Register, Result, Status, blocking, people,
+};
 
 /// What reading again came to.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
@@ -25,6 +28,15 @@ pub struct Reread {
     /// The records that keep their earlier reading, each with the reason.
     #[schema(value_type = Vec<Vec<Value>>)]
     pub kept: Vec<(i64, String)>,
+}
+
+impl AddAssign for Reread {
+    fn add_assign(&mut self, other: Self) {
+        self.unchanged += other.unchanged;
+        self.changed.extend(other.changed);
+        self.reopened.extend(other.reopened);
+        self.kept.extend(other.kept);
+    }
 }
 
 /// The new reading of one part of a file, or why there is none.
@@ -61,7 +73,11 @@ impl Reread {
             return Ok(());
         }
         record.how = how.clone();
+        let whose = (record.name_key(), record.reference());
         record.append_reading(db, body, documents).await?;
+        if record.kind == Kind::Declaration && whose != (record.name_key(), record.reference()) {
+            people::identify_again(db, &mut record).await?;
+        }
         self.changed.push(record.entry.id);
         self.reopened.extend((record.entry.status == Status::Reopened).then_some(record.entry.id));
         Ok(())
@@ -84,6 +100,19 @@ impl Reread {
         }
         Ok(())
     }
+}
+
+/// Stores what a file gives in the place of its failure, in the failure's batch and upload. Gives the new ids.
+async fn store_instead(db: &mut Db, arrival: Arrival, batch: &Batch, failure: i64) -> Result<Vec<i64>> {
+    let came_in: Option<String> =
+        sql!("SELECT batch FROM records WHERE id = ?", failure).column(db).await?.pop().flatten();
+    let file = arrival.sha256.clone();
+    let stored = store(db, arrival, batch).await?;
+    sql!("UPDATE records SET batch = ? WHERE batch = ?", &came_in, &batch.name).run(db).await?;
+    if stored.outcome == Outcome::Added && !stored.records.is_empty() {
+        sql!("UPDATE arrivals SET state = 'added' WHERE file = ? AND state = 'failed'", file).run(db).await?;
+    }
+    Ok(stored.records.iter().map(|it| it.id).collect())
 }
 
 /// The stored settings, with those that are given now in their place.
@@ -114,7 +143,8 @@ impl Register {
         Ok(groups.map(|group| group.iter().map(|it| it.3).collect()).collect())
     }
 
-    /// Reads one of those groups again, with its stored settings except where `given` has others.
+    /// Reads one of those groups again, with its stored settings except where `given` has others, and against the
+    /// forms that are remembered.
     pub async fn reread(
         &self,
         engine: &Arc<dyn Engine>,
@@ -126,6 +156,7 @@ impl Register {
         let first = Loaded::one(&mut *self.read().await?, ids[0]).await?;
         let mut how = overlaid(&first.how, given)?;
         how.kind = Some(first.kind).filter(|it| *it != Kind::Failure).or(how.kind);
+        how.forms = self.forms().await?;
         let original = first.documents[0].original(&mut *self.read().await?).await;
         let original = match engine.check(&how).map_err(Into::into).and(original) {
             Ok(original) => original,
@@ -162,9 +193,7 @@ impl Register {
             .count();
         match first.kind {
             Kind::Failure if failures >= ids.len() => done.unchanged += ids.len(),
-            Kind::Failure => {
-                done.changed.extend(store(&mut tx, arrival, &batch).await?.records.iter().map(|it| it.id))
-            }
+            Kind::Failure => done.changed.extend(store_instead(&mut tx, arrival, &batch, ids[0]).await?),
             _ => done.file(&mut tx, &arrival, ids, &batch.how).await?,
         }
         tx.commit().await?;

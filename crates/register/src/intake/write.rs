@@ -107,8 +107,8 @@ impl Draft {
         record.derive();
         let is_known = kind == Kind::Declaration && people::identify(db, &mut record).await?;
         let create = sql!(
-            "INSERT INTO records (kind, identity, added_at, added_by, how, matched_person, matched_roster_id, held) \
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO records (kind, identity, added_at, added_by, how, matched_person, matched_roster_id, held, batch) \
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             word(kind),
             identity,
             &record.entry.added_at,
@@ -117,6 +117,7 @@ impl Draft {
             record.matched.person,
             &record.matched.roster_id,
             &held,
+            &batch.name,
         );
         record.entry.id = create.number(db).await?;
         record.write_reading(db).await?;

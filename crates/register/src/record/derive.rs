@@ -1,11 +1,14 @@
 //! Works out what lists and searches need of a record, and stores it.
 
+use affiant_core::ErrorCode;
+use affiant_declarations::KnownFrom;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Cell, Kind, Loaded, Relation, Status, Summary, word};
 use crate::db::{Arg, Db, insert, sql};
 use crate::review::{Action, Item, Standing, Verdict, elements};
-use crate::{Result, people};
+use crate::{FormFacts, Result, people};
 
 /// Warnings that an answer may be in no row, which a search must own up to.
 const WORDS_LEFT_OUT: [&str; 7] =
@@ -144,6 +147,7 @@ impl Loaded {
             doubt: doubts.iter().map(|it| it.0 as i64).sum(),
             summary: Summary {
                 part: text(&self.body["part"]),
+                form: FormFacts::deserialize(&self.body["form"]).ok(),
                 cells: cells(self),
                 words_left_out: self.has_words_left_out(),
                 attachments: self.documents.iter().filter(|it| it.role == Relation::Attachment).count(),
@@ -159,15 +163,33 @@ impl Loaded {
         };
     }
 
+    /// Whether it may be a return whose form other returns could show, unless that form is remembered already.
+    fn may_be_alone(&self) -> bool {
+        let Summary { form, part, error, .. } = &self.entry.summary;
+        let is_refused = |error: &Value| {
+            [ErrorCode::NotADeclaration, ErrorCode::IncompletePack].iter().any(|it| error["code"] == word(it))
+        };
+        let is_learnable = |form: &FormFacts| match form.known_from {
+            KnownFrom::File => !form.is_known(part.as_deref()),
+            known_from => known_from != KnownFrom::Profile,
+        };
+        self.how.learns()
+            && (form.as_ref().is_some_and(is_learnable) || error.as_ref().is_some_and(is_refused))
+    }
+
     /// Stores the derived columns and indexes of a record that has none yet.
     pub(crate) async fn index(&self, db: &mut Db) -> Result<()> {
         let it = &self.entry;
         let gaps = it.summary.cells.iter().filter(|cell| !cell.unanswered.is_empty()).count();
+        let form = it.summary.form.as_ref().filter(|form| form.is_known(it.summary.part.as_deref()));
+        let form = form.map(|form| form.id.as_str());
         sql!(
             "UPDATE records SET reading = ?, title = ?, name_key = ?, source = ?, person = ?, reference = ?, roster_id = ?, \
-             period = ?, dated = ?, superseded_by = ?, status = ?, doubt = ?, gaps = ?, summary = ? WHERE id = ?",
+             period = ?, dated = ?, superseded_by = ?, status = ?, doubt = ?, gaps = ?, summary = ?, form = ?, \
+             alone = CASE WHEN EXISTS (SELECT 1 FROM forms WHERE forms.id = ?) THEN 0 ELSE ? END WHERE id = ?",
             self.reading, &it.title, self.name_key(), &it.source, it.person, &self.reference(), &it.roster_id,
-            &it.period, &it.dated, it.superseded_by, word(it.status), it.doubt, gaps, serde_json::to_string(&it.summary)?, it.id,
+            &it.period, &it.dated, it.superseded_by, word(it.status), it.doubt, gaps, serde_json::to_string(&it.summary)?,
+            form, form, self.may_be_alone(), it.id,
         )
         .run(db)
         .await?;

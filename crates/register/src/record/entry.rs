@@ -66,6 +66,8 @@ pub struct Cell {
 pub struct Summary {
     /// Which part of its file it is.
     pub part: Option<String>,
+    /// The form that a declaration was made on.
+    pub form: Option<crate::FormFacts>,
     /// A declaration's sections.
     pub cells: Vec<Cell>,
     /// Whether the reader warns that some of an answer is in no row.

@@ -134,6 +134,20 @@ impl FromRow<'_, AnyRow> for Loaded {
     }
 }
 
+/// Gives a declaration that an earlier release read the fields that it lacks, with nothing in them.
+fn complete(body: &mut Value) {
+    let ensure = |object: &mut Value, field: &str, nothing: Value| {
+        object.as_object_mut().into_iter().for_each(|it| _ = it.entry(field).or_insert(nothing.clone()));
+    };
+    ensure(body, "form", Value::Null);
+    ensure(body, "past", json!([]));
+    ensure(&mut body["about"], "email", Value::Null);
+    for row in body["rows"].as_array_mut().into_iter().flatten() {
+        ensure(row, "heading", Value::Null);
+        ensure(row, "answer", Value::Null);
+    }
+}
+
 impl Loaded {
     /// The records that meet a condition on `r`, which may end with an order and a limit.
     pub(crate) async fn all(db: &mut Db, condition: Sql) -> Result<Vec<Self>> {
@@ -200,6 +214,9 @@ impl Loaded {
     pub(crate) fn into_json(self) -> Value {
         let Self { kind, entry, mut body, items, documents, .. } = self;
         review::write_back(kind, &items, &mut body);
+        if kind == Kind::Declaration {
+            complete(&mut body);
+        }
         let attached = documents.iter().filter(|it| it.role == Relation::Attachment);
         let attachments: Vec<Value> =
             attached.map(|it| json!({"source": it.name, "part": it.part, "file": it.file})).collect();
@@ -246,6 +263,12 @@ impl Register {
     pub async fn record(&self, id: i64) -> Result<View> {
         let mut db = self.read().await?;
         Loaded::one(&mut db, id).await?.view(&mut db).await
+    }
+
+    /// Those of some records that are there, as a list shows them.
+    pub async fn entries(&self, ids: &[i64]) -> Result<Vec<Entry>> {
+        let these = sql!("id IN").list(ids.iter().copied()).join(sql!("ORDER BY id"));
+        Entry::select().join(these).all(&mut *self.read().await?).await
     }
 
     /// The text of one of a record's documents.

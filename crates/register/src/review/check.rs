@@ -104,13 +104,13 @@ fn set(row: &mut Value, field: &str, given: &Value) -> Result<()> {
     Ok(())
 }
 
-/// A row with nothing in it yet.
-pub(super) fn empty_row(section: &str, number: &Value) -> Value {
-    json!({"section": section, "section_number": number, "outcome": null, "reason": null, "holder": null,
+/// A row with nothing in it yet, under the number and heading of the row `beside` it.
+pub(super) fn empty_row(section: &str, beside: &Value) -> Value {
+    json!({"section": section, "section_number": beside["section_number"], "outcome": null, "reason": null, "holder": null,
         "held_via": null, "entity": null, "entity_norm": null, "match_key": null, "interest_type": null,
         "amount_basis": "not_stated", "amount_cents": null, "amount_low_cents": null, "amount_high_cents": null,
-        "currency": null, "percent": null, "change": null, "changed_on": null, "details": {}, "doubts": [],
-        "evidence": []})
+        "currency": null, "percent": null, "heading": beside["heading"], "answer": null, "change": null,
+        "changed_on": null, "details": {}, "doubts": [], "evidence": []})
 }
 
 /// The row with these values, which is one that the reader could have given.
@@ -184,7 +184,7 @@ pub(super) fn about(before: &Value, values: &Map<String, Value>) -> Result<Value
     let mut about = before.clone();
     for (field, given) in values {
         about[field] = match field.as_str() {
-            "declarant" | "reference" | "role" | "unit" => json!(words(field, given)?),
+            "declarant" | "reference" | "email" | "role" | "unit" => json!(words(field, given)?),
             "declared_on" | "period_start" | "period_end" => day(field, given)?,
             _ => return Err(Fault::invalid(format!("a declaration has no particular `{field}`"))),
         };
@@ -201,7 +201,7 @@ mod tests {
 
     fn corrected(values: Value) -> Result<Value> {
         let before = row(
-            &empty_row("securities", &json!("1")),
+            &empty_row("securities", &json!({"section_number": "1"})),
             json!({"entity": "Tarn Water plc"}).as_object().unwrap(),
         );
         row(&before.unwrap(), values.as_object().unwrap())

@@ -114,12 +114,8 @@ fn add(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
             words.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(12).collect();
         let section =
             needed(Some(words.join("_")).filter(|it| !it.is_empty() && it != "about"), "values.section")?;
-        let number = record
-            .items
-            .iter()
-            .find(|it| it.name == section)
-            .map_or(&Value::Null, |it| &it.value["section_number"]);
-        let value = check::row(&check::empty_row(&section, number), &values)?;
+        let beside = record.items.iter().find(|it| it.name == section).map_or(&Value::Null, |it| &it.value);
+        let value = check::row(&check::empty_row(&section, beside), &values)?;
         (section, value)
     };
     let added = Item::new(&name, value, Vec::new());

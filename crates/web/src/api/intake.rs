@@ -64,7 +64,7 @@ pub(super) async fn receive(
     Ok(StatusCode::ACCEPTED)
 }
 
-/// Says that all of an upload's files have come, so that its packs can be gathered.
+/// Says that all of an upload's files have come, so that its forms can be learned, its files read and its packs gathered.
 #[utoipa::path(post, path = "/api/v1/uploads/{id}/close", tag = "uploads", params(("id" = i64, Path)), security(("token" = ["reviewer"])),
     responses((status = 200, description = "The upload", body = Upload)))]
 pub(super) async fn close(app: State, Path(id): Path<i64>) -> Result<Json<Upload>> {

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod documents;
+mod forms;
 mod intake;
 mod records;
 mod searches;
@@ -57,6 +58,8 @@ pub(crate) fn router() -> (Router<Shared>, utoipa::openapi::OpenApi) {
         .routes(routes!(intake::close))
         .routes(routes!(intake::examples))
         .routes(routes!(intake::roster))
+        .routes(routes!(forms::forms, forms::blank))
+        .routes(routes!(forms::forget))
         .routes(routes!(accounts::me, accounts::sign_in, accounts::sign_out))
         .routes(routes!(accounts::change_password))
         .routes(routes!(accounts::list))

@@ -5,7 +5,7 @@ use affiant_register::{Kind, View};
 use maud::{Markup, html};
 
 use super::gaps::REASONS;
-use super::items::PARTICULARS;
+use super::items::{PARTICULARS, printed_heading};
 use super::parts::{capital, heading};
 
 const OUTCOMES: [(&str, &str); 4] = [
@@ -48,7 +48,7 @@ fn row(view: &View) -> Markup {
     html! {
         fieldset data-of="add" {
             label.wide { "Section" input name="section" list="sections" required; }
-            datalist #sections { @for cell in &view.entry.summary.cells { option value=(cell.section) {} } }
+            datalist #sections { @for cell in &view.entry.summary.cells { option value=(cell.section) label=[printed_heading(view, &cell.section)] {} } }
         }
         fieldset data-of="row" {
             label { "The form gives" select name="outcome" { @for (value, words) in OUTCOMES { option value=(value) { (words) } } } }

@@ -41,11 +41,12 @@ fn upload(it: &Upload) -> Markup {
             p role="status" {
                 @match it.state {
                     UploadState::Done => "Done",
-                    UploadState::Open if it.waiting == 0 => "Waiting for more files",
+                    UploadState::Open if it.waiting == 0 || read == 0 => "Waiting for more files",
                     _ => "Reading",
                 }
                 @if !counts.is_empty() { ": " (counts.join(", ")) } "."
             }
+            @if is_done { @for line in it.forms.lines() { p.facts { bdi { (line) } } } }
             @if !it.records.is_empty() {
                 ul.inline {
                     @for entry in it.records.iter().take(RECORDS_SHOWN) { li { (parts::link(entry)) } }
@@ -99,7 +100,9 @@ pub(super) async fn home(app: State, user: Extension<User>) -> Result<Page> {
             }
             label { "Period" input name="period" placeholder="As each form says" maxlength="40"; }
             (parts::readers(&app.settings))
+            label.button { "Give a blank form" input #blank .unseen type="file"; }
         }
+        p #blanks .facts role="status" { "A form is learned from three returns on it. With its blank, the first is read as well as the rest." }
         @if let Some(model) = &app.settings.model { p.facts { "With a model reader, the documents' text is sent to " (model) "." } }
     };
     Ok(page(

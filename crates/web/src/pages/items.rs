@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 
 use super::parts;
 
-pub(super) const PARTICULARS: [(&str, &str); 7] = [
+pub(super) const PARTICULARS: [(&str, &str); 8] = [
     ("declarant", "Declarant"),
     ("declared_on", "Signed"),
     ("role", "Role"),
     ("unit", "Unit"),
     ("reference", "Reference"),
+    ("email", "E-mail"),
     ("period_start", "Period from"),
     ("period_end", "Period to"),
 ];
@@ -49,6 +50,46 @@ fn place(kind: Kind, item: &Item) -> (String, String) {
         (Kind::Pack, None) => ("Fields".into(), parts::heading(&item.name)),
         _ if item.value.get("section").is_none() => ("Particulars".into(), String::new()),
         _ => (parts::heading(&item.name), String::new()),
+    }
+}
+
+/// The heading of a section as it is printed. A row that a reviewer added may lack it.
+pub(super) fn printed_heading<'v>(view: &'v View, section: &str) -> Option<&'v str> {
+    view.items.iter().filter(|it| it.name == section).find_map(|it| it.value["heading"].as_str())
+}
+
+/// The declarant's words for a row, where they say more than its entity does.
+fn answer(row: &Value) -> Markup {
+    let letters = |text: &str| text.chars().filter(|it| it.is_alphanumeric()).collect::<String>();
+    let quote =
+        || flat::text(&flat::joined(&row["evidence"], Some("quote"), " … ")).chars().take(300).collect();
+    let words: String = match (row["answer"].as_str(), row["outcome"].as_str()) {
+        (Some(answer), _) if row["entity"].as_str().is_none_or(|it| letters(it) != letters(answer)) => {
+            answer.into()
+        }
+        (None, Some("AMBIGUOUS" | "NIL_DECLARED")) => quote(),
+        _ => String::new(),
+    };
+    html! { @if !words.is_empty() { div.facts.answer { q { bdi { (words) } } } } }
+}
+
+/// The interests that are said to have ended. They are no rows, and are not reviewed.
+pub(super) fn past(view: &View) -> Markup {
+    let rows = list(&view.record["past"]);
+    html! {
+        @if !rows.is_empty() {
+            section #past aria-labelledby="past-heading" {
+                h2 #past-heading { "Interests that have ended" }
+                p.facts { "These are not current, so searches and tables leave them out." }
+                ul.items { @for row in rows {
+                    li data-evidence=(row["evidence"]) {
+                        div { (parts::row(row)) " " button.link type="button" data-do="show" { "Show" } }
+                        (answer(row))
+                        div.facts { "Under: " bdi { (row["heading"].as_str().map_or_else(|| parts::heading(&flat::text(&row["section"])), str::to_owned)) } }
+                    }
+                } }
+            }
+        }
     }
 }
 
@@ -149,9 +190,7 @@ fn item(view: &View, name: &str, item: &Item, may_review: bool) -> Markup {
             div.says.field[view.entry.kind == Kind::Pack] {
                 @if is_row { (parts::row(value)) } @else if view.entry.kind == Kind::Pack { (field(name, value)) } @else { (particulars(value)) }
             }
-            @if is_row && matches!(value["outcome"].as_str(), Some("AMBIGUOUS" | "NIL_DECLARED")) && !evidence.is_empty() {
-                div.facts { q { (flat::text(&flat::joined(&value["evidence"], Some("quote"), " … ")).chars().take(300).collect::<String>()) } }
-            }
+            @if is_row { (answer(value)) }
             @for (heading, text) in value["details"].as_object().into_iter().flatten() { div.facts.detail { (heading) ": " (flat::text(text)) } }
             @for doubt in list(&value["doubts"]) { div.doubt { "Doubt: " (flat::text(doubt)) } }
             @if !item.conflict.is_empty() { (conflict(item, may_review)) }
@@ -185,7 +224,8 @@ pub(super) fn items(view: &View, may_review: bool) -> Markup {
     }
     html! {
         @for (heading, members) in groups {
-            h2 { @if let Some(number) = members[0].1.value["section_number"].as_str() { span.facts { (number) } " " } (heading) }
+            h2 { @if let Some(number) = members[0].1.value["section_number"].as_str() { span.facts { (number) } " " }
+                bdi { (printed_heading(view, &members[0].1.name).unwrap_or(&heading)) } }
             ul.items { @for (name, it) in members { (item(view, &name, it, may_review)) } }
         }
     }

@@ -1,7 +1,7 @@
 //! The review page: the documents on one side, and what was read from them on the other.
 
 use affiant_register::words::counted;
-use affiant_register::{Action, Document, Kind, Relation, Review, Role, Standing, View, flat, word};
+use affiant_register::{Action, Document, Entry, Kind, Relation, Review, Role, Standing, View, flat, word};
 use axum::Extension;
 use axum::http::HeaderMap;
 use maud::{Markup, html};
@@ -95,6 +95,19 @@ fn relations(view: &View, may_review: bool) -> Markup {
     }
 }
 
+/// Which form a declaration was read against, and how that was known.
+fn form(entry: &Entry) -> Markup {
+    html! {
+        @if let Some(form) = &entry.summary.form {
+            p #form .facts {
+                "Form" @if let Some(title) = &form.title { " " q { bdi { (title) } } } ": "
+                @if form.questions > 0 { (counted(form.questions, "question", "questions")) ", " }
+                @if form.is_known(entry.summary.part.as_deref()) { (form.origin()) } @else { "read from this file alone" }
+            }
+        }
+    }
+}
+
 fn log(view: &View, may_review: bool) -> Markup {
     html! {
         details #log {
@@ -184,6 +197,7 @@ pub(super) async fn record(
                                 @if let Some(person) = entry.person { a href={ "/people/" (person) } { (counted(view.others.len() + 1, "form", "forms")) " of this person" } " · " }
                                 (parts::source(entry))
                             }
+                            (form(entry))
                         }
                         (relations(&view, may_review)) (notices(&view)) (asking) (items::items(&view, may_review))
                         @if may_review {
@@ -192,6 +206,7 @@ pub(super) async fn record(
                             }
                             (editor::editor(&view))
                         }
+                        (items::past(&view))
                         @if !view.reviews.is_empty() { (log(&view, may_review)) }
                     }
                     (upkeep(&app, &user, &view))

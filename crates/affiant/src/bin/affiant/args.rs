@@ -50,7 +50,7 @@ pub(crate) enum Command {
     Changes(register::lookup::ChangesArgs),
     /// Write a register out, with reviewers' corrections
     Export(register::export::ExportArgs),
-    /// Read a register's files again, set its roster, delete from it, or copy it
+    /// Read a register's files again, list its forms, set its roster, delete from it, or copy it
     #[command(subcommand)]
     Register(register::upkeep::RegisterCommand),
     /// Say who may use the web app

@@ -1,11 +1,11 @@
 //! The counts that close a run.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::AddAssign;
 
-use affiant::{FormUsed, KnownFrom, Outcome};
+use affiant::Outcome;
 use affiant_register::words::counted;
+use affiant_register::{FormFacts, FormsFound};
 
 #[derive(Clone, Copy)]
 enum Count {
@@ -20,13 +20,7 @@ enum Count {
 }
 
 #[derive(Default)]
-pub(crate) struct Summary([usize; Count::Doubtful as usize + 1], Forms);
-
-/// The forms that were known from more than one file, by their ids, each with how many returns it has.
-type Forms = BTreeMap<String, (FormUsed, usize)>;
-
-/// The summary names no more forms than this.
-const MOST_FORMS: usize = 12;
+pub(crate) struct Summary([usize; Count::Doubtful as usize + 1], FormsFound);
 
 impl Summary {
     pub(crate) fn count(&mut self, result: &super::Outcome) {
@@ -34,10 +28,9 @@ impl Summary {
         add(Count::Unreadable, result.is_err());
         let Ok(declaration) = result else { return };
         add(Count::Declarations, true);
-        let (form, is_export) =
-            (declaration.form(), declaration.part().is_some_and(|it| it.contains("row ")));
-        if form.known_from() != KnownFrom::File || is_export {
-            self.1.entry(form.id().to_owned()).or_insert_with(|| (form.clone(), 0)).1 += 1;
+        match FormFacts::from(declaration.form()) {
+            form if form.is_known(declaration.part()) => self.1.count(form, 1),
+            _ => self.1.alone += 1,
         }
         add(Count::WithUnanswered, declaration.rows().iter().any(|row| row.outcome() == Outcome::NotStated));
         for row in declaration.rows() {
@@ -57,35 +50,6 @@ impl Summary {
         self.0[Count::Unreadable as usize] > 0
     }
 
-    fn forms(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut forms: Vec<&(FormUsed, usize)> = self.1.values().collect();
-        forms.sort_by_key(|it| std::cmp::Reverse(it.1));
-        for (form, returns) in forms.iter().take(MOST_FORMS) {
-            let how = match form.known_from() {
-                KnownFrom::Blank => "from its blank",
-                KnownFrom::Round => "learned from its returns",
-                KnownFrom::Profile => "from its profile",
-                _ => "from its header row",
-            };
-            let title =
-                form.title().map_or_else(|| form.id().to_owned(), |it| format!("\"{}\"", super::plain(it)));
-            let (returns, questions) =
-                (counted(*returns, "return", "returns"), counted(form.questions(), "question", "questions"));
-            write!(f, "\nForm {title} ({how}): {returns}, {questions}.")?;
-        }
-        if forms.len() > MOST_FORMS {
-            write!(f, "\nAnd {}.", counted(forms.len() - MOST_FORMS, "more form", "more forms"))?;
-        }
-        match self.0[Count::Declarations as usize] - forms.iter().map(|it| it.1).sum::<usize>() {
-            alone @ 1.. if !forms.is_empty() => write!(
-                f,
-                "\nOn no known form, and read alone: {}.",
-                counted(alone, "declaration", "declarations")
-            ),
-            _ => Ok(()),
-        }
-    }
-
     fn of(&self, count: Count, one: &str, many: &str) -> String {
         counted(self.0[count as usize], one, many)
     }
@@ -94,9 +58,8 @@ impl Summary {
 impl AddAssign for Summary {
     fn add_assign(&mut self, other: Summary) {
         self.0.iter_mut().zip(other.0).for_each(|(own, more)| *own += more);
-        for (id, (form, returns)) in other.1 {
-            self.1.entry(id).or_insert((form, 0)).1 += returns;
-        }
+        self.1.alone += other.1.alone;
+        other.1.known.into_iter().for_each(|it| self.1.count(it.form, it.returns));
     }
 }
 
@@ -109,7 +72,7 @@ impl fmt::Display for Summary {
             write!(f, ": {interests}, {}, {nils}", self.of(Count::Ambiguous, "ambiguous", "ambiguous"))?;
         }
         write!(f, ".")?;
-        self.forms(f)?;
+        self.1.lines().iter().try_for_each(|line| write!(f, "\n{}", super::plain(line)))?;
         if self.0[Count::Unanswered as usize] > 0 {
             let (sections, forms) = (
                 self.of(Count::Unanswered, "section", "sections"),

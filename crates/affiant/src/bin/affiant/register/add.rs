@@ -1,8 +1,9 @@
 //! `affiant add`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,7 +17,7 @@ use serde::Serialize;
 use tokio::runtime::Handle;
 
 use super::readers::Readers;
-use super::{Format, RegisterArg, local_user};
+use super::{Format, RegisterArg, forms, local_user};
 use crate::args::ReadingArgs;
 use crate::inputs::{self, Input};
 use crate::model::{ModelArgs, ReaderChoice};
@@ -88,8 +89,14 @@ impl HowArgs {
         }
     }
 
-    pub(super) fn readers(&self) -> Result<Arc<Readers>> {
-        Readers::new(self.reading.limits.isolation(), &self.model).map(Arc::new)
+    pub(super) fn readers(&self, jobs: Option<NonZeroUsize>) -> Result<Arc<Readers>> {
+        let mut readers = Readers::new(self.reading.limits.isolation(), &self.model)?;
+        readers.learner.threads = batch::threads(jobs);
+        Ok(Arc::new(readers))
+    }
+
+    pub(super) async fn remember_blanks(&self, register: &Register, engine: &dyn Engine) -> Result<()> {
+        forms::remember_blanks(register, engine, &self.reading.blank).await
     }
 }
 
@@ -132,6 +139,8 @@ struct Report {
     printed: usize,
     /// How many files were added, were there already, and failed.
     counts: [usize; 3],
+    /// The files that failed, each with its failures.
+    failed: HashMap<String, Vec<i64>>,
 }
 
 impl Report {
@@ -161,6 +170,10 @@ impl Report {
     fn stored(&mut self, stored: &Stored) -> Result<()> {
         let mut errors = stored.errors();
         errors.dedup();
+        if stored.outcome == Outcome::Failed {
+            let failures = stored.records.iter().filter(|it| it.kind == Kind::Failure).map(|it| it.id);
+            self.failed.insert(stored.source.clone(), failures.collect());
+        }
         errors.iter().for_each(|error| {
             self.progress.aside(|| say(plain(&format!("error: {}: {error}", stored.source))))
         });
@@ -188,6 +201,92 @@ fn load(input: &Input) -> Result<(String, Vec<u8>), Unreadable> {
     let path = input.as_ref().map_err(|failure| (**failure).clone())?;
     let name = path.to_string_lossy().into_owned();
     affiant_document::load(path).map_err(|error| Unreadable::new(&name, error)).map(|bytes| (name, bytes))
+}
+
+/// The files that are not stored yet, since only they are read.
+fn unknown<'i>(
+    register: &Register,
+    batch: &Batch,
+    inputs: &'i [Input],
+    threads: usize,
+) -> Result<Vec<&'i Path>> {
+    let (runtime, mut paths) =
+        (Handle::current(), inputs.iter().flatten().map(|it| &**it).collect::<Vec<_>>());
+    if runtime.block_on(register.is_empty())? {
+        return Ok(paths);
+    }
+    // A pipe can be read only once.
+    let is_known = |path: &&Path| {
+        let bytes = path.is_file().then(|| affiant_document::load(path).ok()).flatten();
+        bytes.is_some_and(|it| {
+            runtime.block_on(register.knows(batch, &path.to_string_lossy(), &sha256(it))) == Ok(true)
+        })
+    };
+    let mut known = Vec::new();
+    batch::in_order(&paths, threads, is_known, |is_so| {
+        known.push(is_so);
+        Ok(())
+    })?;
+    let mut known = known.into_iter();
+    paths.retain(|_| known.next() == Some(false));
+    Ok(paths)
+}
+
+/// Learns the files' forms, and gives the batch those and the register's. Gives the serial of the latest.
+async fn learn(register: &Register, readers: &Readers, batch: &mut Batch, inputs: &[Input]) -> Result<i64> {
+    let (known, learner) = (register.forms().await?, &readers.learner);
+    let learned = match batch.learns() {
+        true => tokio::task::block_in_place(|| -> Result<_> {
+            Ok(learner.round(&unknown(register, batch, inputs, learner.threads)?, &known)?)
+        })?,
+        false => Vec::new(),
+    };
+    batch.how.forms = known.iter().chain(&learned).cloned().collect();
+    register.remember(&learned).await
+}
+
+/// Reads again the returns whose form is known only now, and gives what the summary says of them and of the forms.
+async fn catch_up(
+    register: &Register,
+    engine: &Arc<dyn Engine>,
+    batch: &Batch,
+    seen: i64,
+    report: &mut Report,
+) -> Result<Vec<String>> {
+    let done =
+        if batch.learns() { register.catch_up(engine, batch, seen).await? } else { Default::default() };
+    for (id, why) in &done.kept {
+        report
+            .progress
+            .aside(|| say(plain(&format!("notice: record {id} keeps its earlier reading: {why}"))));
+    }
+    for some in done.changed.chunks(500).filter(|_| !report.failed.is_empty()).collect::<Vec<_>>() {
+        for records in register.entries(some).await?.chunk_by(|a, b| a.source == b.source) {
+            let source = records[0].source.clone();
+            let Some(failures) = report.failed.get(&source) else { continue };
+            if register.entries(failures).await?.is_empty() {
+                report.failed.remove(&source);
+                (report.counts[0], report.counts[2]) =
+                    (report.counts[0] + 1, report.counts[2].saturating_sub(1));
+                let notice = Some("it is read after all, now that its form is known".to_owned());
+                report.stored(&Stored {
+                    source,
+                    outcome: Outcome::Added,
+                    records: records.to_vec(),
+                    notice,
+                })?;
+            }
+        }
+    }
+    let mut lines = register.forms_found(batch).await?.lines();
+    if !done.changed.is_empty() {
+        lines.push(format!(
+            "Read again, now that the form is known: {}, of which {} reopened.",
+            counted(done.changed.len(), "return", "returns"),
+            counted(done.reopened.len(), "is", "are")
+        ));
+    }
+    Ok(lines)
 }
 
 /// Reads on all cores, and stores in order.
@@ -256,14 +355,15 @@ async fn enqueue(
 pub(crate) fn run(args: &AddArgs) -> io::Result<Ending> {
     args.store.run(args.to.is_none(), async |register| {
         let (readers, how) = (
-            args.how.readers()?,
+            args.how.readers(args.jobs)?,
             How { kind: args.kind.map(Kind::from), person: args.person.clone(), ..args.how.how() },
         );
         let name = format!("add {} {:?}", std::process::id(), std::time::SystemTime::now());
-        let batch = register.batch(name, &local_user(), how, args.to).await?;
+        let mut batch = register.batch(name, &local_user(), how, args.to).await?;
         // A worker's model is its own, so this process needs none.
         readers
             .check(&How { reader: batch.how.reader.clone().filter(|_| !args.queue), ..batch.how.clone() })?;
+        args.how.remember_blanks(register, &*readers).await?;
         let mut inputs = inputs::expand(&args.paths);
         inputs.retain(|input| {
             let found = input.as_ref().ok().filter(|path| !args.paths.iter().any(|named| **named == ***path));
@@ -275,7 +375,9 @@ pub(crate) fn run(args: &AddArgs) -> io::Result<Ending> {
             progress: Progress::new(inputs.len(), !args.quiet),
             printed: 0,
             counts: [0; 3],
+            failed: HashMap::new(),
         };
+        let mut forms = Vec::new();
         let summary = if args.queue {
             enqueue(register, &batch, &inputs, &mut report).await?
         } else {
@@ -284,14 +386,17 @@ pub(crate) fn run(args: &AddArgs) -> io::Result<Ending> {
             } else {
                 batch::threads(args.jobs)
             };
+            let seen = learn(register, &readers, &mut batch, &inputs).await?;
             tokio::task::block_in_place(|| {
                 read_all(register, &readers, &batch, &inputs, threads, &mut report)
             })?;
-            for pack in register.gather(&(readers.clone() as Arc<dyn Engine>), &batch).await? {
+            let engine: Arc<dyn Engine> = readers.clone();
+            for pack in register.gather(&engine, &batch).await? {
                 let failed = pack.errors().len().min(report.counts[0]);
                 (report.counts[0], report.counts[2]) = (report.counts[0] - failed, report.counts[2] + failed);
                 report.stored(&pack)?;
             }
+            forms = catch_up(register, &engine, &batch, seen, &mut report).await?;
             let [added, known, failed] = report.counts;
             format!("{} added, {known} there already, {failed} not read", counted(added, "file", "files"))
         };
@@ -302,6 +407,7 @@ pub(crate) fn run(args: &AddArgs) -> io::Result<Ending> {
         }
         if !args.quiet {
             say(plain(&format!("{summary}, in {}.", register.location())));
+            forms.iter().for_each(|line| say(plain(line)));
             readers.model.report_if_used();
         }
         Ok(if counts[2] > 0 { Ending::SomeUnreadable } else { Ending::AllRead })

@@ -3,6 +3,7 @@
 pub(crate) mod accounts;
 pub(crate) mod add;
 pub(crate) mod export;
+mod forms;
 mod library;
 pub(crate) mod lookup;
 pub(crate) mod print;

@@ -2,15 +2,16 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use affiant::{Error, ErrorCode, Extractor, Isolation, Profile, Reading};
+use affiant::{Declaration, Error, ErrorCode, Extractor, Isolation, KnownFrom, Outcome, Profile, Reading};
 use affiant_document::{Document, Likeness, Opened};
 use affiant_filings::{About, Entry, Index, Metadata, Origin};
 use affiant_packs::{Identity, Input};
-use affiant_register::{Engine, Fault, Found, How, Kind, Original, PackReading, Part, Text};
+use affiant_register::{Engine, Fault, Form, Found, How, Kind, Original, PackReading, Part, Text};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::forms::{Learner, with_forms};
 use crate::ask::desk::Desk;
 use crate::guarded;
 use crate::model::{Consulting, ModelArgs, ReaderChoice};
@@ -49,6 +50,7 @@ pub(super) struct Readers {
     pub(super) model: Consulting,
     /// Where questions are answered, in a command that takes them.
     pub(super) desk: Option<Desk>,
+    pub(super) learner: Learner,
     ways: Recent<How, Way>,
     filings: Recent<(String, String), Entry>,
 }
@@ -85,6 +87,43 @@ impl Way {
         Ok(Found::Filing(body))
     }
 
+    /// Whether a document is one of a pack, whatever the rules made of it as a declaration.
+    ///
+    /// Any numbered headings can be read as printed, and any letter as a reply to a known form. Neither outweighs a
+    /// pack's number, but a known form's own text does.
+    fn piece(&self, document: &Document, read: Option<&Declaration>) -> Option<Identity> {
+        if read.is_some_and(|it| it.profile() != "printed") {
+            return None;
+        }
+        let identity = affiant_packs::identify(document, &self.packs);
+        let (is_keyed, is_typed) = (identity.is_keyed(), !identity.types.is_empty());
+        let is_piece = match read {
+            None => is_keyed || is_typed,
+            Some(read) if matches!(read.form().known_from(), KnownFrom::Blank | KnownFrom::Round) => {
+                let is_silent = read.rows().iter().all(|it| it.outcome() == Outcome::NotStated);
+                let is_reply = || {
+                    self.rules.forms().iter().any(|it| it.id() == read.form().id())
+                        && self.rules.needs_round(document)
+                };
+                (is_keyed || is_typed && is_silent) && is_reply()
+            }
+            Some(_) => is_keyed,
+        };
+        is_piece.then_some(identity)
+    }
+
+    /// The parts of a file that `extract` leaves out, as an e-mail's text that only covers a return.
+    fn cover_notes(&self, name: &str, opened: &[Opened]) -> Vec<Option<String>> {
+        let is_message =
+            |it: &&Opened| it.part.as_deref().is_some_and(|it| it.ends_with(affiant_document::MESSAGE));
+        if opened.len() < 2 || !opened.iter().any(|it| is_message(&it)) {
+            return Vec::new();
+        }
+        let readings = self.rules.read_opened(name, opened.to_vec());
+        let messages = opened.iter().filter(is_message).map(|it| it.part.clone());
+        messages.filter(|part| readings.iter().all(|it| it.within != *part)).collect()
+    }
+
     /// What a document is. No model is paid until the rules have taken it for a declaration.
     fn read(&self, name: &str, opened: Opened, kind: Option<Kind>) -> Part {
         let mut part = Part {
@@ -95,19 +134,17 @@ impl Way {
         };
         let work = || {
             let document = opened.document.as_ref().map_err(Error::clone)?;
-            let identity = || affiant_packs::identify(document, &self.packs);
             match (kind, Self::filing(name, &opened, document)) {
                 (Some(Kind::Filing), filing) | (None, filing @ Ok(_)) => return Ok(vec![filing?]),
-                (Some(Kind::Pack), _) => return Ok(vec![Found::Piece(identity())]),
+                (Some(Kind::Pack), _) => {
+                    return Ok(vec![Found::Piece(affiant_packs::identify(document, &self.packs))]);
+                }
                 _ => {}
             }
             let mut readings = self.rules.read_opened(name, vec![opened.clone()]);
-            let profile = readings.iter().find_map(|it| Some(it.result.as_ref().ok()?.profile()));
-            if kind.is_none() && profile.is_none_or(|it| it == "printed") {
-                let identity = identity();
-                if identity.is_keyed() || profile.is_none() && !identity.types.is_empty() {
-                    return Ok(vec![Found::Piece(identity)]);
-                }
+            let read = readings.iter().find_map(|it| it.result.as_ref().ok());
+            if let Some(identity) = kind.is_none().then(|| self.piece(document, read)).flatten() {
+                return Ok(vec![Found::Piece(identity)]);
             }
             if self.consulting.model().is_some() {
                 readings = self.chosen.read_opened(name, vec![opened.clone()]);
@@ -142,6 +179,7 @@ impl Readers {
     pub(super) fn new(isolation: Isolation, model: &ModelArgs) -> Result<Self, Fault> {
         let model = model.configured().map_err(Fault::invalid)?;
         Ok(Self {
+            learner: Learner::new(isolation.clone()),
             isolation,
             model,
             desk: None,
@@ -165,6 +203,7 @@ impl Readers {
             let date_order = setting(&how.date_order)?;
             let rules =
                 crate::args::extractor(self.isolation.clone(), profile, date_order, setting(&how.dollar)?);
+            let rules = with_forms(rules, &how.forms)?;
             let packs = affiant_packs::Settings {
                 schema: how.pack_schema()?,
                 as_of: setting(&how.as_of)?,
@@ -212,8 +251,17 @@ impl Engine for Readers {
                 }];
             }
         };
-        let mut parts: Vec<Part> =
-            self.isolation.open(name, bytes).into_iter().map(|it| way.read(name, it, how.kind)).collect();
+        let opened = self.learner.kept.take(name, bytes).unwrap_or_else(|| self.isolation.open(name, bytes));
+        let covers = match how.kind {
+            None | Some(Kind::Declaration) => way.cover_notes(name, &opened),
+            _ => Vec::new(),
+        };
+        let mut parts: Vec<Part> = opened.into_iter().map(|it| way.read(name, it, how.kind)).collect();
+        let is_cover = |part: &Part| covers.contains(&part.name);
+        let declares = |part: &Part| part.found.iter().any(|it| matches!(it, Found::Declaration(_)));
+        if parts.iter().any(|it| !is_cover(it) && declares(it)) {
+            parts.iter_mut().filter(|it| is_cover(it)).for_each(|it| it.found = vec![Found::Attachment]);
+        }
         if affiant_document::is_mail(bytes) {
             settle_mail(&mut parts);
         }
@@ -228,6 +276,18 @@ impl Engine for Readers {
             replies: Vec::new(),
         };
         self.isolation.open(name, bytes).into_iter().map(part).collect()
+    }
+
+    fn blank(&self, name: &str, bytes: &[u8]) -> Result<Form, Error> {
+        Ok(Form::from(&Extractor::new().isolate(self.isolation.clone()).form_of_blank(name, bytes)?))
+    }
+
+    fn learn(&self, files: &[Original], known: &[Form]) -> Vec<Form> {
+        self.learner.learn(files, known)
+    }
+
+    fn is_on(&self, file: &Original, forms: &[Form]) -> bool {
+        self.learner.is_on(file, forms)
     }
 
     fn read_pack(&self, source: &str, files: &[Original], how: &How) -> Result<PackReading, Error> {

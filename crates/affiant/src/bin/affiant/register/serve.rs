@@ -120,7 +120,8 @@ impl WorkerArgs {
     }
 
     fn readers(&self) -> Result<Readers, Fault> {
-        let readers = Readers::new(self.limits.isolation(), &self.model)?;
+        let mut readers = Readers::new(self.limits.isolation(), &self.model)?;
+        readers.learner.threads = self.jobs.unwrap_or(readers.learner.threads);
         readers.check(&How { reader: Some(self.reader.name()), ..How::default() })?;
         Ok(readers)
     }

@@ -1,4 +1,4 @@
-//! `affiant register`: reading again, the roster, deleting and copying.
+//! `affiant register`: reading again, forms, the roster, deleting and copying.
 
 use std::io;
 use std::path::PathBuf;
@@ -9,6 +9,7 @@ use affiant_register::{Engine, Erased, Erasure, Location, Register, Reread, Resu
 use clap::{ArgGroup, Args, Subcommand};
 
 use super::add::HowArgs;
+use super::forms::{self, FormsArgs};
 use super::{Format, LocationParser, RegisterArg, local_user};
 use crate::args::LimitArgs;
 use crate::output::plain;
@@ -19,6 +20,8 @@ use crate::{Ending, say};
 pub(crate) enum RegisterCommand {
     /// Read stored originals again; reviews are kept, and those whose reading changes are reopened
     Reread(Box<RereadArgs>),
+    /// List the forms that are remembered from blanks and returns, or forget one
+    Forms(FormsArgs),
     /// Store the list of people from whom a form is expected
     Roster {
         /// A CSV file or workbook with an id and a name for each
@@ -80,19 +83,18 @@ pub(crate) struct ForgetArgs {
 }
 
 async fn reread(register: &Register, args: &RereadArgs) -> Result<Ending> {
-    let (engine, given): (Arc<dyn Engine>, _) = (args.how.readers()?, args.how.how());
+    let (engine, given): (Arc<dyn Engine>, _) = (args.how.readers(None)?, args.how.how());
     engine.check(&given)?;
     let groups = register.rereadable(&args.records).await?;
+    args.how.remember_blanks(register, &*engine).await?;
+    register.learn_again(&engine, &args.records, &given).await?;
     let (mut all, mut progress) = (Reread::default(), Progress::new(groups.len(), true));
     for ids in groups {
         let done = register.reread(&engine, &ids, &given, &local_user()).await?;
         for (id, why) in &done.kept {
             progress.aside(|| say(plain(&format!("error: record {id} keeps its earlier reading: {why}"))));
         }
-        all.unchanged += done.unchanged;
-        all.changed.extend(done.changed);
-        all.reopened.extend(done.reopened);
-        all.kept.extend(done.kept);
+        all += done;
         progress.step();
     }
     drop(progress);
@@ -115,12 +117,16 @@ async fn forget(register: &Register, args: &ForgetArgs) -> Result<Ending> {
         .or(args.older_than.map(Erasure::OlderThan));
     let erased =
         register.erase(what.expect("one is required"), args.shared, !args.yes, &local_user()).await?;
-    args.format.print(&erased, |&Erased { records, files, replies, others }| {
-        let counts = [
+    args.format.print(&erased, |&Erased { records, files, replies, others, forms }| {
+        let mut counts = vec![
             counted(records, "record", "records"),
             counted(files, "file", "files"),
             counted(replies, "cached reply", "cached replies"),
         ];
+        counts.extend(
+            (forms > 0)
+                .then(|| counted(forms, "learned form with their name", "learned forms with their name")),
+        );
         let others = if others == 0 {
             String::new()
         } else {
@@ -140,6 +146,9 @@ async fn forget(register: &Register, args: &ForgetArgs) -> Result<Ending> {
 pub(crate) fn run(command: &RegisterCommand) -> io::Result<Ending> {
     match command {
         RegisterCommand::Reread(args) => args.store.run(false, async |register| reread(register, args).await),
+        RegisterCommand::Forms(args) => {
+            args.store.run(false, async |register| forms::run(register, args).await)
+        }
         RegisterCommand::Forget(args) => args.store.run(false, async |register| forget(register, args).await),
         RegisterCommand::Roster { file, store, limits } => store.run(true, async |register| {
             let people = register.keep_roster(&super::roster(file, limits)?).await?;
