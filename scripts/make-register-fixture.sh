@@ -16,6 +16,19 @@ export AFFIANT_REGISTER=$scratch/register AFFIANT_USER=ines
 pack=$("$affiant" add examples/packs/motor/doc[12].pdf --format jsonl | jq -s 'last.records[0].id')
 "$affiant" add examples/invoice/order.txt --to 1
 "$affiant" add examples/invoice/invoice.txt || true
+"$affiant" add crates/affiant/tests/fixtures/round/returns
+cat >"$scratch/blank.txt" <<'BLANK'
+Harrowfen School: declaration of interests by governors
+
+Name:
+
+1. Is any member of your family employed by the school?
+
+2. Do you have a contract to supply goods or services to the school?
+
+3. Are you a governor of any other school?
+BLANK
+"$affiant" add examples/declarations/1-prose.txt --blank "$scratch/blank.txt"
 
 "$affiant" serve --port 8643 --jobs 0 &
 api=http://127.0.0.1:8643/api/v1

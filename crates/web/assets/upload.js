@@ -110,23 +110,20 @@ async function add(chosen) {
 }
 
 /**
- * Has the register remember some blank forms, and says what it found in them.
- * @param {File[]} files
+ * Has the register remember a blank form, and says what it found in it.
+ * @param {File} file
  * @returns {Promise<void>}
  */
-async function remember(files) {
-  const found = [];
-  for (const file of files) {
-    progress(`Reading ${file.name}`, 0);
-    try {
-      /** @type {{title: string | null, questions: number}} */
-      const { title, questions } = await call("POST", "/api/v1/forms", file);
-      found.push(`“${title ?? file.name}”, with ${questions} ${questions === 1 ? "question" : "questions"}`);
-    } catch (error) {
-      refuse(file.name, cause(error));
-    }
+async function remember(file) {
+  progress(`Reading ${file.name}`, 0);
+  try {
+    /** @type {{title: string | null, questions: number}} */
+    const { title, questions } = await call("POST", "/api/v1/forms", file);
+    const found = `“${title ?? file.name}”, with ${questions} ${questions === 1 ? "question" : "questions"}`;
+    one("#blanks").textContent = `Remembered ${found}. Now add its returns.`;
+  } catch (error) {
+    refuse(file.name, cause(error));
   }
-  if (found.length > 0) one("#blanks").textContent = `Remembered ${found.join("; ")}. Now add the returns.`;
 }
 
 /**
@@ -156,7 +153,7 @@ async function walk(entry) {
 for (const input of /** @type {HTMLInputElement[]} */ (all("[type=file]", form))) {
   input.addEventListener("change", () => {
     const files = [...(input.files ?? [])];
-    if (input.id === "blank") void whileSending(() => remember(files));
+    if (input.id === "blank") for (const file of files) void whileSending(() => remember(file));
     else void add(files.map((file) => ({ name: file.webkitRelativePath || file.name, file })));
     input.value = "";
   });

@@ -35,6 +35,8 @@ const ROUTES: &str = "\
     viewer GET /api/v1/evaluations/{id}/report
     viewer GET /api/v1/uploads
     viewer GET /api/v1/uploads/{id}
+    viewer GET /api/v1/forms
+    reviewer POST /api/v1/forms
     reviewer POST /api/v1/uploads
     reviewer PUT /api/v1/uploads/{id}/files
     reviewer POST /api/v1/uploads/{id}/close
@@ -42,6 +44,7 @@ const ROUTES: &str = "\
     reviewer POST /api/v1/records/{id}/reviews
     admin POST /api/v1/records/{id}/readings
     admin PUT /api/v1/roster
+    admin DELETE /api/v1/forms/{id}
     admin GET /api/v1/accounts
     admin PUT /api/v1/accounts/{name}
     admin DELETE /api/v1/accounts/{name}

@@ -27,7 +27,7 @@ on_both_stores! {
         server.review(1, json!({"action": "flag", "item": 1, "note": "Zennorby is misspelt"})).ok();
         office.add("b.txt");
 
-        let counts = json!({"records": 1, "files": 1, "replies": 1, "others": 0});
+        let counts = json!({"records": 1, "files": 1, "replies": 1, "others": 0, "forms": 0});
         assert_eq!(office.json("register forget --person 1"), counts);
         assert!(is_on_disk(&office, "Zennorby") && office.lines("export").len() == 2);
         assert_eq!(office.json("register forget --person 1 --yes"), counts);

@@ -19,6 +19,7 @@ mod adding;
 mod erasing;
 mod exports;
 mod faults;
+mod forms;
 mod lookups;
 mod office;
 mod postgres;

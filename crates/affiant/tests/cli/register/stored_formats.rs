@@ -58,6 +58,22 @@ fn assert_whole(office: &Office, format: i64) {
     assert!(get("records/1/documents/0/text").ok()["text"].as_str().unwrap().contains("Ambergill"));
     super::office::until("the file that waited is read", || get("overview").ok()["waiting"] == 0);
     assert!(office.add("examples/declarations/3-tick-boxes.txt") > now.len() as i64);
+    assert_eq!(get("records/1").ok()["title"], "Imogen Thackwray");
+    assert_eq!(server.send("GET /records/1", &cookie, "").status, 200);
+
+    if format > 1 {
+        let late = office.json("add fixtures/round/late.txt");
+        assert_eq!(late["records"][0]["form"]["known_from"], "round");
+        assert_eq!(
+            fields(&office.lines("register forms"), &["known_from", "returns"]),
+            ["round 4", "blank 0"]
+        );
+        office.lines("add fixtures/round/late.txt --blank fixtures/round/blank.txt");
+        assert_eq!(
+            fields(&office.lines("register forms"), &["known_from", "returns"]),
+            ["blank 0", "blank 4"]
+        );
+    }
 }
 
 #[test]
@@ -67,12 +83,31 @@ fn a_register_of_each_format_opens_whole() {
 
 #[test]
 fn a_register_is_copied_whole_into_postgres_and_never_over_another() {
-    let (mut office, postgres) = (of_format(1), Postgres::new());
-    let copy = format!("register copy --to {}", postgres.url());
-    assert_eq!(office.run(&copy).code, 0);
-    assert!(office.run(&copy).stderr.contains("is not empty"));
-    office.postgres = Some(postgres);
-    assert_whole(&office, 1);
+    for format in 1..=affiant_register::FORMAT {
+        let (mut office, postgres) = (of_format(format), Postgres::new());
+        let copy = format!("register copy --to {}", postgres.url());
+        assert_eq!(office.run(&copy).code, 0);
+        assert!(office.run(&copy).stderr.contains("is not empty"));
+        office.postgres = Some(postgres);
+        assert_whole(&office, format);
+    }
+}
+
+#[test]
+fn a_reading_from_before_there_were_forms_gains_their_fields_and_keeps_its_reviews() {
+    let office = of_format(1);
+    let before = office.lines("export");
+    assert_eq!(
+        json!([before[0].get("past"), before[0]["rows"][0].get("heading").is_some()]),
+        json!([[], true])
+    );
+    assert_eq!(office.run("export").records()[0]["heading"], "");
+
+    assert_eq!(office.json("register reread")["reopened"], json!([]));
+    let after = office.lines("export");
+    assert!(after[1]["form"].is_object() && after[1]["rows"][0]["answer"].is_string());
+    assert_eq!(after[1]["register"]["status"], "reviewed");
+    assert_eq!(after[0]["rows"][0]["review"], before[0]["rows"][0]["review"]);
 }
 
 #[test]
