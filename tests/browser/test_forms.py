@@ -17,8 +17,10 @@ def test_a_round_is_shown_by_its_own_questions_with_past_interests_apart(page):
 
     expect(page.locator("#form")).to_contain_text(f"{TITLE}: 5 questions, learned from its returns")
     expect(page.get_by_role("heading", name="Do you own or rent any land in the parish?")).to_be_visible()
-    expect(page.locator(".item", has_text="Tarn Water").locator(".answer")).to_contain_text("three days a week")
-    expect(page.locator(".item", has_text="14 Mill Lane").locator(".answer")).to_have_count(0)
+    expect(page.locator(".item", has_text="Tarn Water").locator(".entered")).to_contain_text(
+        "three days a week"
+    )
+    expect(page.locator(".item", has_text="14 Mill Lane").locator(".entered")).to_have_count(0)
     expect(page.locator(".item", has_text="Kestrelby")).to_have_count(0)
     page.get_by_role("region", name="Interests that have ended").get_by_role("button", name="Show").click()
     expect(page.locator("mark.on", has_text="Kestrelby Mining Ltd")).to_be_visible()
@@ -34,8 +36,10 @@ def test_a_round_is_shown_by_its_own_questions_with_past_interests_apart(page):
 def test_a_blank_is_given_before_the_first_return(page):
     page.goto("/")
     blank = page.get_by_label("Give a blank form")
-    blank.set_input_files({"name": "note.txt", "mimeType": "text/plain", "buffer": b"The car park is closed."})
-    expect(page.locator("#refused")).to_contain_text("note.txt: no question about interests")
+    blank.set_input_files(
+        {"name": "note.txt", "mimeType": "text/plain", "buffer": b"The car park is closed."}
+    )
+    expect(page.locator("#refused")).to_contain_text("note.txt: No question about interests")
     blank.set_input_files(ROUND / "blank.txt")
     expect(page.locator("#blanks")).to_contain_text(f"“{TITLE}”, with 5 questions")
     page.locator("[multiple]").set_input_files(ROUND / "late.txt")

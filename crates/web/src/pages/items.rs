@@ -70,7 +70,7 @@ fn answer(row: &Value) -> Markup {
         (None, Some("AMBIGUOUS" | "NIL_DECLARED")) => quote(),
         _ => String::new(),
     };
-    html! { @if !words.is_empty() { div.facts.answer { q { bdi { (words) } } } } }
+    html! { @if !words.is_empty() { div.facts.entered { q { bdi { (words) } } } } }
 }
 
 /// The interests that are said to have ended. They are no rows, and are not reviewed.
@@ -82,7 +82,7 @@ pub(super) fn past(view: &View) -> Markup {
                 h2 #past-heading { "Interests that have ended" }
                 p.facts { "These are not current, so searches and tables leave them out." }
                 ul.items { @for row in rows {
-                    li data-evidence=(row["evidence"]) {
+                    li.ended data-evidence=(row["evidence"]) {
                         div { (parts::row(row)) " " button.link type="button" data-do="show" { "Show" } }
                         (answer(row))
                         div.facts { "Under: " bdi { (row["heading"].as_str().map_or_else(|| parts::heading(&flat::text(&row["section"])), str::to_owned)) } }

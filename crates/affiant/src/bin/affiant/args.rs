@@ -116,9 +116,9 @@ pub(crate) struct ExtractArgs {
 /// How declarations are read.
 #[derive(Args)]
 pub(crate) struct ReadingArgs {
-    /// The kind of form: auto, printed (by its own headings), a built-in profile's name, or a .toml file
-    #[arg(long, short, default_value = "auto", value_parser = profile)]
-    profile: ProfileChoice,
+    /// The kind of form: auto, printed (by its own headings), a built-in profile's name, or a .toml file [default: auto]
+    #[arg(long, short, value_parser = profile)]
+    profile: Option<ProfileChoice>,
     /// A form as it was before anyone filled it in, in any format; give one for each form [default: forms are learned from their returns]
     #[arg(long, value_name = "FILE")]
     pub(crate) blank: Vec<PathBuf>,
@@ -145,9 +145,13 @@ pub(crate) fn extractor(
 }
 
 impl ReadingArgs {
+    fn named(&self) -> Option<&Profile> {
+        self.profile.as_ref()?.0.as_ref()
+    }
+
     /// The error is that of a blank that could not be read.
     pub(crate) fn extractor(&self) -> Result<Extractor, Unreadable> {
-        let bare = extractor(self.limits.isolation(), self.profile.0.clone(), self.date_order, self.dollar);
+        let bare = extractor(self.limits.isolation(), self.named().cloned(), self.date_order, self.dollar);
         self.blank.iter().try_fold(bare, |extractor, path| {
             extractor.blank(path).map_err(|error| Unreadable::new(&path.to_string_lossy(), error))
         })
@@ -164,11 +168,13 @@ impl ReadingArgs {
     pub(crate) fn how(&self) -> affiant_register::How {
         let is_built_in = |it: &Profile| Profile::named(it.name()).is_ok_and(|own| own.toml() == it.toml());
         affiant_register::How {
-            profile: self
-                .profile
-                .0
-                .as_ref()
-                .map(|it| if is_built_in(it) { it.name() } else { it.toml() }.to_owned()),
+            profile: self.profile.as_ref().map(|choice| {
+                choice
+                    .0
+                    .as_ref()
+                    .map_or("auto", |it| if is_built_in(it) { it.name() } else { it.toml() })
+                    .to_owned()
+            }),
             date_order: self
                 .date_order
                 .map(|it| if "dmy".parse() == Ok(it) { "dmy" } else { "mdy" }.to_owned()),
@@ -179,7 +185,7 @@ impl ReadingArgs {
 
     /// The hash of the prompts that may be used.
     pub(crate) fn prompt_hash(&self) -> String {
-        let profiles = self.profile.0.as_ref().map_or(Profile::built_in(), std::slice::from_ref);
+        let profiles = self.named().map_or(Profile::built_in(), std::slice::from_ref);
         affiant_eval::sha256(
             profiles.iter().map(affiant_declarations::model::instructions).collect::<String>(),
         )
@@ -187,7 +193,7 @@ impl ReadingArgs {
 
     /// The flags that change a reading, as a run records them.
     pub(crate) fn settings(&self) -> BTreeMap<String, String> {
-        let profile = self.profile.0.as_ref();
+        let profile = self.named();
         let settings = [
             ("profile", profile.map(|it| format!("{} {:.8}", it.name(), affiant_eval::sha256(it.toml())))),
             ("date_order", self.date_order.map(|order| format!("{order:?}"))),

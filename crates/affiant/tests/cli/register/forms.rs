@@ -124,12 +124,12 @@ on_both_stores! {
     }
 
     fn a_return_whose_number_is_read_only_against_its_form_joins_its_person(office) {
-        let renamed = |path: &str| text(&office, path).replace("Staff number", "Payroll number");
+        let renamed = |path: &str| text(&office, path).replace("Staff number:", "What is your staff number?");
         let (blank, late) = (renamed(BLANK), renamed(LATE));
         let office = office.with("blank.txt", blank).with("late.txt", late).with("roster.csv", "id,name\nS104,Di Moss\n");
-        office.add("late.txt --profile standard");
         office.run("register roster roster.csv");
-        office.lines("register reread --profile auto --blank blank.txt");
+        assert_eq!(office.json("add late.txt")["records"][0]["roster_id"], Value::Null);
+        office.lines("register reread --blank blank.txt");
         assert_eq!(known_from(&office), ["blank"]);
         assert_eq!(office.json("export")["register"]["roster_id"], "S104");
     }

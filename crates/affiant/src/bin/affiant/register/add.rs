@@ -260,7 +260,7 @@ async fn catch_up(
             .progress
             .aside(|| say(plain(&format!("notice: record {id} keeps its earlier reading: {why}"))));
     }
-    for some in done.changed.chunks(500).filter(|_| !report.failed.is_empty()).collect::<Vec<_>>() {
+    for some in done.changed.chunks(500) {
         for records in register.entries(some).await?.chunk_by(|a, b| a.source == b.source) {
             let source = records[0].source.clone();
             let Some(failures) = report.failed.get(&source) else { continue };
