@@ -71,7 +71,8 @@ impl Form {
             return false;
         };
         let text = self.profile.replace("'s ", " ").replace("’s ", " ");
-        let keys: Vec<String> = text.split_whitespace().map(affiant_core::name::match_key).collect();
+        let keys: Vec<String> =
+            text.split([' ', '\n', '.', '@', '_']).map(affiant_core::name::match_key).collect();
         let words: Vec<&str> = keys.iter().flat_map(|it| it.split_whitespace()).collect();
         words.windows(LONGEST_NAME).any(|near| near.contains(&first) && near.contains(&last))
     }
