@@ -110,6 +110,23 @@ async function add(chosen) {
 }
 
 /**
+ * Has the register remember a blank form, and says what it found in it.
+ * @param {File} file
+ * @returns {Promise<void>}
+ */
+async function remember(file) {
+  progress(`Reading ${file.name}`, 0);
+  try {
+    /** @type {{title: string | null, questions: number}} */
+    const { title, questions } = await call("POST", "/api/v1/forms", file);
+    const found = `“${title ?? file.name}”, with ${questions} ${questions === 1 ? "question" : "questions"}`;
+    one("#blanks").textContent = `Remembered ${found}. Now add its returns.`;
+  } catch (error) {
+    refuse(file.name, cause(error));
+  }
+}
+
+/**
  * @param {FileSystemEntry} entry
  * @returns {Promise<Chosen[]>}
  */
@@ -135,7 +152,9 @@ async function walk(entry) {
 
 for (const input of /** @type {HTMLInputElement[]} */ (all("[type=file]", form))) {
   input.addEventListener("change", () => {
-    void add([...(input.files ?? [])].map((file) => ({ name: file.webkitRelativePath || file.name, file })));
+    const files = [...(input.files ?? [])];
+    if (input.id === "blank") for (const file of files) void whileSending(() => remember(file));
+    else void add(files.map((file) => ({ name: file.webkitRelativePath || file.name, file })));
     input.value = "";
   });
 }
