@@ -5,7 +5,7 @@ use std::ops::Range;
 use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
 use affiant_core::{Error, ErrorCode};
-use affiant_document::Document;
+use affiant_document::{Document, Format};
 use affiant_layout::{Alignment, Layout};
 use bumpalo::Bump;
 
@@ -48,7 +48,8 @@ pub fn needs_round(document: &Document, settings: &Settings) -> bool {
     let cx = Cx::new(document, Profile::printed(), None, &arena);
     let layout = cx.layout();
     let own = affiant_layout::copies(&layout).map_or(layout, |copies| cx.within(copies[0].clone()).layout());
-    best_fit(&settings.forms, &own).is_none_or(|(_, it)| !fill::new_questions(&cx, &own, &it).is_empty())
+    best_fit(&settings.forms, &own)
+        .is_none_or(|(known, it)| !fill::new_questions(&cx, &own, known.form(), &it).is_empty())
         && header_row(&cx, &own).is_none()
 }
 
@@ -129,7 +130,11 @@ impl<'a> Chooser<'a, '_> {
     }
 
     fn choose(&self, layout: &Layout<'a>, forms: &[KnownForm]) -> Result<Choice, Error> {
+        let is_plain = matches!(self.cx.document.format, Format::Text | Format::Markdown | Format::Csv);
         if let Some((known, alignment)) = best_fit(forms, layout) {
+            if is_plain && let Some(standard) = self.standard_instead_of(known) {
+                return Ok(standard);
+            }
             let amended = self.amended(layout, known.profile(), &alignment);
             return Ok(match &amended {
                 Some(profile) => self.by_form(layout, profile, known.known_from(), None),
@@ -154,12 +159,7 @@ impl<'a> Chooser<'a, '_> {
             let plan = self.plan(known.profile(), known.known_from(), Method::Reply);
             return Ok(self.run(plan, layout, None));
         }
-        let is_plain = matches!(
-            self.cx.document.format,
-            affiant_document::Format::Text
-                | affiant_document::Format::Markdown
-                | affiant_document::Format::Csv
-        );
+
         let alone = || {
             self.by_print(layout, &lone::prints(&self.cx, layout)).filter(|_| verdict::is_titled(&self.cx))
         };
@@ -180,6 +180,28 @@ impl<'a> Chooser<'a, '_> {
             (_, Fit::None(error)) => Err(error),
             _ => Ok(standard),
         }
+    }
+
+    /// The standard reading, where a return has the standard headings and a learned form asks nothing besides.
+    fn standard_instead_of(&self, known: &KnownForm) -> Option<Choice> {
+        let (form, sections) = (known.form(), Profile::standard().0.sections.len());
+        if known.known_from() != KnownFrom::Round || form.is_standard() || form.questions.len() > sections {
+            return None;
+        }
+        let (standard, fit) = self.by_outline(Profile::standard(), KnownFrom::File);
+        let rows = || standard.1.iter().flat_map(|it| it.rows());
+        let mut headed: Vec<(&str, String)> =
+            rows().filter_map(|it| Some((it.section(), fold(it.heading()?)))).collect();
+        headed.dedup();
+        let is_besides = |question: &Question| {
+            (question.number.is_some() || question.heading.contains('?'))
+                && !headed.iter().any(|it| fold(&question.heading).contains(&it.1))
+        };
+        let is_standard = headed.len() > 2
+            && rows().all(|row| Profile::standard().0.sections.iter().any(|it| it.name == row.section()));
+        let are_asked = form.questions.len() <= headed.len()
+            && form.questions.iter().filter(|it| is_besides(it)).count() + headed.len() <= sections;
+        (fit == Fit::Good && is_standard && are_asked).then_some(standard)
     }
 
     fn run(&self, plan: Plan, layout: &Layout<'a>, alignment: Option<Alignment>) -> Choice {
@@ -209,7 +231,7 @@ impl<'a> Chooser<'a, '_> {
     /// The form of a return that has questions which a known form lacks, as another edition does.
     fn amended(&self, layout: &Layout<'a>, known: &Profile, alignment: &Alignment) -> Option<Profile> {
         let form = known.0.form.as_ref()?;
-        let new = fill::new_questions(&self.cx, layout, alignment);
+        let new = fill::new_questions(&self.cx, layout, form, alignment);
         if new.is_empty() || form.is_export {
             return None;
         }

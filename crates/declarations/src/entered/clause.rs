@@ -65,7 +65,16 @@ impl<'a> Reader<'a, '_> {
                             .iter()
                             .any(|it| it.is_any(&["declares", "reports", "has", "have", "did", "had"]))
                 });
+                // What OCR leaves of a "YES" that was struck out or ringed.
+                let is_scrap = name.size() == 1
+                    && name[0].text.len() == 2
+                    && "yes".contains(&name[0].text.to_lowercase());
+                let is_withheld = cx.words[Cue::Withheld].any(leaves(cx, clause))
+                    && !names::has_legal_form(cx, name)
+                    && !cx.words[Cue::Street].any(name);
                 !(is_denied
+                    || is_scrap
+                    || is_withheld
                     || is_own
                     || is_author
                     || is_put_off
@@ -94,6 +103,7 @@ impl<'a> Reader<'a, '_> {
                 (&said, self.statements[first..].last())
             {
                 let mut item = item.clone();
+                item.has_ended &= !(cx.words[Cue::GoesOn].any(clause) && cx.words.types.any(clause));
                 self.figures().figures(&mut item, clause);
                 self.statements.last_mut().expect("there is one").said = Said::Item(item);
                 continue;

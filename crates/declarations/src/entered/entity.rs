@@ -155,15 +155,13 @@ impl<'a> Reader<'a, '_> {
             named[..at].iter().filter_map(Token::name_words).filter(|it| names::is_strong(cx, it)).count()
         };
         let is_listed = |at: usize, name: Phrase| {
-            let before = named[..at].iter().rposition(|it| it.is_content() && !it.is("the"));
             let follows_join = at == 0 || named[at - 1].is_any(&[",", "and", "/", "&"]);
-            let follows_post = before.is_some_and(|it| {
-                named[it].is_any(&names::LINKS)
-                    && (cx.words.types.closes(&named[..it]) || it > 0 && cx.is(List::Jobs, &named[it - 1]))
-            });
+            let follows_post = self.follows_post(named, at);
             let is_one_more =
                 follows_join && name.size() > 2 && !cx.words[Cue::Street].any(name) && strong_before(at) > 1;
-            ((follows_join || follows_post) && names::is_strong(cx, name) || is_one_more)
+            (follows_join && names::is_strong(cx, name)
+                || follows_post && (name.size() > 1 && strong_before(at) > 0 || names::is_strong(cx, name))
+                || is_one_more)
                 && depth[at] == 0
                 && !cx.words[Cue::OtherName].closes(&named[..at])
                 && !cx.words[Cue::RelativeClause].any(&named[..at])
@@ -182,6 +180,17 @@ impl<'a> Reader<'a, '_> {
         (0..named.len()).filter(is_candidate).collect()
     }
 
+    /// Whether a name comes after a post and its link, as in "driver for".
+    fn follows_post(&self, named: Phrase<'a>, at: usize) -> bool {
+        let cx = self.cx;
+        named[..at].iter().rposition(|it| it.is_content() && !it.is("the")).is_some_and(|link| {
+            cx.words[Cue::EngagedBy].closes(&named[..=link])
+                || named[link].is_any(&names::LINKS)
+                    && (cx.words.types.closes(&named[..link])
+                        || link > 0 && cx.is(List::Jobs, &named[link - 1]))
+        })
+    }
+
     /// Whether a run of capitals only says what kind of job follows it, as in "Train driver".
     fn describes(&self, named: Phrase<'a>, at: usize) -> bool {
         let is_linked = named[..at].last().is_some_and(|it| it.is_any(&names::LINKS));
@@ -198,6 +207,15 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let name = |at: usize| named[at].name_words().unwrap_or_default();
         let is_strong = |at: usize| names::is_strong(cx, name(at));
+        // "Ansel Community Living - Finance Committee"
+        let is_committee = |at: usize| cx.words[Cue::InnerBody].whole(name(at)).is_some();
+        if let Some(first) = (0..named.len())
+            .find(|&at| name(at).size() > 1 && !is_committee(at))
+            .filter(|_| chosen.iter().any(|&it| is_committee(it)))
+        {
+            chosen.retain(|&at| !is_committee(at));
+            chosen.extend(chosen.is_empty().then_some(first));
+        }
         let all = chosen.clone();
         let is_part = |at: usize| {
             name(at)[0].is_any(&["school", "department", "faculty", "division"])
@@ -222,9 +240,7 @@ impl<'a> Reader<'a, '_> {
                         || link.is_some_and(|it| it.is("in"))
                         || name(at)[0].case == Case::Upper && !named.is_capitals() && all.len() > 2)
         };
-        let follows_post = |at: usize| {
-            at > 1 && named[at - 1].is_any(&names::LINKS) && cx.words.types.closes(&named[..at - 1])
-        };
+        let follows_post = |at: usize| self.follows_post(named, at);
         chosen.retain(|&at| match all.iter().copied().find(|&it| is_strong(it)) {
             _ if is_strong(at) => !is_part(at),
             Some(_)

@@ -27,11 +27,13 @@ impl<'a> Reader<'a, '_> {
         let words = cx.keep((0..words.len()).filter(|&at| !is_job(at)).map(|at| words[at]));
         let start = words.iter().position(Token::is_content).unwrap_or(0);
         let partner = words.get(start).filter(|it| it.is("partner")).filter(|_| {
-            words
-                .get(start + 1)
-                .is_some_and(|it| it.is_any(&["is", "has", "works", "owns", "runs", "holds", "employed"]))
-                || self.question.holder.is_some()
-                    && !words.get(start + 1).is_some_and(|it| it.is_any(&names::LINKS))
+            words.get(start + 1).is_some_and(|it| {
+                it.is("(")
+                    && words.get(start + 3).is_some_and(|it| it.is(")"))
+                    && words[start + 2].is_capitalised()
+                    || it.is_any(&["is", "has", "works", "owns", "runs", "holds", "employed"])
+            }) || self.question.holder.is_some()
+                && !words.get(start + 1).is_some_and(|it| it.is_any(&names::LINKS))
         });
         let partner = partner.map(|_| Held {
             holder: Holder::DomesticPartner,

@@ -17,7 +17,9 @@ impl<'a> Reader<'a, '_> {
             let (depth, mut from): (Vec<usize>, _) = (depths(sentence).collect(), 0);
             for at in 1..sentence.len() {
                 let (last, next) = (&sentence[at - 1], &sentence[at]);
-                let is_cut = last.is(";") || next.is_break() && !next.text.starts_with(['.', '…']);
+                let is_cut = last.is(";")
+                    || next.is("+") && self.cx.is(List::Bodies, last)
+                    || next.is_break() && !next.text.starts_with(['.', '…']);
                 if depth[at] == 0 && (is_cut || self.starts_entry(&sentence[from..], at - from)) {
                     parts.push(&sentence[from..at]);
                     from = at;

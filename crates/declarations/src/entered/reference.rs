@@ -107,6 +107,9 @@ impl<'a> Reader<'a, '_> {
         {
             beside.retain(Statement::is_joint);
         }
+        // One refusal for a partner may stand for all the questions after it.
+        let before: Vec<Statement> =
+            self.earlier.last().into_iter().flatten().filter(|it| it.asked == self.asked).cloned().collect();
         let meant: Vec<Statement> = match self.numbered(plain) {
             Some(question) => self.earlier[question]
                 .iter()
@@ -114,6 +117,13 @@ impl<'a> Reader<'a, '_> {
                 .cloned()
                 .collect(),
             None if !is_above && cx.words[Cue::AsBeside].whole(plain).is_none() => return false,
+            None if is_above
+                && self.asked.is_some()
+                && !before.is_empty()
+                && before.iter().all(|it| matches!(it.said, Said::Absent(_) | Said::Aside)) =>
+            {
+                before.into_iter().filter(|it| matches!(it.said, Said::Absent(_))).collect()
+            }
             None if self.asked.is_some()
                 && self.asked != self.question.holders.first().copied()
                 && !beside.is_empty() =>

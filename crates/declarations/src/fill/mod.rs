@@ -151,7 +151,12 @@ pub(crate) fn fit(form: &Form, alignment: &Alignment) -> Option<f32> {
 }
 
 /// The lines that ask a question which the form does not have.
-pub(crate) fn new_questions<'a>(cx: &Cx<'a>, layout: &Layout<'a>, alignment: &Alignment) -> Vec<usize> {
+pub(crate) fn new_questions<'a>(
+    cx: &Cx<'a>,
+    layout: &Layout<'a>,
+    form: &Form,
+    alignment: &Alignment,
+) -> Vec<usize> {
     /// Fewer unknown lines than this outside a form's fields may be somebody's notes.
     const NEW_PAGE: usize = 8;
     let with = |test: &dyn Fn(Phrase<'a>) -> bool| {
@@ -165,7 +170,7 @@ pub(crate) fn new_questions<'a>(cx: &Cx<'a>, layout: &Layout<'a>, alignment: &Al
         lone::has_fields(layout).then(|| with(&|words| !words.iter().any(|it| layout.is_typed(it))));
     printed
         .filter(|it| it.len() >= NEW_PAGE)
-        .unwrap_or_else(|| with(&|words| lone::is_new_question(cx, words)))
+        .unwrap_or_else(|| with(&|words| lone::is_new_question(cx, form, words)))
 }
 
 /// Whether a return has a form's questions and no others.
@@ -176,7 +181,7 @@ pub(crate) fn is_same_edition<'a>(cx: &Cx<'a>, layout: &Layout<'a>, profile: &Pr
             (0..form.elements.len()).all(|at| form.elements[at].role != Role::Question || alignment.has(at));
         fit(form, &alignment).is_some()
             && (has_all || layout.is_scanned())
-            && new_questions(cx, layout, &alignment).is_empty()
+            && new_questions(cx, layout, form, &alignment).is_empty()
     })
 }
 

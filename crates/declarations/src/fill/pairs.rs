@@ -1,9 +1,11 @@
 //! A Yes and a No on one line that are not as the form prints them: retyped, or with other boxes.
 
+use affiant_document::Style;
 use affiant_layout::{Phrase, Token};
 
 use super::choices::is_mark;
 use super::{Page, Stretch};
+use crate::context::Cx;
 use crate::form::{Means, Role};
 
 fn is_option(token: &Token) -> bool {
@@ -16,7 +18,7 @@ fn is_in_pair(token: &Token) -> bool {
 }
 
 /// The word of a pair that is marked, or typed again after it.
-fn picked(pair: Phrase<'_>) -> Option<Phrase<'_>> {
+fn picked<'a>(cx: &Cx<'a>, pair: Phrase<'a>) -> Option<Phrase<'a>> {
     let options: Vec<usize> = (0..pair.len()).filter(|&at| is_option(&pair[at])).collect();
     let (first, second) = (options[0], options[1]);
     if let Some(&again) = options.get(2) {
@@ -30,7 +32,10 @@ fn picked(pair: Phrase<'_>) -> Option<Phrase<'_>> {
         (false, false, true) => second,
         (false, true, false) if after.is_empty() => second,
         (false, true, false) if before.is_empty() => first,
-        (false, false, false) => return None,
+        (false, false, false) => [Style::MARKED, Style::BOLD].into_iter().find_map(|style| {
+            let has = |at: usize| cx.style(&pair[at..=at]).contains(style);
+            (has(first) != has(second)).then(|| if has(first) { first } else { second })
+        })?,
         _ => return Some(pair),
     };
     Some(&pair[at..=at])
@@ -72,7 +77,7 @@ impl<'a> Page<'a, '_> {
             let entered = |words| Stretch { words, element: None, role: None, ..stretch };
             settled
                 .extend((start < from).then(|| Stretch { words: &words[start..end.min(from)], ..stretch }));
-            settled.extend(picked(pair).filter(|_| (start..end).contains(&from)).map(entered));
+            settled.extend(picked(self.cx, pair).filter(|_| (start..end).contains(&from)).map(entered));
             settled.extend((end > to).then(|| Stretch { words: &words[start.max(to)..end], ..stretch }));
             start = end;
         }

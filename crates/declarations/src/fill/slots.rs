@@ -90,7 +90,10 @@ impl<'a> Page<'a, '_> {
         let is_inline = label.is_some_and(|it| {
             self.cell(it) == cell
                 || self.slot(it).holder.is_none()
-                    && column.is_none_or(|it| it.0.holder.is_some() || it.0.holds == Column::Answer)
+                    && column.is_none_or(|(own, _)| {
+                        own.holder.is_some()
+                            || own.holds == Column::Answer && self.slot(it).holds != Column::Answer
+                    })
         });
         let holder = column.and_then(|it| it.0.holder).or(above.holder);
         let (holds, named, record) = match (

@@ -94,6 +94,7 @@ pub(crate) fn slot<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Slot {
     }
     let named = column(cx, label);
     let holds = match named {
+        _ if bare.size() == 2 && bare.has("yes") && bare.has("no") => Column::YesNo,
         _ if cx.words[Cue::YesChoice].whole(bare).is_some() => Column::YesBox,
         _ if cx.words[Cue::NoChoice].whole(bare).is_some() && !bare.has(".") => Column::NilBox,
         _ if cx.words[Cue::FollowUp].opening(bare).is_some() && named != Some(Column::Ended) => {

@@ -3,6 +3,7 @@
 use affiant_document::{Format, Kind, Style, marker};
 use affiant_layout::{Layout, Line, Phrase, PhraseExt};
 
+use super::Form;
 use super::blank::Print;
 use super::{Means, labels};
 use crate::answer::{is_guidance, sentences};
@@ -55,10 +56,23 @@ pub(crate) fn is_printed_sentence<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
 }
 
 /// Whether a line that a known form does not have is a question of another edition.
-pub(crate) fn is_new_question<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
-    let is_numbered = marker(&cx.printed(words)).is_some();
-    let is_heading = cx.style(words).contains(Style::BOLD)
-        && is_numbered
+pub(crate) fn is_new_question<'a>(cx: &Cx<'a>, form: &Form, words: Phrase<'a>) -> bool {
+    let number = marker(&cx.printed(words)).map(|it| it.number);
+    // In plain type a heading is told from a point in a list by a number that the form's own run lacks.
+    let fills_gap = || {
+        let numbers: Vec<u32> =
+            form.questions.iter().filter_map(|it| it.number.as_ref()?.parse().ok()).collect();
+        let own = number.as_ref().and_then(|it| it.parse::<u32>().ok());
+        own.is_some_and(|own| !numbers.contains(&own) && numbers.iter().any(|it| it.abs_diff(own) == 1))
+            && words.size() <= 6
+            && !words.iter().any(|it| it.is_any(&["i", "my", "of", "at", "in", "with"]))
+            && (labels::names_a_kind(cx, words)
+                || own.is_some_and(|own| {
+                    numbers.contains(&(own + 1)) && numbers.contains(&own.saturating_sub(1))
+                }))
+    };
+    let is_heading = (cx.style(words).contains(Style::BOLD) || fills_gap())
+        && number.is_some()
         && labels::is_about_interests(cx, words)
         && !names::has_legal_form(cx, words);
     !cx.style(words).contains(Style::ENTERED)

@@ -119,13 +119,15 @@ impl Form {
             let cx = Cx::new(&document, Profile::standard(), None, &arena);
             let section = |question: &Question| {
                 let words = plain_tokens(arena.alloc_str(&question.heading), &arena);
-                let found = crate::outline::subject(&cx, words)
-                    .filter(|it| it.strong && question.holders.is_empty())?;
-                Some(found.sections[0])
+                let found = crate::outline::subject(&cx, words).filter(|_| question.holders.is_empty())?;
+                Some((found.sections[0], found.strong))
             };
-            let sections: Vec<usize> = self.questions.iter().map(section).collect::<Option<_>>()?;
+            let (sections, are_sure): (Vec<usize>, Vec<bool>) =
+                self.questions.iter().map(section).collect::<Option<_>>()?;
+            let is_sure = are_sure.iter().filter(|it| !**it).count() < 2;
             let all = cx.rules.sections.len();
-            (sections.len() == all && (0..all).all(|it| sections.contains(&it))).then_some(sections)
+            (is_sure && sections.len() == all && (0..all).all(|it| sections.contains(&it)))
+                .then_some(sections)
         };
         self.standard.get_or_init(find).as_deref()
     }

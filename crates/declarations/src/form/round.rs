@@ -8,7 +8,7 @@ use affiant_layout::{Fingerprint, Layout, Phrase, PhraseExt, Vote, Votes, fulles
 use bumpalo::Bump;
 
 use super::blank::{Draft, Print, header_row};
-use super::{KnownForm, lone};
+use super::{KnownForm, labels, lone};
 use crate::answer::is_guidance;
 use crate::context::Cx;
 use crate::profile::{Cue, Profile};
@@ -45,7 +45,9 @@ pub(crate) fn learn(documents: &[&Document]) -> Vec<KnownForm> {
     let prints: Vec<Fingerprint> = layouts.iter().map(Fingerprint::of).collect();
     let mut forms = Vec::new();
     for group in groups(&prints) {
-        editions(group.into_iter().map(|at| returns[at]).collect(), &mut forms);
+        by_headings(group.into_iter().map(|at| returns[at]).collect())
+            .into_iter()
+            .for_each(|it| editions(it, &mut forms));
     }
     forms
         .into_iter()
@@ -53,10 +55,47 @@ pub(crate) fn learn(documents: &[&Document]) -> Vec<KnownForm> {
         .collect()
 }
 
+/// Splits a group in which no edition has a majority, since a vote would then leave only what all editions print.
+fn by_headings<'r, 'a>(
+    mut group: Vec<(&'r Cx<'a>, &'r Layout<'a>)>,
+) -> Vec<Vec<(&'r Cx<'a>, &'r Layout<'a>)>> {
+    let key = |words: Phrase| {
+        words.iter().filter(|it| it.is_content()).fold(0, |key: u64, it| key.rotate_left(7) ^ it.key)
+    };
+    let headings = |(cx, layout): &(&Cx<'a>, &Layout<'a>)| {
+        let is_heading = |words: &Phrase<'a>| {
+            words.size() <= labels::LONGEST_LABEL
+                && labels::names_a_kind(cx, words)
+                && affiant_document::marker(&cx.printed(words)).is_some()
+        };
+        layout.lines.iter().map(|it| it.words).filter(is_heading).map(key).collect::<Vec<u64>>()
+    };
+    let (mut all, mut editions): (Vec<Vec<u64>>, _) = (group.iter().map(headings).collect(), Vec::new());
+    loop {
+        let count = |key: &u64| all.iter().filter(|it| it.contains(key)).count();
+        let shared =
+            |own: &Vec<u64>| own.iter().copied().filter(|it| count(it) >= FEWEST).collect::<Vec<_>>();
+        let has_majority = all.iter().flatten().any(|it| count(it) * 2 > all.len());
+        let most = all.iter().map(shared).max_by_key(|it| (it.iter().map(count).sum::<usize>(), it.clone()));
+        let Some(most) = most.filter(|it| it.len() >= FEWEST && !has_majority) else { break };
+        let is_own =
+            |it: &(_, Vec<u64>)| it.1.iter().filter(|key| most.contains(key)).count() * 2 > most.len();
+        let (own, others): (Vec<_>, Vec<_>) = group.into_iter().zip(all).partition(is_own);
+        editions.push(own.into_iter().map(|it| it.0).collect());
+        (group, all) = others.into_iter().unzip();
+    }
+    editions.push(group);
+    editions
+}
+
 /// Learns the form of most of a group, and then that of those which ask other questions.
 fn editions<'a>(mut group: Vec<(&Cx<'a>, &Layout<'a>)>, forms: &mut Vec<(Profile, usize)>) {
     while group.len() >= FEWEST {
         let Some(form) = of_group(&spread(&group)) else { return };
+        // Returns from which a question was deleted are on no other edition.
+        if forms.iter().any(|it| is_part_of(&form, &it.0)) {
+            return;
+        }
         let (own, others): (Vec<_>, Vec<_>) =
             group.iter().partition(|(cx, layout)| fill::is_same_edition(cx, layout, &form));
         if own.len() < FEWEST {
@@ -73,6 +112,12 @@ fn editions<'a>(mut group: Vec<(&Cx<'a>, &Layout<'a>)>, forms: &mut Vec<(Profile
     }
 }
 
+fn is_part_of(part: &Profile, whole: &Profile) -> bool {
+    part.0.form.as_ref().zip(whole.0.form.as_ref()).is_some_and(|(part, whole)| {
+        part.elements.iter().all(|own| whole.elements.iter().any(|it| it.text == own.text))
+    })
+}
+
 /// As many returns as a form is learned from, taken evenly. Scans are left out where there are enough others.
 fn spread<'r, 'a>(group: &[(&'r Cx<'a>, &'r Layout<'a>)]) -> Vec<(&'r Cx<'a>, &'r Layout<'a>)> {
     let typed: Vec<_> = group.iter().copied().filter(|it| !it.1.is_scanned()).collect();
@@ -81,8 +126,25 @@ fn spread<'r, 'a>(group: &[(&'r Cx<'a>, &'r Layout<'a>)]) -> Vec<(&'r Cx<'a>, &'
 }
 
 fn of_group<'a>(group: &[(&Cx<'a>, &Layout<'a>)]) -> Option<Profile> {
+    let layouts: Vec<&Layout> = group.iter().map(|it| it.1).collect();
+    let first = on_base(group, fullest(&layouts))?;
+    let form = first.0.form.as_ref()?;
+    // The return that shares most may still have left out a question that most others have.
+    let lacking = |at: &usize| {
+        fill::new_questions(group[*at].0, layouts[*at], form, &form.template.align(layouts[*at])).len()
+    };
+    let fuller: Vec<usize> = (0..group.len()).filter(|it| lacking(it) > 0).collect();
+    let among: Vec<&Layout> = fuller.iter().map(|&it| layouts[it]).collect();
+    let second = (fuller.len() * 2 > group.len()).then(|| on_base(group, fuller[fullest(&among)])).flatten();
+    let questions = |it: &Profile| it.0.form.as_ref().map_or(0, |it| it.questions.len());
+    let profile = second.filter(|it| questions(it) > questions(&first)).unwrap_or(first);
+    // One person's returns share their answers too, and so show nothing of which words are the form's.
+    fill::tells_declarants_apart(group, &profile).then_some(profile)
+}
+
+/// The form made of what one return of a group shares with most of the others.
+fn on_base<'a>(group: &[(&Cx<'a>, &Layout<'a>)], at: usize) -> Option<Profile> {
     let mut layouts: Vec<&Layout> = group.iter().map(|it| it.1).collect();
-    let at = fullest(&layouts);
     let (cx, base) = (group[at].0, layouts.remove(at));
     let votes = Votes::count(base, &layouts);
     let mut prints: Vec<Print> = Vec::new();
@@ -95,9 +157,7 @@ fn of_group<'a>(group: &[(&Cx<'a>, &Layout<'a>)]) -> Option<Profile> {
     }
     let draft = Draft::of(cx, base, &prints)?;
     let order = date_order(group.iter().map(|it| it.0.document));
-    let profile = draft.profile(&order_key(order));
-    // One person's returns share their answers too, and so show nothing of which words are the form's.
-    fill::tells_declarants_apart(group, &profile).then_some(profile)
+    Some(draft.profile(&order_key(order)))
 }
 
 /// The order of day and month that two or more returns show, if none shows the other.
@@ -123,10 +183,13 @@ fn printed<'a>(
     prints: &mut Vec<Print<'a>>,
 ) {
     let words = layout.lines[line].words;
+    // Most returns may have struck one of a printed Yes and No.
+    let pair = words.windows(3).position(|it| it[0].is("yes") && it[1].is("/") && it[2].is("no"));
     let is_shared = |at: usize| {
         votes[at].map(|vote| {
             let is_typed = layout.is_typed(&words[at]);
             words[at].is_tick()
+                || pair.is_some_and(|it| (it..it + 3).contains(&at))
                 || !is_typed && !words[at].is("x") && vote.same > 0 && (vote.same + 1) * 2 > others
         })
     };
@@ -136,6 +199,13 @@ fn printed<'a>(
         let end = (start..words.len()).find(|&it| is_shared(it) == Some(false)).unwrap_or(words.len());
         // Punctuation that opens the line is printed, and so is whatever touches the last word.
         let from = if at == 0 && (0..start).all(|it| votes[it].is_none()) { 0 } else { start };
+        // "NO (delete as appropriate)"
+        let note = (start..end).find(|&it| words[it].is("(")).filter(|&it| {
+            pair.is_none()
+                && lone::is_short_answer(cx, &words[start..it])
+                && cx.words[Cue::Instruction].opening(&words[it + 1..end]).is_some()
+        });
+        let (from, start) = note.map_or((from, start), |it| (it, it));
         let last = (start..end).rfind(|&it| votes[it].is_some()).unwrap_or(start);
         let to = last + 1 + words[last + 1..end].iter().take_while(|it| it.glued || it.is_break()).count();
         let answer = (from..to)
@@ -174,7 +244,10 @@ fn is_answer<'a>(
     vote: Vote,
     others: usize,
 ) -> bool {
-    if words.iter().any(|it| it.is_tick()) || cx.words[Cue::Example].opening(words).is_some() {
+    if words.iter().any(|it| it.is_tick())
+        || words.has("yes") && words.has("no")
+        || cx.words[Cue::Example].opening(words).is_some()
+    {
         return false;
     }
     let (is_in_all, style) = (vote.same == others, cx.style(words));

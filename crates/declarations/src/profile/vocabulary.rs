@@ -104,6 +104,8 @@ pub(crate) enum Cue {
     AsBeside,
     AsAbove,
     Elsewhere,
+    EngagedBy,
+    InnerBody,
     NamedAgain,
     FieldOfPost,
     QuestionWord,

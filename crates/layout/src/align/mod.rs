@@ -71,6 +71,7 @@ impl Template {
         let piece_of = |pair: &(usize, usize)| self.terms[pair.1].piece;
         let kept: Vec<&[(usize, usize)]> = pairs
             .chunk_by(|a, b| piece_of(a) == piece_of(b))
+            .map(|it| without_stray(layout, it))
             .filter(|it| self.is_there(layout, it))
             .collect();
         for pairs in &kept {
@@ -149,6 +150,20 @@ impl Template {
                 owners[found] = Some((piece, false));
             }
         }
+    }
+}
+
+/// A piece's pairs without a first term that only opens an answer further up, as the 5 of "5 Mill Lane" may.
+fn without_stray<'p>(layout: &Layout, pairs: &'p [(usize, usize)]) -> &'p [(usize, usize)] {
+    match pairs {
+        [first, second, ..]
+            if !layout.terms[first.0].closes
+                && second.0 > first.0 + 1
+                && layout.terms[first.0].line != layout.terms[second.0].line =>
+        {
+            &pairs[1..]
+        }
+        _ => pairs,
     }
 }
 

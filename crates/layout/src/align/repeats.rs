@@ -11,6 +11,9 @@ const SENTENCE: usize = 6;
 /// A bare word is a label again only this many pieces from where the reading has got to.
 const NEAR: usize = 16;
 
+/// A part of a piece is looked for this many pieces from there.
+const REACH: usize = 6;
+
 /// `is_paired` says which of the template's terms were found in their place.
 pub(super) fn find(
     template: &Template,
@@ -45,12 +48,11 @@ pub(super) fn find(
             let again = whole_piece(template, layout, free.clone(), last, is_label).or_else(|| {
                 Some((rewrapped(template, layout, free.clone()).filter(|_| is_line)?, free.len()))
             });
-            if let Some(piece) = (is_line && again.is_none())
-                .then(|| cut_off(template, layout, is_paired, free.clone(), last))
-                .flatten()
+            if let Some((piece, length)) =
+                cut_off(template, layout, is_paired, free.clone(), is_line, last).filter(|_| again.is_none())
             {
-                owners[free].fill(Some((piece, found[piece])));
-                (found[piece], at) = (true, end);
+                owners[at..at + length].fill(Some((piece, found[piece])));
+                (found[piece], at) = (true, at + length);
                 continue;
             }
             let Some((piece, length)) = again else {
@@ -85,25 +87,40 @@ fn whole_piece(
     pieces.max_by_key(|&(piece, length)| (length, piece <= last, std::cmp::Reverse(piece.abs_diff(last))))
 }
 
-/// The piece nearby that a line is the missing start or end of, as where a page cuts a heading in two.
+/// The piece nearby whose missing start or end the terms open with, and how many of them do. A page may cut a
+/// heading in two, and so may the boxes that a PDF prints beside its first line.
 fn cut_off(
     template: &Template,
     layout: &Layout,
     is_paired: &[bool],
-    line: Range<usize>,
+    free: Range<usize>,
+    is_line: bool,
     last: usize,
-) -> Option<usize> {
-    let terms = &layout.terms[line];
-    let is_line = |printed: Range<usize>| {
-        printed.zip(terms).all(|(at, term)| !is_paired[at] && template.terms[at].key == term.key)
+) -> Option<(usize, usize)> {
+    let terms = &layout.terms[free];
+    let opens_with = |printed: Range<usize>| {
+        printed.len() <= terms.len()
+            && printed.zip(terms).all(|(at, term)| !is_paired[at] && template.terms[at].key == term.key)
     };
-    (last.saturating_sub(3)..template.pieces.len().min(last + 3)).find(|&piece| {
-        let (Range { start, end }, length) = (template.pieces[piece].terms.clone(), terms.len());
-        template.pieces[piece].repeats
-            && length >= GRAM
-            && length < end - start
-            && (is_line(start..start + length) || is_line(end - length..end))
-    })
+    let part = |piece: usize| {
+        let Range { start, end } = template.pieces[piece].terms;
+        let rest = (start..end).rfind(|&it| is_paired[it]).map(|it| it + 1..end);
+        let length = terms.len();
+        let is_edge = is_line
+            && (GRAM..end - start).contains(&length)
+            && (opens_with(start..start + length) || opens_with(end - length..end));
+        let is_long = |it: &Range<usize>| it.len() >= GRAM && opens_with(it.clone());
+        let head = || (start..end).rev().map(|it| start..it).find(|it| it.len() >= SENTENCE && is_long(it));
+        let tail = || (start + 1..end).map(|it| it..end).find(|it| it.len() >= SENTENCE && is_long(it));
+        let length = match rest {
+            _ if is_edge => length,
+            Some(rest) => Some(rest).filter(is_long)?.len(),
+            None => head().or_else(tail)?.len(),
+        };
+        Some((piece, length))
+    };
+    let near = last.saturating_sub(REACH)..template.pieces.len().min(last + REACH);
+    near.filter(|&piece| template.pieces[piece].repeats && terms.len() >= GRAM).find_map(part)
 }
 
 /// The piece that a line is a part of.

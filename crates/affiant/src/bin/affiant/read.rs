@@ -34,10 +34,10 @@ pub(crate) fn choose(mut parts: Vec<Opened>, wanted: Option<&str>) -> Result<Doc
     Err(Error::new(ErrorCode::Io, message))
 }
 
-/// If the name is that of one declarant in a table, the part whose text all its declarants share.
+/// If the name is that of one declarant in a table or in a file of several returns, the part whose text all its declarants share.
 fn holder_of_row(name: &str) -> Option<Option<&str>> {
     let (holder, last) = name.rsplit_once(" > ").map_or((None, name), |(holder, last)| (Some(holder), last));
-    last.strip_prefix("row ")?.parse::<usize>().ok().map(|_| holder)
+    last.strip_prefix("row ").or(last.strip_prefix("return "))?.parse::<usize>().ok().map(|_| holder)
 }
 
 pub(crate) fn run(args: &ReadArgs) -> io::Result<Ending> {

@@ -43,7 +43,12 @@ pub(crate) fn header_row<'a>(cx: &Cx<'a>, layout: &Layout<'a>) -> Option<Range<u
         });
         let questions = labels.iter().filter(is_question).count();
         let asks = labels.iter().filter(|it| it.has("?") && it.size() > 4).count();
-        (is_stamped && questions >= 1 || is_named && questions >= 3 && asks >= 2)
+        // A table with a row for each interest names its section in a column.
+        let has = |column: Column| {
+            labels.iter().any(|it| crate::entries::column_of(cx, it.trimmed()) == Some(column))
+        };
+        let is_list = asks == 0 && has(Column::Section) && has(Column::Entity);
+        (is_stamped && questions >= 1 && !is_list || is_named && questions >= 3 && asks >= 2)
             && !labels.iter().any(|it| it.iter().any(|it| it.is_tick()))
     };
     layout.rows().take(ROWS_ABOVE).filter(|row| row.len() >= 3).take(2).find(is_header)
@@ -62,7 +67,12 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
         let start = affiant_document::marker(&printed).map_or(0, |it| it.length);
         let words =
             &label[label.iter().take_while(|it| it.span.start < label[0].span.start + start).count()..];
-        let is_about = is_about_interests(cx, words);
+        let asks_any = words.has("?")
+            && words.has("you")
+            && words.has("any")
+            && !cx.words[Cue::NoInterest].any(words)
+            && !words.has("comments");
+        let is_about = is_about_interests(cx, words) || asks_any;
         let is_denial = words.iter().take(6).any(|it| it.is("i")) && labels::is_denial(cx, words);
         let is_undertaking = cx.words[Cue::Boilerplate].any(words) && words.has("i") && !is_denial
             || cx.words[Cue::Closing].whole(words).is_some() && !is_about;
@@ -70,12 +80,15 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
         let slot = labels::slot(cx, words);
         let is_fact =
             words.size() <= 8 && !asks_yes(words) && crate::entries::column_of(cx, words.trimmed()).is_some();
+        let is_value = !words.has("?")
+            && cx.words.columns.first(words).is_some_and(|it| it.value == Column::Amount && it.start < 2);
         let is_next = draft.elements.last().is_some_and(|it| it.role == Role::Question);
         let follows = open.filter(|&(_, question)| {
             cx.words[Cue::FollowUp].opening(words).is_some()
+                || is_value
                 || asks_yes(question)
                     && (cx.words[Cue::AsksMore].opening(words).is_some() && !words.has("any") || is_fact)
-                || cx.words[Cue::NoInterest].any(words) && !is_undertaking
+                || cx.words[Cue::NoInterest].any(words) && !is_undertaking && !words.has("anything")
                 || is_next
                     && asks_yes(question)
                     && !words.has("?")
@@ -98,6 +111,7 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
             follows,
         ) {
             (Some(field), _) => Role::Particular(field),
+            (None, Some(_)) if is_value => Role::Column(Slot { holds: Column::Amount, ..slot }),
             (None, Some(_)) if is_fact && slot.holds != Column::Entity || slot.holds == Column::Ended => {
                 Role::Column(slot)
             }

@@ -85,6 +85,18 @@ impl<'a> Finder<'a, '_> {
     fn shape(&self, at: usize) -> Option<Shape> {
         let (cx, piece) = (self.cx, &self.pieces[at]);
         let line = &self.layout.lines[piece.line];
+        let is_band = line.words.iter().any(|it| it.money().is_some())
+            && !line.words.has("?")
+            && !is_about_interests(cx, line.words)
+            && !labels::names_a_kind(cx, line.words);
+        let is_direction = piece.marker.is_none()
+            && piece.words.last().is_some_and(|it| it.is("."))
+            && cx.words[Cue::Instruction].opening(piece.text).is_some()
+            && cx.words[Cue::Asks].opening(piece.text).is_none()
+            && !labels::names_a_kind(cx, piece.text);
+        if is_band || is_direction {
+            return None;
+        }
         if let Some(marker) = &piece.marker {
             let last = |it: &&usize| {
                 self.pieces[self.headings[**it].piece]
@@ -359,7 +371,8 @@ impl<'a> Finder<'a, '_> {
         {
             return self.end(at);
         }
-        if is_text && self.is_asking && self.is_label(&piece) {
+        let is_last_part = is_closing && piece.stands_out && !piece.has_room && piece.table.is_none();
+        if is_text && self.is_asking && !is_last_part && self.is_label(&piece) {
             self.pieces[at].role = Role::Label(labels::slot(cx, piece.text));
         } else if let Some(shape) = shape {
             let is_aside = is_closing

@@ -95,13 +95,28 @@ impl Draft {
         // A form with one table or one pair of statements may have no heading but its title.
         let has_rows = kept.first().is_some_and(|&at| outline.first(at).heads_row);
         let is_own = |it: &Piece| match it.role {
-            Role::Column(_) => !has_rows,
+            Role::Column(slot) => {
+                !has_rows
+                    && (!has_question
+                        || slot.holds != Column::Other
+                            && it.table != kept.first().and_then(|&at| outline.first(at).table))
+            }
             Role::Choice(means) => !has_question && means != Means::Other,
             _ => false,
         };
         let within = if has_question { opening.clone() } else { 0..pieces.len() };
         let own = title
-            .and_then(|title| Some((title, within.clone().find(|&at| at > title && is_own(&pieces[at]))?)));
+            .and_then(|title| Some((title, within.clone().find(|&at| at > title && is_own(&pieces[at]))?)))
+            .map(|(title, at)| {
+                (
+                    title,
+                    (title + 1..at)
+                        .rev()
+                        .take_while(|&it| matches!(pieces[it].role, Role::Column(_)))
+                        .last()
+                        .unwrap_or(at),
+                )
+            });
         let mut from = 0;
         if let Some((title, start)) = own {
             let end = kept

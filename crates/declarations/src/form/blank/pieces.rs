@@ -17,6 +17,8 @@ pub(super) struct Piece<'a> {
     pub(super) text: Phrase<'a>,
     pub(super) marker: Option<Marker>,
     pub(super) line: usize,
+    /// The table that it is in.
+    pub(super) table: Option<usize>,
     pub(super) opens_line: bool,
     /// Whether it is bold, a heading or in capitals.
     pub(super) stands_out: bool,
@@ -167,6 +169,7 @@ impl<'a> Cutter<'a, '_> {
             text,
             marker,
             line,
+            table: own.cell.map(|it| it.table),
             opens_line,
             stands_out,
             has_room: false,

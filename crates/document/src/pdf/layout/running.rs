@@ -16,6 +16,8 @@ struct Candidate {
     depth: f32,
     key: String,
     is_page_number: bool,
+    /// Whether it opens with a number, as a heading does.
+    is_numbered: bool,
     /// Whether it could be running text if it repeats.
     is_plausible: bool,
     /// Whether a space parts it from the next line inwards.
@@ -50,7 +52,15 @@ pub(super) fn peel(drafts: &mut [Draft<'_>], body: Type) {
         for lines in &found {
             let is_running = |line: &&Candidate| {
                 let (repeats, rivals) = (repeats(line), below(&own, line.depth + 3.0));
-                line.is_page_number || (line.is_plausible && repeats >= 2 && 2 * rivals <= repeats)
+                // In a file of several people's forms, one heading opens the second page of each.
+                let is_heading = line.is_numbered
+                    && ![line.sheet.wrapping_sub(1), line.sheet + 1]
+                        .iter()
+                        .filter_map(|&it| found.get(it))
+                        .flatten()
+                        .any(|it| it.key == line.key);
+                line.is_page_number
+                    || (line.is_plausible && !is_heading && repeats >= 2 && 2 * rivals <= repeats)
             };
             let count = lines.iter().take_while(is_running).count();
             let Some(last) = lines[..count].iter().rposition(|line| line.stands_clear) else { continue };
@@ -101,6 +111,7 @@ fn candidates(sheet: usize, draft: &Draft<'_>, from_top: bool, body: Type) -> Ve
             depth,
             key,
             is_page_number: !is_tabular && is_page_number(line, from_top, is_small),
+            is_numbered: line.has_marker(),
             is_plausible: !is_tabular && !is_answer,
             stands_clear: gap > 0.7 || (is_small && depth < 0.04 * height),
         });
