@@ -30,7 +30,8 @@ const ROW: [&str; 18] = [
     "changed_on",
 ];
 const JOINED: [&str; 6] = ["details", "doubts", "quote", "page", "locator", "warnings"];
-const LAST: [&str; 4] = ["heading", "answer", "email", "form"];
+/// The last of a line's cells, which a table with columns of its own puts after those.
+pub const LAST: [&str; 4] = ["heading", "answer", "email", "form"];
 
 /// The names of a line's cells.
 pub fn columns() -> impl Iterator<Item = &'static str> {

@@ -145,7 +145,10 @@ impl Plan {
         let mut entries = entries::read(cx, &mut legend);
         let (printed, legend) = (&std::mem::take(&mut entries.printed), &legend);
         let read = |(part, entries): (Option<String>, _)| {
-            let outline = outline::read(cx, entries);
+            let mut outline = outline::read(cx, entries);
+            if outline.particulars.declarant(cx).is_none() {
+                fill::in_margins(cx, &mut outline.particulars);
+            }
             let reading = answer::read(cx, &outline, legend);
             let (part, date_order) = (part.or(self.part.clone()), self.date_order(settings));
             finish(&Filled { cx, outline, legend, printed, part, plan: self, sha256, date_order }, reading)

@@ -110,7 +110,7 @@ fn refusal(cx: &Cx) -> Error {
         format!("it has too few of the sections of the `{}` profile", cx.rules.name)
     };
     let message = format!(
-        "this does not look like a declaration of interests: {lack}; if it is one, give its form's profile with --profile"
+        "this does not look like a declaration of interests: {lack}; if it is one, give its blank form with --blank, or its profile with --profile"
     );
     Error::new(ErrorCode::NotADeclaration, message)
 }

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use crate::lines::Layout;
+use crate::lines::{Layout, Line};
 use crate::round::Fingerprint;
 use crate::words::PhraseExt;
 
 /// The line that marks a new copy is among this many of the first.
 const OPENING: usize = 8;
+/// A copy of no more lines than this is told by its lines, of which it shares at least that many.
+const SHORT: usize = 24;
+const FEWEST_LINES: usize = 4;
 
 /// The blocks of each copy, if the layout is one form several times over.
 pub fn copies(layout: &Layout) -> Option<Vec<Range<usize>>> {
@@ -43,9 +46,22 @@ pub fn copies(layout: &Layout) -> Option<Vec<Range<usize>>> {
         };
         // A title may stand on every page of a copy, and then only some of its pages are like the first.
         let (first, mut copies) = (print(&ranges[0]), Vec::<Range<usize>>::new());
+        // A short form has few runs of words, but its headings stand on lines of their own.
+        let within = |range: Range<usize>| {
+            lines.iter().filter(move |it| range.contains(&it.block) && it.words.size() > 1)
+        };
+        let opening = ranges[0].clone();
+        let has_lines = |range: &Range<usize>| {
+            let own = || within(opening.clone());
+            let count = own().take(SHORT + 1).count();
+            let is_there = |line: &&Line| {
+                within(range.clone()).take(2 * SHORT).any(|it| it.words.same_words(line.words))
+            };
+            count <= SHORT && own().filter(is_there).count() * 2 >= count.max(2 * FEWEST_LINES)
+        };
         for range in ranges {
             match copies.last_mut() {
-                Some(copy) if !print(&range).is_like(&first) => copy.end = range.end,
+                Some(copy) if !print(&range).is_like(&first) && !has_lines(&range) => copy.end = range.end,
                 _ => copies.push(range),
             }
         }

@@ -16,6 +16,7 @@ mod profile;
 mod read;
 #[cfg(unix)]
 mod register;
+mod round;
 mod saved_files;
 mod scans;
 mod setup;

@@ -126,9 +126,10 @@ impl<'a> Reader<'a, '_> {
     /// The one person whom a clause about a relationship names beside the word for what they are to the declarant.
     fn person(&self, named: Phrase<'a>) -> Option<Named<'a>> {
         let cx = self.cx;
-        let has_body = named
-            .iter()
-            .filter_map(Token::name_words)
+        // One works in a department, and for a body.
+        let has_body = (0..named.len())
+            .filter(|&at| at == 0 || !named[at - 1].is("in"))
+            .filter_map(|at| named[at].name_words())
             .any(|it| names::is_strong(cx, it) && !self.is_own_body(it));
         let person = |at: usize| {
             let name = named[at].name_words()?;
@@ -160,7 +161,7 @@ impl<'a> Reader<'a, '_> {
             let is_one_more =
                 follows_join && name.size() > 2 && !cx.words[Cue::Street].any(name) && strong_before(at) > 1;
             (follows_join && names::is_strong(cx, name)
-                || follows_post && (name.size() > 1 && strong_before(at) > 0 || names::is_strong(cx, name))
+                || follows_post && (name.size() > 1 || names::is_strong(cx, name))
                 || is_one_more)
                 && depth[at] == 0
                 && !cx.words[Cue::OtherName].closes(&named[..at])

@@ -14,6 +14,7 @@ use affiant_document::Kind;
 use affiant_layout::{Alignment, Layout, Phrase, PhraseExt, Token};
 
 pub(crate) use self::export::responses;
+pub(crate) use self::particulars::in_margins;
 pub(crate) use self::reply::reply;
 use crate::about::Particulars;
 use crate::context::Cx;
@@ -238,6 +239,7 @@ impl<'a, 'c> Page<'a, 'c> {
             page.free_typed_over(start);
             page.drop_misread_number(start);
             page.settle_pairs(start);
+            page.drop_directions(start);
         }
         page.stretches.retain(|it| it.role != Some(Role::Margin));
         page.cut_quoted_mail();
@@ -257,6 +259,19 @@ impl<'a, 'c> Page<'a, 'c> {
             && !row.iter().any(|it| is_example(it) && cx.words[Cue::Example].any(it.words))
         {
             row.iter_mut().filter(|it| is_example(it)).for_each(|it| (it.element, it.role) = (None, None));
+        }
+    }
+
+    /// "(delete as appropriate)" is printed, even where a round did not show it to be.
+    fn drop_directions(&mut self, start: usize) {
+        for stretch in self.stretches[start..].iter_mut().filter(|it| it.element.is_none()) {
+            let is_direction = |&at: &usize| {
+                let rest = &stretch.words[at..];
+                rest.is_bracketed() && self.cx.words[Cue::ChooseOne].whole(rest.trimmed()).is_some()
+            };
+            if let Some(at) = stretch.words.iter().rposition(|it| it.is("(")).filter(is_direction) {
+                stretch.words = &stretch.words[..at];
+            }
         }
     }
 

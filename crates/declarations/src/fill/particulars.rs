@@ -45,6 +45,22 @@ pub(super) fn labelled<'a>(cx: &Cx<'a>, mut words: Phrase<'a>, particulars: &mut
     found
 }
 
+/// Notes the labelled values in the page's header and footer.
+pub(crate) fn in_margins<'a>(cx: &Cx<'a>, particulars: &mut Particulars<'a>) {
+    for &span in &cx.document.running {
+        let words = cx.tokens(&[span]);
+        // A header may say "Official: sensitive", and a footer who issues the form.
+        let label = words
+            .iter()
+            .position(|it| it.is("name"))
+            .filter(|&at| words[at..].iter().take(4).any(|it| it.is(":")));
+        if let Some(at) = label {
+            let start = (at.saturating_sub(2)..at).find(|&it| field_of(cx, &words[it..=at]).is_some());
+            labelled(cx, &words[start.unwrap_or(at)..], particulars);
+        }
+    }
+}
+
 impl<'a> Page<'a, '_> {
     fn field(&self, at: usize) -> Option<Field> {
         if let Some(Role::Particular(field)) = self.stretches[at].role { Some(field) } else { None }
@@ -161,18 +177,7 @@ impl<'a> Page<'a, '_> {
             }
         }
         taken.into_iter().for_each(|at| self.stretches[at].words = &[]);
-        for &span in &cx.document.running {
-            let words = cx.tokens(&[span]);
-            // A header may say "Official: sensitive", and a footer who issues the form.
-            let label = words
-                .iter()
-                .position(|it| it.is("name"))
-                .filter(|&at| words[at..].iter().take(4).any(|it| it.is(":")));
-            if let Some(at) = label {
-                let start = (at.saturating_sub(2)..at).find(|&it| field_of(cx, &words[it..=at]).is_some());
-                labelled(cx, &words[start.unwrap_or(at)..], &mut filled.particulars);
-            }
-        }
+        in_margins(cx, &mut filled.particulars);
     }
 
     /// Whether a stretch is the declarant's name as a heading, on a page of a register that has no label for it.

@@ -268,7 +268,10 @@ fn is_answer<'a>(
     let is_formal = style.intersects(Style::BOLD | Style::ITALIC | Style::SMALL)
         || words.has("?")
         || words.last().is_some_and(|it| it.is(":"))
-        || is_guidance(cx, words);
+        || is_guidance(cx, words)
+        || affiant_document::marker(&cx.printed(words)).is_some()
+            && labels::is_about_interests(cx, words)
+            && !names::has_legal_form(cx, words);
     let has_name = || {
         names::collapse(cx, words)
             .iter()

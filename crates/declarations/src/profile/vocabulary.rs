@@ -104,6 +104,7 @@ pub(crate) enum Cue {
     AsBeside,
     AsAbove,
     Elsewhere,
+    ChooseOne,
     EngagedBy,
     InnerBody,
     NamedAgain,

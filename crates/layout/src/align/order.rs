@@ -56,13 +56,7 @@ fn anchors(template: &Template, terms: &[Term]) -> Vec<Run> {
             at += 1;
             continue;
         };
-        let own = &template.pieces[template.terms[start].piece];
-        // An entry may end as the example does, and the same heading then follows both.
-        if own.is_exact && start + GRAM > own.terms.end {
-            at += 1;
-            continue;
-        }
-        let piece = &own.terms;
+        let piece = &template.pieces[template.terms[start].piece].terms;
         let agree = |&(found, printed): &(usize, usize)| {
             terms[found].key == template.terms[printed].key && !terms[found].is_entered
         };
@@ -117,7 +111,7 @@ fn between(
         Some(
             pair + SAME_START * i32::from(term.opens && template.opens(at))
                 + SAME_END * i32::from(term.closes && template.closes(at))
-                + NEW_RUN * i32::from(leads_on),
+                + NEW_RUN * i32::from(leads_on && !template.pieces[wanted.piece].is_exact),
         )
     };
     // For each prefix of the two: the best score, and the best that ends in a pair.
@@ -144,7 +138,10 @@ fn between(
             (row, column) = (row - 1, column - 1);
             paired[found.start + row] = Some(printed.start + column);
             let (any, running) = scores[at(row, column)];
-            in_run = running >= any - NEW_RUN;
+            // An entry under an example may end as the example does.
+            let is_example =
+                column > 0 && template.pieces[template.terms[printed.start + column - 1].piece].is_exact;
+            in_run = running >= any - NEW_RUN + i32::from(is_example);
         }
     }
 }

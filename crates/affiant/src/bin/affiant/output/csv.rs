@@ -9,8 +9,14 @@ use super::Outcome;
 
 const ERROR: [&str; 2] = ["error_code", "error"];
 
+fn with_error<T>(mut cells: Vec<T>, error: [T; 2]) -> Vec<T> {
+    let at = cells.len() - flat::LAST.len();
+    cells.splice(at..at, error);
+    cells
+}
+
 pub(super) fn header(bom: bool, out: &mut impl Write) -> io::Result<()> {
-    let names: Vec<&str> = flat::columns().chain(ERROR).collect();
+    let names = with_error(flat::columns().collect(), ERROR);
     writeln!(out, "{}{}", if bom { "\u{FEFF}" } else { "" }, names.join(","))
 }
 
@@ -19,8 +25,8 @@ pub(super) fn write(result: &Outcome, out: &mut Vec<u8>) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     for row in json["rows"].as_array().map_or(&[Value::Null][..], Vec::as_slice) {
         let cells = flat::line(&json, row);
-        let cells = cells.iter().chain([&json["error"]["code"], &json["error"]["message"]]);
-        writer.write_record(cells.map(|cell| flat::inert(&flat::text(cell)).into_owned()))?;
+        let cells = with_error(cells.iter().collect(), [&json["error"]["code"], &json["error"]["message"]]);
+        writer.write_record(cells.into_iter().map(|cell| flat::inert(&flat::text(cell)).into_owned()))?;
     }
     writer.flush()
 }

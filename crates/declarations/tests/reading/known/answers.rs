@@ -1,0 +1,143 @@
+//! The kinds of answer that people give on such forms.
+
+use super::{COUNCIL, Form, sections};
+use crate::check;
+
+/// A form whose second question is the one given, with one box for its answer.
+fn one_box(heading: &str, answer: &str) -> String {
+    let body = format!(
+        "<h2>1. Directorships</h2><table><tr><td>Details</td><td>{{}}</td></tr></table>
+         <h2>2. {heading}</h2><table><tr><td>Details</td><td>{{}}</td></tr></table>"
+    );
+    sections(&Form(&body).read(&["Director, Orrin Freight Ltd", answer])).remove(1)
+}
+
+#[test]
+fn the_member_and_the_partner_answer_apart() {
+    check(
+        &[
+            (["None", ""], "nil self; spouse blank"),
+            (["", "N/A"], "self blank; nil spouse"),
+            (["-", "-"], "self blank; spouse blank"),
+            (["Nurse, Vale Hospice", "None"], "self outside_employment Vale Hospice; nil spouse"),
+            (
+                ["Orrin Freight Ltd", "Ditto"],
+                "self outside_employment Orrin Freight Ltd; spouse outside_employment Orrin Freight Ltd",
+            ),
+            (["None", "I decline to give her particulars"], "nil self; spouse refused"),
+        ],
+        |answers| sections(&COUNCIL.read(&answers)).remove(0),
+    );
+}
+
+#[test]
+fn one_refusal_for_a_partner_is_not_turned_into_the_members_land() {
+    let read = COUNCIL.read(&["None", "I decline to give her particulars", "4 Mill Lane", "See above"]);
+    assert_eq!(sections(&read)[1], "self land 4 Mill Lane; spouse refused");
+}
+
+#[test]
+fn a_house_number_is_not_the_next_questions_number() {
+    let read = COUNCIL.read(&["None", "None", "3 Almshouse Lane, tenant", "N/A", "", "x"]);
+    assert_eq!(sections(&read)[1..], ["self land 3 Almshouse Lane; nil spouse", "nil"]);
+}
+
+#[test]
+fn only_a_ticked_no_is_a_nil() {
+    check(
+        &[
+            (["", "x", ""], "nil"),
+            (["", "", ""], "blank"),
+            (["x", "", ""], "self unnamed"),
+            (["x", "x", ""], "unparsed"),
+            (["x", "", "Hamper from Orrin Freight Ltd, £40"], "self gift Orrin Freight Ltd GBP 40"),
+        ],
+        |[yes, no, details]| sections(&COUNCIL.read(&["", "", "", "", yes, no, details])).remove(2),
+    );
+}
+
+#[test]
+fn details_beat_a_ticked_no() {
+    let read = COUNCIL.read(&["", "", "", "", "", "x", "Hamper from Orrin Freight Ltd"]);
+    let gift = read.rows().iter().find(|it| it.entity() == Some("Orrin Freight Ltd")).unwrap();
+    assert!(!gift.doubts().is_empty());
+    assert!(!sections(&read)[2].contains("nil"));
+}
+
+#[test]
+fn a_question_gives_its_type_to_an_answer_that_names_none() {
+    check(
+        &[
+            (("Land", "Flat 2, 18 Canal Street"), "self land Flat 2, 18 Canal Street"),
+            (("Hospitality", "Dinner paid for by Tarn Water plc"), "self hospitality Tarn Water plc"),
+            (("Debts and liabilities", "Vale Building Society"), "self debt Vale Building Society"),
+            (
+                ("Relationships with staff", "My sister Joan Fell works in Member Services"),
+                "sibling relationship Joan Fell",
+            ),
+        ],
+        |(heading, answer)| one_box(heading, answer),
+    );
+}
+
+#[test]
+fn an_answer_may_point_to_an_earlier_one_or_to_another_paper() {
+    check(
+        &[
+            ("See 1", "self equity_security Orrin Freight Ltd"),
+            ("As above", "self equity_security Orrin Freight Ltd"),
+            ("600 shares in the same company", "self equity_security Orrin Freight Ltd"),
+            ("Please see my entry in the County Register", "deferred"),
+            ("No change from last year", "deferred"),
+        ],
+        |answer| one_box("Shareholdings", answer),
+    );
+}
+
+#[test]
+fn jobs_fields_and_committees_are_not_entities() {
+    let entities = |answer| {
+        let read = COUNCIL.read(&[answer]);
+        read.rows().iter().filter_map(|it| it.entity()).collect::<Vec<_>>().join("; ")
+    };
+    check(
+        &[
+            ("Vale Heritage Trust, Head of Collections", "Vale Heritage Trust"),
+            ("Ansel Bay Living - Finance Committee", "Ansel Bay Living"),
+            ("Barista at Harbour Roast, sponsored by Vela Skis", "Harbour Roast; Vela Skis"),
+            ("Tarn Canoe Club + Vale Rowing Club", "Tarn Canoe Club; Vale Rowing Club"),
+            ("Withheld under section 32 with the agreement of the Monitoring Officer", ""),
+        ],
+        entities,
+    );
+}
+
+#[test]
+fn an_interest_that_has_ended_is_kept_apart_and_is_no_nil() {
+    let apart = |answer| {
+        let read = COUNCIL.read(&[answer]);
+        let past: Vec<&str> = read.past().iter().filter_map(|it| it.entity()).collect();
+        let rows = read.rows().iter().filter_map(|it| it.entity());
+        assert!(!sections(&read)[0].contains("nil"));
+        format!("{} / {}", rows.collect::<Vec<_>>().join("; "), past.join("; "))
+    };
+    check(
+        &[
+            ("Director of Orrin Freight Ltd (resigned March 2024)", " / Orrin Freight Ltd"),
+            ("Trustee, Vale Heritage Trust, 2017–2023", " / Vale Heritage Trust"),
+            ("Director of Orrin Freight Ltd until 2027", "Orrin Freight Ltd / "),
+            ("My work is sold by Marchmont Gallery", "Marchmont Gallery / "),
+        ],
+        apart,
+    );
+}
+
+#[test]
+fn a_row_keeps_its_heading_and_the_whole_answer() {
+    let read = COUNCIL.read(&["Nurse at Vale Hospice, two days a week"]);
+    let row = &read.rows()[0];
+    assert_eq!(
+        (row.heading(), row.answer()),
+        (Some("Employment"), Some("Nurse at Vale Hospice, two days a week"))
+    );
+}
