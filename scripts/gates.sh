@@ -38,6 +38,12 @@ gate "$exact" house
 gate "$exact" house "$scratch/11"
 gate '.false_nil == 0 and ([.coverage, .item_precision, .item_recall, .amounts, .evidence] | min >= 0.99)' real --scans no
 gate '.false_nil == 0 and .coverage >= 0.95' real --scans no --profile printed
+for given in blank round; do
+  gate '.states >= 0.99 and .exact >= 0.92 and .false_nil + .answers_called_blank + .refused == 0' forms --given "$given" \
+    --family councillor --family gifts --family governors --family nhs --family us-nonprofit
+done
+gate '.states >= 0.9 and .false_nil + .answers_called_blank == 0' forms ../shared/data/published --given round --scans no \
+  --family elsevier-doi --family icmje --family ca-form-700 --family uk-commons-2015
 gate '([.documents_typed, .conflicts_caught] | min == 1) and .right >= 0.98 and .evidence >= 0.98
   and .wrong + .invented + .false_conflicts == 0' packs
 

@@ -360,9 +360,9 @@ impl<'a> Reader<'a, '_> {
             }
             _ if name[0].is_any(&["a", "an"]) && lower > 0 || cx.words.holders.whole(name).is_some() => false,
             _ if lower == 0 => {
-                !name.iter().all(|it| cx.is_everyday(it))
-                    && !(name.size() == 1 && name[0].text.ends_with("ing"))
-                    && !(cx.words.types.any(named) && name.has(","))
+                let is_activity = name.size() == 1 && name[0].text.ends_with("ing");
+                let is_post = cx.words.types.any(named) && name.has(",");
+                !(name.iter().all(|it| cx.is_everyday(it)) || is_activity || is_post)
             }
             _ => name.size() <= 3 && !name.iter().any(|it| it.is_capitalised() || is_plain(it)),
         };

@@ -29,7 +29,7 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let mut values: Vec<Value> = Vec::new();
         for entered in record.iter().filter(|it| {
-            !it.words.is_blank() && !(is_mark(it.words) && it.slot.holder.is_some() && record.len() > 1)
+            !(it.words.is_blank() || is_mark(it.words) && it.slot.holder.is_some() && record.len() > 1)
         }) {
             let is_same = |it: &&mut Value| {
                 it.column == entered.slot.holds

@@ -105,7 +105,11 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
         let role = match (
             field(cx, words)
                 .filter(|it| {
-                    follows.is_none() || matches!(it, Field::Other | Field::Signature | Field::DeclaredOn)
+                    let is_own = matches!(it, Field::Declarant | Field::StaffNumber | Field::Email)
+                        && draft.elements.iter().all(|own| own.role != Role::Particular(*it));
+                    follows.is_none()
+                        || is_own
+                        || matches!(it, Field::Other | Field::Signature | Field::DeclaredOn)
                 })
                 .or(loose),
             follows,

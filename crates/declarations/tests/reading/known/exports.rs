@@ -31,3 +31,9 @@ fn a_question_in_unusual_words_is_not_joined_to_the_one_before() {
     );
     assert_eq!(headings(&read[0]), ["Do you own any shares?", "Do you lead any outside campaigns?"]);
 }
+
+#[test]
+fn the_name_may_be_asked_for_last() {
+    let read = responses("Timestamp,Do you own any shares?,Name\n2025-05-14 09:05,No,Ada Quill\n");
+    assert_eq!((read[0].declarant(), sections(&read[0])), (Some("Ada Quill"), vec!["nil".to_owned()]));
+}
