@@ -62,7 +62,8 @@ pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -
             let joins = next.is_any(&[",", "/", "&", "'s"])
                 || next.is(".") && words[end - 1].text.len() <= 3
                 || next.is("-") && next.glued
-                || next.is_any(&["off", "upon", "on", "of", "under", "le"]) && !is_caseless
+                || next.is_any(&["off", "upon", "on", "of", "under", "le", "y", "yr", "de", "la"])
+                    && !is_caseless
                 || next.is("and") && words[end - 1].is_number();
             end += match () {
                 () if is_another(end) && words[end - 1].is_word() && !is_cue(Cue::Plot, end - 1) => break,

@@ -303,7 +303,15 @@ impl<'a> Reader<'a, '_> {
                 && plain.get(at + 1).is_some_and(|it| it.is_word() && !cx.is(List::Grammar, it))
                 && plain.size() > 2
         };
-        let says = |cue: Cue| cx.words[cue].find(plain).any(|hit| !is_adjective(hit.start));
+        // An offer that was declined is declared.
+        let is_offer = |at: usize| {
+            self.is_gift()
+                && plain[at].is_any(&["declined", "refused"])
+                && plain[..at].size() > 1
+                && !plain.has("to")
+        };
+        let says =
+            |cue: Cue| cx.words[cue].find(plain).any(|hit| !is_adjective(hit.start) && !is_offer(hit.start));
         let is_nil =
             cx.words[Cue::Nil].opening(clause).is_some_and(|hit| clause[hit.start].is_any(&["none", "nil"]))
                 && !clause.has("yet");

@@ -70,6 +70,8 @@ impl<'a> Reader<'a, '_> {
                 && !is_year_ahead(hit.start)
                 && !is_other_name
                 && !words[hit.start].is("closed")
+                && !(words[hit.start].is("retired")
+                    && words.get(hit.start + 1).is_some_and(|it| it.is("member")))
         });
         let year = |it: &Token| it.text.parse::<i16>().ok().filter(|it| (1950..2100).contains(it));
         let is_past_range = |it: &[Token]| {

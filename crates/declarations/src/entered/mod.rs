@@ -135,6 +135,14 @@ pub(crate) fn read<'a>(
         holder: None,
         doubt: None,
     });
+    // "I have no interests under any of these headings", written under the first.
+    let is_for_all =
+        |it: &&Statement| matches!(it.said, Said::Nil) && cx.words[Cue::EveryQuestion].any(it.words);
+    let general = general.or_else(|| {
+        let nil =
+            earlier.first()?.iter().find(is_for_all).filter(|_| earlier[1..].iter().all(Vec::is_empty))?;
+        Some(Chosen { means: Means::Nil, words: nil.words, holder: None, doubt: None })
+    });
     let has_items = earlier.iter().flatten().any(Statement::is_current);
     for (at, (question, answer)) in form.questions.iter().zip(&filled.answers).enumerate() {
         let heading = answer.heading.map(|words| Heading {

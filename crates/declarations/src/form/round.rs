@@ -260,7 +260,11 @@ fn is_answer<'a>(
         return false;
     }
     if lone::is_short_answer(cx, words) {
-        return !lone::is_beside_its_opposite(cx, layout, line, words)
+        // "Yes / No" may be the label of a cell in which one of them is typed.
+        let is_pair =
+            |it: usize| it != line && layout.lines[it].words.has("yes") && layout.lines[it].words.has("no");
+        return layout.row(line).any(is_pair)
+            || !lone::is_beside_its_opposite(cx, layout, line, words)
             || vote.other > 0 && !is_in_all && words.size() == 1 && layout.lines[line].cell.is_none();
     }
     let is_own =

@@ -104,6 +104,7 @@ pub(crate) enum Cue {
     AsBeside,
     AsAbove,
     Elsewhere,
+    EveryQuestion,
     ChooseOne,
     EngagedBy,
     InnerBody,

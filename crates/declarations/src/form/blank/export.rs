@@ -67,11 +67,11 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
         let start = affiant_document::marker(&printed).map_or(0, |it| it.length);
         let words =
             &label[label.iter().take_while(|it| it.span.start < label[0].span.start + start).count()..];
-        let asks_any = words.has("?")
-            && words.has("you")
-            && words.has("any")
-            && !cx.words[Cue::NoInterest].any(words)
-            && !words.has("comments");
+        // A long question may mention consents or privacy in passing.
+        let is_aside = cx.words[Cue::NoInterest].any(words)
+            && !(words.has("?") && words.size() > 20 && labels::names_a_kind(cx, words));
+        let asks_any =
+            words.has("?") && words.has("you") && words.has("any") && !is_aside && !words.has("comments");
         let is_about = is_about_interests(cx, words) || asks_any;
         let is_denial = words.iter().take(6).any(|it| it.is("i")) && labels::is_denial(cx, words);
         let is_undertaking = cx.words[Cue::Boilerplate].any(words) && words.has("i") && !is_denial
@@ -88,13 +88,19 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
                 || is_value
                 || asks_yes(question)
                     && (cx.words[Cue::AsksMore].opening(words).is_some() && !words.has("any") || is_fact)
-                || cx.words[Cue::NoInterest].any(words) && !is_undertaking && !words.has("anything")
+                || is_aside && !is_undertaking && !words.has("anything")
                 || is_next
                     && asks_yes(question)
                     && !words.has("?")
                     && !words.has("any")
                     && !is_undertaking
                     && (words.has("the") || words.size() <= 4)
+                || is_next
+                    && asks_yes(question)
+                    && !words.has("?")
+                    && !is_undertaking
+                    && (slot.holds == Column::Entity
+                        || [question, words].iter().all(|it| cx.words[Cue::PlaceColumn].any(it)))
                 || !is_about && !is_undertaking && labels::particular(cx, words).is_none()
         });
         let is_asked = words.has("?") && is_about && words.size() > 6;
@@ -114,21 +120,23 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
                 .or(loose),
             follows,
         ) {
+            // "Who is your manager?"
+            (Some(Field::Declarant | Field::Email), _) if cx.words[Cue::OtherPerson].any(words) => {
+                Role::Particular(Field::Other)
+            }
             (Some(field), _) => Role::Particular(field),
             (None, Some(_)) if is_value => Role::Column(Slot { holds: Column::Amount, ..slot }),
             (None, Some(_)) if is_fact && slot.holds != Column::Entity || slot.holds == Column::Ended => {
                 Role::Column(slot)
             }
-            (None, Some(_))
-                if cx.words[Cue::NoInterest].any(words) || asks_yes(words) && !words.has("if") =>
-            {
+            (None, Some(_)) if is_aside || asks_yes(words) && !words.has("if") => {
                 Role::Column(Slot { holds: Column::Other, ..slot })
             }
             (None, Some(_)) => Role::Column(Slot { holds: Column::Answer, ..slot }),
             (None, None)
                 if is_undertaking
                     || !is_about
-                    || cx.words[Cue::NoInterest].any(words)
+                    || is_aside
                     || draft.questions.is_empty()
                         && words.size() <= 4
                         && !labels::names_a_kind(cx, words)

@@ -112,3 +112,14 @@ fn a_reply_may_answer_by_number_without_the_printed_text() {
     assert_eq!(entities, ["Vale Hospice", "4 Mill Lane"]);
     assert!(!sections(&reply).concat().contains("nil"));
 }
+
+#[test]
+fn a_question_may_come_after_the_signatures() {
+    let form = Form(
+        "<h2>1. Directorships</h2><table><tr><td>Details</td><td>{}</td></tr></table>
+         <table><tr><td>Signed</td><td></td></tr><tr><td>Line manager</td><td></td></tr></table>
+         <h2>2. Gifts</h2><table><tr><td>Details</td><td>{}</td></tr></table>",
+    );
+    let read = form.read(&["None", "Golf day, Tarn Water plc, declined"]);
+    assert_eq!(sections(&read), ["nil", "self gift Tarn Water plc"]);
+}

@@ -37,3 +37,21 @@ fn the_name_may_be_asked_for_last() {
     let read = responses("Timestamp,Do you own any shares?,Name\n2025-05-14 09:05,No,Ada Quill\n");
     assert_eq!((read[0].declarant(), sections(&read[0])), (Some("Ada Quill"), vec!["nil".to_owned()]));
 }
+
+#[test]
+fn the_manager_is_not_the_declarant() {
+    let read = responses(
+        "Timestamp,Name,Who is your manager?,Do you own any shares?\n2025-05-14 09:05,Ada Quill,Ben Fell,No\n",
+    );
+    assert_eq!(read[0].declarant(), Some("Ada Quill"));
+}
+
+#[test]
+fn an_address_goes_with_the_question_about_land() {
+    let read = responses(
+        "Timestamp,Name,Do you own any land in the district?,Property address and nature of interest
+2025-05-14 09:05,Ada Quill,Yes,4 Mill Lane
+",
+    );
+    assert_eq!(sections(&read[0]), ["self land 4 Mill Lane"]);
+}

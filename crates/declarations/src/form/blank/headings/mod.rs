@@ -193,8 +193,20 @@ impl<'a> Finder<'a, '_> {
                 || is_part && labels::particular(cx, heading) == Some(Field::Signature);
         if self.is_office {
             let is_schedule = matches!(shape, Some(Shape::Numbered { word: "schedule" | "annex", .. }));
-            let is_next =
-                !self.is_signed && (is_about && shape.is_some_and(|it| it != Shape::Plain) || is_closing);
+            // A question on a later page or sheet goes on from the numbers before the signature.
+            let mut numbers = self
+                .headings
+                .iter()
+                .filter(|it| !it.is_aside)
+                .filter_map(|it| self.pieces[it.piece].marker.as_ref());
+            let goes_on = is_about
+                && piece
+                    .marker
+                    .as_ref()
+                    .zip(numbers.next_back())
+                    .is_some_and(|(own, last)| shape::follows(own, last));
+            let is_next = goes_on
+                || !self.is_signed && (is_about && shape.is_some_and(|it| it != Shape::Plain) || is_closing);
             self.is_office =
                 !(is_schedule || is_next) || cx.words[Cue::OtherPerson].any(piece.text) && !is_about;
         } else if self.opens_office(&piece, field) {

@@ -25,7 +25,7 @@ pub(in crate::form::blank) enum Shape {
     End,
 }
 
-fn follows(marker: &Marker, before: &Marker) -> bool {
+pub(super) fn follows(marker: &Marker, before: &Marker) -> bool {
     let next = match before.number.as_bytes() {
         &[letter @ b'a'..=b'y'] if marker.numbering == before.numbering => {
             Some(char::from(letter + 1).to_string())
