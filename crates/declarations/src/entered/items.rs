@@ -66,12 +66,13 @@ impl<'a> Reader<'a, '_> {
             let is_other_name = cx.words[Cue::OtherName]
                 .at(words, hit.start)
                 .is_some_and(|it| words.get(it.end).is_some_and(|it| it.name_words().is_some()));
-            !is_sale(hit.start)
-                && !is_year_ahead(hit.start)
-                && !is_other_name
-                && !words[hit.start].is("closed")
-                && !(words[hit.start].is("retired")
-                    && words.get(hit.start + 1).is_some_and(|it| it.is("member")))
+            let is_grade =
+                words[hit.start].is("retired") && words.get(hit.start + 1).is_some_and(|it| it.is("member"));
+            !(is_sale(hit.start)
+                || is_year_ahead(hit.start)
+                || is_other_name
+                || is_grade
+                || words[hit.start].is("closed"))
         });
         let year = |it: &Token| it.text.parse::<i16>().ok().filter(|it| (1950..2100).contains(it));
         let is_past_range = |it: &[Token]| {
