@@ -2,7 +2,7 @@
 
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
-use super::Reader;
+use super::{Reader, Said};
 use crate::answer::{Held, holder_named_in, sentences, ticked};
 use crate::form::{labels, lone};
 use crate::names;
@@ -90,6 +90,9 @@ impl<'a> Reader<'a, '_> {
         {
             return self.remark(words);
         }
+        // A form's closing undertaking denies things too, and is taken for an answer where the form is not known.
+        let undertakings =
+            sentences(cx, words).into_iter().filter(|it| cx.words[Cue::Boilerplate].any(it)).count();
         let (outer, first) = (self.asked, self.statements.len());
         let (mut is_listed, labelled) =
             (false, words.iter().take(8).any(|it| it.is(":")) && self.holder_in(&words[..1]).is_some());
@@ -135,6 +138,12 @@ impl<'a> Reader<'a, '_> {
                 part = &part[stop + 1..];
             }
             self.sentence(names::collapse(cx, part), held, answer, first);
+        }
+        for statement in self.statements[first..]
+            .iter_mut()
+            .filter(|it| undertakings > 1 && matches!(it.said, Said::Nil) && it.words.size() > 8)
+        {
+            statement.said = Said::Aside;
         }
         self.explain_nil(first);
         self.asked = outer;

@@ -141,3 +141,10 @@ fn a_row_keeps_its_heading_and_the_whole_answer() {
         (Some("Employment"), Some("Nurse at Vale Hospice, two days a week"))
     );
 }
+
+#[test]
+fn a_denial_among_undertakings_is_no_nil() {
+    let undertaking = "To the best of my knowledge the above information is complete and correct. I undertake to \
+                       update it as necessary. I am not disqualified from acting as a charity trustee or company director.";
+    assert!(!one_box("Trusteeships", undertaking).contains("nil"));
+}
