@@ -21,7 +21,7 @@ pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -
         let is_plain = cx.is_everyday(word)
             || cx.words.holders.at(words, at).is_some()
             || cx.words.subjects.at(words, at).is_some()
-            || word.is_any(&["home", "tenant", "rental", "rented", "freehold", "leasehold", "let"])
+            || is_cue(Cue::Tenure, at)
             || cx.is(List::NotNames, word) && word.text.len() > 3;
         let is_inside = at > 0
             && (words[at - 1].is_capitalised() && !is_caseless && at > 1 || has_digit(&words[at - 1]))

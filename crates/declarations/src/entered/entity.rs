@@ -219,9 +219,7 @@ impl<'a> Reader<'a, '_> {
         }
         let all = chosen.clone();
         let is_part = |at: usize| {
-            name(at)[0].is_any(&["school", "department", "faculty", "division"])
-                && name(at).has("of")
-                && all.contains(&(at + 2))
+            cx.words[Cue::Faculty].at(name(at), 0).is_some() && name(at).has("of") && all.contains(&(at + 2))
         };
         // "Shares in Tarn, Orrin and Vale plc" is a list; "Professor of Law, Tarn College" is not.
         let is_in_list = |at: usize, body: usize| {

@@ -9,6 +9,11 @@ use crate::names;
 use crate::profile::Cue;
 use crate::record::Holder;
 
+/// The year that a word is, if an interest could have ended in it.
+pub(super) fn year(word: &Token) -> Option<i16> {
+    word.text.parse().ok().filter(|it| (1950..2100).contains(it))
+}
+
 impl<'a> Reader<'a, '_> {
     /// The holder that some words name. A parent governor is no parent, and a business partner no partner.
     pub(super) fn holder_in(&self, words: Phrase<'a>) -> Option<Held<'a>> {
@@ -53,14 +58,14 @@ impl<'a> Reader<'a, '_> {
         };
         let is_year_ahead = |at: usize| {
             let signed = self.filled.particulars.day(cx).map(|it| it.year());
-            let year = words[at..].iter().find_map(|it| {
+            let until = words[at..].iter().find_map(|it| {
                 it.date()
                     .and_then(|it| it.resolve(Some(affiant_core::date::DateOrder::DayFirst)))
                     .map(|it| it.year())
-                    .or_else(|| it.text.parse().ok().filter(|it| (1950..2100).contains(it)))
+                    .or_else(|| year(it))
             });
             words[at].is_any(&["until", "till"])
-                && year.zip(signed).is_none_or(|(year, signed)| year >= signed)
+                && until.zip(signed).is_none_or(|(until, signed)| until >= signed)
         };
         let ended = [Cue::Past, Cue::Ended].iter().flat_map(|&cue| cx.words[cue].find(words)).any(|hit| {
             let is_other_name = cx.words[Cue::OtherName]
@@ -74,7 +79,7 @@ impl<'a> Reader<'a, '_> {
                 || is_grade
                 || words[hit.start].is("closed"))
         });
-        let year = |it: &Token| it.text.parse::<i16>().ok().filter(|it| (1950..2100).contains(it));
+
         let is_past_range = |it: &[Token]| {
             let signed = || self.filled.particulars.day(cx).map(|it| it.year());
             year(&it[0]).is_some()

@@ -31,12 +31,17 @@ impl<'a> Reader<'a, '_> {
         parts
     }
 
+    /// How far down its page a word is printed.
+    pub(super) fn top(&self, word: &Token) -> Option<f32> {
+        self.cx.document.source.places(word.span).first().map(|it| it.bbox.0[1])
+    }
+
     /// Whether a word opens a printed line that is a new entry of a list. A PDF does not say where a line only wraps.
     pub(super) fn starts_entry(&self, words: Phrase<'a>, at: usize) -> bool {
         let (cx, last, next) = (self.cx, &words[at - 1], &words[at]);
-        let top = |word: &Token| cx.document.source.places(word.span).first().map(|it| it.bbox.0[1]);
+
         let is_new_line =
-            top(last).zip(top(next)).is_some_and(|(above, own)| own - above > 0.006) || next.apart;
+            self.top(last).zip(self.top(next)).is_some_and(|(above, own)| own - above > 0.006) || next.apart;
         let is_postcode = at > 1
             && last.text.len() == 3
             && last.text.starts_with(|c: char| c.is_ascii_digit())

@@ -1,8 +1,9 @@
 //! Reads the slots of one table row, or of one block of labels, as one interest.
 
 use affiant_core::date::DateOrder;
-use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
+use affiant_layout::{Phrase, PhraseExt, TokenKind};
 
+use super::items::year;
 use super::{Reader, Said};
 use crate::answer::{Held, Item, holder_from_word, holder_in_cell, types};
 use crate::entries::Value;
@@ -218,14 +219,15 @@ impl<'a> Reader<'a, '_> {
 
     /// The entries of a cell, where a PDF ran them together and the other cells show where each starts.
     fn unwrapped(&self, lines: Vec<Phrase<'a>>, values: &[Value<'a>], own: usize) -> Vec<Phrase<'a>> {
-        let top = |word: &Token| self.cx.document.source.places(word.span).first().map(|it| it.bbox.0[1]);
         let others =
             values.iter().enumerate().filter(|it| it.0 != own).flat_map(|it| it.1.paragraphs.iter().skip(1));
         let tops: Vec<f32> =
-            others.filter(|it| it[0].is_capitalised()).filter_map(|it| top(&it[0])).collect();
+            others.filter(|it| it[0].is_capitalised()).filter_map(|it| self.top(&it[0])).collect();
         let split = |line: Phrase<'a>| {
             let is_level = |at: usize| {
-                let own = top(&line[at]).filter(|&own| top(&line[at - 1]).is_some_and(|it| own - it > 0.006));
+                let own = self
+                    .top(&line[at])
+                    .filter(|&own| self.top(&line[at - 1]).is_some_and(|it| own - it > 0.006));
                 own.is_some_and(|own| tops.iter().any(|it| (it - own).abs() < 0.003))
                     && self.cx.is(List::Bodies, &line[at - 1])
                     && line[at..].size() > 1
@@ -266,7 +268,7 @@ impl<'a> Reader<'a, '_> {
             && named.iter().all(|it| it.holder != Holder::Joint)
             && words.iter().any(|it| it.is_any(&["and", "&", ",", "+"]));
         let other = cx.words[Cue::RelativeLabel].any(words)
-            || words.iter().any(|it| it.is_any(&["friend", "colleague", "associate"]))
+            || cx.words[Cue::Acquaintance].any(words)
             || words.has("business") && words.has("partner");
         match own {
             _ if is_list => named,
@@ -299,11 +301,7 @@ impl<'a> Reader<'a, '_> {
         {
             return signed.is_none_or(|signed| day < signed);
         }
-        let Some(year) = end
-            .iter()
-            .rev()
-            .find_map(|it| it.text.parse::<i16>().ok().filter(|it| (1950..2100).contains(it)))
-        else {
+        let Some(year) = end.iter().rev().find_map(year) else {
             return false;
         };
         let first =

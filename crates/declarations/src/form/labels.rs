@@ -118,11 +118,7 @@ pub(crate) fn slot<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Slot {
                 Column::Entity
             }
         }
-        _ if bare.iter().any(|it| it.is_any(&["giving", "providing", "offering", "paying"]))
-            && bare.has("name") =>
-        {
-            Column::Entity
-        }
+        _ if says(Cue::Giving, bare) && bare.has("name") => Column::Entity,
         _ if says(Cue::PersonColumn, bare) && !bare.has("organisation") && !bare.has("organization") => {
             Column::Name
         }

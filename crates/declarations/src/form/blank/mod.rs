@@ -264,9 +264,7 @@ impl Draft {
         let is_general = self.questions.is_empty()
             && has_yes
             && [words, lead].iter().all(|it| !labels::names_a_kind(cx, it))
-            && [words, lead].iter().any(|it| {
-                it.has("?") && it.iter().any(|it| it.is_any(&["declare", "disclose", "register", "report"]))
-            });
+            && [words, lead].iter().any(|it| it.has("?") && cx.words[Cue::DeclareVerb].any(it));
         let asks_own = cx.words[Cue::AsksOwn].any(lead) && labels::relative(cx, words).is_none();
         let question = Question {
             heading: if heading.is_empty() {

@@ -166,10 +166,7 @@ impl<'a> Finder<'a, '_> {
         });
         cx.words[Cue::FollowUp].opening(text).is_some() && !(is_counted && text.has("?"))
             || !is_counted
-                && (is_holder
-                    && !(piece.stands_out
-                        && text.iter().any(|it| it.is_any(&["family", "connected", "related", "indirect"])))
-                    || is_column)
+                && (is_holder && !(piece.stands_out && cx.words[Cue::FamilyHeading].any(text)) || is_column)
     }
 
     fn piece(&mut self, at: usize) {
