@@ -143,10 +143,6 @@ impl Extractor {
         self.model.is_some()
     }
 
-    pub(crate) fn by_rules(&self) -> Self {
-        Self { settings: self.settings.clone(), isolation: None, model: None }
-    }
-
     /// The order of day and month, for a form that does not show it.
     #[must_use]
     pub fn date_order(mut self, order: DateOrder) -> Self {
@@ -191,7 +187,18 @@ impl Extractor {
     /// The results for parts of a file that are already open.
     #[doc(hidden)]
     pub fn read_opened(&self, source: &str, parts: Vec<Opened>) -> Vec<Reading> {
-        without_cover_notes(parts.into_iter().flat_map(|part| self.read_part(source, part)).collect())
+        self.read_parts(source, &parts.into_iter().map(Part::from).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn read_parts(&self, source: &str, parts: &[Part]) -> Vec<Reading> {
+        without_cover_notes(
+            parts.iter().flat_map(|it| self.read_part(source, it, self.model.as_ref())).collect(),
+        )
+    }
+
+    /// The same without the language model.
+    pub(crate) fn read_by_rules(&self, source: &str, parts: &[Part]) -> Vec<Reading> {
+        without_cover_notes(parts.iter().flat_map(|it| self.read_part(source, it, None)).collect())
     }
 
     /// Has a language model read as well as the rules.
@@ -225,9 +232,8 @@ impl Extractor {
         }
     }
 
-    fn read_part(&self, source: &str, opened: Opened) -> Vec<Reading> {
-        let Opened { part, sha256, document } = opened;
-        let document = document.map(Arc::new);
+    fn read_part(&self, source: &str, opened: &Part, model: Option<&(Model, Mode)>) -> Vec<Reading> {
+        let Part { name: part, sha256, document } = opened;
         let reading = |result: Result<Declaration, Error>, inner: Option<String>, calls| {
             let unreadable = |error| {
                 let part =
@@ -237,15 +243,15 @@ impl Extractor {
             let result = result.map(|it| it.within(part.as_deref())).map_err(unreadable);
             Reading { document: document.clone().ok(), within: part.clone(), result, calls }
         };
-        let read = |document: Arc<Document>| match &self.model {
+        let read = |document: Arc<Document>| match model {
             None => {
-                let declarations = affiant_declarations::read(&document, &sha256, &self.settings)?;
+                let declarations = affiant_declarations::read(&document, sha256, &self.settings)?;
                 Ok(declarations.into_iter().map(|it| reading(Ok(it), None, None)).collect())
             }
             Some((model, mode)) => {
                 let documents = [&*document];
                 model::read(
-                    (&document, &sha256),
+                    (&document, sha256),
                     &self.settings,
                     *mode,
                     &mut model.session(&documents),
@@ -267,6 +273,20 @@ impl Extractor {
         };
         let readings = document.clone().and_then(|document| guarded(|| read(document)));
         readings.unwrap_or_else(|error| vec![reading(Err(error), None, None)])
+    }
+}
+
+/// An open part of a file, whose document its readings share.
+#[derive(Debug)]
+pub(crate) struct Part {
+    name: Option<String>,
+    sha256: String,
+    document: Result<Arc<Document>, Error>,
+}
+
+impl From<Opened> for Part {
+    fn from(Opened { part, sha256, document }: Opened) -> Self {
+        Part { name: part, sha256, document: document.map(Arc::new) }
     }
 }
 

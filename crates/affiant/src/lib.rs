@@ -42,4 +42,6 @@ pub use crate::extractor::{Extractor, Unreadable};
 pub use crate::isolation::Isolation;
 #[doc(hidden)]
 pub use crate::isolation::Kept;
+#[doc(hidden)]
+pub use crate::round::OpenFile;
 pub use crate::round::Round;

@@ -1,7 +1,7 @@
 //! Files that are read together, so that each form is learned from the returns on it.
 //!
 //! Forms are learned from a sample of the files, which their names decide and their order does not. The first
-//! file to fit none of those forms sets off one search of all the files for others like it. So a round of any
+//! file to fit none of those forms sets off one search of the files for others like it. So a round of any
 //! size on one form is parsed once, and what is held in memory does not grow with it.
 
 use std::collections::{BTreeMap, HashMap};
@@ -13,7 +13,7 @@ use affiant_core::ErrorCode;
 use affiant_declarations::{Declaration, KnownForm, KnownFrom};
 use affiant_document::{Document, Opened};
 
-use crate::extractor::{Extractor, Reading, Unreadable};
+use crate::extractor::{Extractor, Part, Reading, Unreadable};
 
 /// Forms are learned from this many files at most, and from as many documents.
 const SAMPLE: usize = 96;
@@ -31,6 +31,14 @@ pub struct Round<'p> {
     later: Option<OnceLock<Extractor>>,
     /// The files of the sample, until they are read.
     opened: Mutex<HashMap<&'p Path, Vec<Opened>>>,
+}
+
+/// A file of a round that is parsed and not yet read.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct OpenFile {
+    source: String,
+    parts: Vec<Part>,
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -117,7 +125,7 @@ impl<'p> Round<'p> {
         self.first.forms()
     }
 
-    /// The same with the forms of all the files, for which every file is opened.
+    /// The same with the forms of all the files, for which every file may be opened.
     #[doc(hidden)]
     pub fn all_forms(&self) -> &[KnownForm] {
         self.later().unwrap_or(&self.first).forms()
@@ -125,20 +133,23 @@ impl<'p> Round<'p> {
 
     fn later(&self) -> Option<&Extractor> {
         let search = || {
-            let strays = Mutex::new(BTreeMap::new());
-            open_each(&self.first, &self.paths, self.threads, |_, parts| {
-                for part in parts {
-                    if let Some(document) =
-                        part.document.ok().filter(|it| is_return(it) && self.first.needs_round(it))
-                    {
-                        let mut strays = lock(&strays);
-                        strays.insert((part.sha256, part.part), document);
-                        if strays.len() > 2 * SAMPLE {
-                            strays.pop_last();
+            let (mut paths, strays) = (self.paths.clone(), Mutex::new(BTreeMap::new()));
+            paths.sort_unstable_by_key(|path| rank(path));
+            for paths in paths.chunks(2 * SAMPLE).take_while(|_| lock(&strays).len() < 2 * SAMPLE) {
+                open_each(&self.first, paths, self.threads, |_, parts| {
+                    for part in parts {
+                        if let Some(document) =
+                            part.document.ok().filter(|it| is_return(it) && self.first.needs_round(it))
+                        {
+                            let mut strays = lock(&strays);
+                            strays.insert((part.sha256, part.part), document);
+                            if strays.len() > 2 * SAMPLE {
+                                strays.pop_last();
+                            }
                         }
                     }
-                }
-            });
+                });
+            }
             self.first.learning_from(&lock(&strays).values().collect::<Vec<_>>())
         };
         Some(self.later.as_ref()?.get_or_init(search))
@@ -155,28 +166,42 @@ impl<'p> Round<'p> {
     /// The same results, each with its document. `source` names the file in them.
     #[doc(hidden)]
     pub fn read_path(&self, path: &Path, source: &str) -> Vec<Reading> {
+        self.open(path, source).map_or_else(|failure| vec![Reading::failed(failure)], |file| self.read(file))
+    }
+
+    /// The first step of [`read_path`](Self::read_path).
+    #[doc(hidden)]
+    pub fn open(&self, path: &Path, source: &str) -> Result<OpenFile, Unreadable> {
         let cached = lock(&self.opened).remove(path);
-        let mut parts = match cached
+        let mut parts = cached
             .map_or_else(|| affiant_document::load(path).map(|it| self.first.open(source, &it)), Ok)
-        {
-            Ok(parts) => parts,
-            Err(error) => return vec![Reading::failed(Unreadable::new(source, error))],
-        };
+            .map_err(|error| Unreadable::new(source, error))?;
         parts.iter_mut().flat_map(|it| &mut it.document).for_each(|it| it.source.set_file(source));
+        Ok(OpenFile { source: source.to_owned(), parts: parts.into_iter().map(Part::from).collect() })
+    }
+
+    /// The second step.
+    #[doc(hidden)]
+    pub fn read(&self, OpenFile { source, parts }: OpenFile) -> Vec<Reading> {
+        if self.later.is_none() {
+            return self.first.read_parts(&source, &parts);
+        }
         let is_stray = |it: &Reading| match &it.result {
             Ok(declaration) => declaration.form().known_from() == KnownFrom::File,
             Err(failure) => failure.error().code() == ErrorCode::NotADeclaration,
         };
-        if self.later.is_none() {
-            return self.first.read_opened(source, parts);
-        }
         // No model is paid for a reading that may be made again.
-        let by_rules = self.first.by_rules().read_opened(source, parts.clone());
+        let by_rules = self.first.read_by_rules(&source, &parts);
         let later = by_rules.iter().any(is_stray).then(|| self.later()).flatten();
         match later.filter(|it| it.forms().len() > self.first.forms().len()) {
-            Some(later) => later.read_opened(source, parts),
-            None if self.first.has_model() => self.first.read_opened(source, parts),
+            Some(later) => later.read_parts(&source, &parts),
+            None if self.has_model() => self.first.read_parts(&source, &parts),
             None => by_rules,
         }
+    }
+
+    #[doc(hidden)]
+    pub fn has_model(&self) -> bool {
+        self.first.has_model()
     }
 }

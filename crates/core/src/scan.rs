@@ -98,11 +98,11 @@ pub(crate) fn may_spell_figure(text: &str) -> bool {
     const UNITS: [&[u8; 4]; 10] =
         [b"cent", b"perc", b"poun", b"doll", b"euro", b"rand", b"rupe", b"quid", b"fran", b"ster"];
     const LOWER_CASE: u32 = 0x2020_2020;
-    text.as_bytes().array_windows().any(|&[before, a, b, c, d]| {
-        before <= b' '
-            && UNITS
-                .map(|unit| u32::from_le_bytes(*unit))
-                .contains(&(u32::from_le_bytes([a, b, c, d]) | LOWER_CASE))
+    // With no branch for each byte, the loop is vectorised.
+    text.as_bytes().array_windows().fold(false, |any, &[before, a, b, c, d]| {
+        let word = u32::from_le_bytes([a, b, c, d]) | LOWER_CASE;
+        any | (before <= b' ')
+            & UNITS.iter().fold(false, |any, unit| any | (u32::from_le_bytes(**unit) == word))
     })
 }
 

@@ -160,20 +160,16 @@ impl<'a> Chooser<'a, '_> {
             return Ok(self.run(plan, layout, None));
         }
 
-        let alone = || {
-            self.by_print(layout, &lone::prints(&self.cx, layout)).filter(|_| verdict::is_titled(&self.cx))
-        };
-        if lone::has_fields(layout)
-            && let Some(choice) = alone()
+        let is_first_choice = fit != Fit::Good || lone::has_fields(layout);
+        if (is_first_choice || !is_plain && is_headed)
+            && verdict::is_titled(&self.cx)
+            && let Some(own) = self.by_print(layout, &lone::prints(&self.cx, layout))
+            && (is_first_choice || own.1.iter().all(|it| it.form().questions() > 4))
         {
-            return Ok(choice);
+            return Ok(own);
         }
         if fit == Fit::Good {
-            let own = (!is_plain && is_headed).then(alone).flatten();
-            return Ok(own.filter(|it| it.1.iter().all(|it| it.form().questions() > 4)).unwrap_or(standard));
-        }
-        if let Some(choice) = alone() {
-            return Ok(choice);
+            return Ok(standard);
         }
         match (self.by_outline(Profile::printed(), KnownFrom::File), fit) {
             ((printed, Fit::Good), _) => Ok(printed),

@@ -3,6 +3,8 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+use affiant::{OpenFile, Unreadable};
+
 use crate::args::{ExtractArgs, Format};
 use crate::inputs::{self, Input};
 use crate::output::{Printer, Summary, plain};
@@ -29,10 +31,16 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
         .round(inputs.iter().flatten().map(|it| &**it), batch::threads(args.jobs));
     let on_terminal = io::stdout().is_terminal();
     let printer = Printer::new(args.format, args.bom);
-    let work = |input: &Input| -> io::Result<Done> {
-        let results = input
-            .as_ref()
-            .map_or_else(|failure| vec![Err((**failure).clone())], |path| round.extract_path(path));
+    let open = |input: &Input| {
+        let path = input.as_ref().map_err(|failure| (**failure).clone())?;
+        round.open(path, &path.to_string_lossy())
+    };
+    let work = |file: Result<OpenFile, Unreadable>| -> io::Result<Done> {
+        let results: Vec<_> = file.map_or_else(
+            |failure| vec![Err(failure)],
+            |it| round.read(it).into_iter().map(|it| it.result).collect(),
+        );
+
         let mut done = Done { printed: Vec::with_capacity(1 << 13), ..Done::default() };
         for result in &results {
             printer.result(result, &mut done.printed)?;
@@ -44,26 +52,30 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
         Ok(done)
     };
 
+    // A model is slow, so each thread asks it about one file at a time.
+    let at_once = if round.has_model() { 1 } else { batch::MOST_OPEN };
     let mut progress = Progress::new(inputs.len(), !args.quiet);
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     let (mut flushed, mut summary) = (Instant::now(), Summary::default());
     printer.start(&mut out)?;
-    let written = batch::in_order(&inputs, consulting.threads(args.jobs), work, |done| {
-        let done = done?;
-        let mut write = || {
-            done.errors.iter().for_each(say);
-            out.write_all(printer.without_separator(&done.printed, summary.is_empty()))?;
-            if on_terminal || flushed.elapsed() > FLUSH_EVERY {
-                flushed = Instant::now();
-                out.flush()?;
-            }
-            Ok(())
-        };
-        let written = if on_terminal || !done.errors.is_empty() { progress.aside(write) } else { write() };
-        summary += done.summary;
-        progress.step();
-        written
-    });
+    let written =
+        batch::opened_in_order(&inputs, consulting.threads(args.jobs), at_once, open, work, |done| {
+            let done = done?;
+            let mut write = || {
+                done.errors.iter().for_each(say);
+                out.write_all(printer.without_separator(&done.printed, summary.is_empty()))?;
+                if on_terminal || flushed.elapsed() > FLUSH_EVERY {
+                    flushed = Instant::now();
+                    out.flush()?;
+                }
+                Ok(())
+            };
+            let written =
+                if on_terminal || !done.errors.is_empty() { progress.aside(write) } else { write() };
+            summary += done.summary;
+            progress.step();
+            written
+        });
     drop(progress);
     written?;
     printer.end(&mut out)?;
