@@ -145,7 +145,13 @@ fn year(at: Cursor, may_be_short: bool) -> Option<(i16, Cursor)> {
 }
 
 fn separator(at: Cursor) -> Cursor {
-    at.spaces().maybe(&['/', '-', '.', ',', '–']).spaces()
+    past_leader(past_leader(at).maybe(&['/', '-', '.', ',', '–']))
+}
+
+/// Skips spaces, and what is left of a dotted line that a part of a date was typed on.
+fn past_leader(at: Cursor) -> Cursor {
+    let (leader, end) = at.spaces().take_while(|c| matches!(c, '…' | '_' | '.' | ' '));
+    if leader.contains(['…', '_']) || leader.contains("..") { end } else { at.spaces() }
 }
 
 fn numeric(at: Cursor) -> Option<(Written, Cursor)> {
@@ -172,7 +178,7 @@ fn numeric(at: Cursor) -> Option<(Written, Cursor)> {
 fn day_then_month(at: Cursor) -> Option<(Written, Cursor)> {
     let (day, end) = day(at)?;
     let next = separator(end);
-    let (month, end) = month(next.any(&["day of", "of", "de"]).map_or(next, Cursor::spaces))?;
+    let (month, end) = month(next.any(&["day of", "of", "de"]).map_or(next, past_leader))?;
     let next = separator(end);
     let (year, end) = year(next.any(&["in the year", "de"]).map_or(next, Cursor::spaces), true)?;
     Some((Written::Plain(Date::new(year, month, day).ok()?), end))
@@ -196,6 +202,7 @@ mod tests {
             "14 April 2024",
             "Sun, 14 Apr 2024 09:12",
             "the 14th day of April, 2024",
+            "on this …14th… day of …April……… 2024",
             "APRIL 14TH, 2024",
             "14-Apr-24",
             "14Apr2024",

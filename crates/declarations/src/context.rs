@@ -5,7 +5,7 @@ use affiant_core::{Cited, Span, Warning, money};
 use affiant_document::{Block, Document, Style};
 use bumpalo::Bump;
 
-use crate::profile::{Column, Field, List, Profile, Rules, Vocabulary};
+use crate::profile::{Column, Cue, Field, List, Profile, Rules, Vocabulary};
 use affiant_layout::{Layout, Memo, Phrase, PhraseExt, Token, depths, tokenize};
 
 /// A warning quotes this many characters at most; its evidence holds the rest.
@@ -114,6 +114,11 @@ impl<'a> Cx<'a> {
 
     pub(crate) fn is(&self, list: List, token: &Token) -> bool {
         self.words.lists(list, token)
+    }
+
+    /// Whether one word is a cue by itself.
+    pub(crate) fn is_cue(&self, cue: Cue, token: &Token) -> bool {
+        self.words[cue].at(std::slice::from_ref(token), 0).is_some()
     }
 
     /// Whether a token is an everyday word, which adds nothing that the reader would have to understand.

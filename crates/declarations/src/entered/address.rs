@@ -9,6 +9,14 @@ fn has_digit(word: &Token) -> bool {
     word.is_number() || word.is_word() && word.text.contains(|c: char| c.is_ascii_digit())
 }
 
+/// Where a description such as "field adjoining" starts, if some words end with one, or else their length.
+fn described_from(cx: &Cx, words: Phrase) -> usize {
+    let bearing = cx.words[Cue::Bearing].find(words).find(|it| it.end == words.len());
+    let parcel =
+        bearing.and_then(|it| cx.words[Cue::Parcel].find(&words[..it.start]).find(|own| own.end == it.start));
+    parcel.map_or(words.len(), |it| it.start - usize::from(it.start > 0 && words[it.start - 1].is_number()))
+}
+
 /// The runs of words that could be an address, in order. Each has a house's number, a kind of street or of
 /// building, or, if `is_expected`, just a place's name.
 pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -> Vec<Phrase<'a>> {
@@ -62,8 +70,7 @@ pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -
             let joins = next.is_any(&[",", "/", "&", "'s"])
                 || next.is(".") && words[end - 1].text.len() <= 3
                 || next.is("-") && next.glued
-                || next.is_any(&["off", "upon", "on", "of", "under", "le", "y", "yr", "de", "la"])
-                    && !is_caseless
+                || cx.is_cue(Cue::PlaceLink, next) && !is_caseless
                 || next.is("and") && words[end - 1].is_number();
             end += match () {
                 () if is_another(end) && words[end - 1].is_word() && !is_cue(Cue::Plot, end - 1) => break,
@@ -82,7 +89,7 @@ pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -
             && (has_street(end) && (is_expected || is_numbered) || is_numbered && is_expected)
             || is_place && !is_day
         {
-            found.push(run);
+            found.push(&words[described_from(cx, &words[..at])..end]);
         }
         at = end;
     }

@@ -21,6 +21,13 @@ impl<'a> Reader<'a, '_> {
         first: usize,
     ) {
         let (cx, start, is_labelled) = (self.cx, self.statements.len(), held.is_some());
+        // Most answers are this one word, and nothing below would change its meaning.
+        if let [only] = words
+            && cx.is_cue(Cue::BareNil, only)
+        {
+            self.say(Said::Nil, words, answer);
+            return;
+        }
         if self.refers(words, answer) {
             return;
         }
@@ -53,6 +60,7 @@ impl<'a> Reader<'a, '_> {
                         .iter()
                         .filter_map(|it| it.item()?.name)
                         .any(|it| it.len() > name.len() && it[..name.len()].same_words(name));
+                let absence = absence.filter(|_| !cx.words[Cue::AddedSince].any(&clause[..place.start]));
                 let is_put_off = is_short_form
                     || is_after_absence
                     || absence.is_some()
@@ -121,7 +129,8 @@ impl<'a> Reader<'a, '_> {
             let is_everyone =
                 clause.iter().any(|it| it.is_any(&["either", "both", "neither", "us", "we", "or", "nor"]));
             let asked = self.asked.or_else(|| self.slot_of(named.filter(|_| !is_everyone)?));
-            self.say(said, clause, answer).asked = asked;
+            let is_for_both = matches!(said, Said::Nil) && cx.words[Cue::BothOfUs].any(clause);
+            self.say(said, clause, answer).asked = asked.filter(|_| !is_for_both);
         }
     }
 
@@ -136,7 +145,7 @@ impl<'a> Reader<'a, '_> {
                 || cx.words.subjects.any(words)
                 || words.iter().any(|it| {
                     it.is_figure()
-                        || it.is_any(&["but", "although", "though", "however"])
+                        || cx.is_cue(Cue::Contrast, it)
                         || it.name_words().is_some_and(|it| !self.is_own_body(it))
                 })
         };
@@ -281,7 +290,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Whether a sentence after an interest only says more about it.
     fn is_comment(&self, clause: Phrase<'a>) -> bool {
-        let lists = clause.iter().any(|it| it.is_any(&["also", "clients", "include", "including"]));
+        let lists = clause.iter().any(|it| self.cx.is_cue(Cue::ListsMore, it));
         let is_relative =
             self.holder_in(&clause[..clause.len().min(3)]).is_some_and(|it| !it.holder.is_direct());
         clause.size() > 5
@@ -299,14 +308,14 @@ impl<'a> Reader<'a, '_> {
             cx.unbracketed(clause)
         };
         let is_adjective = |at: usize| {
-            plain[at].is_any(&["deferred", "pending", "outstanding"])
+            cx.is_cue(Cue::Postponed, &plain[at])
                 && plain.get(at + 1).is_some_and(|it| it.is_word() && !cx.is(List::Grammar, it))
                 && plain.size() > 2
         };
         // An offer that was declined is declared.
         let is_offer = |at: usize| {
             self.is_gift()
-                && plain[at].is_any(&["declined", "refused"])
+                && cx.is_cue(Cue::TurnedDown, &plain[at])
                 && plain[..at].size() > 1
                 && !plain.has("to")
         };

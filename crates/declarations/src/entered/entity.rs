@@ -158,8 +158,16 @@ impl<'a> Reader<'a, '_> {
         let is_listed = |at: usize, name: Phrase| {
             let follows_join = at == 0 || named[at - 1].is_any(&[",", "and", "/", "&"]);
             let follows_post = self.follows_post(named, at);
-            let is_one_more =
-                follows_join && name.size() > 2 && !cx.words[Cue::Street].any(name) && strong_before(at) > 1;
+            let is_one_more = follows_join
+                && !cx.words[Cue::Street].any(name)
+                && match strong_before(at) {
+                    0 => false,
+                    1 => {
+                        self.is_acronym(named, at)
+                            || name.size() > 2 && !name.iter().any(|it| cx.is(List::Jobs, it))
+                    }
+                    _ => name.size() > 2 || self.is_acronym(named, at),
+                };
             (follows_join && names::is_strong(cx, name)
                 || follows_post && (name.size() > 1 || names::is_strong(cx, name))
                 || is_one_more)
@@ -175,10 +183,19 @@ impl<'a> Reader<'a, '_> {
         };
         let is_candidate = |&at: &usize| {
             named[at].name_words().is_some_and(|name| {
-                !self.is_declarant(name) && !is_reference(at) && (sure.contains(&at) || is_listed(at, name))
+                !self.is_declarant(name)
+                    && self.relative_named(name).is_none()
+                    && !is_reference(at)
+                    && (sure.contains(&at) || is_listed(at, name))
             })
         };
         (0..named.len()).filter(is_candidate).collect()
+    }
+
+    /// Whether a name is one word in capitals, as "UNISON" is, and too long for a state or a qualification.
+    fn is_acronym(&self, named: Phrase<'a>, at: usize) -> bool {
+        matches!(named[at].name_words(), Some([word]) if word.case == Case::Upper && word.text.len() > 4)
+            && !leaves(self.cx, named).is_capitals()
     }
 
     /// Whether a name comes after a post and its link, as in "driver for".
@@ -199,8 +216,7 @@ impl<'a> Reader<'a, '_> {
             named[at + 1..].iter().take(2).take_while(|it| it.is_word() && !self.cx.is(List::Grammar, it));
         !is_linked
             && !names::is_strong(self.cx, named[at].name_words().unwrap_or_default())
-            && after
-                .any(|it| self.cx.is(List::Jobs, it) && !it.is_any(&["shareholder", "employee", "member"]))
+            && after.any(|it| self.cx.is(List::Jobs, it) && !self.cx.is_cue(Cue::Holding, it))
     }
 
     /// Drops the names that are jobs, people, towns and departments, where a body's name stands beside them.
@@ -232,7 +248,7 @@ impl<'a> Reader<'a, '_> {
                 cx.unbracketed(named).iter().all(|it| !it.is_word() || it.is_any(&["and", "the"]));
             is_names_alone
                 && at > body
-                && (name(at).size() > 2 || has_and && name(at).size() > 1)
+                && (name(at).size() > 2 || self.is_acronym(named, at) || has_and && name(at).size() > 1)
                 && !cx.words[Cue::Street].any(name(at))
                 || is_bare
                     && (has_and && link.is_some()
@@ -279,7 +295,7 @@ impl<'a> Reader<'a, '_> {
             name = &name[hit.end..];
         }
         let is_short = name.last().is_some_and(|it| {
-            it.is_any(&["inc", "corp", "co", "bros"]) || cx.is(List::LegalForms, it) && it.text.contains('.')
+            cx.is_cue(Cue::Abbreviated, it) || cx.is(List::LegalForms, it) && it.text.contains('.')
         });
         let stop = named.get(at + 1).filter(|it| is_short && it.is("."));
         stop.map_or(name, |stop| cx.keep(name.iter().chain([stop]).copied()))
@@ -333,7 +349,7 @@ impl<'a> Reader<'a, '_> {
                 && name.last().is_some_and(|it| cx.is(List::LegalForms, it))
                 && name
                     .iter()
-                    .filter(|it| cx.is(List::LegalForms, it) && !it.is_any(&["pty", "pte", "pvt"]))
+                    .filter(|it| cx.is(List::LegalForms, it) && !cx.is_cue(Cue::InnerLegalForm, it))
                     .count()
                     == 1
                 && !name[..name.len().saturating_sub(2)].iter().any(|it| it.is_any(&[",", "/"]))

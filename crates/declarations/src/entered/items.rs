@@ -36,7 +36,11 @@ impl<'a> Reader<'a, '_> {
                 it.is("(")
                     && words.get(start + 3).is_some_and(|it| it.is(")"))
                     && words[start + 2].is_capitalised()
-                    || it.is_any(&["is", "has", "works", "owns", "runs", "holds", "employed"])
+                    || cx.is_cue(Cue::PartnerVerb, it)
+                    || it.is_capitalised()
+                        && words[start + 2..].iter().take(2).any(|it| cx.is_cue(Cue::PartnerVerb, it))
+                    || it.name_words().is_some_and(|it| !names::is_strong(cx, it))
+                        && words.get(start + 2).is_some_and(|it| cx.is_cue(Cue::PartnerVerb, it))
             }) || self.question.holder.is_some()
                 && !words.get(start + 1).is_some_and(|it| it.is_any(&names::LINKS))
         });
@@ -45,12 +49,21 @@ impl<'a> Reader<'a, '_> {
             words: &words[start..=start],
             doubt: None,
         });
-        partner.or_else(|| holder_named_in(cx, words))
+        let by_name = || {
+            self.relative_named(words.get(start)?.name_words()?)
+                .filter(|_| !words.get(start + 1).is_some_and(|it| it.is("and")))
+        };
+        partner.or_else(|| holder_named_in(cx, words)).or_else(by_name)
     }
 
     /// Whether some words say that an interest is over.
     pub(super) fn has_ended(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
+        // "Was Secretary" has the look of a name.
+        let words = match words.first().and_then(Token::name_words).filter(|it| !names::is_strong(cx, it)) {
+            Some(opening) => cx.keep(opening.iter().chain(&words[1..]).copied()),
+            None => words,
+        };
         let is_sale = |at: usize| {
             words[at].is("sold")
                 && (words[at..].has("to") && !words[..at].has("i")
@@ -73,7 +86,13 @@ impl<'a> Reader<'a, '_> {
                 .is_some_and(|it| words.get(it.end).is_some_and(|it| it.name_words().is_some()));
             let is_grade =
                 words[hit.start].is("retired") && words.get(hit.start + 1).is_some_and(|it| it.is("member"));
-            !(is_sale(hit.start)
+            // "member (stood down as chair)"
+            let is_one_post = words.get(hit.end).is_some_and(|it| it.is("as"))
+                && hit.start > 0
+                && words[hit.start - 1].is("(")
+                && cx.words.types.any(&words[..hit.start]);
+            !(is_one_post
+                || is_sale(hit.start)
                 || is_year_ahead(hit.start)
                 || is_other_name
                 || is_grade
@@ -86,7 +105,13 @@ impl<'a> Reader<'a, '_> {
                 && it[1].is_any(&["-", "to"])
                 && year(&it[2]).is_some_and(|end| signed().is_some_and(|it| end < it))
         };
-        (ended || words.windows(3).any(is_past_range)) && !self.is_gift() && !cx.words[Cue::GoesOn].any(words)
+        // "no ongoing connection"
+        let goes_on = || {
+            cx.words[Cue::GoesOn]
+                .find(words)
+                .any(|it| it.start == 0 || !words[it.start - 1].is_any(&["no", "not"]))
+        };
+        (ended || words.windows(3).any(is_past_range)) && !self.is_gift() && !goes_on()
     }
 
     /// The holder that some words about one entity name.
@@ -112,7 +137,8 @@ impl<'a> Reader<'a, '_> {
                         || before.is_blank()
                             && after[..end].size() <= held.words.size() + 2
                             && !after[..end].iter().any(Token::is_figure)
-                        || cx.words[Cue::RelativeClause].any(&after[..end]))
+                        || cx.words[Cue::RelativeClause].any(&after[..end])
+                        || cx.words[Cue::OwnedBy].any(&after[..end]))
         });
         let joint = before.iter().position(|it| it.is("we")).map(|at| Held {
             holder: Holder::Joint,

@@ -9,6 +9,7 @@ mod entity;
 mod items;
 mod paragraph;
 mod reference;
+mod relatives;
 mod row;
 
 use affiant_core::Absence;
@@ -63,6 +64,8 @@ struct Reader<'a, 'c> {
     asked: Option<Holder>,
     /// The relative last mentioned, whom "he" or "she" means.
     relative: Option<Held<'a>>,
+    /// The first names of the relatives that the return mentions.
+    relatives: &'c [(affiant_layout::Key, Holder)],
 }
 
 impl<'a> Statement<'a> {
@@ -109,6 +112,7 @@ pub(crate) fn read<'a>(
 ) -> (Outline<'a>, Reading<'a>) {
     let (mut outline, mut out, mut earlier) =
         (Outline::default(), Reading::default(), Vec::<Vec<Statement>>::new());
+    let relatives = relatives::find(cx, &filled);
     for (question, answer) in form.questions.iter().zip(&filled.answers) {
         let mut reader = Reader {
             cx,
@@ -121,6 +125,7 @@ pub(crate) fn read<'a>(
             statements: Vec::new(),
             asked: None,
             relative: None,
+            relatives: &relatives,
         };
         reader.answer(answer);
         let statements = reader.statements;

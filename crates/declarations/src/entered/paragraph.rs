@@ -55,16 +55,7 @@ impl<'a> Reader<'a, '_> {
                 .count()
                 > 0
                 && at > 2
-                && last.is_any(&[
-                    "corporation",
-                    "company",
-                    "association",
-                    "society",
-                    "trust",
-                    "council",
-                    "club",
-                    "foundation",
-                ])
+                && cx.is_cue(Cue::WholeBody, last)
         };
         let ends = cx.is(List::LegalForms, last)
             || last.is(")")
@@ -141,6 +132,11 @@ impl<'a> Reader<'a, '_> {
                     .or(held);
                 self.asked = outer.or(self.slot_of(holder));
                 part = &part[stop + 1..];
+            } else if let Some((stop, person)) =
+                stop.and_then(|it| Some((it, self.person_label(&part[..it], &part[it + 1..])?)))
+            {
+                self.asked = outer.or(self.slot_of(person.holder));
+                (held, part) = (Some(person), &part[stop + 1..]);
             }
             self.sentence(names::collapse(cx, part), held, answer, first);
         }

@@ -16,18 +16,7 @@ impl<'a> Reader<'a, '_> {
         let is_pointer = |it: &Token| {
             !it.is_content()
                 || cx.is(List::Grammar, it)
-                || it.is_any(&[
-                    "above",
-                    "answer",
-                    "response",
-                    "refer",
-                    "please",
-                    "same",
-                    "listed",
-                    "declared",
-                    "noted",
-                    "described",
-                ])
+                || cx.is_cue(Cue::Pointer, it)
                 || cx.words[Cue::QuestionWord].whole(std::slice::from_ref(it)).is_some()
         };
         let [number] = words.iter().filter(|it| !is_pointer(it)).collect::<Vec<_>>()[..] else { return None };
@@ -68,17 +57,20 @@ impl<'a> Reader<'a, '_> {
         {
             return false;
         }
-        let numbered = (1..words.len())
-            .filter(|&at| words[at - 1].is("as"))
-            .find_map(|at| self.numbered(words[at - 1..].trimmed()));
+        let numbered = (1..words.len()).filter(|&at| words[at - 1].is_any(&["as", "see"])).find_map(|at| {
+            self.numbered(words[at - 1..].split(|it| it.is_any(&[",", ")"])).next()?.trimmed())
+        });
         let named = |all: &[Statement<'a>]| {
             all.iter().filter(|it| it.is_current()).filter_map(|it| it.item()?.name).collect::<Vec<_>>()
         };
         let mut meant = match numbered {
-            Some(question) => named(&self.earlier[question]),
+            // "see #1" does not say which of several it means.
+            Some(question) => Some(named(&self.earlier[question]))
+                .filter(|it| it.iter().all(|own| own.same_words(it[0])) || words.has("first"))
+                .unwrap_or_default(),
             None => named(&self.statements),
         };
-        if meant.is_empty() {
+        if meant.is_empty() && numbered.is_none() {
             meant = self.earlier.last().map(|it| named(it)).unwrap_or_default();
         }
         let Some(&name) = (if words.has("first") { meant.first() } else { meant.last() }) else {
@@ -102,7 +94,7 @@ impl<'a> Reader<'a, '_> {
         // "See above" may point anywhere, so it is never taken for a nil.
         let is_above = cx.words[Cue::AsAbove].whole(plain).is_some();
         beside.retain(|it| it.is_current() || !is_above && matches!(it.said, Said::Nil | Said::Absent(_)));
-        if leaves(cx, words).iter().any(|it| it.is_any(&["joint", "jointly"]))
+        if leaves(cx, words).iter().any(|it| cx.is_cue(Cue::Jointly, it))
             && beside.iter().any(Statement::is_joint)
         {
             beside.retain(Statement::is_joint);

@@ -94,7 +94,9 @@ impl<'a> Reader<'a, '_> {
         };
         // A nil may come with a date, or with the holder that it is for.
         let is_beside_nil = |at: &usize| {
-            is_only_holder(at)
+            values[*at].column == Column::Holder
+                && !self.holders(&values[*at], 0).is_empty()
+                && values[*at].words(cx).size() <= 6
                 || values[*at].words(cx).iter().all(|it| !it.is_content() || it.date().is_some())
         };
         let nil = values.iter().find(|it| !is_reply(it) && !is_remark(it) && self.is_nil(it.words(cx)));
@@ -163,7 +165,7 @@ impl<'a> Reader<'a, '_> {
                 || it[0].is_word() && !it[0].is_capitalised() && value.paragraphs[0][0].is_capitalised()
                 || it.size() == 1 && cx.is(List::LegalForms, &it[0])
                 || it.size() <= 4
-                    && it[0].is_any(&["co", "county"])
+                    && cx.is_cue(Cue::County, &it[0])
                     && self.question.subject == Some(crate::record::InterestType::Land)
         };
         let is_land = self.question.subject == Some(crate::record::InterestType::Land);

@@ -8,6 +8,7 @@ mod export;
 mod pairs;
 mod particulars;
 mod reply;
+mod schedules;
 mod slots;
 
 use affiant_document::Kind;
@@ -18,8 +19,8 @@ pub(crate) use self::particulars::in_margins;
 pub(crate) use self::reply::reply;
 use crate::about::Particulars;
 use crate::context::Cx;
-use crate::form::{Form, Means, Question, Role, Slot, lone};
-use crate::profile::{Column, Cue, Field, Profile};
+use crate::form::{Form, Means, Role, Slot, lone};
+use crate::profile::{Cue, Field, Profile};
 use crate::record::Holder;
 
 /// Words that were entered in one slot, on one line.
@@ -88,52 +89,6 @@ struct Page<'a, 'c> {
 }
 
 impl<'a> Return<'a> {
-    /// "Question 3, continued: …" belongs to that question, wherever it is written.
-    fn place_continuations(&mut self, cx: &Cx<'a>, form: &Form) {
-        let continued = |words: Phrase<'a>| {
-            let colon = words.iter().take(8).position(|it| it.is_any(&[":", "-"]))?;
-            let lead = &words[..colon];
-            let is_pointer = |it: &&Token| {
-                !it.is_content()
-                    || [Cue::QuestionWord, Cue::Continued]
-                        .iter()
-                        .any(|&cue| cx.words[cue].whole(std::slice::from_ref(*it)).is_some())
-            };
-            let [number] = lead.iter().filter(|it| !is_pointer(it)).collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            let number = number.text.to_lowercase().replace('.', "");
-            let is_named = |it: &Question| {
-                it.number.as_deref().is_some_and(|it| it == number || Some(it) == number.strip_prefix('q'))
-            };
-            let question = form
-                .questions
-                .iter()
-                .position(is_named)
-                .filter(|_| lead.size() > 1 || number.starts_with('q'))?;
-            Some((question, &words[colon + 1..]))
-        };
-        let mut moved: Vec<(usize, Phrase)> = Vec::new();
-        self.unplaced.retain(|&words| continued(words).map(|it| moved.push(it)).is_none());
-        for answer in &mut self.answers {
-            answer.entered.retain(|it| {
-                continued(it.words)
-                    .filter(|_| cx.words[Cue::Continued].any(it.words))
-                    .map(|it| moved.push(it))
-                    .is_none()
-            });
-        }
-        for (question, words) in moved {
-            let slot = Slot { holds: Column::Answer, holder: None };
-            self.answers[question].entered.push(Entered {
-                words,
-                slot,
-                label: &[],
-                record: (usize::MAX - 1, usize::MAX),
-            });
-        }
-    }
-
     fn new(form: &Form) -> Self {
         Return { answers: vec![Answer::default(); form.questions.len()], ..Return::default() }
     }
@@ -244,6 +199,8 @@ impl<'a, 'c> Page<'a, 'c> {
         page.stretches.retain(|it| it.role != Some(Role::Margin));
         page.cut_quoted_mail();
         page.place_in_questions();
+        page.place_schedules();
+        page.free_lone_choices();
         page
     }
 
@@ -259,6 +216,24 @@ impl<'a, 'c> Page<'a, 'c> {
             && !row.iter().any(|it| is_example(it) && cx.words[Cue::Example].any(it.words))
         {
             row.iter_mut().filter(|it| is_example(it)).for_each(|it| (it.element, it.role) = (None, None));
+        }
+    }
+
+    /// A "No" by itself under a question that prints no choices was typed, though another question prints one.
+    fn free_lone_choices(&mut self) {
+        for at in 0..self.stretches.len() {
+            let own = self.stretches[at];
+            let is_choice = |it: &Stretch| matches!(it.role, Some(Role::Choice(_)));
+            let is_foreign = own.element.is_some_and(|it| self.form.elements[it].question != own.question);
+            if is_choice(&own)
+                && own.is_repeat
+                && is_foreign
+                && !own.words.iter().any(Token::is_tick)
+                && self.stretches.iter().filter(|it| it.question == own.question && is_choice(it)).count()
+                    == 1
+            {
+                self.stretches[at] = Stretch { element: None, role: None, is_repeat: false, ..own };
+            }
         }
     }
 

@@ -115,11 +115,11 @@ impl<'a> Page<'a, '_> {
                 && self.cell(it) == self.cell(at)
                 && beside.is_none_or(|it| used.contains(&it))
         });
-        let over = self.before(at).take(REACH).find(|it| self.are_stacked(*it, at) && is_free(it));
+        let over = self.before(at).take(REACH).find(|it| is_free(it) && self.are_stacked(*it, at));
         let under = self
             .after(at)
             .take(REACH)
-            .find(|it| self.are_stacked(*it, at) && is_free(it) && !has_own_value(it));
+            .find(|it| is_free(it) && self.are_stacked(*it, at) && !has_own_value(it));
         if own.question.is_some() {
             let is_signed = is_name_alone(cx, own.words.trimmed())
                 || own.words.size() == 1 && own.words.iter().any(|it| it.date().is_some());

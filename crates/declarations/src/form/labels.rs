@@ -228,10 +228,8 @@ pub(crate) fn relative<'a>(cx: &Cx<'a>, heading: Phrase<'a>) -> Option<Holder> {
         .filter(|it| !matches!(it, HolderWord::Is(holder) if holder.is_direct()))
         .collect();
     let is_general = cx.words[Cue::RelativeLabel].find(heading).any(|hit| {
-        !heading
-            .get(hit.end)
-            .is_some_and(|next| next.is_any(&["party", "parties", "transactions", "company", "trust", "or"]))
-            && !heading[hit.start].is_any(&["related", "associate", "associates"])
+        !heading.get(hit.end).is_some_and(|next| cx.is_cue(Cue::NoTie, next))
+            && !cx.is_cue(Cue::Tie, &heading[hit.start])
     });
     if cx.words[Cue::AsksOwn].any(heading) || cx.words[Cue::IncludesOwn].any(heading) {
         return None;

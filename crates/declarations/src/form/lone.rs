@@ -42,22 +42,34 @@ pub(crate) fn is_beside_its_opposite<'a>(
 
 /// Whether a sentence is one that only a form would have.
 pub(crate) fn is_printed_sentence<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
-    let is_own = words.iter().any(|it| it.is_any(&["i", "my", "me", "we", "our"]));
-    let has_name = names::collapse(cx, words)
-        .iter()
-        .filter_map(|it| it.name_words())
-        .any(|it| names::has_legal_form(cx, it));
-    let addresses = words.iter().any(|it| it.is_any(&["you", "your"]));
-    !is_own
-        && !has_name
+    let has_name = || {
+        names::collapse(cx, words)
+            .iter()
+            .filter_map(|it| it.name_words())
+            .any(|it| names::has_legal_form(cx, it))
+    };
+    words.iter().any(|it| it.is_any(&["you", "your"]))
+        && !words.iter().any(|it| it.is_any(&["i", "my", "me", "we", "our"]))
         && words.size() > 4
+        && !has_name()
         && !is_short_answer(cx, words)
-        && (addresses && (words.has("?") || is_guidance(cx, words)))
+        && (words.has("?") || is_guidance(cx, words))
 }
 
 /// Whether a line that a known form does not have is a question of another edition.
 pub(crate) fn is_new_question<'a>(cx: &Cx<'a>, form: &Form, words: Phrase<'a>) -> bool {
-    let number = marker(&cx.printed(words)).map(|it| it.number);
+    // "5 Mill Lane" is not numbered as "5. Licences" is.
+    let is_in_style = |own: &affiant_document::Marker| {
+        let mut styles = form
+            .elements
+            .iter()
+            .filter(|it| it.role == super::Role::Question)
+            .filter_map(|it| marker(&it.text));
+        own.closer != ' '
+            || !own.word.is_empty()
+            || styles.any(|it| it.closer == ' ') && !cx.words[Cue::Street].any(words)
+    };
+    let number = marker(&cx.printed(words)).filter(is_in_style).map(|it| it.number);
     // In plain type a heading is told from a point in a list by a number that the form's own run lacks.
     let fills_gap = || {
         let numbers: Vec<u32> =
@@ -71,8 +83,15 @@ pub(crate) fn is_new_question<'a>(cx: &Cx<'a>, form: &Form, words: Phrase<'a>) -
                     numbers.contains(&(own + 1)) && numbers.contains(&own.saturating_sub(1))
                 }))
     };
-    let is_heading = (cx.style(words).contains(Style::BOLD) || fills_gap())
-        && number.is_some()
+    let is_added_sheet = || {
+        cx.words[Cue::AddedSheet].opening(words).is_some()
+            && !form.elements.iter().any(|it| {
+                it.role == super::Role::Question && marker(&it.text).is_some_and(|it| words[0].is(it.word))
+            })
+    };
+    let is_heading = number.is_some()
+        && (cx.style(words).contains(Style::BOLD) || fills_gap())
+        && !is_added_sheet()
         && labels::is_about_interests(cx, words)
         && !names::has_legal_form(cx, words);
     !cx.style(words).contains(Style::ENTERED)

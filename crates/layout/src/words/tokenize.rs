@@ -259,6 +259,8 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
             at = push(at, at + length, TokenKind::Punct, key(name));
         } else if leader.len() >= 3 {
             at = push(at, at + leader.len(), TokenKind::Break, key("<break>"));
+        } else if matches!(text.trim(), "\"" | "“" | "”" | "〃" | "''" | "-\"-") {
+            at = push(at, text.trim_end().len(), TokenKind::Word, key("ditto"));
         } else if APOSTROPHES.contains(&c)
             && !in_single_quotes
             && (text[..at].ends_with(['s', 'S']) || (at == 0 && after == "s"))

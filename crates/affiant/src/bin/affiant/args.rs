@@ -121,7 +121,7 @@ pub(crate) struct ReadingArgs {
     profile: Option<ProfileChoice>,
     /// A form as it was before anyone filled it in, in any format; give one for each form [default: forms are learned from their returns]
     #[arg(long, value_name = "FILE")]
-    pub(crate) blank: Vec<PathBuf>,
+    blank: Vec<PathBuf>,
     /// Whether 03/04/2025 has its day (dmy) or month (mdy) first, where the form does not show it
     #[arg(long, value_name = "dmy|mdy")]
     pub(crate) date_order: Option<DateOrder>,
@@ -149,10 +149,24 @@ impl ReadingArgs {
         self.profile.as_ref()?.0.as_ref()
     }
 
+    /// A profile says how every file is read, so a blank beside it would be passed over.
+    pub(crate) fn blanks(&self) -> Result<&[PathBuf], Unreadable> {
+        match self.blank.first().filter(|_| self.named().is_some()) {
+            Some(path) => {
+                let message = "a blank is not used beside a named profile; leave out --blank or --profile";
+                Err(Unreadable::new(
+                    &path.to_string_lossy(),
+                    affiant::Error::new(affiant::ErrorCode::InvalidProfile, message),
+                ))
+            }
+            None => Ok(&self.blank),
+        }
+    }
+
     /// The error is that of a blank that could not be read.
     pub(crate) fn extractor(&self) -> Result<Extractor, Unreadable> {
         let bare = extractor(self.limits.isolation(), self.named().cloned(), self.date_order, self.dollar);
-        self.blank.iter().try_fold(bare, |extractor, path| {
+        self.blanks()?.iter().try_fold(bare, |extractor, path| {
             extractor.blank(path).map_err(|error| Unreadable::new(&path.to_string_lossy(), error))
         })
     }

@@ -76,7 +76,14 @@ fn boxed<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<(Phrase<'a>, bool)> {
         let option = &words[at..boxes.get(index + 1).copied().unwrap_or(words.len())];
         let is_new = |it: usize| {
             let is_prompt = cx.words[Cue::FollowUp].at(option, it).is_some() && option[it].is_capitalised();
+            // Boxes beside a question's first line stand in the middle of its sentence.
+            let goes_on = index > 0
+                && before > 0
+                && !words[..first].iter().rev().take(1).any(|it| it.is_any(&["?", ":", "."]))
+                && option[it].apart
+                && short_choice(cx, option, 1) == Some(it - 1);
             is_prompt
+                || goes_on
                 || short_choice(cx, option, 1) == Some(it - 1)
                     && option[it].is_capitalised()
                     && !option[it].is("i")

@@ -225,7 +225,7 @@ impl<'a> Tables<'a, '_> {
         let is_marked = |cell: &(usize, Range<usize>)| {
             let words = self.label(&cell.1);
             cx.words[Cue::Example].opening(words).is_some()
-                || words.size() <= 12 && words.iter().any(|it| it.is_any(&["example", "sample"]))
+                || words.size() <= 12 && words.iter().any(|it| cx.is_cue(Cue::Specimen, it))
         };
         let first = &self.pieces[row.cells[0].1.start];
         let is_labelled =
@@ -261,13 +261,13 @@ impl<'a> Tables<'a, '_> {
             let has_room = row.at.width == 2
                 || own > 0
                 || !row.entered.is_empty()
-                || self.label(&row.cells[0].1).iter().any(|it| it.is_any(&["tick", "x", "check", "mark"]));
+                || self.label(&row.cells[0].1).iter().any(|it| cx.is_cue(Cue::TickVerb, it));
             let is_statement = means == Means::Nil
                 && has_room
                 && self.pieces[first].marker.is_none()
                 && header.is_none()
                 && cx.words[Cue::Instruction].opening(self.pieces[first].words).is_none_or(|_| {
-                    !self.pieces[first].words.iter().any(|it| it.is_any(&["write", "enter", "state", "put"]))
+                    !self.pieces[first].words.iter().any(|it| cx.is_cue(Cue::WriteVerb, it))
                         || self.pieces[first].words.has("x")
                 });
             chosen.extend((is_boxed || is_statement).then_some(first));

@@ -148,3 +148,69 @@ fn a_denial_among_undertakings_is_no_nil() {
                        update it as necessary. I am not disqualified from acting as a charity trustee or company director.";
     assert!(!one_box("Trusteeships", undertaking).contains("nil"));
 }
+
+#[test]
+fn a_nil_for_both_answers_the_partners_box_too() {
+    assert_eq!(sections(&COUNCIL.read(&["None for either of us", ""]))[0], "nil self; nil spouse");
+}
+
+#[test]
+fn what_is_added_to_last_years_answer_is_read() {
+    assert_eq!(one_box("Land", "Same as before, plus 4 Mill Lane"), "self land 4 Mill Lane");
+}
+
+#[test]
+fn land_with_no_address_keeps_its_description() {
+    assert_eq!(one_box("Land", "18 acres north of Drovers Way"), "self land 18 acres north of Drovers Way");
+}
+
+#[test]
+fn a_list_keeps_the_bodies_whose_names_do_not_say_what_they_are() {
+    let read = one_box("Memberships", "Tarnside Planning Institute, NAVIGO");
+    assert!(read.contains("Tarnside Planning Institute;") && read.ends_with("NAVIGO"), "{read}");
+}
+
+#[test]
+fn a_post_that_was_held_is_no_current_interest() {
+    assert_eq!(one_box("Trusteeships", "None at present. Was Secretary of Vale Growers Association"), "nil");
+}
+
+#[test]
+fn a_relative_who_was_named_once_is_known_by_first_name() {
+    let form = Form("<h2>1. Employment</h2><p>Details: {}</p><h2>2. Directorships</h2><p>Details: {}</p>");
+    let read =
+        form.read(&["My husband Alain teaches at Vale College.", "Alain: director of Orrin Freight Ltd"]);
+    assert_eq!(sections(&read)[1], "spouse directorship Orrin Freight Ltd");
+}
+
+#[test]
+fn a_nil_for_every_heading_answers_them_all() {
+    let read = COUNCIL.read(&["Nothing to declare under any heading for myself or family"]);
+    assert!(sections(&read).iter().all(|it| !it.contains("blank")));
+}
+
+#[test]
+fn a_sheet_that_was_added_answers_the_question_that_it_names() {
+    let form = Form("<h2>1. Directorships</h2><p>Details: {}</p><h2>2. Gifts</h2><p>Details: {}</p>");
+    for heading in ["<h2>Schedule A</h2>", "<h2>Schedule A</h2><p>Re question 1</p>", "<p>Question 1</p>"] {
+        let html = form.html("Ada Quill", &["Please see the schedule attached", "None"]);
+        let sheet = format!("<p>Office use: received by</p>{heading}<ul><li>Orrin Freight Ltd</li></ul>");
+        let blank = super::page(&(form.html("", &[]) + "<p>Office use: received by</p>"));
+        let forms = vec![affiant_declarations::from_blank(&blank).unwrap()];
+        let read =
+            super::read(&super::page(&(html + &sheet)), &super::Settings { forms, ..Default::default() });
+        assert_eq!(sections(&read), ["self directorship Orrin Freight Ltd", "nil"], "{heading}");
+    }
+}
+
+#[test]
+fn a_ditto_mark_names_the_entity_above_again() {
+    let form = Form(
+        "<h2>1. Shares</h2><table><tr><th>Company</th><th>Held by</th></tr>
+         <tr><td>{}</td><td>{}</td></tr><tr><td>{}</td><td>{}</td></tr></table><h2>2. Gifts</h2><p>Details: {}</p>",
+    );
+    assert_eq!(
+        sections(&form.read(&["Orrin Freight Ltd", "Me", "&quot;", "Wife"]))[0],
+        "self equity_security Orrin Freight Ltd; spouse equity_security Orrin Freight Ltd"
+    );
+}

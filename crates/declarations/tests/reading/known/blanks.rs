@@ -123,3 +123,21 @@ fn a_question_may_come_after_the_signatures() {
     let read = form.read(&["None", "Golf day, Tarn Water plc, declined"]);
     assert_eq!(sections(&read), ["nil", "self gift Tarn Water plc"]);
 }
+
+#[test]
+fn a_blank_may_print_its_boxes_beside_a_questions_first_line() {
+    let form = Form(
+        "<pre>1. Do you hold any public office, including on a council, [{}] Yes [{}] No
+school or hospital board?</pre><p>2. Do you hold shares in a supplier?</p><p>[{}] Yes [{}] No</p>",
+    );
+    assert_eq!(sections(&form.read(&["", "x"])), ["nil", "blank"]);
+}
+
+#[test]
+fn a_question_about_what_was_received_is_not_for_office_use() {
+    let form = Form(
+        "<h2>B1 Directorships</h2><p>Details: {}</p><h2>B2 Support received outside our accounts</h2>
+         <p>Funding, travel or gifts above £250.</p><p>Details: {}</p>",
+    );
+    assert_eq!(sections(&form.read(&["None", "None"])), ["nil", "nil"]);
+}

@@ -114,3 +114,16 @@ fn several_peoples_returns_in_one_file_are_read_apart() {
         read.iter().map(|it| (it.declarant().unwrap(), it.rows()[0].entity().unwrap_or("None"))).collect();
     assert_eq!(found, returns);
 }
+
+#[test]
+fn a_typed_no_is_an_answer_where_one_return_left_a_printed_pair_standing() {
+    let form = Form(
+        "<table><tr><td>1</td><td>Do you hold shares in any of our suppliers?</td><td>{}</td></tr>
+         <tr><td>2</td><td>Do you have any other employment or directorship?</td><td>{}</td></tr>
+         <tr><td>3</td><td>Have you accepted a gift from a contractor?</td><td>{}</td></tr></table>",
+    );
+    let answers =
+        [["YES / NO", "NO", "NO"], ["NO", "NO", "NO"], ["YES / NO", "NO", "NO"], ["NO", "NO", "NO"]];
+    let round: Vec<Document> = answers.iter().zip(NAMES).map(|(it, name)| form.filled(name, it)).collect();
+    assert_eq!(read_all(&round)[1], ["nil", "nil", "nil"]);
+}

@@ -36,11 +36,13 @@ fn labels(sheet: &Sheet) -> Labels<'_> {
     labels
 }
 
-/// The sections of one person's form repeat a letterhead and column headings too, but word for word.
+/// The sections of one person's form repeat a letterhead and column headings too, but word for word. A short sheet
+/// of notes may explain the words that open some of the form's rows.
 fn are_copies(one: &Labels, other: &Labels) -> bool {
     let shared = one.keys().filter(|label| other.contains_key(*label)).count();
     let is_mostly_shared = shared >= FEWEST_LABELS && shared * 5 >= one.len().min(other.len()) * 3;
     let is_answered_differently =
         one.iter().any(|(label, rest)| other.get(label).is_some_and(|it| it != rest));
-    is_mostly_shared && (is_answered_differently || shared >= WHOLE_FORM)
+    is_mostly_shared
+        && (is_answered_differently && shared * 3 >= one.len().max(other.len()) || shared >= WHOLE_FORM)
 }

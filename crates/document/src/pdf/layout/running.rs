@@ -148,7 +148,7 @@ fn is_page_number(line: &Line<'_>, from_top: bool, is_small: bool) -> bool {
         [word, number] | [word, number, "of" | "/", _] if is_page(word) => is_number(number),
         [.., word, number] | [.., word, number, "of" | "/", _] if is_page(word) && is_number(number) => {
             // "See page 7" is a sentence.
-            !from_top && (word != "page" || is_small)
+            !from_top && (word != "page" || is_small || number.parse() == Ok(page))
         }
         _ => false,
     }

@@ -96,7 +96,8 @@ impl HowArgs {
     }
 
     pub(super) async fn remember_blanks(&self, register: &Register, engine: &dyn Engine) -> Result<()> {
-        forms::remember_blanks(register, engine, &self.reading.blank).await
+        forms::remember_blanks(register, engine, self.reading.blanks().map_err(|it| it.error().clone())?)
+            .await
     }
 }
 

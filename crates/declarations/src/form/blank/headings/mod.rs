@@ -91,9 +91,24 @@ impl<'a> Finder<'a, '_> {
         }
     }
 
+    /// Whether a piece's number follows that of the last heading that has one.
+    fn goes_on(&self, piece: &Piece<'a>) -> bool {
+        let mut numbers = self
+            .headings
+            .iter()
+            .filter(|it| !it.is_aside)
+            .filter_map(|it| self.pieces[it.piece].marker.as_ref());
+        piece.marker.as_ref().zip(numbers.next_back()).is_some_and(|(own, last)| shape::follows(own, last))
+    }
+
     /// Whether a piece opens what somebody else fills in.
-    fn opens_office(&self, piece: &Piece<'a>, field: Option<Field>) -> bool {
-        let cx = self.cx;
+    fn opens_office(&self, at: usize, field: Option<Field>) -> bool {
+        let (cx, piece) = (self.cx, &self.pieces[at]);
+        // "4. Support received" is one more question, whoever else may receive a form.
+        let asks = || {
+            self.goes_on(piece)
+                && self.pieces[at + 1..].iter().take(2).any(|it| labels::names_a_kind(cx, it.text))
+        };
         let is_label = piece.text.size() <= LONGEST_LABEL && piece.opens_line && !piece.words.has("?");
         let is_other = cx.words[Cue::OtherPerson].any(piece.text);
         let is_heading = piece.stands_out || piece.marker.as_ref().is_some_and(|it| !it.word.is_empty());
@@ -101,7 +116,7 @@ impl<'a> Finder<'a, '_> {
         let is_by_other = cx.words[Cue::OfficeUse].any(piece.text)
             && (is_heading || self.is_signed || piece.text.has("use"));
         match () {
-            () if !self.has_asked || piece.role != Role::Text => false,
+            () if !self.has_asked || piece.role != Role::Text || !self.is_signed && asks() => false,
             () if is_signature => {
                 self.is_signed
                     && (is_other
@@ -191,22 +206,11 @@ impl<'a> Finder<'a, '_> {
         if self.is_office {
             let is_schedule = matches!(shape, Some(Shape::Numbered { word: "schedule" | "annex", .. }));
             // A question on a later page or sheet goes on from the numbers before the signature.
-            let mut numbers = self
-                .headings
-                .iter()
-                .filter(|it| !it.is_aside)
-                .filter_map(|it| self.pieces[it.piece].marker.as_ref());
-            let goes_on = is_about
-                && piece
-                    .marker
-                    .as_ref()
-                    .zip(numbers.next_back())
-                    .is_some_and(|(own, last)| shape::follows(own, last));
-            let is_next = goes_on
+            let is_next = is_about && self.goes_on(&piece)
                 || !self.is_signed && (is_about && shape.is_some_and(|it| it != Shape::Plain) || is_closing);
             self.is_office =
                 !(is_schedule || is_next) || cx.words[Cue::OtherPerson].any(piece.text) && !is_about;
-        } else if self.opens_office(&piece, field) {
+        } else if self.opens_office(at, field) {
             self.end(at);
             self.is_office = true;
         }

@@ -30,7 +30,12 @@ pub(super) fn follows(marker: &Marker, before: &Marker) -> bool {
         &[letter @ b'a'..=b'y'] if marker.numbering == before.numbering => {
             Some(char::from(letter + 1).to_string())
         }
-        _ => before.number.parse::<u32>().ok().map(|number| (number + 1).to_string()),
+        _ => {
+            // "B3" and "2.3" count on as "3" does.
+            let (part, own) =
+                before.number.split_at(before.number.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+            own.parse::<u32>().ok().map(|own| format!("{part}{}", own + 1))
+        }
     };
     marker.word == before.word && next.is_some_and(|it| it == marker.number)
 }
