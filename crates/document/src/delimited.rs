@@ -80,7 +80,7 @@ pub(crate) fn read(text: &str, delimiter: u8) -> Document {
             builder.cell();
             if !field.is_empty() {
                 builder.locate(format!("cell {}{row}", column_name(column)));
-                builder.lines(field, Style::empty());
+                builder.lines(crate::ticks::of_truth(field), Style::empty());
             }
         }
     }

@@ -11,15 +11,14 @@ pub(crate) enum Container {
     /// The container of old Office files, and of new ones that are encrypted.
     Compound,
     Mail,
+    /// E-mails one after another, each under a "From " line.
+    Mailbox,
+    Rtf,
 }
 
 const PICTURES: [&[u8]; 5] = [b"\x89PNG", b"\xFF\xD8\xFF", b"II*\0", b"MM\0*", b"GIF8"];
-const OTHERS: [(&[u8], &str); 4] = [
-    (b"{\\rtf", "an RTF file"),
-    (b"\x1F\x8B", "a gzip archive"),
-    (b"7z\xBC\xAF", "a 7-Zip archive"),
-    (b"Rar!\x1A", "a RAR archive"),
-];
+const OTHERS: [(&[u8], &str); 3] =
+    [(b"\x1F\x8B", "a gzip archive"), (b"7z\xBC\xAF", "a 7-Zip archive"), (b"Rar!\x1A", "a RAR archive")];
 
 pub(crate) fn container(bytes: &[u8]) -> Result<Container, Error> {
     if bytes.is_empty() {
@@ -38,6 +37,12 @@ pub(crate) fn container(bytes: &[u8]) -> Result<Container, Error> {
     }
     if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Ok(Container::Compound);
+    }
+    if bytes.starts_with(b"{\\rtf") {
+        return Ok(Container::Rtf);
+    }
+    if bytes.starts_with(b"From ") && bytes.splitn(2, |&byte| byte == b'\n').nth(1).is_some_and(is_mail) {
+        return Ok(Container::Mailbox);
     }
     if is_mail(bytes) {
         return Ok(Container::Mail);

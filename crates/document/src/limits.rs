@@ -16,6 +16,8 @@ const MOST_UNZIPPED: u64 = 2 << 30;
 const MOST_CELLS: usize = 5_000_000;
 /// Elements inside one another in an Office file's XML. It bounds the recursion of every walk.
 pub(crate) const DEEPEST_XML: usize = 200;
+/// Elements inside one another in a page of HTML. Parsing takes time by the square of this.
+pub(crate) const DEEPEST_HTML: usize = 4000;
 /// Elements and texts in one XML tree.
 pub(crate) const MOST_XML_NODES: usize = 4_000_000;
 

@@ -22,6 +22,12 @@ pub enum Format {
     Image,
     /// A Word document.
     Docx,
+    /// A Word 97-2003 document.
+    Doc,
+    /// An OpenDocument text.
+    Odt,
+    /// Rich Text Format.
+    Rtf,
     /// An Excel workbook.
     Xlsx,
     /// An Excel 97-2003 workbook.
@@ -56,6 +62,8 @@ pub struct Document {
     pub page_breaks: Vec<usize>,
     /// Where a place for writing stands empty and leaves no text, as an empty box or field does. In text order.
     pub spaces: Vec<usize>,
+    /// The earlier messages that a reply quotes, in text order.
+    pub quoted: Vec<Span>,
 }
 
 impl Document {
@@ -64,6 +72,22 @@ impl Document {
         let first = self.marks.partition_point(|mark| mark.span.end <= span.start);
         let last = self.marks.partition_point(|mark| mark.span.start < span.end);
         &self.marks[first..last.max(first)]
+    }
+
+    /// The paragraphs of the body and of its cells, in order.
+    pub fn paragraphs(&self) -> impl Iterator<Item = &Paragraph> {
+        self.blocks.iter().flat_map(|block| {
+            let (own, rows) = match block {
+                Block::Paragraph(paragraph) => (Some(paragraph), &[][..]),
+                Block::Table(table) => (None, &table.rows[..]),
+            };
+            own.into_iter().chain(rows.iter().flat_map(|it| &it.cells).flat_map(|it| &it.paragraphs))
+        })
+    }
+
+    /// Whether a byte offset is in an earlier message that a reply quotes.
+    pub fn is_quoted(&self, at: usize) -> bool {
+        self.quoted.get(self.quoted.partition_point(|it| it.end <= at)).is_some_and(|it| it.start <= at)
     }
 
     /// The tick box that starts at a byte offset.
@@ -124,7 +148,8 @@ pub struct Table {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Row {
-    /// One cell per column. A merged cell stands in its first column and leaves the others empty.
+    /// One cell per column. A merged cell stands in its first column and leaves the others empty. A short label
+    /// that is merged down stands in each of its rows.
     pub cells: Vec<Cell>,
     /// Whether markup or typography marks it as a header. An unmarked row may be one all the same.
     pub is_header: bool,
@@ -158,8 +183,12 @@ bitflags::bitflags! {
         const UNCERTAIN = 1 << 6;
         /// Underlined, highlighted or circled, as one of several printed choices may be.
         const MARKED = 1 << 7;
-/// Set in a typewriter's face, as the answers on a flattened PDF form often are.
-const TYPEWRITER = 1 << 8;
+        /// Set in a typewriter's face, as the answers on a flattened PDF form often are.
+        const TYPEWRITER = 1 << 8;
+        /// The form's own default, in a field that nobody changed.
+        const PRESET = 1 << 9;
+        /// Blacked out. The text has `[redacted]` in its place.
+        const REDACTED = 1 << 10;
     }
 }
 

@@ -10,9 +10,10 @@ use sha2::{Digest, Sha256};
 use crate::archive::Archive;
 use crate::detect::{self, Container};
 use crate::limits::{self, Budget, DEEPEST_NESTING};
-use crate::mail;
+use crate::mail::{self, Content, Mail};
 use crate::model::Document;
 use crate::office::{self, Contents};
+use crate::pdf;
 
 /// The name of the part that is an e-mail's own text. No other part has it.
 pub const MESSAGE: &str = "message";
@@ -87,7 +88,12 @@ impl Opener {
 
     fn contents(&mut self, name: &str, bytes: &[u8], sha256: &str) -> Result<(), Error> {
         let contents = match detect::container(bytes)? {
-            Container::Mail => return self.mail(bytes, sha256),
+            Container::Mail => return self.mail(mail::mime::parse(bytes)?, sha256),
+            Container::Mailbox => return self.mailbox(bytes, sha256),
+            Container::Pdf => return self.pdf(bytes, sha256),
+            Container::Compound if office::is_outlook(bytes) => {
+                return self.mail(mail::outlook::parse(bytes)?, sha256);
+            }
             Container::Compound => office::read_compound(bytes)?,
             Container::Zip => {
                 let mut archive = Archive::new(bytes)?;
@@ -134,17 +140,46 @@ impl Opener {
         Ok(())
     }
 
-    fn mail(&mut self, bytes: &[u8], sha256: &str) -> Result<(), Error> {
-        let message = mail::parse(bytes)?;
-        self.admit(message.attachment_count())?;
-        self.push(Some(MESSAGE), sha256, mail::body(&message));
+    fn mail(&mut self, mut mail: Mail, sha256: &str) -> Result<(), Error> {
+        self.admit(mail.attachments.len())?;
+        self.push(Some(MESSAGE), sha256, mail.take_body());
         let mut names = Names::default();
-        for (name, content) in mail::attachments(&message) {
-            match content {
-                Ok(bytes) => self.part(names.unique(&name), &name, &bytes),
+        for (attachment, number) in mail.attachments.into_iter().zip(1..) {
+            let name = attachment.name.unwrap_or_else(|| format!("attachment {number}"));
+            match attachment.content {
+                Ok(Content::File(bytes)) => self.part(names.unique(&name), &name, &bytes),
+                Ok(Content::Mail(inner)) => {
+                    self.path.push(names.unique(&name));
+                    self.mail(*inner, sha256).unwrap_or_else(|error| self.push(None, sha256, Err(error)));
+                    self.path.pop();
+                }
                 Err(error) => self.push(Some(&names.unique(&name)), sha256, Err(error)),
             }
         }
+        Ok(())
+    }
+
+    fn mailbox(&mut self, bytes: &[u8], sha256: &str) -> Result<(), Error> {
+        let mails = mail::mime::mailbox(bytes)?;
+        if let [only] = &mails[..] {
+            return self.mail(mail::mime::parse(only)?, sha256);
+        }
+        self.admit(mails.len())?;
+        mails.iter().zip(1..).for_each(|(mail, number)| self.part(format!("mail {number}"), "", mail));
+        Ok(())
+    }
+
+    /// A PDF's own pages, unless they are only a portfolio's cover, and then the documents attached to it.
+    fn pdf(&mut self, bytes: &[u8], sha256: &str) -> Result<(), Error> {
+        let (pages, attached) = pdf::read_with_attachments(bytes)?;
+        if let Some(pages) = pages {
+            self.push(None, sha256, pages);
+        }
+        if !attached.is_empty() {
+            self.admit(attached.len())?;
+        }
+        let mut names = Names::default();
+        attached.iter().for_each(|(name, bytes)| self.part(names.unique(name), name, bytes));
         Ok(())
     }
 

@@ -36,6 +36,30 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
     Ok(builder.finish(Format::Image))
 }
 
+/// A picture that is a part of a page, as a document. `None` if OCR could not be run.
+pub(crate) fn snippet(picture: &affiant_scan::Picture) -> Option<Document> {
+    let mut sheets = [sheet(sure(affiant_scan::read(picture, &Known::default()).ok()?), 1)];
+    let mut builder = Builder::default();
+    builder.pages.push(Page {
+        width: sheets[0].width,
+        height: sheets[0].height,
+        unread: false,
+        scanned: true,
+    });
+    settle_sizes(sheets.iter_mut());
+    layout::write(&sheets, &mut builder);
+    Some(builder.finish(Format::Image))
+}
+
+/// A scan of a pasted picture. If no word of it is sure, it is a signature or a photograph, and `[unreadable]`.
+pub(crate) fn sure(mut scan: Scan) -> Scan {
+    if scan.words.iter().all(|it| it.is_uncertain || it.text == affiant_scan::UNREADABLE) {
+        scan.words.truncate(1);
+        scan.words.iter_mut().for_each(|it| it.text = affiant_scan::UNREADABLE.to_owned());
+    }
+    scan
+}
+
 pub(crate) fn has_text(sheet: &Sheet) -> bool {
     sheet.all_words().any(|word| ![affiant_scan::UNREADABLE, affiant_scan::REDACTED].contains(&&*word.text))
 }
@@ -50,7 +74,7 @@ pub(crate) fn sheet(scan: Scan, page: u32) -> Sheet {
         // Layout expects a word's box to take in the little space at each side of its ink.
         let side = 0.04 * size;
         let rect = Rect::new(left - side, baseline - 0.8 * size, right + side, baseline + 0.2 * size);
-        Word { text, rect, baseline, size, style, contrast: 1.0, page, place, typed: None }
+        Word { text, rect, baseline, size, style, contrast: 1.0, page, place, typed: None, run: rect.left }
     };
     let rules = scan.rules.iter().map(|&[left, top, right, bottom]| Rect::new(left, top, right, bottom));
     Sheet {

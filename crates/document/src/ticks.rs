@@ -9,6 +9,38 @@ const TICKED: [char; 12] = ['☒', '☑', '⊠', '✅', '✔', '✓', '✗', '�
 /// These are boxes only in a text that also has empty ones; elsewhere they are bullets.
 const FILLED: [(char, char); 3] = [('■', '□'), ('■', '☐'), ('●', '○')];
 
+/// Stands for a symbol or a control that can't be made out, and so may be an empty box.
+pub(crate) const UNKNOWN_MARK: char = '▯';
+const BULLETS: &str = "•·‣⁃∙●■▪◾◼◆♦❖►▶▸➢➣➤➔→⇒★✱*-–—o";
+
+/// Whether a character is a plain bullet.
+pub(crate) fn is_bullet(c: char) -> bool {
+    BULLETS.contains(c)
+}
+
+/// Whether a character could be an empty box or button. That is any symbol which is not known to be something else.
+pub fn may_be_empty_box(c: char) -> bool {
+    let is_symbol = matches!(c, '\u{2200}'..='\u{24FF}' | '\u{25A0}'..='\u{2BFF}' | '〇' | '\u{E000}'..='\u{F8FF}'
+        | '\u{FFFC}'..='\u{FFFD}' | '\u{1F532}'..='\u{1F5FF}' | '\u{1F780}'..='\u{1F7FF}');
+    is_symbol && !is_bullet(c) && !TICKED.contains(&c) && !c.is_numeric() && c != '−'
+}
+
+/// Whether raised text is a note's number, or several.
+pub(crate) fn is_note_mark(text: &str) -> bool {
+    text.len() <= 8
+        && text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || c == ',' || c.is_whitespace())
+}
+
+/// The box that a spreadsheet shows for a truth value.
+pub(crate) fn of_truth(text: &str) -> &str {
+    match text {
+        "TRUE" => "☒",
+        "FALSE" => "☐",
+        other => other,
+    }
+}
+
 pub(crate) fn find(text: &str) -> Vec<Tick> {
     let filled: Vec<char> = FILLED
         .iter()

@@ -37,7 +37,11 @@ pub fn decode(bytes: &[u8], mut each: impl FnMut(Picture) -> Result<(), Error>) 
     limits.decoding_buffer_size = 4 * MOST_PIXELS as usize;
     let mut decoder = open()?.with_limits(limits);
     loop {
-        each(tiff_page(&mut decoder)?)?;
+        let picture = match crate::fax::page(bytes, &mut decoder).map_err(corrupt)? {
+            Some(fax) => fax,
+            None => tiff_page(&mut decoder)?,
+        };
+        each(unstretched(picture, &mut decoder))?;
         if !decoder.more_images() {
             return Ok(());
         }
@@ -55,9 +59,7 @@ fn single(bytes: &[u8]) -> Result<Picture, Error> {
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     // The decoder fills in what a cut JPEG lacks, and the lost answers would read as blank.
-    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xFF, marker]);
-    let first_scan = bytes.windows(2).position(|pair| pair == [0xFF, 0xDA]);
-    if bytes.starts_with(b"\xFF\xD8") && last(0xD9) < first_scan {
+    if bytes.starts_with(b"\xFF\xD8") && !has_end(bytes) {
         return Err(corrupt("it has no end"));
     }
     let orientation = decoder.orientation().map_err(failed)?;
@@ -68,6 +70,20 @@ fn single(bytes: &[u8]) -> Result<Picture, Error> {
         true => Picture::new(width, height, channels.into(), image.as_bytes()),
         false => Picture::new(width, height, 2, &image.into_luma_alpha8()),
     })
+}
+
+/// Whether a JPEG's end marker comes after its headers, in which a thumbnail has an end marker of its own.
+fn has_end(jpeg: &[u8]) -> bool {
+    let mut rest = &jpeg[2..];
+    while let &[0xFF, 0xC0..=0xCF | 0xDB..=0xFE, high, low, ..] = rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    rest.windows(2).any(|pair| pair == [0xFF, 0xD9])
+}
+
+/// The width and height in pixels of a PNG or JPEG file.
+pub fn dimensions(bytes: &[u8]) -> Option<(u32, u32)> {
+    ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok()?.into_dimensions().ok()
 }
 
 fn check_pages(mut decoder: Decoder<Cursor<&[u8]>>) -> Result<(), Error> {
@@ -91,7 +107,7 @@ fn tiff_page(decoder: &mut Decoder<Cursor<&[u8]>>) -> Result<Picture, Error> {
         DecodingResult::U16(samples) => samples.iter().map(|sample| (sample >> 8) as u8).collect(),
         _ => return Err(unsupported("its samples are not 8 or 16 bits")),
     };
-    let picture = match colour {
+    Ok(match colour {
         ColorType::Gray(bits @ (1 | 2 | 4)) => unpacked(width, height, bits.into(), &bytes),
         ColorType::Gray(8 | 16) => Picture::new(width, height, 1, &bytes),
         ColorType::GrayA(8 | 16) | ColorType::Multiband { bit_depth: 8 | 16, num_samples: 2 } => {
@@ -103,17 +119,20 @@ fn tiff_page(decoder: &mut Decoder<Cursor<&[u8]>>) -> Result<Picture, Error> {
             Picture::new(width, height, 1, &bytes.into_iter().step_by(3).collect::<Vec<_>>())
         }
         other => return Err(unsupported(format_args!("its colours are {other:?}"))),
-    };
-    // A fax has half as many rows to the inch as columns.
+    })
+}
+
+/// A fax has half as many rows to the inch as columns.
+fn unstretched(picture: Picture, decoder: &mut Decoder<Cursor<&[u8]>>) -> Picture {
     let mut resolution = |tag| match decoder.get_tag_u32_vec(tag).ok()?[..] {
         [count, per] if per > 0 => Some(count as f32 / per as f32),
         _ => None,
     };
     let stretch = resolution(Tag::XResolution).zip(resolution(Tag::YResolution)).map(|(x, y)| x / y);
-    Ok(match stretch {
+    match stretch {
         Some(stretch @ 1.5..2.5) => picture.scaled(1.0, stretch),
         _ => picture,
-    })
+    }
 }
 
 fn unpacked(width: u32, height: u32, bits: usize, bytes: &[u8]) -> Picture {

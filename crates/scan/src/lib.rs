@@ -8,6 +8,7 @@
 
 mod area;
 mod decode;
+mod fax;
 mod ink;
 mod layer;
 mod misreadings;
@@ -25,7 +26,7 @@ mod words;
 
 use affiant_core::BBox;
 
-pub use crate::decode::{MOST_PAGES, check_size, decode};
+pub use crate::decode::{MOST_PAGES, check_size, decode, dimensions};
 pub use crate::layer::is_plausible;
 pub use crate::picture::Picture;
 pub use crate::recognise::read;

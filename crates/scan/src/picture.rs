@@ -35,6 +35,27 @@ impl Picture {
         (self.width as u32, self.height as u32)
     }
 
+    /// A picture that is printed so many points wide, as a scan of it on white paper would be, and the width of
+    /// that paper's margin in points.
+    pub fn on_paper(&self, width: f32) -> (Self, f32) {
+        const MARGIN: i32 = 150;
+        const LONGEST: f32 = 4000.0;
+        let scale = (width / crate::POINTS / self.width.max(1) as f32)
+            .min(LONGEST / self.width.max(self.height).max(1) as f32);
+        let own = self.scaled(scale, scale);
+        let paper = Self::from_fn(own.width + 2 * MARGIN, own.height + 2 * MARGIN, |x, y| {
+            own.get(x - MARGIN, y - MARGIN)
+        });
+        (paper, MARGIN as f32 * width / own.width.max(1) as f32)
+    }
+
+    /// The part within a box, whose edges are shares of the width and height.
+    pub fn part(&self, affiant_core::BBox([left, top, right, bottom]): affiant_core::BBox) -> Self {
+        let [left, right] = [left, right].map(|it| (it * self.width as f32) as i32);
+        let [top, bottom] = [top, bottom].map(|it| (it * self.height as f32) as i32);
+        Self::from_fn((right - left).max(0), (bottom - top).max(0), |x, y| self.get(left + x, top + y))
+    }
+
     /// As a PNG file, no wider than `widest` pixels.
     pub fn png(self, widest: u32) -> Option<Vec<u8>> {
         let scale = widest as f32 / self.width.max(1) as f32;

@@ -1,8 +1,8 @@
 //! Marks that are told by their shape: tick boxes, bullets and lone dashes.
 
 use crate::area::Area;
-use crate::ink::Blot;
-use crate::picture::Picture;
+use crate::ink::{self, Blot};
+use crate::picture::{Picture, WHITE};
 use crate::straighten::LETTER;
 
 pub(crate) struct Symbol {
@@ -12,10 +12,32 @@ pub(crate) struct Symbol {
 
 /// Takes tick boxes, with what is in them, and bullets from among the blots.
 pub(crate) fn take(page: &Picture, blots: &mut Vec<Blot>) -> Vec<Symbol> {
-    let symbols: Vec<Symbol> =
+    let mut symbols: Vec<Symbol> =
         blots.iter().filter_map(|blot| tick_box(page, blot).or_else(|| bullet(page, blot))).collect();
+    let pale: Vec<Symbol> = pale_boxes(page)
+        .into_iter()
+        .filter(|own| !symbols.iter().any(|it| it.area.meets(own.area)))
+        .collect();
+    symbols.extend(pale);
     blots.retain(|blot| !symbols.iter().any(|symbol| symbol.area.contains(blot.area.centre())));
     symbols
+}
+
+/// The boxes whose outlines are too light to count as ink.
+fn pale_boxes(page: &Picture) -> Vec<Symbol> {
+    const PALE: u8 = 238;
+    let darkened = Picture {
+        pixels: page.pixels.iter().map(|&it| if it < PALE { 0 } else { WHITE }).collect(),
+        ..*page
+    };
+    let is_pale = |Area { left, top, right, .. }| page.inked(Area::new(left, top, right, top + 4)) < 0.3;
+    let blots = ink::blots(&ink::runs(&darkened));
+    let boxes = blots
+        .iter()
+        .filter(|it| it.area.width() >= LETTER && is_pale(it.area))
+        .filter_map(|it| tick_box(&darkened, it));
+    // A pale box that is all filled is a patch of shading.
+    boxes.filter(|it| it.text != "■").collect()
 }
 
 /// Whether a blot with no letters beside it is a dash, and no part of a dashed line.

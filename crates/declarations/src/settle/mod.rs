@@ -1,6 +1,7 @@
 //! Turns claims into rows: for each section its items, or one nil, or one row that says why there is neither.
 
 mod item;
+mod unowned;
 
 use affiant_core::{Absence, Finding, Warning};
 
@@ -55,6 +56,7 @@ pub(crate) fn rows<'a>(
     warnings: &mut Vec<Warning>,
 ) -> (Vec<Row>, Vec<Row>) {
     let Reading { mut claims, warnings: met, mentioned, mut past, .. } = reading;
+    unowned::set_aside(cx, &mut claims, warnings);
     past.extend(claims.extract_if(.., |claim| claim.item().is_some_and(|item| item.has_ended)));
     warnings.extend(met);
     if !cx.rules.moves_items() && cx.rules.form.is_none() {

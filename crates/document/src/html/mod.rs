@@ -1,8 +1,11 @@
 //! HTML: what a browser would show, including the state of form controls.
 
+mod nesting;
+mod picture;
 mod style;
 mod xbrl;
 
+use affiant_core::Error;
 use ego_tree::NodeRef;
 use ego_tree::iter::Edge;
 use scraper::node::Element;
@@ -14,8 +17,8 @@ use crate::builder::Builder;
 use crate::model::{Document, Format, Kind, Style};
 
 /// Elements that a browser does not show, or that are the site's and not the page's.
-const UNSHOWN: [&str; 10] =
-    ["nav", "head", "script", "style", "template", "svg", "noscript", "datalist", "iframe", "title"];
+const UNSHOWN: [&str; 9] =
+    ["nav", "head", "script", "style", "template", "noscript", "datalist", "iframe", "title"];
 const BLOCKS: [&str; 19] = [
     "p",
     "div",
@@ -42,7 +45,9 @@ const FOOTERS: [&str; 4] = ["footer", "page-footer", "site-footer", "contentinfo
 /// A merged cell wider or taller than this is a mistake in the page.
 const WIDEST_MERGE: usize = 64;
 
-pub(crate) fn read(source: &str) -> Document {
+/// `attached` gives the picture that an e-mail attaches under an id.
+pub(crate) fn read(source: &str, attached: &dyn Fn(&str) -> Option<Vec<u8>>) -> Result<Document, Error> {
+    nesting::check(source)?;
     let page = Html::parse_document(source);
     let mut walker = Walker::default();
     for sheet in page.tree.nodes().filter(|node| is(*node, &["style"])) {
@@ -52,17 +57,29 @@ pub(crate) fn read(source: &str) -> Document {
     let mut skipping = None;
     for edge in page.tree.root().traverse() {
         match edge {
+            Edge::Open(node) if skipping.is_none() && is(node, &["img", "svg"]) => {
+                let look = walker.looks.last().copied().unwrap_or_default();
+                if let Some(element) = node.value().as_element() {
+                    picture::write(
+                        &mut walker.builder,
+                        element,
+                        look.inside(element, &walker.sheet).shown(),
+                        attached,
+                    );
+                }
+                skipping = Some(node.id());
+            }
             Edge::Open(node) if skipping.is_none() => skipping = (!walker.open(node)).then(|| node.id()),
             Edge::Close(node) if skipping.is_none() => walker.close(node),
             Edge::Close(node) if skipping == Some(node.id()) => skipping = None,
             _ => {}
         }
     }
-    Document {
+    Ok(Document {
         tags: walker.facts.finish(),
         page_breaks: walker.page_breaks,
         ..walker.builder.finish(Format::Html)
-    }
+    })
 }
 
 /// The style that an opening tag such as `<span style="display:none">` gives its contents, if any.
@@ -101,7 +118,10 @@ impl Walker {
     fn open(&mut self, node: NodeRef<Node>) -> bool {
         let look = self.looks.last().copied().unwrap_or_default();
         match node.value() {
-            Node::Text(text) => self.builder.text(text, look.shown()),
+            Node::Text(text) => match look.symbols {
+                Some(font) => self.builder.text(&crate::office::ink::printed(font, text), look.shown()),
+                None => self.builder.text(text, look.shown()),
+            },
             Node::Comment(comment)
                 if comment.split_whitespace().nth(4).is_some() && !comment.contains('<') =>
             {
@@ -123,6 +143,21 @@ impl Walker {
                     || self.control(node, element, look.shown())
                 {
                     return false;
+                }
+                // A footnote's number is no part of the word before it.
+                if look.is_raised
+                    && node.descendants().nth(8).is_none()
+                    && crate::ticks::is_note_mark(&text_of(node))
+                {
+                    self.builder.space();
+                }
+                if look.is_box
+                    && node.first_child().is_none_or(|it| {
+                        it.next_sibling().is_none()
+                            && it.value().as_text().is_some_and(|it| it.trim().is_empty())
+                    })
+                {
+                    self.builder.text(&format!(" {} ", crate::ticks::UNKNOWN_MARK), look.shown());
                 }
                 self.looks.push(look);
                 self.structure(node, element);
@@ -187,7 +222,10 @@ impl Walker {
                     self.builder.paragraph(Kind::Body, indent, false);
                     self.builder.lead(list_number(*count, *style));
                 }
-                _ => self.builder.paragraph(Kind::Item, indent, false),
+                _ => {
+                    self.builder.paragraph(Kind::Item, indent, false);
+                    self.builder.bullet = self.looks.last().and_then(|it| it.bullet);
+                }
             },
             "table" => {
                 let lays_out =
@@ -205,8 +243,6 @@ impl Walker {
             "dt" => self.builder.paragraph(Kind::Heading(6), indent, true),
             "tr" | "td" | "th" | "dd" => self.builder.paragraph(Kind::Body, indent, false),
             "label" => self.builder.space(),
-            // A footnote's number is no part of the word before it.
-            "sup" if text_of(node).trim().bytes().all(|byte| byte.is_ascii_digit()) => self.builder.space(),
             _ if is_quoted_mail(element) => {
                 self.builder.block(indent, true);
                 self.builder.quoted += 1;
@@ -222,12 +258,18 @@ impl Walker {
         }
     }
 
-    fn cell(&mut self, element: &Element) {
+    /// Writes the cells that merged ones above take, from the open column on.
+    fn cells_from_above(&mut self) {
         while let Some(rows) = self.merged.get_mut(self.column).filter(|rows| **rows > 0) {
             *rows -= 1;
             self.column += 1;
             self.builder.cell();
+            self.builder.cell_as_above();
         }
+    }
+
+    fn cell(&mut self, element: &Element) {
+        self.cells_from_above();
         self.builder.cell();
         let (columns, rows) = (merge(element, "colspan"), merge(element, "rowspan"));
         self.merged.resize(self.merged.len().max(self.column + columns), 0);
@@ -288,7 +330,12 @@ impl Walker {
             "td" | "th" if self.in_data_table() => {
                 (1..merge(element, "colspan")).for_each(|_| self.builder.cell())
             }
-            "tr" => self.merged.iter_mut().skip(self.column).for_each(|rows| *rows = rows.saturating_sub(1)),
+            "tr" => {
+                if self.in_data_table() {
+                    self.cells_from_above();
+                }
+                self.merged.iter_mut().skip(self.column).for_each(|rows| *rows = rows.saturating_sub(1));
+            }
             "ol" | "ul" => {
                 self.lists.pop();
                 self.builder.end_paragraph();

@@ -44,15 +44,41 @@ pub(super) struct Look {
     pub(super) style: Style,
     white: bool,
     backed: bool,
+    /// Whether the text is of a colour that shows on black.
+    light: bool,
+    on_black: bool,
+    /// A dark page has light text, even where the rule that says so is not understood.
+    is_page: bool,
+    /// The font, where it is one of pictures.
+    pub(super) symbols: Option<&'static str>,
+    /// A list's bullet, where it could be a tick box.
+    pub(super) bullet: Option<char>,
+    /// These two are the element's own, and not passed on.
+    pub(super) is_raised: bool,
+    pub(super) is_box: bool,
 }
 
 impl Look {
     /// The style of text with this look. White text is hidden unless something colours the page behind it.
     pub(super) fn shown(self) -> Style {
-        if self.white && !self.backed { self.style | Style::HIDDEN } else { self.style }
+        let mut style = self.style;
+        style.set(Style::HIDDEN, style.contains(Style::HIDDEN) || self.white && !self.backed);
+        style.set(Style::REDACTED, self.on_black && !self.light);
+        style
     }
 
     pub(super) fn inside(mut self, element: &Element, sheet: &Sheet) -> Look {
+        self.is_page = !matches!(element.name(), "span" | "font" | "mark" | "p" | "td" | "b" | "i" | "u");
+        self.is_raised = element.name() == "sup";
+        // An empty element that a style sheet or an icon font draws as a box.
+        let own = element.attr("style").unwrap_or_default();
+        self.is_box = matches!(element.name(), "span" | "i")
+            && (own.contains("border") && own.contains("width") && own.contains("height")
+                || element.classes().any(|it| {
+                    ["box", "square", "circle", "radio", "unchecked"]
+                        .iter()
+                        .any(|name| it.ends_with(name) || it.contains(&format!("{name}-o")))
+                }));
         self.style |= match element.name() {
             "b" | "strong" => Style::BOLD,
             "i" | "em" => Style::ITALIC,
@@ -65,6 +91,7 @@ impl Look {
             match name {
                 "hidden" => self.style |= Style::HIDDEN,
                 "color" => self.declare("color", value),
+                "face" => self.declare("font-family", value),
                 "bgcolor" => self.declare("background", value),
                 "id" if !sheet.0.is_empty() => {
                     self.apply(sheet.0.get(&format!("#{value}")).map_or("", String::as_str))
@@ -96,6 +123,7 @@ impl Look {
         let value = value.to_ascii_lowercase().replace("!important", "").replace(' ', "");
         let value = value.trim();
         let is_white = matches!(value, "white" | "#fff" | "#ffffff" | "rgb(255,255,255)" | "transparent");
+        let is_black = matches!(value, "black" | "#000" | "#000000" | "rgb(0,0,0)" | "windowtext");
         let size = value.trim_end_matches(char::is_alphabetic).parse::<f32>().ok();
         let is_absolute = value.ends_with("px") || value.ends_with("pt");
         match property {
@@ -108,15 +136,32 @@ impl Look {
             "left" | "top" | "text-indent" if size.is_some_and(|it| it < -900.0) => {
                 self.style |= Style::HIDDEN
             }
-            "color" => self.white = is_white,
+            "color" => (self.white, self.light) = (is_white, !is_black),
+            "vertical-align" => {
+                self.is_raised |=
+                    matches!(value, "super" | "top" | "text-top") || size.is_some_and(|it| it > 0.0)
+            }
+            "top" => self.is_raised |= size.is_some_and(|it| it < 0.0),
+            "bottom" => self.is_raised |= size.is_some_and(|it| it > 0.0),
+            "font-family" => {
+                self.symbols = ["Wingdings 2", "Wingdings", "Webdings"]
+                    .into_iter()
+                    .find(|it| value.contains(&it.to_ascii_lowercase().replace(' ', "")))
+            }
+            "list-style" | "list-style-type" => {
+                self.bullet = value.chars().find(|&c| crate::may_be_empty_box(c))
+            }
             "background" | "background-color" | "background-image" => {
-                self.backed = !is_white && value != "none"
+                self.backed = !is_white && value != "none";
+                self.on_black = is_black && !self.is_page;
             }
             "font-weight" if value == "bold" || size.is_some_and(|it| it >= 600.0) => {
                 self.style |= Style::BOLD
             }
             "font-style" if value == "italic" => self.style |= Style::ITALIC,
-            "text-decoration" if value.contains("line-through") => self.style |= Style::STRUCK,
+            "text-decoration" | "text-decoration-line" if value.contains("line-through") => {
+                self.style |= Style::STRUCK
+            }
             "text-decoration" if value.contains("underline") => self.style |= Style::MARKED,
             _ => {}
         }

@@ -12,7 +12,7 @@ use crate::archive::damaged;
 use crate::limits::{DEEPEST_XML, MOST_XML_NODES, exceeded};
 
 /// An element, or with no name a piece of text.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Element {
     pub(crate) name: String,
     pub(crate) text: String,
@@ -28,6 +28,25 @@ impl Element {
             Some((local(it.key.as_ref()), value.into_owned()))
         });
         Self { name: local(tag.name().as_ref()), attributes: attributes.collect(), ..Self::default() }
+    }
+
+    /// An element that was not parsed, but stands for what another format says.
+    pub(crate) fn named(name: &str, children: impl IntoIterator<Item = Element>) -> Self {
+        Self { name: name.to_owned(), children: children.into_iter().collect(), ..Self::default() }
+    }
+
+    pub(crate) fn text(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
+    }
+
+    /// An element with no children, and a `val`.
+    pub(crate) fn property(name: &str, value: impl ToString) -> Self {
+        Self::named(name, []).with("val", value)
+    }
+
+    pub(crate) fn with(mut self, attribute: &str, value: impl ToString) -> Self {
+        self.attributes.push((attribute.to_owned(), value.to_string()));
+        self
     }
 
     pub(crate) fn attribute(&self, name: &str) -> Option<&str> {

@@ -2,11 +2,14 @@
 //! words, and [`layout`] finds the paragraphs and tables. A page that is a picture gets its words from
 //! [`scanned`]. A dynamic form has no such pages, and is read by [`xfa`].
 
+mod attached;
 mod backdrop;
 mod file;
 pub(crate) mod layout;
 mod paint;
+mod pasted;
 mod scanned;
+mod sideways;
 mod spaces;
 mod words;
 mod xfa;
@@ -21,16 +24,40 @@ use crate::picture;
 use layout::Sheet;
 use scanned::Outcome;
 
+/// In a PDF of more pages than this, the pictures among typed text are charts and photographs.
+const LONGEST_FORM: usize = 60;
+
 pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
+    pages(&guarded(|| file::open(bytes))?)
+}
+
+/// The PDF's own document, unless that is only a portfolio's cover, and the name and content of each attached one.
+pub(crate) fn read_with_attachments(
+    bytes: &[u8],
+) -> Result<(Option<Result<Document, Error>>, attached::Files), Error> {
     let pdf = guarded(|| file::open(bytes))?;
-    if let Some(form) = guarded(|| xfa::read(&pdf))? {
+    let (files, is_portfolio) = guarded(|| Ok(attached::documents(&pdf)))?;
+    let own = || {
+        let mut document = pages(&pdf)?;
+        if !files.is_empty() {
+            let message =
+                "documents are attached to this PDF, and each was read as a part of its own".to_owned();
+            document.notices.push(Notice { code: "attached_files".into(), message });
+        }
+        Ok(document)
+    };
+    Ok(((!is_portfolio || files.is_empty()).then(own), files))
+}
+
+fn pages(pdf: &hayro::hayro_syntax::Pdf) -> Result<Document, Error> {
+    if let Some(form) = guarded(|| xfa::read(pdf))? {
         return Ok(form);
     }
-    let (canvases, fonts) = guarded(|| Ok(paint::pages(&pdf)))?;
+    let (canvases, fonts) = guarded(|| Ok(paint::pages(pdf)))?;
 
     let mut builder = Builder::default();
     let mut sheets = Vec::new();
-    let mut empty_fields = Vec::new();
+    let (mut empty_fields, mut notes) = (Vec::new(), Vec::new());
     let mut has_pictures = false;
     let mut first_cause = None;
     for ((page, mut canvas), source) in (1..).zip(canvases).zip(pdf.pages().iter()) {
@@ -38,7 +65,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
         let outcome = guarded(|| scanned::read(source, &mut canvas, &fonts, page, &found))?;
         let (scanned, unread) = (matches!(outcome, Outcome::Read(_)), matches!(outcome, Outcome::Unread(_)));
         match outcome {
-            Outcome::Typed => {}
+            Outcome::Typed if pdf.pages().len() > LONGEST_FORM => {}
+            Outcome::Typed => guarded(|| pasted::read(source, &canvas, page, &mut found[0]))?,
             Outcome::Read(sheet) => found = vec![sheet],
             Outcome::Unread(cause) => {
                 found = scanned::without_layer(&mut canvas, &fonts, page);
@@ -59,6 +87,11 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
         builder.pages.push(Page { width: canvas.width, height: canvas.height, unread, scanned });
         sheets.extend(found);
         empty_fields.push(spaces::empty_fields(&canvas));
+        notes.extend(
+            std::mem::take(&mut canvas.notes)
+                .into_iter()
+                .map(|(rect, text)| (text, page, canvas.place(rect))),
+        );
     }
 
     if !sheets.iter().any(picture::has_text) {
@@ -77,6 +110,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Error> {
     picture::settle_sizes(sheets.iter_mut().filter(|sheet| sheet.words.first().is_some_and(is_scanned)));
     sheets.iter_mut().for_each(layout::gather);
     layout::write(&sheets, &mut builder);
+    notes.iter().for_each(|(text, page, place)| builder.pin(text, *page, *place));
     let document = builder.finish(Format::Pdf);
     Ok(Document { spaces: spaces::find(&document, &empty_fields), ..document })
 }

@@ -19,7 +19,7 @@ use crate::picture;
 /// Pictures that cover this share of a page without text probably hold its content.
 const LARGE_PICTURES: f32 = 0.2;
 /// A scan often carries a typed stamp or page number, which is not its content.
-const STAMP_WORDS: usize = 12;
+const STAMP_WORDS: usize = 50;
 /// A page with no more typed words than this may be a scanned form with answers typed over it.
 const ANSWER_WORDS: usize = 200;
 /// A picture behind typed words is a part of the text if it holds this many sure words.
@@ -70,8 +70,7 @@ pub(super) fn read(
     let has_fair_layer =
         !known.layer.is_empty() && affiant_scan::is_plausible(known.layer.iter().map(|word| &*word.0));
 
-    sizes(source).into_iter().try_for_each(|(width, height)| affiant_scan::check_size(width, height))?;
-    let scan = draw(source, &canvas.redacted)
+    let scan = draw(source, &canvas.redacted)?
         .ok_or_else(|| "its picture can't be decoded; look at the page, or scan it again".to_owned())
         .and_then(|picture| affiant_scan::read(&picture, &known).map_err(|failure| failure.to_string()));
     Ok(match scan {
@@ -112,7 +111,7 @@ pub(super) fn without_layer(canvas: &mut Canvas, fonts: &Fonts, page: u32) -> Ve
 fn moved(word: &Word, [left, top, right, bottom]: [f32; 4]) -> Word {
     let rect = Rect::new(left, top, right, bottom);
     let size = rect.height().min(rect.width().max(word.size)).max(1.0);
-    Word { rect, baseline: rect.middle() + 0.3 * size, size, ..word.clone() }
+    Word { rect, baseline: rect.middle() + 0.3 * size, size, run: rect.left, ..word.clone() }
 }
 
 /// The width and height in pixels of each picture that a page names.
@@ -125,7 +124,8 @@ fn sizes(page: &Page<'_>) -> Vec<(u32, u32)> {
 }
 
 /// `None` if a picture on the page can't be decoded, which would leave it looking blank.
-fn draw(page: &Page<'_>, redacted: &[Rect]) -> Option<Picture> {
+pub(super) fn draw(page: &Page<'_>, redacted: &[Rect]) -> Result<Option<Picture>, Error> {
+    sizes(page).into_iter().try_for_each(|(width, height)| affiant_scan::check_size(width, height))?;
     let failed = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&failed);
     let settings = InterpreterSettings {
@@ -147,7 +147,7 @@ fn draw(page: &Page<'_>, redacted: &[Rect]) -> Option<Picture> {
         rows.for_each(|row| row[left..right].fill(255));
     }
     let picture = Picture::new(pixmap.width().into(), pixmap.height().into(), 4, pixmap.data_as_u8_slice());
-    (!failed.load(Ordering::Relaxed)).then_some(picture)
+    Ok((!failed.load(Ordering::Relaxed)).then_some(picture))
 }
 
 pub(super) fn render(

@@ -1,6 +1,5 @@
 //! Joins glyphs into words, and turns the page so that they read from left to right.
 
-use affiant_core::BBox;
 use unicode_normalization::UnicodeNormalization;
 
 use super::backdrop::Backdrop;
@@ -31,7 +30,7 @@ pub(super) fn sheets(canvas: &Canvas, fonts: &Fonts, page: u32) -> Vec<Sheet> {
     let (mut hidden, mut watermark) = (Vec::new(), Vec::new());
     let glyphs = &canvas.glyphs;
     let is_space = |at: usize| glyphs.get(at).is_some_and(|glyph| fonts.text(glyph.letter).is_empty());
-    let mut end = 0;
+    let (mut end, mut before) = (0, None::<(Rect, f32)>);
     while end < glyphs.len() {
         let start = end;
         end += 1;
@@ -46,6 +45,12 @@ pub(super) fn sheets(canvas: &Canvas, fonts: &Fonts, page: u32) -> Vec<Sheet> {
         // Scanners' text layers run a little askew.
         let turn = DIRECTIONS.iter().position(|&direction| dot(direction, first.along) > 0.985);
         let mut word = word(&glyphs[start..end], shown, turn.unwrap_or(0), canvas, fonts, page);
+        let goes_on = |it: &(Rect, f32)| {
+            (it.0.top - word.rect.top).abs() < 0.1
+                && (0.0..0.45 * word.size).contains(&(word.rect.left - it.0.right))
+        };
+        word.run = before.filter(goes_on).map_or(word.run, |it| it.1);
+        before = Some((word.rect, word.run));
         match (backdrop.contrast(first, shown), turn) {
             (None, _) => hidden.push(word),
             (Some(_), None) => watermark.push(word),
@@ -58,7 +63,7 @@ pub(super) fn sheets(canvas: &Canvas, fonts: &Fonts, page: u32) -> Vec<Sheet> {
 
     let mut turns: Vec<_> = pieces.into_iter().enumerate().collect();
     turns.sort_by_key(|(_, pieces)| std::cmp::Reverse(pieces.len()));
-    let mut sheets: Vec<Sheet> = Vec::new();
+    let (mut sheets, is_upright) = (Vec::<Sheet>::new(), turns[0].0 == 0);
     for (turn, pieces) in turns {
         if sheets.is_empty() {
             let shaded = canvas.areas.iter().filter(|area| match area.kind {
@@ -84,7 +89,11 @@ pub(super) fn sheets(canvas: &Canvas, fonts: &Fonts, page: u32) -> Vec<Sheet> {
         } else if !pieces.is_empty() {
             let paper = turned(Rect::new(0.0, 0.0, canvas.width, canvas.height), turn, canvas);
             let (width, height) = (paper.width(), paper.height());
-            sheets.push(Sheet { width, height, words: mend(pieces), is_aside: true, ..Sheet::default() });
+            let mut aside = Sheet { width, height, words: mend(pieces), is_aside: true, ..Sheet::default() };
+            if is_upright {
+                super::sideways::stand_up(&mut sheets[0], &mut aside);
+            }
+            sheets.extend((!aside.words.is_empty()).then_some(aside));
         }
     }
     sheets
@@ -126,11 +135,12 @@ fn continues(glyphs: &[Glyph], at: usize, fonts: &Fonts) -> bool {
     gap < SPACE || (gap < 0.5 && is_letter_spaced(glyphs, at, gap, fonts))
 }
 
-/// Whether the gap before `at` is one of three like gaps in a row between letters.
+/// Whether the gap before `at` is one of three like gaps in a row between letters or digits.
 fn is_letter_spaced(glyphs: &[Glyph], at: usize, gap: f32, fonts: &Fonts) -> bool {
     glyphs[at.saturating_sub(3)..glyphs.len().min(at + 3)].windows(4).any(|run| {
         run.windows(2).all(|pair| (step(&pair[0], &pair[1]).0 - gap).abs() < 0.09)
-            && run.iter().all(|glyph| fonts.text(glyph.letter).chars().all(char::is_alphabetic))
+            && run.iter().all(|glyph| fonts.text(glyph.letter).chars().all(|c| c != '_'))
+            && run.iter().any(|glyph| fonts.text(glyph.letter).contains(char::is_alphanumeric))
     })
 }
 
@@ -169,8 +179,7 @@ fn word(glyphs: &[Glyph], shown: Rect, turn: usize, canvas: &Canvas, fonts: &Fon
     let marked = glyphs.iter().filter(|glyph| fonts.style(glyph.letter).contains(Style::MARKED));
     style.set(Style::MARKED, 2 * marked.count() > glyphs.len());
     let (x, y) = main.origin;
-    let (width, height) = (canvas.width, canvas.height);
-    let place = [shown.left / width, shown.top / height, shown.right / width, shown.bottom / height];
+
     Word {
         text,
         rect: turned(shown, turn, canvas),
@@ -179,8 +188,9 @@ fn word(glyphs: &[Glyph], shown: Rect, turn: usize, canvas: &Canvas, fonts: &Fon
         style,
         contrast: 1.0,
         page,
-        place: BBox(place.map(|edge| edge.clamp(0.0, 1.0))),
+        place: canvas.place(shown),
         typed: glyphs[0].typed,
+        run: turned(shown, turn, canvas).left,
     }
 }
 

@@ -25,7 +25,8 @@ pub(crate) fn read(text: String, format: Format, marks: Vec<Mark>) -> Document {
     if !left_out.is_empty() {
         leave_out(&text, &mut blocks, &left_out);
     }
-    assemble(SourceText::new(text, Vec::new(), Vec::new()), format, blocks, marks)
+    let document = assemble(SourceText::new(text, Vec::new(), Vec::new()), format, blocks, marks);
+    Document { quoted: crate::quoted::find(&document, Vec::new()), ..document }
 }
 
 /// The blocks of `text` from a byte offset on.

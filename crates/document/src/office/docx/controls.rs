@@ -98,6 +98,16 @@ impl<'a> Field<'a> {
         list.all("listEntry").nth(index)?.attribute("val").filter(|entry| !is_prompt(entry))
     }
 
+    pub(super) fn is_form_field(&self) -> bool {
+        self.data.is_some()
+    }
+
+    /// Whether a list shows what it did when the form was made.
+    pub(super) fn is_untouched(&self) -> bool {
+        let list = self.data.and_then(|it| it.child("ddList"));
+        list.is_some_and(|it| it.value("result").is_none_or(|own| Some(own) == it.value("default")))
+    }
+
     /// Whether text at this point is shown. A box or a list is shown from its data.
     pub(super) fn shows_text(&self) -> bool {
         let is_drawn = self.data.is_some_and(|it| it.child("checkBox").or(it.child("ddList")).is_some());

@@ -5,12 +5,13 @@ use super::{Setting, Walker, children};
 use crate::model::Style;
 use crate::office::ink;
 use crate::office::xml::Element;
+use crate::ticks;
 
 impl<'a> Walker<'a> {
     pub(super) fn inline(&mut self, parent: &'a Element, setting: Setting<'a>) {
         if let Some(ticked) = setting.ticked {
             let run = parent.find("r").map(|run| self.styles.run(run, setting.paragraph_style));
-            let look = run.map(|run| self.styles.look(&run, setting.is_shaded)).unwrap_or_default();
+            let look = run.map(|run| self.styles.look(&run, setting)).unwrap_or_default();
             return self.tick(ticked, setting.style | look);
         }
         for child in children(parent) {
@@ -25,7 +26,10 @@ impl<'a> Walker<'a> {
                 "r" => {
                     let layers = self.styles.run(child, setting.paragraph_style);
                     let font = layers.attribute("rFonts", "ascii").unwrap_or_default();
-                    let look = self.styles.look(&layers, setting.is_shaded);
+                    let look = self.styles.look(&layers, setting);
+                    if layers.is_raised() && ticks::is_note_mark(&child.all_text()) {
+                        self.builder.space();
+                    }
                     self.run(child, font, look, setting);
                 }
                 _ => self.inline(child, setting.inside(child)),
@@ -42,7 +46,25 @@ impl<'a> Walker<'a> {
                 "br" | "cr" if !style.is_left_out() => self.builder.line_break(),
                 "br" | "cr" => self.builder.space(),
                 "noBreakHyphen" => self.typed("-", style),
-                "sym" => self.typed(&symbol(child).unwrap_or(' ').to_string(), style),
+                "sym" => self.typed(&symbol(child).unwrap_or_default(), style),
+                "footnoteReference" | "endnoteReference" | "commentReference" => {
+                    let key =
+                        (child.name.trim_end_matches("Reference"), child.attribute("id").unwrap_or_default());
+                    // A comment's mark is hidden, and the comment is not.
+                    let is_shown = key.0 == "comment" || !style.is_left_out();
+                    let own = Setting {
+                        in_cell: setting.in_cell,
+                        style: setting.style & Style::STRUCK,
+                        ..Setting::default()
+                    };
+                    self.boxes.extend(self.notes.remove(&key).filter(|_| is_shown).map(|note| (note, own)));
+                }
+                "drawing" | "pict" | "object" if child.find("txbxContent").is_none() => {
+                    if !setting.is_in_margin {
+                        self.drawing(child, style);
+                    }
+                }
+                "drawing" | "pict" if self.drawn_box(child, style) => {}
                 "fldChar" => self.field(child, style),
                 "txbxContent" => self.boxes.push((child, setting)),
                 _ => self.run(child, font, look, setting),
@@ -57,7 +79,10 @@ impl<'a> Walker<'a> {
                 if let Some(ticked) = field.ticked() {
                     self.tick(ticked, style);
                 } else if let Some(entry) = field.chosen() {
-                    self.write(entry, style | Style::ENTERED);
+                    self.write(
+                        entry,
+                        style | if field.is_untouched() { Style::PRESET } else { Style::ENTERED },
+                    );
                 }
                 self.fields.push(field);
             }
@@ -74,15 +99,16 @@ impl<'a> Walker<'a> {
         match self.fields.last() {
             Some(field) if !field.shows_text() => {}
             Some(field) if field.was_typed(text) => self.write(text, style | Style::ENTERED),
+            Some(field) if field.is_form_field() => self.write(text, style | Style::PRESET),
             _ => self.write(text, style),
         }
     }
 
-    fn tick(&mut self, ticked: bool, style: Style) {
+    pub(super) fn tick(&mut self, ticked: bool, style: Style) {
         self.write(if ticked { " ☒ " } else { " ☐ " }, style - Style::ENTERED);
     }
 
-    fn write(&mut self, text: &str, style: Style) {
+    pub(super) fn write(&mut self, text: &str, style: Style) {
         if let Some(number) = self.number.take_if(|_| !style.is_left_out() && !text.trim().is_empty()) {
             self.builder.text(&format!(" {number} "), style & Style::BOLD);
         }
@@ -90,9 +116,7 @@ impl<'a> Walker<'a> {
     }
 }
 
-fn symbol(sym: &Element) -> Option<char> {
-    let code = u32::from_str_radix(sym.attribute("char")?, 16).ok()?;
-    let font = sym.attribute("font").unwrap_or_default();
-    let is_pictorial = font.contains("dings") || code >> 8 == 0xF0;
-    ink::tick(font, code).or(char::from_u32(code).filter(|c| !is_pictorial && !c.is_control()))
+fn symbol(sym: &Element) -> Option<String> {
+    let code = char::from_u32(u32::from_str_radix(sym.attribute("char")?, 16).ok()?)?;
+    Some(ink::printed(sym.attribute("font").unwrap_or_default(), code.encode_utf8(&mut [0; 4])))
 }

@@ -1,6 +1,7 @@
 //! Word documents: what Word would show with every tracked change accepted.
 
 mod controls;
+mod drawing;
 mod inline;
 mod numbering;
 mod styles;
@@ -9,66 +10,78 @@ mod table;
 use affiant_core::{Error, ErrorCode};
 
 use self::controls::{Control, Field};
+pub(super) use self::numbering::spell;
 use self::numbering::{Label, Numbering};
 use self::styles::{Layers, Styles};
 use super::xml::{self, Element};
-use super::{Package, ink};
+use super::{Media, Package, ink};
 use crate::builder::Builder;
-use crate::model::{Document, Format, Kind, Notice, Style};
+use crate::model::{Document, Format, Kind, Style};
 
 /// About one character's width, in twentieths of a point.
 const TWIPS_PER_CHARACTER: u32 = 120;
 
-pub(super) fn read(package: &mut Package, main: usize) -> Result<Document, Error> {
-    let root = xml::parse(&package.bytes(main)?)?;
-    let (styles, numbering) = (package.xml("word/styles.xml")?, package.xml("word/numbering.xml")?);
-    let mut walker = Walker {
-        builder: Builder::default(),
-        styles: Styles::new(&styles, &root),
-        numbering: Numbering::new(&numbering),
-        fields: Vec::new(),
-        boxes: Vec::new(),
-        number: None,
-        gap: false,
-        paragraphs: 0,
-        tables: 0,
-    };
-    let paper = root.child("background").and_then(|it| it.attribute("color"));
-    running(package, &["word/header"], &mut walker.builder)?;
-    walker.blocks(&root, Setting { is_shaded: paper.is_some_and(ink::is_coloured), ..Setting::default() });
-    running(package, &["word/footnotes", "word/endnotes", "word/footer"], &mut walker.builder)?;
-    if root.find("altChunk").is_some() || !package.under("word/activeX/").is_empty() {
-        let message = "the document has ActiveX controls or embedded pages, which were not read; \
-                       save it as PDF to have them read";
-        walker.builder.notices.push(Notice { code: "unread_content".into(), message: message.into() });
-    }
-    let document = walker.builder.finish(Format::Docx);
-    if document.blocks.is_empty() && !package.under("word/media/").is_empty() {
-        let message = "the document holds only pictures; save it as PDF and read that";
-        return Err(Error::new(ErrorCode::NoText, message));
-    }
-    if document.source.text().trim().is_empty() { Err(super::empty()) } else { Ok(document) }
+/// A Word document's parts. Other word processors' files are put into this shape to be read.
+#[derive(Default)]
+pub(super) struct Parts {
+    pub(super) body: Element,
+    pub(super) styles: Element,
+    pub(super) numbering: Element,
+    /// The lists of footnotes, endnotes and comments.
+    pub(super) notes: Vec<Element>,
+    pub(super) headers: Vec<Element>,
+    pub(super) footers: Vec<Element>,
+    pub(super) media: Media,
 }
 
-/// Writes each different line of the members whose paths start so.
-fn running(package: &mut Package, prefixes: &[&str], builder: &mut Builder) -> Result<(), Error> {
-    let names: Vec<String> = prefixes.iter().flat_map(|prefix| package.under(prefix)).collect();
-    let mut written = rustc_hash::FxHashSet::default();
-    for name in names.iter().filter(|name| name.ends_with(".xml")) {
-        let mut text = String::new();
-        for element in package.xml(name)?.descendants() {
-            match element.name.as_str() {
-                "t" => text.push_str(&ink::printed("", &element.all_text())),
-                "tab" | "ptab" | "br" => text.push(' '),
-                "p" => text.push('\n'),
-                _ => {}
-            }
+pub(super) fn read(package: &mut Package, main: usize) -> Result<Document, Error> {
+    let mut all = |prefixes: &[&str]| -> Result<Vec<Element>, Error> {
+        let names: Vec<String> = prefixes.iter().flat_map(|it| package.under(it)).collect();
+        names.iter().filter(|it| it.ends_with(".xml")).map(|it| package.xml(it)).collect()
+    };
+    let parts = Parts {
+        notes: all(&["word/footnotes", "word/endnotes", "word/comments.xml"])?,
+        headers: all(&["word/header"])?,
+        footers: all(&["word/footer"])?,
+        body: xml::parse(&package.bytes(main)?)?,
+        styles: package.xml("word/styles.xml")?,
+        numbering: package.xml("word/numbering.xml")?,
+        media: package.media(&package.archive.names[main].clone())?,
+    };
+    parts.read(Format::Docx)
+}
+
+impl Parts {
+    pub(super) fn read(&self, format: Format) -> Result<Document, Error> {
+        let notes = self.notes.iter().flat_map(|it| &it.children);
+        let mut walker = Walker {
+            builder: Builder::default(),
+            styles: Styles::new(&self.styles, &self.body),
+            numbering: Numbering::new(&self.numbering),
+            notes: notes.filter_map(|it| Some(((it.name.as_str(), it.attribute("id")?), it))).collect(),
+            media: &self.media,
+            fields: Vec::new(),
+            boxes: Vec::new(),
+            number: None,
+            gap: false,
+            paragraphs: 0,
+            tables: 0,
+        };
+        let paper = self.body.child("background").and_then(|it| it.attribute("color"));
+        walker.running(&self.headers);
+        walker.blocks(
+            &self.body,
+            Setting { is_shaded: paper.is_some_and(ink::is_coloured), ..Setting::default() },
+        );
+        walker.running(&self.footers);
+        let document = walker.builder.finish(format);
+        let text = document.source.text().replace(affiant_scan::UNREADABLE, "");
+        if (document.blocks.is_empty() || text.trim().is_empty()) && !self.media.is_empty() {
+            let message = "the document holds only pictures, and no text could be read in them; save it as PDF and read that";
+            return Err(Error::new(ErrorCode::NoText, message));
         }
-        for line in text.lines().filter(|line| !line.trim().is_empty() && written.insert(line.to_string())) {
-            builder.running(line.split_whitespace().map(|word| (word, None)));
-        }
+        if text.trim().is_empty() { Err(super::empty()) } else { Ok(document) }
     }
-    Ok(())
 }
 
 /// What an element takes from those around it.
@@ -77,7 +90,9 @@ struct Setting<'a> {
     style: Style,
     paragraph_style: Option<&'a str>,
     is_shaded: bool,
+    is_on_black: bool,
     in_cell: bool,
+    is_in_margin: bool,
     /// Inside a content control that still shows its placeholder.
     is_unanswered: bool,
     /// The state of a tick-box control that encloses whole paragraphs or cells.
@@ -108,7 +123,8 @@ impl Setting<'_> {
 fn children(element: &Element) -> &[Element] {
     match element.name.as_str() {
         "AlternateContent" => {
-            let branch = element.children.iter().find(|it| it.find("t").is_some());
+            let branch =
+                element.children.iter().find(|it| it.find("t").is_some()).or(element.children.first());
             branch.map_or(&[], std::slice::from_ref)
         }
         "pPr" | "rPr" | "sdtPr" | "sdtEndPr" => &[],
@@ -120,8 +136,11 @@ struct Walker<'a> {
     builder: Builder,
     styles: Styles<'a>,
     numbering: Numbering<'a>,
+    /// By their kind and id. Each is read once, where it is first referred to.
+    notes: rustc_hash::FxHashMap<(&'a str, &'a str), &'a Element>,
+    media: &'a Media,
     fields: Vec<Field<'a>>,
-    /// Text boxes anchored in the open paragraph, which are read after it.
+    /// Text boxes and notes anchored in the open paragraph, which are read after it.
     boxes: Vec<(&'a Element, Setting<'a>)>,
     /// The open paragraph's number, until it has visible text. The builder's `lead` would pass the number
     /// on to the next paragraph when this one opens with a deletion.
@@ -133,6 +152,21 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
+    /// Writes what can be seen of each different line of some headers or footers.
+    fn running(&mut self, parts: &'a [Element]) {
+        let mut written = rustc_hash::FxHashSet::default();
+        for part in parts {
+            let (outer, counts) =
+                (std::mem::take(&mut self.builder), (self.paragraphs, self.tables, self.gap));
+            self.blocks(part, Setting { is_in_margin: true, ..Setting::default() });
+            let own = std::mem::replace(&mut self.builder, outer).finish(Format::Docx);
+            (self.paragraphs, self.tables, self.gap) = counts;
+            for line in own.paragraphs().map(|it| own.text_of(it)).filter(|it| written.insert(it.clone())) {
+                self.builder.running(line.split_whitespace().map(|word| (word, None)));
+            }
+        }
+    }
+
     fn blocks(&mut self, parent: &'a Element, setting: Setting<'a>) {
         for child in children(parent) {
             if controls::is_emptied(child) {
@@ -141,6 +175,7 @@ impl<'a> Walker<'a> {
             match child.name.as_str() {
                 "p" => self.paragraph(child, setting),
                 "tbl" => self.table(child, setting),
+                "altChunk" => self.embedded(child, setting.style),
                 _ => self.blocks(child, setting.inside(child)),
             }
         }
@@ -153,9 +188,11 @@ impl<'a> Walker<'a> {
             .is_some_and(|it| ["del", "moveFrom", "vanish"].iter().any(|name| it.switch(name) == Some(true)));
         let level = layers.list("ilvl").and_then(|it| it.parse().ok()).unwrap_or(0usize);
         let label = layers.list("numId").filter(|_| !is_gone).and_then(|id| self.numbering.next(id, level));
+        let label =
+            label.or_else(|| Some(Label::of(paragraph.child("pPr")?.child("label").filter(|_| !is_gone)?)));
         let kind = match (self.styles.heading_level(paragraph), &label) {
             (Some(level), _) => Kind::Heading(level),
-            (None, Some(Label::Bullet)) => Kind::Item,
+            (None, Some(Label::Bullet(_))) => Kind::Item,
             (None, _) => Kind::Body,
         };
         let listed = label.as_ref().map_or(0, |_| (level as u32 + 1) * 2);
@@ -170,12 +207,22 @@ impl<'a> Walker<'a> {
             self.builder.locate(format!("paragraph {}", self.paragraphs));
         }
         self.builder.paragraph(kind, indent.min(64) as u16, after_gap && !setting.in_cell);
-        if let Some(Label::Printed(number)) = label {
-            self.number = Some(number);
+        match label {
+            Some(Label::Printed(number)) => self.number = Some(number),
+            Some(Label::Bullet(bullet)) => self.builder.bullet = bullet,
+            None => {}
         }
         let paragraph_style = self.styles.id_of(paragraph);
         let is_shaded = setting.is_shaded || layers.is_shaded();
-        self.inline(paragraph, Setting { paragraph_style, is_shaded, ..setting });
+        self.inline(
+            paragraph,
+            Setting {
+                paragraph_style,
+                is_shaded,
+                is_on_black: setting.is_on_black || layers.is_on_black(),
+                ..setting
+            },
+        );
         let is_empty = paragraph.find("t").is_none();
         // A column of row numbers is made of empty numbered paragraphs.
         if let Some(number) = self.number.take().filter(|_| setting.in_cell && is_empty) {

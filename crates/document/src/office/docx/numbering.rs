@@ -8,8 +8,22 @@ use crate::office::xml::Element;
 const LEVELS: usize = 9;
 
 pub(super) enum Label {
-    Bullet,
+    /// With what stands for it, if it could be a tick box.
+    Bullet(Option<char>),
     Printed(String),
+}
+
+impl Label {
+    /// The label that another format has worked out, as a `label` element with a `val` and a `font`.
+    pub(super) fn of(label: &Element) -> Self {
+        let (text, font) =
+            (label.attribute("val").unwrap_or_default().trim(), label.attribute("font").unwrap_or_default());
+        if text.chars().count() == 1 && !text.contains(char::is_numeric) {
+            bullet(font, text)
+        } else {
+            Label::Printed(text.to_owned())
+        }
+    }
 }
 
 /// One list: a `num` element and the `abstractNum` that it refines.
@@ -72,7 +86,8 @@ impl<'a> Numbering<'a> {
 
         let pattern = definition.value("lvlText").unwrap_or_default();
         if definition.value("numFmt") == Some("bullet") {
-            return Some(bullet(definition, pattern));
+            let font = definition.find("rFonts").and_then(|it| it.attribute("ascii"));
+            return Some(bullet(font.unwrap_or_default(), pattern));
         }
         let is_legal = definition.switch("isLgl") == Some(true);
         let label = (0..=level).fold(pattern.to_owned(), |label, at| {
@@ -84,17 +99,16 @@ impl<'a> Numbering<'a> {
     }
 }
 
-/// Forms use a bullet that is a box as a tick box. Word's shadowed squares and bare ticks are ornaments.
-fn bullet(definition: &Element, pattern: &str) -> Label {
-    let font = definition.find("rFonts").and_then(|it| it.attribute("ascii")).unwrap_or_default();
-    let is_ornament = pattern.ends_with(['q', 'r', '\u{F071}', '\u{F072}']);
+/// Forms use a bullet that is a box as a tick box. Word's shadowed squares may be ornaments, and bare ticks are.
+fn bullet(font: &str, pattern: &str) -> Label {
+    let may_be_ornament = pattern.ends_with(['q', 'r', '\u{F071}', '\u{F072}']);
     match ink::printed(font, pattern) {
-        shown if matches!(shown.as_str(), "☐" | "☒" | "☑") && !is_ornament => Label::Printed(shown),
-        _ => Label::Bullet,
+        shown if matches!(shown.as_str(), "☐" | "☒" | "☑") && !may_be_ornament => Label::Printed(shown),
+        shown => Label::Bullet(shown.contains(crate::may_be_empty_box).then_some(crate::ticks::UNKNOWN_MARK)),
     }
 }
 
-fn spell(number: u32, format: &str) -> String {
+pub(in crate::office) fn spell(number: u32, format: &str) -> String {
     const UNITS: [&str; 10] = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
     const TENS: [&str; 10] = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"];
     let number = number as usize;

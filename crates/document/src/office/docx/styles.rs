@@ -47,6 +47,14 @@ impl<'a> Layers<'a> {
         is_highlighted || self.0.iter().find_map(|layer| layer.child("shd")).is_some_and(is_shade)
     }
 
+    pub(super) fn is_on_black(&self) -> bool {
+        self.0.iter().find_map(|layer| layer.child("shd")).is_some_and(is_black)
+    }
+
+    pub(super) fn is_raised(&self) -> bool {
+        self.attribute("vertAlign", "val") == Some("superscript") || self.number("position", "val") > Some(3)
+    }
+
     pub(super) fn is_underlined(&self) -> bool {
         self.0.iter().find_map(|layer| layer.child("u")).is_some_and(|it| it.attribute("val") != Some("none"))
     }
@@ -71,6 +79,11 @@ impl<'a> Layers<'a> {
 pub(super) fn is_shade(shade: &Element) -> bool {
     let is_patterned = shade.attribute("val").is_some_and(|it| !matches!(it, "clear" | "nil"));
     is_patterned || shade.attribute("fill").is_some_and(ink::is_coloured)
+}
+
+pub(super) fn is_black(shade: &Element) -> bool {
+    let colour = if shade.attribute("val") == Some("solid") { "color" } else { "fill" };
+    shade.attribute(colour).is_some_and(ink::is_black)
 }
 
 impl<'a> Styles<'a> {
@@ -138,10 +151,10 @@ impl<'a> Styles<'a> {
         }
     }
 
-    /// How a run looks. `is_shaded` says whether there is colour behind its paragraph.
-    pub(super) fn look(&self, run: &Layers, is_shaded: bool) -> Style {
+    /// How a run looks in its setting.
+    pub(super) fn look(&self, run: &Layers, setting: super::Setting) -> Style {
         let colour = run.attribute("color", "val").unwrap_or_default();
-        let is_white_on_white = ink::is_white(colour) && !is_shaded && !run.is_shaded();
+        let is_white_on_white = ink::is_white(colour) && !setting.is_shaded && !run.is_shaded();
         let is_microscopic = run.size() <= 4;
         let is_smaller = u64::from(run.size()) * 100 <= u64::from(self.body_size) * 85;
         let mut style = Style::empty();
@@ -150,6 +163,10 @@ impl<'a> Styles<'a> {
         style.set(Style::SMALL, is_smaller || ink::is_grey(colour));
         style.set(Style::MARKED, run.is_underlined() || run.is_shaded());
         style.set(Style::STRUCK, run.is_on("strike") || run.is_on("dstrike"));
+        // Word turns text of no stated colour white on black shading, and not under a black highlight.
+        let is_highlighted = run.attribute("highlight", "val") == Some("black");
+        let is_lost = ink::is_black(colour) && (is_highlighted || setting.is_on_black || run.is_on_black());
+        style.set(Style::REDACTED, is_lost || is_highlighted && matches!(colour, "" | "auto"));
         style.set(Style::HIDDEN, run.is_on("vanish") || is_white_on_white || is_microscopic);
         style
     }

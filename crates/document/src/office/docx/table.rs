@@ -1,7 +1,7 @@
 //! Tables, with merged cells and tables inside them.
 
 use super::controls::is_bare;
-use super::styles::is_shade;
+use super::styles::{is_black, is_shade};
 use super::{Setting, Walker, children};
 use crate::model::Style;
 use crate::office::xml::Element;
@@ -63,7 +63,9 @@ impl<'a> Walker<'a> {
         setting.is_shaded |= properties.is_some_and(is_shaded);
         let merge = properties.and_then(|it| it.child("vMerge"));
         // Word does not show what is left in a cell that continues the one above.
-        if merge.is_some_and(|it| it.attribute("val") != Some("restart")) {
+        let continues = merge.is_some_and(|it| it.attribute("val") != Some("restart"));
+        setting.is_on_black = properties.and_then(|it| it.child("shd")).is_some_and(is_black);
+        if continues {
             setting = setting.with(Style::HIDDEN);
         }
         if !setting.in_cell {
@@ -74,6 +76,9 @@ impl<'a> Walker<'a> {
         }
         self.builder.cell();
         self.blocks(cell, setting);
+        if continues {
+            self.builder.cell_as_above();
+        }
         (1..columns(properties, "gridSpan").unwrap_or(1)).for_each(|_| self.builder.cell());
     }
 }

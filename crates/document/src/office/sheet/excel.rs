@@ -12,12 +12,14 @@ pub(super) struct Font {
     pub(super) name: String,
     pub(super) style: Style,
     pub(super) is_white: bool,
+    pub(super) is_black: bool,
 }
 
 pub(super) struct CellFormat {
     pub(super) code: String,
     pub(super) font: Font,
     pub(super) is_filled: bool,
+    pub(super) is_filled_black: bool,
 }
 
 /// The places on a sheet that a person does not see.
@@ -27,6 +29,9 @@ pub(super) struct Unseen {
     columns: FxHashSet<u32>,
     /// Cells under a merged one, which may still hold a value.
     covered: FxHashSet<(u32, u32)>,
+    /// The top cell of each merged range of several rows, and its last row.
+    pub(super) merges: Vec<(super::Place, u32)>,
+    pub(super) hides_zeros: bool,
     /// How many columns and cells have been marked, repeats included.
     marked: usize,
 }
@@ -44,6 +49,7 @@ impl Unseen {
 
     /// The corners are (row, column).
     pub(super) fn merge(&mut self, first: (u32, u32), last: (u32, u32)) {
+        self.merges.extend((last.0 > first.0).then_some((first, last.0)));
         let columns = first.1..=last.1.max(first.1);
         let places = (first.0..=last.0).flat_map(|row| columns.clone().map(move |column| (row, column)));
         for place in places.skip(1).take(MOST_MARKED - self.marked) {
@@ -66,10 +72,11 @@ pub(super) fn cell(
     let code = format.map_or("General", |it| &it.code);
     let text = match value {
         Data::Empty => return None,
+        Data::Int(0) | Data::Float(0.0) if unseen.hides_zeros => return None,
         Data::String(text) => ink::printed(format.map_or("", |it| &it.font.name), text),
         Data::Int(value) => number::show(*value as f64, code),
         Data::Float(value) => number::show(*value, code),
-        Data::Bool(value) => value.to_string().to_uppercase(),
+        Data::Bool(value) => if *value { "☒" } else { "☐" }.to_owned(),
         Data::DateTime(moment) => date(moment),
         Data::DateTimeIso(moment) => super::iso_date(moment),
         other => other.to_string(),
@@ -77,7 +84,8 @@ pub(super) fn cell(
     let is_white_on_white = format.is_some_and(|it| it.font.is_white && !it.is_filled);
     let mut style = format.map(|it| it.font.style).unwrap_or_default();
     style.set(Style::HIDDEN, is_white_on_white || code == ";;;" || unseen.hides(place));
-    (!text.trim().is_empty()).then_some(Cell { row: place.0, column: place.1, text, style })
+    style.set(Style::REDACTED, format.is_some_and(|it| it.font.is_black && it.is_filled_black));
+    (!text.trim().is_empty()).then_some(Cell { row: place.0, column: place.1, text, style, runs: Vec::new() })
 }
 
 fn date(moment: &ExcelDateTime) -> String {

@@ -2,6 +2,7 @@
 
 mod copies;
 mod excel;
+mod floating;
 mod number;
 pub(super) mod ods;
 pub(super) mod xls;
@@ -21,6 +22,21 @@ struct Cell {
     column: u32,
     text: String,
     style: Style,
+    /// Where parts of the text have styles of their own, those parts.
+    runs: Vec<(String, Style)>,
+}
+
+/// The row and the column of a cell.
+type Place = (u32, u32);
+
+/// Something that lies over a sheet's cells, and is read with the cell that it is anchored in.
+enum Floating {
+    /// A comment or a text box.
+    Text(String),
+    /// A tick box or a button, with its label.
+    Tick(bool, String),
+    /// With its width and height in points, if they are known.
+    Picture(Vec<u8>, Option<(f32, f32)>),
 }
 
 struct Sheet {
@@ -28,6 +44,38 @@ struct Sheet {
     is_hidden: bool,
     /// In reading order.
     cells: Vec<Cell>,
+    floating: Vec<(Place, Floating)>,
+    /// The top cell of each merged range, and its last row.
+    merges: Vec<(Place, u32)>,
+}
+
+impl Cell {
+    fn write(&self, builder: &mut Builder, hidden: Style, over: &[&Floating]) {
+        for over in over {
+            if let Floating::Tick(is_ticked, label) = over {
+                builder.text(&format!(" {} {label} ", if *is_ticked { '☒' } else { '☐' }), hidden);
+            }
+        }
+        if self.runs.is_empty() {
+            builder.lines(&self.text, self.style | hidden);
+        }
+        for (text, style) in &self.runs {
+            for (index, line) in text.split('\n').enumerate() {
+                if index > 0 {
+                    builder.line_break();
+                }
+                builder.text(line, *style | self.style & (Style::HIDDEN | Style::REDACTED) | hidden);
+            }
+        }
+        for over in over {
+            builder.paragraph(Kind::Body, 0, false);
+            match over {
+                Floating::Text(text) => builder.lines(text, hidden),
+                Floating::Picture(bytes, size) => crate::pasted::picture(builder, Some(bytes), *size, hidden),
+                Floating::Tick(..) => {}
+            }
+        }
+    }
 }
 
 impl Sheet {
@@ -52,18 +100,31 @@ impl Sheet {
         let name = if is_plain { self.name.clone() } else { format!("'{}'", self.name.replace('\'', "''")) };
         let columns = self.columns();
         builder.table();
+        let mut floating = self.floating.iter().peekable();
+        // For each column, the last row of the merged cell above.
+        let mut merged_to: Vec<Option<u32>> = vec![None; columns.len()];
+        let merges: rustc_hash::FxHashMap<Place, u32> = self.merges.iter().copied().collect();
         for row in self.rows() {
             builder.row(false);
             let mut cells = row.iter().peekable();
-            for &column in &columns {
+            for (&column, merged_to) in columns.iter().zip(&mut merged_to) {
                 builder.cell();
+                if *merged_to >= Some(row[0].row) {
+                    builder.cell_as_above();
+                }
                 if let Some(cell) = cells.next_if(|cell| cell.column == column) {
                     builder.locate(format!(
                         "{name}!{}{}",
                         column_name(column as usize),
                         u64::from(cell.row) + 1
                     ));
-                    builder.lines(&cell.text, cell.style | hidden);
+                    let place = (cell.row, cell.column);
+                    let over: Vec<&Floating> =
+                        std::iter::from_fn(|| floating.next_if(|it| it.0 == place)).map(|it| &it.1).collect();
+                    cell.write(builder, hidden, &over);
+                    if let Some(&last) = merges.get(&place).filter(|_| !cell.style.contains(Style::BOLD)) {
+                        *merged_to = Some(last);
+                    }
                 }
             }
         }
@@ -71,8 +132,17 @@ impl Sheet {
     }
 }
 
-fn contents(mut sheets: Vec<Sheet>, format: Format, mut notices: Vec<Notice>) -> Result<Contents, Error> {
+fn contents(mut sheets: Vec<Sheet>, format: Format) -> Result<Contents, Error> {
     for sheet in &mut sheets {
+        sheet.floating.sort_by_key(|it| it.0);
+        let anchor = |&((row, column), _): &(Place, _)| Cell {
+            row,
+            column,
+            text: String::new(),
+            style: Style::empty(),
+            runs: Vec::new(),
+        };
+        sheet.cells.extend(sheet.floating.iter().map(anchor));
         sheet.cells.sort_by_key(|cell| (cell.row, cell.column));
         sheet.cells.dedup_by_key(|cell| (cell.row, cell.column));
     }
@@ -83,9 +153,9 @@ fn contents(mut sheets: Vec<Sheet>, format: Format, mut notices: Vec<Notice>) ->
     limits::check_cells(sheets.iter().map(|sheet| sheet.rows().count() * sheet.columns().len()).sum())?;
     let (hidden, shown): (Vec<&Sheet>, Vec<&Sheet>) = sheets.iter().partition(|sheet| sheet.is_hidden);
     if !copies::any(&shown) {
-        return Ok(Contents::One(Box::new(document(&sheets, shown.len() > 1, format, notices))));
+        return Ok(Contents::One(Box::new(document(&sheets, shown.len() > 1, format, Vec::new()))));
     }
-    notices.extend(hidden.iter().map(|sheet| Notice {
+    let notices = Vec::from_iter(hidden.iter().map(|sheet| Notice {
         code: "hidden_sheet".into(),
         message: format!("the hidden sheet `{}` was not read; unhide it if it holds a form", sheet.name),
     }));

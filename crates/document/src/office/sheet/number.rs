@@ -1,8 +1,5 @@
 //! A number as Excel's format code shows it.
 
-use std::iter::Peekable;
-use std::str::Chars;
-
 /// The code of a format that files name only by number. The symbol of 5 to 8 and 42 to 44 is the viewer's own.
 pub(super) fn built_in(id: u16) -> &'static str {
     match id {
@@ -16,104 +13,14 @@ pub(super) fn built_in(id: u16) -> &'static str {
     }
 }
 
-/// One of a code's sections: digits, with text on either side.
-#[derive(Default)]
-struct Section {
-    before: String,
-    digits: String,
-    after: String,
-    is_percent: bool,
-    is_general: bool,
-    /// A fraction, an exponent, a condition or a pattern such as a telephone number's.
-    is_exotic: bool,
-}
-
-impl Section {
-    fn literal(&mut self, text: &str) {
-        let is_before = self.digits.is_empty() && !self.is_general;
-        if is_before { &mut self.before } else { &mut self.after }.push_str(text);
-    }
-}
-
-fn until(chars: &mut Peekable<Chars>, end: char) -> String {
-    chars.by_ref().take_while(|&c| c != end).collect()
-}
-
-fn sections(code: &str) -> Vec<Section> {
-    let (mut all, mut section) = (Vec::new(), Section::default());
-    let mut chars = code.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            ';' => all.push(std::mem::take(&mut section)),
-            '"' => section.literal(&until(&mut chars, '"')),
-            '\\' => section.literal(&chars.next().map(String::from).unwrap_or_default()),
-            // Padding as wide as the next character, or made of it.
-            '_' | '*' => drop(chars.next()),
-            '[' => {
-                let inside = until(&mut chars, ']');
-                section.is_exotic |= inside.starts_with(['<', '>', '=']);
-                let currency = inside.strip_prefix('$').and_then(|it| it.split('-').next());
-                section.literal(currency.unwrap_or_default());
-            }
-            '0' | '#' | '?' => {
-                section.is_exotic |= !section.after.is_empty();
-                section.digits.push(c);
-            }
-            '.' | ',' if section.after.is_empty() => section.digits.push(c),
-            'G' | 'g' | '@' => {
-                section.is_general = true;
-                while chars.next_if(char::is_ascii_alphabetic).is_some() {}
-            }
-            _ => {
-                section.is_percent |= c == '%';
-                section.literal(c.encode_utf8(&mut [0; 4]));
-            }
-        }
-    }
-    all.push(section);
-    all
-}
-
-/// Without the noise past the 15 digits that a spreadsheet keeps.
-fn clean(value: f64) -> f64 {
-    format!("{value:.14e}").parse().unwrap_or(value)
-}
-
+/// It is empty where the code hides the number, as it may a zero.
 pub(super) fn show(value: f64, code: &str) -> String {
-    let sections = sections(code);
-    let (section, sign) = match sections.get(1) {
-        Some(negative) if value < 0.0 => (negative, ""),
-        _ => (&sections[0], if value < 0.0 { "-" } else { "" }),
-    };
-    let size = value.abs() * if section.is_percent { 100.0 } else { 1.0 };
-    if section.is_exotic || !size.is_finite() || (section.digits.is_empty() && !section.is_general) {
-        return clean(value).to_string();
-    }
-    let digits = if section.is_general { clean(size).to_string() } else { digits(size, &section.digits) };
-    format!("{sign}{}{digits}{}", section.before, section.after).trim().to_owned()
-}
-
-fn digits(size: f64, pattern: &str) -> String {
-    // Each comma at the end shows the number in thousands.
-    let unscaled = pattern.trim_end_matches(',');
-    let size = size / 1000_f64.powi((pattern.len() - unscaled.len()) as i32);
-    let (whole_pattern, fraction_pattern) = unscaled.split_once('.').unwrap_or((unscaled, ""));
-    let places = fraction_pattern.len().min(15);
-    // Spreadsheets round a half away from zero, and Rust's formatting does not.
-    let scale = 10_f64.powi(places as i32);
-    let rounded = format!("{:.places$}", clean(size * scale).round() / scale);
-    let (whole, fraction) = rounded.split_once('.').unwrap_or((&rounded, ""));
-    let whole = format!("{whole:0>width$}", width = whole_pattern.matches('0').count().min(32));
-    let mut shown = String::new();
-    for (at, digit) in whole.char_indices() {
-        if at > 0 && (whole.len() - at).is_multiple_of(3) && whole_pattern.contains(',') {
-            shown.push(',');
-        }
-        shown.push(digit);
-    }
-    let kept =
-        fraction.trim_end_matches('0').len().max(fraction_pattern.matches('0').count().min(fraction.len()));
-    if kept == 0 { shown } else { format!("{shown}.{}", &fraction[..kept]) }
+    // Without the noise past the 15 digits that a spreadsheet keeps.
+    let value = format!("{value:.14e}").parse().unwrap_or(value);
+    // How many digits these show depends on the column's width, or they are not how people write a figure.
+    let is_plain = matches!(code, "General" | "@") || code.contains("E+") || code.contains("?/");
+    let shown = (!is_plain).then(|| ssfmt::format_default(value, code).ok()).flatten();
+    shown.map_or_else(|| value.to_string(), |it| it.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 #[cfg(test)]
@@ -134,6 +41,8 @@ mod tests {
             (2.5, "0.0##", "2.5"),
             (42.0, "00000", "00042"),
             (2_500_000.0, "£0.0,,\"m\"", "£2.5m"),
+            (0.25, "[>=1]0;0%", "25%"),
+            (0.0, "0;-0;", ""),
             (1500.0, "0.00E+00", "1500"),
             (300.0, "General\" shares\"", "300 shares"),
         ];

@@ -1,27 +1,18 @@
 //! OpenDocument spreadsheets. They store each cell's text as displayed, which calamine discards.
 
 use affiant_core::Error;
-use rustc_hash::FxHashMap;
 
-use super::{Cell, Sheet};
+use super::{Cell, Floating, Place, Sheet};
 use crate::limits;
 use crate::model::{Format, Style};
+use crate::office::opendocument::{self, Control, OpenDocument};
 use crate::office::xml::Element;
-use crate::office::{Contents, Package, ink, locked, unsupported};
+use crate::office::{Contents, ink};
 
-pub(in crate::office) fn read(package: &mut Package) -> Result<Contents, Error> {
-    if package.xml("META-INF/manifest.xml")?.find("encryption-data").is_some() {
-        return Err(locked());
-    }
-    let (content, shared) = (package.xml("content.xml")?, package.xml("styles.xml")?);
-    let Some(book) = content.child("body").and_then(|it| it.child("spreadsheet")) else {
-        return Err(unsupported("an OpenDocument text or presentation; save it as DOCX or PDF"));
-    };
-    let lists = shared.child("styles").into_iter().chain(content.child("automatic-styles"));
-    let named = lists.flat_map(|it| it.all("style")).filter_map(|it| Some((it.attribute("name")?, it)));
-    let mut reader = Reader { styles: named.collect(), count: 0 };
+pub(in crate::office) fn read(book: &Element, file: &OpenDocument) -> Result<Contents, Error> {
+    let mut reader = Reader { file, count: 0 };
     let sheets = book.all("table").map(|table| reader.sheet(table)).collect::<Result<_, _>>()?;
-    super::contents(sheets, Format::Ods, Vec::new())
+    super::contents(sheets, Format::Ods)
 }
 
 /// A run of like columns.
@@ -32,7 +23,7 @@ struct Columns<'a> {
 }
 
 struct Reader<'a> {
-    styles: FxHashMap<&'a str, &'a Element>,
+    file: &'a OpenDocument<'a>,
     count: usize,
 }
 
@@ -52,8 +43,8 @@ fn placed<'a>(
     })
 }
 
-impl<'a> Reader<'a> {
-    fn sheet(&mut self, table: &'a Element) -> Result<Sheet, Error> {
+impl Reader<'_> {
+    fn sheet(&mut self, table: &Element) -> Result<Sheet, Error> {
         let all = |name: &'static str| table.descendants().filter(move |it| it.name == name);
         let columns: Vec<Columns> = placed(all("table-column"), "number-columns-repeated")
             .map(|(at, it)| Columns {
@@ -62,11 +53,17 @@ impl<'a> Reader<'a> {
                 style: it.attribute("default-cell-style-name"),
             })
             .collect();
-        let mut cells = Vec::new();
+        let (mut cells, mut floating, mut merges) = (Vec::new(), Vec::new(), Vec::new());
         for (rows, line) in placed(all("table-row"), "number-rows-repeated") {
             let in_row = line.children.iter().filter(|it| it.name.ends_with("table-cell"));
             for (places, cell) in placed(in_row, "number-columns-repeated") {
-                let text = shown(cell);
+                let (text, place) = (shown(cell), (rows.start, places.start));
+                self.floating(cell, place, &mut floating);
+                merges.extend(
+                    cell.number::<u32>("number-rows-spanned")
+                        .filter(|&it| it > 1)
+                        .map(|it| (place, rows.start.saturating_add(it - 1))),
+                );
                 if text.trim().is_empty() || rows.is_empty() {
                     continue;
                 }
@@ -74,56 +71,102 @@ impl<'a> Reader<'a> {
                 limits::check_cells(self.count)?;
                 for column in places {
                     let run = columns.get(columns.partition_point(|it| it.end <= column));
-                    let mut style = self.look(cell.attribute("style-name").or(run.and_then(|it| it.style)));
+                    let name = cell.attribute("style-name").or(run.and_then(|it| it.style));
+                    let (mut style, runs) = (self.look(&[name]), self.runs(cell, name));
+                    let text =
+                        ink::printed(self.file.property(&[name], "font-name").unwrap_or_default(), &text);
                     let is_covered = cell.name == "covered-table-cell";
                     if is_covered || is_hidden(line) || run.is_some_and(|it| it.is_hidden) {
                         style |= Style::HIDDEN;
                     }
-                    cells.extend(rows.clone().map(|row| Cell { row, column, text: text.clone(), style }));
+                    cells.extend(rows.clone().map(|row| Cell {
+                        row,
+                        column,
+                        text: text.clone(),
+                        style,
+                        runs: runs.clone(),
+                    }));
                 }
             }
         }
-        let is_hidden = self.property(table.attribute("style-name"), "display") == Some("false");
-        Ok(Sheet { name: table.attribute("name").unwrap_or_default().to_owned(), is_hidden, cells })
+        // What is anchored to the page has no cell, and is read after the last.
+        let below = cells.last().map_or(0, |it| it.row.saturating_add(1));
+        table.all("shapes").for_each(|it| self.floating(it, (below, 0), &mut floating));
+        let is_hidden = self.file.property(&[table.attribute("style-name")], "display") == Some("false");
+        Ok(Sheet {
+            name: table.attribute("name").unwrap_or_default().to_owned(),
+            is_hidden,
+            cells,
+            floating,
+            merges,
+        })
     }
 
-    fn property(&self, style: Option<&str>, name: &str) -> Option<&'a str> {
-        let first = self.styles.get(style?).copied();
-        let chain =
-            std::iter::successors(first, |it| self.styles.get(it.attribute("parent-style-name")?).copied());
-        // Styles may inherit in a circle.
-        chain.take(16).flat_map(|style| &style.children).find_map(|list| list.attribute(name))
+    /// Adds what is anchored in a cell.
+    fn floating(&self, within: &Element, place: Place, found: &mut Vec<(Place, Floating)>) {
+        for drawn in within.children.iter().filter(|it| it.name != "p") {
+            let picture = drawn.child("image").and_then(|it| self.file.media.get(it.attribute("href")?));
+            let own = match (self.file.control(drawn), picture) {
+                (Some(Control::Tick(is_ticked, label)), _) => Floating::Tick(is_ticked, label.to_owned()),
+                (Some(Control::Entry(text)), _) => Floating::Text(text.to_owned()),
+                (None, Some(bytes)) => Floating::Picture(bytes.clone(), opendocument::size(drawn)),
+                (None, None) => Floating::Text(shown(drawn.child("text-box").unwrap_or(drawn))),
+            };
+            found.extend(
+                Some((place, own)).filter(|it| !matches!(&it.1, Floating::Text(text) if text.is_empty())),
+            );
+        }
     }
 
-    fn look(&self, name: Option<&str>) -> Style {
-        let property = |property| self.property(name, property).unwrap_or("none");
+    /// A cell's text in runs, if a part of it has a style of its own.
+    fn runs(&self, cell: &Element, style: Option<&str>) -> Vec<(String, Style)> {
+        let mut runs = Vec::new();
+        for paragraph in cell.all("p").filter(|_| cell.all("p").any(|it| it.child("span").is_some())) {
+            runs.extend((!runs.is_empty()).then(|| ("\n".to_owned(), Style::empty())));
+            for run in &paragraph.children {
+                let styles = [run.attribute("style-name"), style];
+                let text =
+                    ink::printed(self.file.property(&styles, "font-name").unwrap_or_default(), &text(run));
+                let is_mark = self.file.is_raised(&styles) && crate::ticks::is_note_mark(&text);
+                runs.push((if is_mark { format!(" {text}") } else { text }, self.look(&styles)));
+            }
+        }
+        runs
+    }
+
+    fn look(&self, styles: &[Option<&str>]) -> Style {
+        let property = |property| self.file.property(styles, property).unwrap_or("none");
+        let (colour, paper) = (property("color"), property("background-color"));
         let mut style = Style::empty();
         style.set(Style::BOLD, property("font-weight") == "bold");
         style.set(Style::ITALIC, property("font-style") == "italic");
         style.set(Style::MARKED, property("text-underline-style") != "none");
         style.set(Style::STRUCK, property("text-line-through-style") != "none");
-        style.set(
-            Style::HIDDEN,
-            ink::is_white(property("color")) && !ink::is_coloured(property("background-color")),
-        );
+        style.set(Style::HIDDEN, ink::is_white(colour) && !ink::is_coloured(paper));
+        style.set(Style::REDACTED, ink::is_black(colour) && ink::is_black(paper));
         style
     }
+}
+
+fn text(element: &Element) -> String {
+    let text = element.descendants().map(|node| match node.name.as_str() {
+        "p" | "line-break" => "\n",
+        "s" | "tab" => " ",
+        _ => &node.text,
+    });
+    text.collect()
 }
 
 fn shown(cell: &Element) -> String {
     if let Some(moment) = cell.attribute("date-value") {
         return super::iso_date(moment);
     }
-    let mut text = String::new();
-    for node in cell.all("p").flat_map(Element::descendants) {
-        text.push_str(match node.name.as_str() {
-            "p" | "line-break" => "\n",
-            "s" | "tab" => " ",
-            _ => &node.text,
-        });
+    if let Some(truth) = cell.attribute("boolean-value") {
+        return crate::ticks::of_truth(&truth.to_uppercase()).to_owned();
     }
+    // A format may show nothing for a value, and then the cell has an empty paragraph.
     match cell.attribute("value").or(cell.attribute("string-value")) {
-        Some(value) if text.is_empty() => value.to_owned(),
-        _ => ink::printed("", text.trim()),
+        Some(value) if cell.child("p").is_none() => value.to_owned(),
+        _ => cell.all("p").map(text).collect::<String>().trim().to_owned(),
     }
 }

@@ -11,7 +11,7 @@ use super::{Sheet, number};
 use crate::archive::damaged;
 use crate::limits;
 use crate::model::{Format, Style};
-use crate::office::{Contents, locked};
+use crate::office::{Contents, locked, word};
 
 const BEGIN: u16 = 0x809;
 const END: u16 = 0x0A;
@@ -27,6 +27,9 @@ const NUMBERS: u16 = 0xBD;
 /// Formula, shared text, number, text, truth value and short number. Each opens with row, column and format.
 const CELLS: [u16; 6] = [0x06, 0xFD, 0x203, 0x204, 0x205, 0x27E];
 const VERSION_97: u16 = 0x600;
+const WINDOW: u16 = 0x23E;
+/// The last is the automatic colour of text.
+const BLACKS: [u16; 3] = [0, 8, 0x7FFF];
 const WHITES: [u16; 2] = [1, 9];
 
 /// `stream` is the compound file's Workbook stream.
@@ -58,14 +61,11 @@ pub(in crate::office) fn read(bytes: &[u8], stream: &[u8]) -> Result<Contents, E
             name: about.name,
             is_hidden: about.visible != SheetVisible::Visible,
             cells: cells.collect(),
+            floating: layout.floating,
+            merges: layout.unseen.merges,
         });
     }
-    super::contents(sheets, Format::Xls, Vec::new())
-}
-
-/// The 16-bit number at an offset, or 0 past the end.
-fn word(data: &[u8], at: usize) -> u16 {
-    data.get(at..at + 2).map_or(0, |it| u16::from_le_bytes([it[0], it[1]]))
+    super::contents(sheets, Format::Xls)
 }
 
 /// The type and data of each record, to the end of the section that starts here. Charts nest inside sheets.
@@ -81,7 +81,7 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
 }
 
 /// A string: a byte that says whether its characters take two bytes or one, then the characters.
-fn string(data: &[u8], at: usize, length: usize) -> String {
+pub(super) fn string(data: &[u8], at: usize, length: usize) -> String {
     let Some((flags, characters)) = data.get(at..).and_then(<[u8]>::split_first) else {
         return String::new();
     };
@@ -110,6 +110,7 @@ fn formats(stream: &[u8]) -> Vec<CellFormat> {
                     // There is no font number 4.
                     font: fonts.get(font - usize::from(font > 4)).cloned().unwrap_or_default(),
                     is_filled: pattern != 0 && !WHITES.contains(&colour),
+                    is_filled_black: pattern == 1 && BLACKS.contains(&colour),
                 });
             }
             _ => {}
@@ -125,7 +126,7 @@ fn font(data: &[u8]) -> Font {
     style.set(Style::MARKED, word(data, 10) & 0xFF != 0);
     style.set(Style::BOLD, word(data, 6) >= 600);
     let name = string(data, 15, (word(data, 14) & 0xFF).into());
-    Font { name, style, is_white: WHITES.contains(&word(data, 4)) }
+    Font { name, style, is_white: WHITES.contains(&word(data, 4)), is_black: BLACKS.contains(&word(data, 4)) }
 }
 
 #[derive(Default)]
@@ -133,14 +134,16 @@ struct Layout {
     /// The index of each cell's format.
     formats: FxHashMap<(u32, u32), u16>,
     unseen: Unseen,
+    floating: Vec<(super::Place, super::Floating)>,
 }
 
 impl Layout {
     fn new(sheet: &[u8]) -> Self {
-        let mut layout = Self::default();
+        let mut layout = Self { floating: super::floating::of_xls(records(sheet)), ..Self::default() };
         for (kind, data) in records(sheet) {
             let at = |offset| u32::from(word(data, offset));
             match kind {
+                WINDOW => layout.unseen.hides_zeros = at(0) & 0x10 == 0,
                 ROW if at(12) & 0x20 != 0 => layout.unseen.rows.extend([at(0)]),
                 COLUMNS if at(8) & 1 != 0 => layout.unseen.hide_columns(at(0), at(2)),
                 MERGES => (2..data.len()).step_by(8).for_each(|range| {

@@ -7,10 +7,10 @@ use calamine::{Data, Reader, Xlsx};
 use rustc_hash::FxHashMap;
 
 use super::excel::{self, CellFormat, Font, Unseen};
-use super::{Sheet, number};
+use super::{Place, Sheet, number};
 use crate::archive::damaged;
 use crate::limits;
-use crate::model::{Format, Notice, Style};
+use crate::model::{Format, Style};
 use crate::office::xml::{self, Element};
 use crate::office::{Contents, Package, ink};
 
@@ -18,6 +18,7 @@ pub(in crate::office) fn read(bytes: &[u8], package: &mut Package) -> Result<Con
     weigh(package)?;
     let formats = formats(&package.xml("xl/styles.xml")?);
     let (book, links) = (package.xml("xl/workbook.xml")?, package.xml("xl/_rels/workbook.xml.rels")?);
+    let shared = shared_runs(package)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let (mut sheets, mut count) = (Vec::new(), 0);
     for entry in book.child("sheets").into_iter().flat_map(|it| it.all("sheet")) {
@@ -29,26 +30,25 @@ pub(in crate::office) fn read(bytes: &[u8], package: &mut Package) -> Result<Con
         let target = link.attribute("Target").unwrap_or_default();
         let path = target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned);
         let member = package.archive.find(&path).ok_or_else(|| damaged("a sheet is missing"))?;
-        let unseen = unseen(&package.bytes(member)?)?;
+        let content = package.bytes(member)?;
+        let (unseen, mut rich) = (unseen(&content)?, rich_cells(&content, &shared)?);
+        drop(content);
         let name = entry.attribute("name").unwrap_or_default();
         let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         let mut cells = Vec::new();
         while let Some((cell, format)) = reader.next_cell_with_style_id().map_err(damaged)? {
             let value = Data::from(cell.get_value().clone());
-            cells.extend(excel::cell(cell.get_position(), &value, formats.get(format), &unseen));
+            let (place, format) = (cell.get_position(), formats.get(format));
+            let runs = rich.remove(&place).map_or_else(Vec::new, |it| runs(&it, format.map(|it| &it.font)));
+            cells.extend(excel::cell(place, &value, format, &unseen).map(|it| super::Cell { runs, ..it }));
             limits::check_cells(count + cells.len())?;
         }
         count += cells.len();
         let is_hidden = matches!(entry.attribute("state"), Some("hidden" | "veryHidden"));
-        sheets.push(Sheet { name: name.to_owned(), is_hidden, cells });
+        let floating = super::floating::of_xlsx(package, &path)?;
+        sheets.push(Sheet { name: name.to_owned(), is_hidden, cells, floating, merges: unseen.merges });
     }
-    let mut notices = Vec::new();
-    if !package.under("xl/ctrlProps/").is_empty() || !package.under("xl/activeX/").is_empty() {
-        let message = "the workbook has tick boxes or other controls over its cells, which were not read; \
-                       save it as PDF to have them read";
-        notices.push(Notice { code: "unread_content".into(), message: message.into() });
-    }
-    super::contents(sheets, Format::Xlsx, notices)
+    super::contents(sheets, Format::Xlsx)
 }
 
 /// Calamine inflates the shared strings and the like by itself, so they are first held to the budget.
@@ -61,19 +61,76 @@ fn weigh(package: &mut Package) -> Result<(), Error> {
     Ok(())
 }
 
+/// Whether some XML has a run whose look changes what it says. Most workbooks have none, and need no second parse.
+fn has_telling_run(xml: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(xml);
+    text.contains("rPr>") && ["strike", "dings", "vertAlign", "<u"].iter().any(|it| text.contains(it))
+}
+
+/// The shared strings that are made of runs, by their index.
+fn shared_runs(package: &mut Package) -> Result<FxHashMap<usize, Element>, Error> {
+    let Some(member) = package.archive.find("xl/sharedStrings.xml") else { return Ok(FxHashMap::default()) };
+    let bytes = package.bytes(member)?;
+    let strings = if has_telling_run(&bytes) { xml::parse(&bytes)?.children } else { Vec::new() };
+    Ok(strings
+        .into_iter()
+        .filter(|it| it.name == "si")
+        .enumerate()
+        .filter(|it| it.1.child("r").is_some())
+        .collect())
+}
+
+/// The cells whose text is made of runs.
+fn rich_cells(sheet: &[u8], shared: &FxHashMap<usize, Element>) -> Result<FxHashMap<Place, Element>, Error> {
+    if shared.is_empty() && !has_telling_run(sheet) {
+        return Ok(FxHashMap::default());
+    }
+    let rich = |cell: &Element| {
+        let own = match cell.attribute("t")? {
+            "s" => shared.get(&cell.child("v")?.all_text().parse().ok()?)?,
+            _ => cell.child("is").filter(|it| it.child("r").is_some())?,
+        };
+        Some((place(cell.attribute("r")?)?, own.clone()))
+    };
+    Ok(xml::parse(sheet)?.descendants().filter(|it| it.name == "c").filter_map(rich).collect())
+}
+
+fn runs(string: &Element, cell_font: Option<&Font>) -> Vec<(String, Style)> {
+    let run = |run: &Element| {
+        let own = run.child("rPr");
+        let font = own.map(font).or(cell_font.cloned()).unwrap_or_default();
+        let text = ink::printed(&font.name, &run.child("t").map(Element::all_text).unwrap_or_default());
+        let is_mark = own.and_then(|it| it.value("vertAlign")) == Some("superscript")
+            && crate::ticks::is_note_mark(&text);
+        (if is_mark { format!(" {text}") } else { text }, font.style)
+    };
+    string.all("r").map(run).collect()
+}
+
+fn is_black(colour: &Element) -> bool {
+    colour.attribute("theme") == Some("1") && colour.attribute("tint").is_none()
+        || matches!(colour.attribute("indexed"), Some("0" | "8"))
+        || colour.attribute("rgb").is_some_and(ink::is_black)
+}
+
 fn formats(styles: &Element) -> Vec<CellFormat> {
     let list = |name, item| styles.child(name).into_iter().flat_map(move |it| it.all(item));
     let codes: FxHashMap<u16, &str> = list("numFmts", "numFmt")
         .filter_map(|it| Some((it.number("numFmtId")?, it.attribute("formatCode")?)))
         .collect();
     let fonts: Vec<Font> = list("fonts", "font").map(font).collect();
-    let fills: Vec<bool> = list("fills", "fill").map(is_filled).collect();
+    let fills: Vec<&Element> = list("fills", "fill").collect();
     let format = |xf: &Element| {
-        let id = xf.number("numFmtId").unwrap_or(0);
+        let (id, fill) =
+            (xf.number("numFmtId").unwrap_or(0), fills.get(xf.number("fillId").unwrap_or(0usize)));
+        let solid = fill
+            .and_then(|it| it.child("patternFill"))
+            .filter(|it| it.attribute("patternType") == Some("solid"));
         CellFormat {
             code: codes.get(&id).copied().unwrap_or(number::built_in(id)).to_owned(),
             font: fonts.get(xf.number("fontId").unwrap_or(0usize)).cloned().unwrap_or_default(),
-            is_filled: fills.get(xf.number("fillId").unwrap_or(0usize)) == Some(&true),
+            is_filled: fill.is_some_and(|it| is_filled(it)),
+            is_filled_black: solid.and_then(|it| it.child("fgColor")).is_some_and(is_black),
         }
     };
     list("cellXfs", "xf").map(format).collect()
@@ -90,9 +147,10 @@ fn font(font: &Element) -> Font {
     let flags = [("b", Style::BOLD), ("i", Style::ITALIC), ("strike", Style::STRUCK), ("u", Style::MARKED)];
     let is_on = |name| font.switch(name) == Some(true) && font.value(name) != Some("none");
     Font {
-        name: font.value("name").unwrap_or_default().to_owned(),
+        name: font.value("name").or(font.value("rFont")).unwrap_or_default().to_owned(),
         style: flags.into_iter().filter(|it| is_on(it.0)).map(|it| it.1).collect(),
         is_white: font.child("color").is_some_and(is_white),
+        is_black: font.child("color").is_none_or(is_black),
     }
 }
 
@@ -105,7 +163,7 @@ fn is_filled(fill: &Element) -> bool {
 fn unseen(sheet: &[u8]) -> Result<Unseen, Error> {
     let mut unseen = Unseen::default();
     let mut row = 0u32;
-    xml::scan(sheet, &["row", "col", "mergeCell"], |element| {
+    xml::scan(sheet, &["row", "col", "mergeCell", "sheetView"], |element| {
         let is_hidden = matches!(element.attribute("hidden"), Some("1" | "true"));
         let index = |name| element.number::<u32>(name).unwrap_or(1).saturating_sub(1);
         match element.name.as_str() {
@@ -113,6 +171,7 @@ fn unseen(sheet: &[u8]) -> Result<Unseen, Error> {
                 row = element.number("r").unwrap_or(row.saturating_add(1));
                 unseen.rows.extend(row.checked_sub(1).filter(|_| is_hidden));
             }
+            "sheetView" => unseen.hides_zeros = matches!(element.attribute("showZeros"), Some("0" | "false")),
             "col" if is_hidden => unseen.hide_columns(index("min"), index("max")),
             _ => {
                 let corners = element.attribute("ref").and_then(|it| it.split_once(':'));
@@ -126,7 +185,7 @@ fn unseen(sheet: &[u8]) -> Result<Unseen, Error> {
 }
 
 /// The row and column of a name such as `B3`.
-fn place(name: &str) -> Option<(u32, u32)> {
+pub(super) fn place(name: &str) -> Option<Place> {
     let (letters, digits) = name.split_at(name.bytes().take(3).take_while(u8::is_ascii_uppercase).count());
     let column = letters.bytes().fold(0, |column, letter| column * 26 + u32::from(letter - b'A') + 1);
     digits.parse::<u32>().ok()?.checked_sub(1).zip(column.checked_sub(1))

@@ -145,8 +145,28 @@ impl Lattice {
         }
 
         let mut slots: Vec<Vec<&Word>> = vec![Vec::new(); rows * columns];
-        for word in words {
-            let x = word.rect.left + word.rect.width().min(2.0 * word.size) / 2.0;
+        // Text that runs past its cell's border prints over that border, or over the next cell's own text.
+        let is_in_line = |a: &Word, b: &Word| (a.baseline - b.baseline).abs() < 0.5 * a.size;
+        let overflows = |word: &Word| {
+            let run = || words.iter().filter(|it| it.run == word.run && is_in_line(it, word));
+            let edge = xs[index(xs, word.rect.left + 1.0)];
+            word.run < edge - word.size
+                && run().any(|own| {
+                    own.rect.left + 1.0 < edge && edge < own.rect.right - 1.0
+                        || words.iter().any(|it| {
+                            it.run != own.run
+                                && is_in_line(it, own)
+                                && it.rect.intersection(own.rect).width() > 2.0
+                        })
+                })
+                && is_ruled(&rules.down, edge, word.rect.middle())
+        };
+        for &word in &words {
+            let x = if overflows(word) {
+                word.run + word.size
+            } else {
+                word.rect.left + word.rect.width().min(2.0 * word.size) / 2.0
+            };
             slots[owners[index(ys, word.rect.middle()) * columns + index(xs, x)]].push(word);
         }
         let mut cells: Vec<Vec<Line<'a>>> = slots.into_iter().map(line::group).collect();

@@ -90,6 +90,8 @@ pub(crate) struct Word {
     /// Its box on the page as displayed.
     pub(crate) place: BBox,
     pub(crate) typed: Option<Typed>,
+    /// The left edge of the first word that it was drawn with in one go.
+    pub(crate) run: f32,
 }
 
 /// Where a word stands in the value of a form field. Words that agree in this were typed as one.

@@ -199,9 +199,14 @@ impl<'a> Table<'a> {
             }
             _ => false,
         };
+        let is_cut_range = |column: usize| {
+            last.cells[column].last().is_some_and(|it| {
+                it.last().ends_with(['-', '–']) && it.words[0].text.contains(|c: char| c.is_ascii_digit())
+            }) && is_figure(&row.cells[column][0])
+        };
         row.line_count() > 0
             && !row.is_bold()
             && (0..row.cells.len()).any(lacks)
-            && row.filled().all(carries_on)
+            && (row.filled().all(carries_on) || row.filled().any(is_cut_range))
     }
 }

@@ -1,4 +1,4 @@
-//! Reads what a page's annotations hold: the values of form fields, redactions, strike-outs and highlights.
+//! Reads what a page's annotations hold: the values of form fields, comments, redactions, strike-outs and highlights.
 
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{self, Array, Dict, Name, Object};
@@ -27,6 +27,12 @@ pub(super) struct Annotations {
     pub(super) strike_outs: Vec<Rect>,
     /// The boxes of the highlighted, underlined and circled words.
     pub(super) choices: Vec<Rect>,
+    /// The comments, each with the place of its icon or of the words that it is about.
+    pub(super) notes: Vec<(Rect, String)>,
+    /// The comments' icons, which are no tick boxes.
+    pub(super) icons: Vec<Rect>,
+    /// The strokes of a pen, each with its width if it is so wide and black that it hides words.
+    pub(super) strokes: Vec<(kurbo::Line, Option<f32>)>,
 }
 
 pub(super) struct Field {
@@ -50,6 +56,8 @@ pub(super) struct Entry {
     pub(super) alignment: f32,
     /// Whether the appearance may rightly differ from the value, as "£1,250.00" does from 1250.
     pub(super) is_formatted: bool,
+    /// Whether it is the form's own default.
+    pub(super) is_preset: bool,
 }
 
 pub(super) fn read(pdf: &Pdf, page: &Page<'_>, transform: Affine) -> Annotations {
@@ -71,10 +79,41 @@ pub(super) fn read(pdf: &Pdf, page: &Page<'_>, transform: Affine) -> Annotations
             if quads.is_empty() { vec![bounds] } else { quads }
         };
         let is_seen = annotation.get::<u32>(b"F").unwrap_or(0) & UNSEEN == 0;
-        match annotation.get::<Name<'_>>(b"Subtype").as_deref() {
+        let (kind, comment) =
+            (annotation.get::<Name<'_>>(b"Subtype"), annotation.get::<Object<'_>>(b"Contents").map(text));
+        let comment = comment.filter(|it| is_seen && !it.trim().is_empty());
+        match kind.as_deref() {
+            Some(b"FreeText") if !annotation.contains_key(b"AP") => {
+                let size = annotation.get::<Object<'_>>(b"DA").and_then(type_size);
+                let entry = |text| Entry {
+                    text,
+                    size,
+                    is_multiline: true,
+                    alignment: 0.0,
+                    is_formatted: false,
+                    is_preset: false,
+                };
+                found.fields.extend(comment.map(|it| Field { rect: bounds, value: Value::Text(entry(it)) }));
+            }
+            Some(b"Text" | b"Caret" | b"FileAttachment") => {
+                found.icons.push(bounds);
+                found.notes.extend(
+                    comment.filter(|_| kind.as_deref() != Some(b"FileAttachment")).map(|it| (bounds, it)),
+                );
+            }
+            Some(
+                b"Highlight" | b"Underline" | b"Squiggly" | b"StrikeOut" | b"Circle" | b"Square" | b"Ink"
+                | b"Line",
+            ) => {
+                found.notes.extend(comment.map(|it| (bounds, it)));
+            }
+            _ => {}
+        }
+        match kind.as_deref() {
             Some(b"Redact") => found.redactions.extend(marked()),
             _ if !is_seen => {}
-            Some(b"Square") if is_blacked_out(&annotation) => found.redactions.push(bounds),
+            Some(b"Square") if is_black(&annotation, b"IC") => found.redactions.push(bounds),
+            Some(b"Ink" | b"Line" | b"PolyLine") => found.strokes.extend(strokes(&annotation, transform)),
             Some(b"StrikeOut") => found.strike_outs.extend(marked()),
             Some(b"Highlight" | b"Underline" | b"Squiggly" | b"Circle") => found.choices.extend(marked()),
             Some(b"Widget") => {
@@ -86,13 +125,39 @@ pub(super) fn read(pdf: &Pdf, page: &Page<'_>, transform: Affine) -> Annotations
     found
 }
 
-fn is_blacked_out(square: &Dict<'_>) -> bool {
-    let is_black = match square.get::<Vec<f32>>(b"IC").as_deref() {
+/// Some programs copy every value that they fill in to its field's default. Then no default is the form's own.
+pub(super) fn settle_defaults<'a>(pages: impl Iterator<Item = &'a mut Annotations>) {
+    let entry =
+        |field: &'a mut Field| if let Value::Text(entry) = &mut field.value { Some(entry) } else { None };
+    let mut filled: Vec<&mut Entry> = pages.flat_map(|it| &mut it.fields).filter_map(entry).collect();
+    filled.retain(|it| !it.text.trim().is_empty());
+    if filled.iter().all(|it| it.is_preset) && filled.iter().any(|it| it.text != filled[0].text) {
+        filled.iter_mut().for_each(|it| it.is_preset = false);
+    }
+}
+
+fn strokes(annotation: &Dict<'_>, transform: Affine) -> Vec<(kurbo::Line, Option<f32>)> {
+    /// A pen at least this wide, in points, is a marker.
+    const MARKER: f32 = 5.0;
+    let width = annotation.get::<Dict<'_>>(b"BS").and_then(|it| it.get::<f32>(b"W")).unwrap_or(1.0);
+    if width >= MARKER && !is_black(annotation, b"C") {
+        return Vec::new();
+    }
+    let mut paths = annotation.get::<Vec<Vec<f64>>>(b"InkList").unwrap_or_default();
+    paths.extend(annotation.get::<Vec<f64>>(b"L").or_else(|| annotation.get(b"Vertices")));
+    let step = |it: &[f64]| {
+        (transform * kurbo::Line::new((it[0], it[1]), (it[2], it[3])), Some(width).filter(|&it| it >= MARKER))
+    };
+    paths.iter().flat_map(|path| path.windows(4).step_by(2).map(step)).collect()
+}
+
+fn is_black(annotation: &Dict<'_>, colour: &[u8]) -> bool {
+    let is_black = match annotation.get::<Vec<f32>>(colour).as_deref() {
         Some([_, _, _, black]) => *black > 0.85,
         Some(parts @ [_, ..]) => parts.iter().all(|&part| part < 0.15),
         _ => false,
     };
-    is_black && square.get::<f32>(b"CA").is_none_or(|opacity| opacity > 0.85)
+    is_black && annotation.get::<f32>(b"CA").is_none_or(|opacity| opacity > 0.85)
 }
 
 /// `None` for a signature, whose appearance is read as any other text.
@@ -114,6 +179,7 @@ fn value<'a>(widget: Dict<'a>, form: &Dict<'a>) -> Option<Value> {
             };
             let has_format = get("AA").and_then(Object::into_dict).is_some_and(|it| it.contains_key(b"F"));
             Some(Value::Text(Entry {
+                is_preset: get("DV").map(shown).is_some_and(|it| it == text),
                 text,
                 size: get("DA").and_then(type_size),
                 is_multiline: flags & MULTILINE != 0,
@@ -153,7 +219,7 @@ fn type_size(appearance: Object<'_>) -> Option<f32> {
     size.parse().ok().filter(|size| (4.0..100.0).contains(size))
 }
 
-fn text(value: Object<'_>) -> String {
+pub(in crate::pdf) fn text(value: Object<'_>) -> String {
     match value {
         Object::String(string) => decode(object::String::as_bytes(&string)),
         Object::Name(name) => decode(&name),

@@ -2,9 +2,10 @@
 
 use hayro::hayro_interpret::font::GlyphRun;
 use hayro::hayro_interpret::{
-    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, Paint, SoftMask,
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageData, ImageDrawProps, LumaData, Paint,
+    RgbData, SoftMask,
 };
-use hayro::kurbo::{self, BezPath, PathEl, Point, Shape};
+use hayro::kurbo::{self, BezPath, ParamCurve, PathEl, Point, Shape};
 
 use super::figures::{self, Brush};
 use super::{Area, AreaKind, Canvas, Fonts, Glyph, Ink, Rgb};
@@ -105,6 +106,11 @@ impl<'r> Recorder<'r> {
                 self.area(line.grown(half), AreaKind::Shape(colour));
             } else if line.width().min(line.height()) < 1.0 && !colour.is_some_and(is_white) {
                 self.rule(line);
+            } else if line.width() > 3.0 * line.height()
+                && line.width() > 15.0
+                && !colour.is_some_and(is_white)
+            {
+                self.canvas.slashes.push(props.transform * kurbo::Line::new(segment.start(), segment.end()));
             }
         }
     }
@@ -246,7 +252,32 @@ impl<'a> Device<'a> for Recorder<'_> {
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let pixels = kurbo::Rect::new(0.0, 0.0, image.width().into(), image.height().into());
-        self.area(rect(props.transform.transform_rect_bbox(pixels)), AreaKind::Picture);
+        let bounds = rect(props.transform.transform_rect_bbox(pixels)).intersection(self.clip.bounds);
+        let is_plain = self.group.is_plain
+            && self.group.opacity > 0.98
+            && props.soft_mask.is_none()
+            && props.blend_mode == BlendMode::Normal;
+        // A scanner's picture lies over its own reading of the page.
+        let is_patch = bounds.width() * bounds.height() < 0.3 * self.canvas.width * self.canvas.height;
+        let covers = || {
+            self.canvas.glyphs.iter().any(|it| {
+                it.ink != Ink::Invisible
+                    && bounds.contains(it.origin.0 + it.advance / 2.0, it.origin.1 - 0.3 * it.size)
+            })
+        };
+        match (is_plain && is_patch && covers()).then(|| opaque_shades(&image)).flatten() {
+            Some((_, ..=50)) => {
+                self.canvas.bars.push(figures::Bar { rect: bounds, order: self.canvas.areas.len() as u32 });
+                self.area(bounds, AreaKind::Box([0; 3]));
+            }
+            Some((darkest, _)) => {
+                self.area(bounds, AreaKind::Box([255; 3]));
+                if darkest < 200 {
+                    self.area(bounds, AreaKind::Picture);
+                }
+            }
+            None => self.area(bounds, AreaKind::Picture),
+        }
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
@@ -271,6 +302,19 @@ impl<'a> Device<'a> for Recorder<'_> {
     fn pop_transparency_group(&mut self) {
         self.group = self.outer_groups.pop().unwrap_or(self.group);
     }
+}
+
+/// The darkest and the lightest sample of a picture through which nothing shows.
+fn opaque_shades(image: &Image<'_, '_>) -> Option<(u8, u8)> {
+    let (Image::Raster(raster), mut shades) = (image, None) else { return None };
+    affiant_scan::check_size(image.width(), image.height()).ok()?;
+    let look = |pixels, alpha: Option<LumaData>| {
+        let (ImageData::Rgb(RgbData { data, .. }) | ImageData::Luma(LumaData { data, .. })) = pixels;
+        let is_opaque = alpha.is_none_or(|it| it.data.iter().all(|&it| it > 240));
+        shades = data.iter().copied().min().zip(data.iter().copied().max()).filter(|_| is_opaque);
+    };
+    raster.with_rgba(look, None);
+    shades
 }
 
 pub(super) fn rect(rect: kurbo::Rect) -> Rect {

@@ -20,6 +20,7 @@ use hayro::hayro_syntax::Pdf;
 use hayro::kurbo;
 
 use super::layout::{Field, Rect, Typed};
+pub(super) use annotations::text;
 pub(super) use fonts::Fonts;
 
 /// Room for a page of print, so that its glyphs are not copied as they are gathered.
@@ -93,6 +94,10 @@ pub(super) struct Canvas {
     pub(super) fields: Vec<Field>,
     /// The text fields that have no value.
     pub(super) empty_fields: Vec<Rect>,
+    /// The comments that are pinned to the page.
+    pub(super) notes: Vec<(Rect, String)>,
+    /// The thin strokes that are not level, as a pen's are, in short steps.
+    slashes: Vec<kurbo::Line>,
     /// How many curve segments were filled.
     curves: usize,
     /// Whether a font could not be loaded.
@@ -100,6 +105,17 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
+    /// A rectangle in shares of the page's width and height.
+    pub(super) fn place(&self, rect: Rect) -> affiant_core::BBox {
+        let place = [
+            rect.left / self.width,
+            rect.top / self.height,
+            rect.right / self.width,
+            rect.bottom / self.height,
+        ];
+        affiant_core::BBox(place.map(|edge| edge.clamp(0.0, 1.0)))
+    }
+
     /// The share of the page that pictures cover, counting overlaps twice.
     pub(super) fn pictured(&self) -> f32 {
         let pictures = self.areas.iter().filter(|area| area.kind == AreaKind::Picture);
@@ -153,6 +169,7 @@ pub(super) fn pages(pdf: &Pdf) -> (Vec<Canvas>, Fonts) {
         canvases.push(canvas);
     }
     fonts.recover();
+    annotations::settle_defaults(annotated.iter_mut().map(|it| &mut it.0));
     for (canvas, (annotations, printed)) in canvases.iter_mut().zip(annotated) {
         marks::rewrite(canvas, &mut fonts, &annotations, printed);
     }

@@ -82,7 +82,7 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], 
                         let length = fonts.text(spot.glyph.letter).len();
                         let own = bytes.by_ref().take(length).last().filter(|_| is_exact);
                         let glyph = &mut canvas.glyphs[spot.index];
-                        glyph.letter = fonts.restyle(spot.glyph.letter, Style::ENTERED);
+                        glyph.letter = fonts.restyle(spot.glyph.letter, style(entry));
                         glyph.typed = own.or(Some(Typed { field: number, line: 0, word }));
                     }
                 } else {
@@ -95,6 +95,10 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], 
     canvas.rules.extend(rules);
     canvas.figures.extend(figures);
     text.apply(canvas);
+}
+
+fn style(entry: &Entry) -> Style {
+    if entry.is_preset { Style::ENTERED | Style::PRESET } else { Style::ENTERED }
 }
 
 fn is_filled(field: &Field) -> bool {
@@ -141,7 +145,7 @@ fn set(entry: &Entry, field: u32, rect: Rect, text: &mut Text, fonts: &mut Fonts
         let mut left = own.left + PADDING + entry.alignment * (room - natural * em);
         for word in line {
             let start = (left, middle + MIDDLE * size);
-            text.write(word, Style::ENTERED, places.next(), start, (width(word) * em, size), fonts);
+            text.write(word, style(entry), places.next(), start, (width(word) * em, size), fonts);
             left += (width(word) + SPACE) * em;
         }
         middle += LEADING * size;

@@ -29,11 +29,29 @@ impl Printed {
 
 pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, annotations: &Annotations, printed: Printed) {
     // Each step sees the last one's result: a bar may cover a field, and a box's cross strikes nothing out.
+    annotations.icons.iter().for_each(|icon| erase_icon(canvas, icon.grown(2.0), printed));
+    canvas.notes.clone_from(&annotations.notes);
     fields::rewrite(canvas, fonts, &annotations.fields, printed);
     choices::rewrite(canvas, fonts, &annotations.choices);
     boxes::rewrite(canvas, fonts);
-    bars::rewrite(canvas, fonts, &annotations.redactions);
+    let mut redactions = annotations.redactions.clone();
+    for &(line, width) in &annotations.strokes {
+        match width {
+            Some(width) => redactions.push(
+                super::device::rect(hayro::kurbo::Rect::from_points(line.p0, line.p1)).grown(width / 2.0),
+            ),
+            None => canvas.slashes.push(line),
+        }
+    }
+    bars::rewrite(canvas, fonts, &redactions);
     strikes::rewrite(canvas, fonts, &annotations.strike_outs);
+}
+
+fn erase_icon(canvas: &mut Canvas, icon: Rect, printed: Printed) {
+    canvas.rules.extract_if(printed.rules.., |it| icon.encloses(*it)).for_each(drop);
+    canvas.figures.extract_if(printed.figures.., |it| icon.encloses(it.rect)).for_each(drop);
+    canvas.glyphs.extract_if(printed.glyphs.., |it| icon.contains(it.origin.0, it.origin.1)).for_each(drop);
+    erase_areas(canvas, printed.areas, icon);
 }
 
 /// Takes away the areas from `first` on that lie in `within`. Glyphs count areas, so each keeps its slot.

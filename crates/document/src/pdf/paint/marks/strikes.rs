@@ -7,6 +7,10 @@ use crate::pdf::layout::Rect;
 
 /// How far from the middle of the letters a line may run, in ems. An underline is twice as far.
 const OFF_MIDDLE: f32 = 0.18;
+/// The same for a stroke that is not level.
+const SLASH_REACH: f32 = 0.36;
+/// A page with more such strokes than this has a drawing on it.
+const MOST_SLASHES: usize = 2000;
 /// How far a line may run past its words, in ems. A longer one is a rule that text has strayed over.
 const OVERHANG: f32 = 1.0;
 /// How far from a line to look for the middles of letters, in points.
@@ -15,11 +19,12 @@ const REACH: f32 = 5.0;
 const MOST_RULES: usize = 500;
 
 pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, strike_outs: &[Rect]) {
-    if strike_outs.is_empty() && !has_rule_near_a_middle(canvas) {
+    if strike_outs.is_empty() && canvas.slashes.is_empty() && !has_rule_near_a_middle(canvas) {
         return;
     }
     let text = Text::new(canvas, fonts);
     let mut struck: Vec<Spot> = strike_outs.iter().flat_map(|&rect| text.inside(rect)).collect();
+    struck.extend(slashed(canvas, &text, fonts));
     canvas.rules.retain(|&rule| {
         let crossed = crossed(rule, &text, fonts);
         struck.extend(&crossed);
@@ -38,6 +43,29 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, strike_outs: &[Rec
     let spaced =
         runs.flat_map(|run| [Glyph { letter: space, ..run[0] }].into_iter().chain(run.iter().copied()));
     canvas.glyphs = spaced.collect();
+}
+
+/// The words that have a pen's stroke through most of their letters. A ring or an underline passes by them.
+fn slashed(canvas: &Canvas, text: &Text, fonts: &Fonts) -> Vec<Spot> {
+    if canvas.slashes.is_empty() || canvas.slashes.len() > MOST_SLASHES {
+        return Vec::new();
+    }
+    let is_crossed = |spot: &&Spot| {
+        let (x, y) = (f64::from(spot.rect.centre()), f64::from(spot.rect.middle()));
+        canvas.slashes.iter().any(|line| {
+            let along = (x - line.p0.x) / (line.p1.x - line.p0.x);
+            (0.0..=1.0).contains(&along)
+                && (line.p0.lerp(line.p1, along).y - y).abs() < f64::from(SLASH_REACH * spot.glyph.size)
+        })
+    };
+    let mut spots = text.inside(Rect::new(0.0, 0.0, canvas.width, canvas.height));
+    spots.retain(|it| text.is_upright(it) && fonts.text(it.glyph.letter).contains(char::is_alphanumeric));
+    let words = spots
+        .chunk_by(|a, b| b.index - a.index <= 2 && (b.rect.left - a.rect.right).abs() < 0.15 * a.glyph.size);
+    // One letter may be under a tick or a cross.
+    let is_struck =
+        |word: &&[Spot]| word.len() > 1 && 10 * word.iter().filter(is_crossed).count() >= 7 * word.len();
+    words.filter(is_struck).flatten().copied().collect()
 }
 
 /// A quick test that spares most pages the sorting of their glyphs. It may say yes wrongly, and never no.

@@ -1,6 +1,9 @@
 //! Writes a document's text and its structure together, for formats whose text is not the file itself.
 
+mod insert;
+
 use affiant_core::{BBox, Place, SourceText, Span};
+use affiant_scan::REDACTED;
 
 use crate::model::{Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table};
 use crate::text::wrap::{self, Room};
@@ -29,6 +32,9 @@ pub(crate) struct Builder {
     /// A list number that is owed before the next paragraph's text.
     lead: Option<String>,
     locator: Option<String>,
+    /// The open item's bullet, where it could be a tick box.
+    pub(crate) bullet: Option<char>,
+    quotations: Vec<Span>,
     /// How many quoted messages the text now being written is inside.
     pub(crate) quoted: usize,
     pub(crate) pages: Vec<Page>,
@@ -101,19 +107,32 @@ impl Builder {
         (self.started, self.contiguous, self.owed) = (false, false, None);
         if self.quoted > 0 {
             paragraph.kind = Kind::Quote;
+            self.quotations.extend(&paragraph.spans);
         }
+        self.bullet = None;
+        paragraph.spans.shrink_to_fit();
         if paragraph.spans.is_empty() {
             return;
         }
         match self.open_cell() {
-            Some(cell) => cell.paragraphs.push(paragraph),
+            Some(cell) => {
+                // Most cells have one, and a sheet may have a million cells.
+                cell.paragraphs.reserve_exact(usize::from(cell.paragraphs.is_empty()));
+                cell.paragraphs.push(paragraph);
+            }
             None => self.blocks.push(Block::Paragraph(paragraph)),
         }
     }
 
     /// Writes text that has no white space at its ends, and where it is printed.
     pub(crate) fn word(&mut self, word: &str, style: Style, place: Option<(u32, BBox)>) {
-        if word.is_empty() {
+        if word.is_empty() || style.is_left_out() && place.is_none() && self.is_inside_word() {
+            return;
+        }
+        if style.contains(Style::REDACTED) && word != REDACTED {
+            if !(self.started && self.text.ends_with(REDACTED)) {
+                self.word(REDACTED, style - Style::MARKED, place);
+            }
             return;
         }
         if !self.started {
@@ -133,6 +152,13 @@ impl Builder {
             _ => self.paragraph.spans.push(span),
         }
         self.contiguous = !style.is_left_out();
+    }
+
+    /// Whether the next text would go on with a word. A letter that was deleted there must not cut the word in two.
+    fn is_inside_word(&self) -> bool {
+        let word = self.text.trim_end_matches([',', '.']);
+        let is_open = if word.len() < self.text.len() { char::is_numeric } else { char::is_alphanumeric };
+        self.contiguous && self.owed.is_none() && word.ends_with(is_open)
     }
 
     /// Writes running text, folding its white space.
@@ -240,6 +266,7 @@ impl Builder {
         let mut document = assemble(source, format, self.blocks, self.marks);
         (document.running, document.pages, document.notices) = (self.running, self.pages, self.notices);
         document.spaces = self.spaces;
+        document.quoted = crate::quoted::find(&document, self.quotations);
         document
     }
 
@@ -251,7 +278,7 @@ impl Builder {
         if self.open_cell().is_none() {
             self.new_line(self.paragraph.after_gap);
             if self.paragraph.kind == Kind::Item {
-                self.text.push_str("• ");
+                self.text.extend([self.bullet.unwrap_or('•'), ' ']);
             }
         } else if self.cell_started {
             self.text.push_str(" ¶ ");
@@ -327,5 +354,6 @@ pub(crate) fn assemble(
         tags: Vec::new(),
         page_breaks: Vec::new(),
         spaces: Vec::new(),
+        quoted: Vec::new(),
     }
 }

@@ -1,0 +1,66 @@
+//! Sets aside what a document says and its declarant may not have: a default, a box's label, a quoted message.
+
+use affiant_core::{Absence, Span, Warning};
+use affiant_document::{Style, may_be_empty_box};
+use affiant_layout::{Phrase, PhraseExt};
+
+use crate::answer::{Claim, Says};
+use crate::context::Cx;
+use crate::profile::Cue;
+
+/// Whether a symbol that was not made out as a tick box stands straight before or after some words.
+fn is_beside_unknown_mark(cx: &Cx, words: Phrase) -> bool {
+    let text = cx.document.source.text();
+    let mut own = words.iter().filter(|it| it.is_word());
+    let (Some(first), false) = (own.next(), words.iter().any(|it| it.is_tick() || it.is("x"))) else {
+        return false;
+    };
+    let end = own.next_back().unwrap_or(first).span.end;
+    let before = text[..first.span.start].trim_end_matches([' ', '|']);
+    let after = text[end..].trim_start_matches([' ', '|', '.']);
+    let is_unknown = |at: usize, c: char| may_be_empty_box(c) && cx.document.tick_at(at).is_none();
+    before.char_indices().next_back().is_some_and(|(at, c)| is_unknown(at, c))
+        || after.chars().next().is_some_and(|c| {
+            is_unknown(text.len() - after.len(), c)
+                && !after[c.len_utf8()..].trim_start_matches(' ').starts_with(char::is_alphabetic)
+        })
+}
+
+/// Whether a reply says that its answers were typed into the message that it quotes.
+fn answers_inline(cx: &Cx) -> bool {
+    let own = cx.document.quoted.first().map_or(0, |it| it.start);
+    cx.words[Cue::AnswersBelow].any(cx.tokens(&[Span::new(0, own)]))
+}
+
+pub(super) fn set_aside<'a>(cx: &Cx<'a>, claims: &mut Vec<Claim<'a>>, warnings: &mut Vec<Warning>) {
+    let is_quoted = |it: &Claim| {
+        !matches!(it.says, Says::Absent(Absence::Blank))
+            && it.words.first().is_some_and(|it| cx.document.is_quoted(it.span.start))
+    };
+    if let Some(first) = claims.iter().find(|it| is_quoted(it)) {
+        if answers_inline(cx) {
+            let doubt = "this stands in the message that is replied to, and may not be the sender's own";
+            claims.iter_mut().filter(|it| is_quoted(it)).for_each(|it| it.doubts.push(doubt.to_owned()));
+        } else {
+            warnings.push(cx.warning(
+                "quoted_mail",
+                "the message that is replied to was not read as the sender's answer",
+                first.words,
+            ));
+            claims.retain(|it| !is_quoted(it));
+        }
+    }
+    for claim in claims.iter_mut().filter(|it| matches!(it.says, Says::Nil { .. })) {
+        let (absence, doubt) = match () {
+            () if cx.style(claim.words).contains(Style::PRESET) => {
+                (Absence::Blank, "is the field's own default, which nobody changed")
+            }
+            () if is_beside_unknown_mark(cx, claim.words) => {
+                (Absence::Unreadable, "has a mark beside it that may be an empty tick box")
+            }
+            () => continue,
+        };
+        claim.says = Says::Absent(absence);
+        claim.doubts.push(format!("{} {doubt}", cx.quoted(claim.words.trimmed())));
+    }
+}
