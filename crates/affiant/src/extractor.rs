@@ -9,7 +9,7 @@ use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
 use affiant_core::{Error, ErrorCode};
 use affiant_declarations::model::{self, Mode};
-use affiant_declarations::{Declaration, KnownForm, Profile, Settings};
+use affiant_declarations::{Declaration, KnownForm, LongSheet, Profile, Settings};
 use affiant_document::{Document, Opened};
 use affiant_model::{Model, Usage};
 use serde::Serialize;
@@ -196,6 +196,25 @@ impl Extractor {
         )
     }
 
+    /// The results for a file that is one long sheet of responses, a step at a time.
+    pub(crate) fn read_in_steps<'e>(
+        &'e self,
+        source: &str,
+        parts: &[Part],
+    ) -> Option<impl Iterator<Item = Vec<Result<Declaration, Unreadable>>> + Send + use<'e>> {
+        let ([Part { name: None, sha256, document: Ok(document) }], None) = (parts, &self.model) else {
+            return None;
+        };
+        let sheet = guarded(|| Ok(LongSheet::of(document, &self.settings))).ok()??;
+        let (source, sha256, document) = (source.to_owned(), sha256.clone(), Arc::clone(document));
+        Some((0..sheet.steps()).map(move |step| {
+            match guarded(|| Ok(sheet.read(step, &document, &sha256, &self.settings))) {
+                Ok(declarations) => declarations.into_iter().map(Ok).collect(),
+                Err(error) => vec![Err(Unreadable::new(&source, error))],
+            }
+        }))
+    }
+
     /// The same without the language model.
     pub(crate) fn read_by_rules(&self, source: &str, parts: &[Part]) -> Vec<Reading> {
         without_cover_notes(parts.iter().flat_map(|it| self.read_part(source, it, None)).collect())
@@ -271,7 +290,15 @@ impl Extractor {
                 )
             }
         };
-        let readings = document.clone().and_then(|document| guarded(|| read(document)));
+        let admit =
+            |document: &Document| match self.isolation.as_ref().map(|it| it.admit(document.source.text())) {
+                Some(Err(error)) if model.is_some() || LongSheet::of(document, &self.settings).is_none() => {
+                    Err(error)
+                }
+                _ => Ok(()),
+            };
+        let readings =
+            document.clone().and_then(|document| guarded(|| admit(&document).and_then(|()| read(document))));
         readings.unwrap_or_else(|error| vec![reading(Err(error), None, None)])
     }
 }

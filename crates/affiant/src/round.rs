@@ -104,8 +104,12 @@ impl<'p> Round<'p> {
                     it.part.as_deref().filter(|_| it.document.as_ref().is_ok_and(|it| it.pages.is_empty())),
                 )
             });
-            let documents: Vec<&Document> =
-                parts.iter().flat_map(|it| &it.document).take(2 * SAMPLE).collect();
+            let documents: Vec<&Document> = parts
+                .iter()
+                .flat_map(|it| &it.document)
+                .filter(|it| is_return(it) || it.pages.len() > 1)
+                .take(2 * SAMPLE)
+                .collect();
             let first = extractor.learning_from(&documents);
             let strays = if paths.len() > SAMPLE {
                 documents.iter().filter(|it| first.needs_round(it)).count()
@@ -198,6 +202,15 @@ impl<'p> Round<'p> {
             None if self.has_model() => self.first.read_parts(&source, &parts),
             None => by_rules,
         }
+    }
+
+    /// The second step for a long sheet of responses, whose results come a few hundred at a time.
+    #[doc(hidden)]
+    pub fn read_in_steps<'r>(
+        &'r self,
+        file: &OpenFile,
+    ) -> Option<impl Iterator<Item = Vec<Result<Declaration, Unreadable>>> + Send + use<'r>> {
+        self.first.read_in_steps(&file.source, &file.parts)
     }
 
     #[doc(hidden)]

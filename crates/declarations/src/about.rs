@@ -2,6 +2,7 @@
 
 use affiant_core::date::{self, Date, DateOrder};
 use affiant_core::{Cited, Warning};
+use affiant_document::Format;
 
 use crate::context::Cx;
 use crate::profile::{Cue, Field, List};
@@ -175,7 +176,10 @@ impl<'a> Particulars<'a> {
     /// The day of signing, near enough to tell whether another day had come by then.
     pub(crate) fn day(&self, cx: &Cx<'a>) -> Option<Date> {
         let order = cx.rules.date_order.unwrap_or(DateOrder::DayFirst);
-        self.best(&SIGNED).flat_map(dated).find_map(|it| it.date()?.resolve(Some(order)))
+        self.best(&SIGNED)
+            .map(|it| in_sheet(cx, it))
+            .flat_map(dated)
+            .find_map(|it| it.date()?.resolve(Some(order)))
     }
 
     pub(crate) fn finish(&self, cx: &Cx<'a>, dates: &mut Dates<'a, '_>) -> About {
@@ -196,14 +200,15 @@ impl<'a> Particulars<'a> {
         });
         let declared_on = self
             .best(&SIGNED)
-            .find_map(|value| dated(value).next())
+            .find_map(|value| dated(in_sheet(cx, value)).next())
             .and_then(|date| dates.resolve(date, "the date of the declaration"));
         let unread = self
             .best(&[(Field::DeclaredOn, Rank::Labelled), (Field::Date, Rank::Labelled)])
             .find(|value| value.iter().any(Token::is_number));
-        if let Some(value) = unread.filter(|_| self.best(&SIGNED).all(|value| dated(value).next().is_none()))
+        if let Some(value) =
+            unread.filter(|_| self.best(&SIGNED).all(|value| dated(in_sheet(cx, value)).next().is_none()))
         {
-            let message = "the date of the declaration is not a full date, so it is left out; if it is a spreadsheet's day number, format the cell as a date and save again";
+            let message = "the date of the declaration is not a full date, so it is left out";
             dates.warnings.push(cx.warning("unread_date", message, value));
         }
         let period: Vec<&Token> = self
@@ -211,7 +216,7 @@ impl<'a> Particulars<'a> {
             .map(|value| dated(value).collect::<Vec<_>>())
             .find(|dates| !dates.is_empty())
             .unwrap_or_default();
-        let bound = |field| self.any_rank(field).find_map(|value| dated(value).last());
+        let bound = |field| self.any_rank(field).find_map(|value| dated(in_sheet(cx, value)).last());
         let start = bound(Field::PeriodStart).or(period.first().copied().filter(|_| period.len() > 1));
         let end = bound(Field::PeriodEnd).or(period.last().copied());
         About {
@@ -233,6 +238,23 @@ impl<'a> Particulars<'a> {
     }
 }
 
+/// The value of a cell that should hold a date, with a spreadsheet's day number made into one.
+pub(crate) fn in_sheet<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Phrase<'a> {
+    /// From 1982 to 2064. No year and no day of a month is among them.
+    const DAYS: std::ops::Range<f64> = 30_000.0..60_000.0;
+    let is_sheet = matches!(cx.document.format, Format::Csv | Format::Xlsx | Format::Xls | Format::Ods);
+    let day = |number: &Token| {
+        let days = number.text.parse().ok().filter(|it| is_sheet && DAYS.contains(it))?;
+        Date::constant(1899, 12, 30).checked_add(std::time::Duration::from_secs(days as u64 * 86_400)).ok()
+    };
+    match value.trimmed() {
+        [number] => day(number).map_or(value, |it| {
+            cx.keep([Token { kind: TokenKind::Date(date::Written::Plain(it)), ..*number }])
+        }),
+        _ => value,
+    }
+}
+
 fn dated<'a>(value: Phrase<'a>) -> impl Iterator<Item = &'a Token<'a>> {
     value.iter().filter(|word| word.date().is_some())
 }
@@ -247,9 +269,8 @@ pub(crate) struct Dates<'a, 'c> {
 
 impl<'a> Dates<'a, '_> {
     pub(crate) fn resolve(&mut self, token: &'a Token<'a>, what: &str) -> Option<(Date, Cited)> {
-        let (written, words, text) =
-            (token.date()?, std::slice::from_ref(token), self.cx.document.source.text());
-        let order = || date::order_hint(text).or_else(|| date::order_shown(text)).or(self.order);
+        let (written, words) = (token.date()?, std::slice::from_ref(token));
+        let order = || self.cx.date_order().or(self.order);
         let date = written.resolve(None).or_else(|| written.resolve(order()));
         if date.is_none() {
             let message = format!(

@@ -1,5 +1,8 @@
 //! What every stage of one reading shares.
 
+use std::cell::OnceCell;
+
+use affiant_core::date::{self, DateOrder};
 use affiant_core::money::Currency;
 use affiant_core::{Cited, Span, Warning, money};
 use affiant_document::{Block, Document, Style};
@@ -21,6 +24,8 @@ pub(crate) struct Cx<'a> {
     pub(crate) rules: &'a Rules,
     pub(crate) words: &'a Vocabulary,
     pub(crate) money: money::Context,
+    /// The order of day and month that the document states or shows, once that is looked for.
+    pub(crate) shown_order: &'a OnceCell<Option<DateOrder>>,
     pub(crate) arena: &'a Bump,
     pub(crate) label_columns: &'a Memo<Option<Column>>,
     pub(crate) label_fields: &'a Memo<Option<Field>>,
@@ -42,6 +47,7 @@ impl<'a> Cx<'a> {
             rules,
             words: rules.words(),
             money: money::Context { dollar, unsigned: stated, accept_unsigned: false },
+            shown_order: arena.alloc_with(OnceCell::new),
             arena,
             label_columns: arena.alloc_with(Memo::default),
             label_fields: arena.alloc_with(Memo::default),
@@ -51,6 +57,11 @@ impl<'a> Cx<'a> {
     /// The same for only some of the document's blocks.
     pub(crate) fn within(self, blocks: std::ops::Range<usize>) -> Self {
         Cx { blocks: &self.document.blocks[blocks], ..self }
+    }
+
+    pub(crate) fn date_order(&self) -> Option<DateOrder> {
+        let text = self.document.source.text();
+        *self.shown_order.get_or_init(|| date::order_hint(text).or_else(|| date::order_shown(text)))
     }
 
     pub(crate) fn layout(&self) -> Layout<'a> {

@@ -27,6 +27,7 @@ mod profile;
 mod reader;
 mod record;
 mod settle;
+mod sheet;
 mod stages;
 mod verdict;
 
@@ -34,3 +35,4 @@ pub use form::KnownForm;
 pub use profile::Profile;
 pub use reader::{Settings, dated_by, from_blank, from_return, learn, needs_round, read};
 pub use record::{Change, Declaration, FormUsed, Holder, InterestType, KnownFrom, Outcome, Row};
+pub use sheet::LongSheet;

@@ -15,6 +15,7 @@ use crate::form::blank::{Draft, Print, header_row};
 use crate::form::{KnownForm, Question, lone, round};
 use crate::profile::{Profile, fold};
 use crate::record::{Declaration, KnownFrom};
+use crate::sheet::LongSheet;
 use crate::stages::{Method, Plan};
 use crate::verdict::{self, Fit};
 
@@ -36,6 +37,11 @@ pub(crate) type Choice = (Plan, Vec<Declaration>);
 
 /// The declarations in a document: one, or one for each declarant of an export or of a file of several returns.
 pub fn read(document: &Document, sha256: &str, settings: &Settings) -> Result<Vec<Declaration>, Error> {
+    if let Some(sheet) = LongSheet::of(document, settings) {
+        return Ok((0..sheet.steps())
+            .flat_map(|step| sheet.read(step, document, sha256, settings))
+            .collect());
+    }
     Ok(choose(document, sha256, settings)?.into_iter().flat_map(|it| it.1).collect())
 }
 
@@ -70,6 +76,24 @@ fn best_fit<'k>(forms: &'k [KnownForm], layout: &Layout) -> Option<(&'k KnownFor
         it.0 + if it.1.known_from() == KnownFrom::Round { 0.0 } else { 0.1 }
     };
     forms.iter().rev().filter_map(fit).max_by(|a, b| rank(a).total_cmp(&rank(b))).map(|it| (it.1, it.2))
+}
+
+/// How an export is read, given its first rows. `None` where a profile with no form is named.
+pub(crate) fn plan_of_export<'a>(cx: &Cx<'a>, layout: &Layout<'a>, settings: &Settings) -> Option<Plan> {
+    let known = match &settings.profile {
+        Some(profile) => Some(KnownForm::new(profile.clone(), KnownFrom::Profile)?),
+        None => best_fit(&settings.forms, layout).map(|it| it.0.clone()),
+    };
+    let known = known.or_else(|| KnownForm::new(Draft::of(cx, layout, &[])?.profile(""), KnownFrom::File))?;
+    let (profile, known_from) = (known.profile().clone(), known.known_from());
+    known.form().is_export.then_some(Plan {
+        profile,
+        known_from,
+        method: Method::Form,
+        blocks: 0..0,
+        part: None,
+        earlier_rows: None,
+    })
 }
 
 pub(crate) fn choose(document: &Document, sha256: &str, settings: &Settings) -> Result<Vec<Choice>, Error> {
@@ -108,6 +132,7 @@ impl<'a> Chooser<'a, '_> {
             method,
             blocks: self.blocks.clone(),
             part: self.part.clone(),
+            earlier_rows: None,
         }
     }
 

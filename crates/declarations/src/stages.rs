@@ -39,6 +39,8 @@ pub(crate) struct Plan {
     pub(crate) blocks: Range<usize>,
     /// Which return, where the document holds several.
     pub(crate) part: Option<String>,
+    /// Where a long sheet is read in steps: how many responses came before, and the order of its dates.
+    pub(crate) earlier_rows: Option<(usize, Option<DateOrder>)>,
 }
 
 /// One declarant's return, with each entry in its place.
@@ -92,8 +94,13 @@ impl Plan {
         let profile = if form.is_standard() { Profile::standard() } else { &self.profile };
         let mut cx = Cx::new(layout.document, profile, settings.dollar, arena).within(self.blocks.clone());
         let alignment = alignment.unwrap_or_else(|| form.template.align(layout));
+        let earlier_rows = self.earlier_rows.map(|(rows, order)| {
+            cx.shown_order.get_or_init(|| order);
+            rows
+        });
         // Typed text has no slots, and the standard profile knows the many ways in which it is laid out.
         if form.is_standard()
+            && !form.is_export
             && matches!(layout.document.format, Format::Text | Format::Markdown | Format::Csv)
         {
             cx.guidance = guidance(arena, layout, form, &alignment);
@@ -123,11 +130,13 @@ impl Plan {
             _ if form.is_export => {
                 let mut responses = fill::responses(cx, layout, form, &alignment).peekable();
                 let first = responses.next();
-                let is_alone = responses.peek().is_none();
+                let is_alone = responses.peek().is_none() && earlier_rows.is_none();
                 first
                     .into_iter()
                     .chain(responses)
-                    .map(|(row, it)| read((!is_alone).then_some(row), it))
+                    .map(|(row, it)| {
+                        read((!is_alone).then(|| format!("row {}", row + earlier_rows.unwrap_or(0))), it)
+                    })
                     .collect()
             }
             _ => vec![read(self.part.clone(), fill::read(cx, layout, form, &alignment))],
@@ -148,6 +157,9 @@ impl Plan {
             let mut outline = outline::read(cx, entries);
             if outline.particulars.declarant(cx).is_none() {
                 fill::in_margins(cx, &mut outline.particulars);
+            }
+            if part.is_none() && outline.particulars.declarant(cx).is_none() {
+                fill::over_captions(cx, &mut outline.particulars);
             }
             let reading = answer::read(cx, &outline, legend);
             let (part, date_order) = (part.or(self.part.clone()), self.date_order(settings));

@@ -35,7 +35,7 @@ pub use crate::load::{explain, load};
 pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tag, Tick,
 };
-pub use crate::open::{MESSAGE, Opened, is_binary, is_mail, open};
+pub use crate::open::{MESSAGE, Opened, has_pictures, is_binary, is_mail, open};
 pub use crate::pairs::arrow;
 pub use crate::text::marker::{Marker, Numbering, marker};
 pub use crate::ticks::may_be_empty_box;

@@ -44,6 +44,11 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     !bytes.is_empty() && !matches!(detect::container(bytes), Ok(Container::Text))
 }
 
+/// Whether a text has pictures inside it, as a page of HTML may.
+pub fn has_pictures(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(bytes).contains(";base64,")
+}
+
 /// Whether a file is an e-mail.
 pub fn is_mail(bytes: &[u8]) -> bool {
     matches!(detect::container(bytes), Ok(Container::Mail))

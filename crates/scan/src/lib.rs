@@ -8,6 +8,7 @@
 
 mod area;
 mod decode;
+mod faint;
 mod fax;
 mod ink;
 mod layer;

@@ -106,6 +106,11 @@ impl Picture {
         area.pixels().filter(|&(x, y)| self.is_ink(x, y)).count() as f32 / area.size().max(1) as f32
     }
 
+    /// Black where it is darker than a shade, and white elsewhere.
+    pub(crate) fn darker_than(&self, shade: u8) -> Self {
+        Self { pixels: self.pixels.iter().map(|&it| if it < shade { 0 } else { WHITE }).collect(), ..*self }
+    }
+
     pub(crate) fn erase(&mut self, area: Area) {
         area.pixels().for_each(|(x, y)| self.set(x, y, WHITE));
     }

@@ -7,7 +7,7 @@ use crate::picture::Picture;
 use crate::straighten::{Frame, LETTER};
 use crate::tesseract::{self, Failure, Guess, Shape};
 use crate::words::{self, LEGIBLE, SURE};
-use crate::{Known, POINTS, Scan, ink, layer};
+use crate::{Known, POINTS, Scan, faint, ink, layer};
 
 /// This many of the widest phrases show whether a page is upright and whether its layer is good.
 const SAMPLE: usize = 5;
@@ -24,13 +24,12 @@ pub fn read(picture: &Picture, known: &Known) -> Result<Scan, Failure> {
         0 => picture.evened(),
         times => picture.shrunk(times + 1).evened(),
     };
-    let mut blots = ink::blots(&ink::runs(&evened));
+    let blots = ink::blots(&ink::runs(&evened));
     // Smoothing fades grain and dithered shading, and leaves strokes.
     let is_grainy = blots.iter().filter(|blot| blot.mass <= 4).count() > evened.pixels.len() / 1000;
-    let evened = if is_grainy { evened.blurred().evened() } else { evened };
-    if is_grainy {
-        blots = ink::blots(&ink::runs(&evened));
-    }
+    let mut evened = if is_grainy { evened.blurred().evened() } else { evened };
+    faint::darken(&mut evened);
+    let blots = ink::blots(&ink::runs(&evened));
     let turned = |turns| Page::new(&evened, Frame::new(&evened, &blots, turns), &known.typed);
 
     let mut best = Reading::sampled(turned(0))?;

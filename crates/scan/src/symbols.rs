@@ -2,7 +2,7 @@
 
 use crate::area::Area;
 use crate::ink::{self, Blot};
-use crate::picture::{Picture, WHITE};
+use crate::picture::Picture;
 use crate::straighten::LETTER;
 
 pub(crate) struct Symbol {
@@ -26,10 +26,7 @@ pub(crate) fn take(page: &Picture, blots: &mut Vec<Blot>) -> Vec<Symbol> {
 /// The boxes whose outlines are too light to count as ink.
 fn pale_boxes(page: &Picture) -> Vec<Symbol> {
     const PALE: u8 = 238;
-    let darkened = Picture {
-        pixels: page.pixels.iter().map(|&it| if it < PALE { 0 } else { WHITE }).collect(),
-        ..*page
-    };
+    let darkened = page.darker_than(PALE);
     let is_pale = |Area { left, top, right, .. }| page.inked(Area::new(left, top, right, top + 4)) < 0.3;
     let blots = ink::blots(&ink::runs(&darkened));
     let boxes = blots

@@ -16,10 +16,12 @@ use affiant_document::Opened;
 pub use self::kept::Kept;
 use self::parser::Parser;
 
-/// The HTML parser's time and memory can grow much faster than its input, so larger pages are contained too.
-const LARGEST_TRUSTED_HTML: usize = 1 << 20;
+/// Parsing text takes many times its size in memory, so larger texts are contained too.
+const LARGEST_TRUSTED_TEXT: usize = 1 << 18;
+/// Reading a declaration takes up to this many bytes of memory for each byte of its text.
+const READING_COST: u64 = 200;
 
-/// A pool of child processes that parse PDFs, Office files, archives, pictures and very large HTML.
+/// A pool of child processes that parse PDFs, Office files, archives, pictures and large texts.
 ///
 /// A child is started when a file needs one and none is free, so there is at most one for each thread that
 /// reads. Clones share the pool. The children end when the last clone is dropped, or when this process ends.
@@ -88,10 +90,25 @@ impl Isolation {
     }
 
     fn parse(&self, source: &str, bytes: &[u8]) -> Vec<Opened> {
-        if !(affiant_document::is_binary(bytes) || is_large_html(bytes)) {
+        if !(affiant_document::is_binary(bytes)
+            || bytes.len() > LARGEST_TRUSTED_TEXT
+            || affiant_document::has_pictures(bytes))
+        {
             return open_here(source, bytes);
         }
         self.ask(&wire::Request::Open(source.to_owned()), bytes).unwrap_or_else(failed)
+    }
+
+    /// Refuses a text that could not be read at once within the memory limit.
+    pub(crate) fn admit(&self, text: &str) -> Result<(), Error> {
+        if text.len() as u64 * READING_COST <= self.memory_limit.saturating_mul(1 << 20) {
+            return Ok(());
+        }
+        let message = format!(
+            "the file has too much text to be read within the memory limit of {} MiB; split it, or raise --memory-limit",
+            self.memory_limit
+        );
+        Err(Error::new(ErrorCode::LimitExceeded, message))
     }
 
     /// A page as a PNG file, drawn in a child.
@@ -128,11 +145,4 @@ fn failed(error: Error) -> Vec<Opened> {
 
 fn internal(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::Internal, format!("{cause}; check that affiant is installed whole, and try again"))
-}
-
-/// HTML starts with a tag or closes one. Without its NULs and non-ASCII bytes, that shows in any encoding.
-fn is_large_html(bytes: &[u8]) -> bool {
-    let shown = || bytes.iter().copied().filter(u8::is_ascii_graphic);
-    bytes.len() > LARGEST_TRUSTED_HTML
-        && (shown().next() == Some(b'<') || shown().zip(shown().skip(1)).any(|pair| pair == (b'<', b'/')))
 }

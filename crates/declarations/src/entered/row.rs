@@ -281,7 +281,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Whether a cell gives a day on which the interest ended, and that day had come when the form was signed.
     fn is_over(&self, value: &Value<'a>) -> bool {
-        let (cx, words) = (self.cx, value.words(self.cx));
+        let (cx, words) = (self.cx, crate::about::in_sheet(self.cx, value.words(self.cx)));
         let is_range = cx.words.columns.whole(value.label).is_some()
             && (value.label.has("dates") || value.label.has("period"))
             || value.label.has("from") && value.label.has("to");

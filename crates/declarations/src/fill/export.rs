@@ -8,13 +8,13 @@ use crate::context::Cx;
 use crate::form::{Form, Role, Slot};
 use crate::profile::{Column, Field};
 
-/// Each response, with the name of its row.
+/// Each response, with the number of its row.
 pub(crate) fn responses<'a, 'c>(
     cx: &'c Cx<'a>,
     layout: &'c Layout<'a>,
     form: &'c Form,
     alignment: &Alignment,
-) -> impl Iterator<Item = (String, Return<'a>)> + use<'a, 'c> {
+) -> impl Iterator<Item = (usize, Return<'a>)> + use<'a, 'c> {
     let element = |line: usize| alignment.stretches(layout, line).find_map(|it| it.piece);
     let header = crate::form::blank::header_row(cx, layout).unwrap_or_default();
     let mut columns: Vec<Option<(usize, usize)>> = Vec::new();
@@ -73,7 +73,7 @@ pub(crate) fn responses<'a, 'c>(
                 .into_iter()
                 .rev()
                 .for_each(|name| filled.particulars.add(Field::Declarant, Rank::Labelled, name));
-            (format!("row {}", layout.lines[row.start].cell.map_or(0, |it| it.row) + 1), filled)
+            (layout.lines[row.start].cell.map_or(0, |it| it.row) + 1, filled)
         },
     )
 }

@@ -15,7 +15,7 @@ use affiant_document::Kind;
 use affiant_layout::{Alignment, Layout, Phrase, PhraseExt, Token};
 
 pub(crate) use self::export::responses;
-pub(crate) use self::particulars::in_margins;
+pub(crate) use self::particulars::{in_margins, over_captions};
 pub(crate) use self::reply::reply;
 use crate::about::Particulars;
 use crate::context::Cx;

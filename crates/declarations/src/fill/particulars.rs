@@ -1,7 +1,7 @@
 //! Gives the words that were entered outside a form's questions to their labels.
 
 use affiant_document::{Kind, Style};
-use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
+use affiant_layout::{Line, Phrase, PhraseExt, Token, TokenKind};
 
 use super::{Page, Return};
 use crate::about::{Particulars, Rank, is_name_alone, person};
@@ -58,6 +58,24 @@ pub(crate) fn in_margins<'a>(cx: &Cx<'a>, particulars: &mut Particulars<'a>) {
             let start = (at.saturating_sub(2)..at).find(|&it| field_of(cx, &words[it..=at]).is_some());
             labelled(cx, &words[start.unwrap_or(at)..], particulars);
         }
+    }
+}
+
+/// Notes the values that have their labels printed under them, on a form that is not known.
+pub(crate) fn over_captions<'a>(cx: &Cx<'a>, particulars: &mut Particulars<'a>) {
+    let layout = cx.layout();
+    let rows: Vec<_> = layout.rows().map(|it| &layout.lines[it]).collect();
+    for pair in rows.windows(2).filter(|it| it[0].len() == it[1].len()) {
+        let field = |(value, caption): (&Line<'a>, &Line<'a>)| {
+            let field = field_of(cx, caption.words.trimmed()).filter(|_| !caption.words.has(":"))?;
+            let fits = match field {
+                Field::Declarant | Field::Signature => is_name_alone(cx, value.words.trimmed()),
+                _ => pair[0].len() > 1 || value.words.size() == 1 && value.words[0].date().is_some(),
+            };
+            (fits && field_of(cx, value.words.trimmed()).is_none()).then_some((field, value.words))
+        };
+        let all: Option<Vec<_>> = pair[0].iter().zip(pair[1]).map(field).collect();
+        all.into_iter().flatten().for_each(|(field, value)| particulars.add(field, Rank::Labelled, value));
     }
 }
 

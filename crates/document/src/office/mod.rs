@@ -152,7 +152,11 @@ impl Package<'_, '_> {
             let target = it.attribute("Target")?;
             let mut path: Vec<&str> = folder.split('/').filter(|_| !target.starts_with('/')).collect();
             for step in target.split('/').filter(|it| !matches!(*it, "" | ".")) {
-                if step == ".." { drop(path.pop()) } else { path.push(step) }
+                if step == ".." {
+                    path.pop();
+                } else {
+                    path.push(step);
+                }
             }
             let kind = it.attribute("Type")?.rsplit('/').next()?;
             Some(Link { id: it.attribute("Id")?.to_owned(), kind: kind.to_owned(), member: path.join("/") })

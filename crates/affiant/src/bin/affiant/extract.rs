@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use affiant::{OpenFile, Unreadable};
+use affiant::{Declaration, OpenFile, Unreadable};
 
 use crate::args::{ExtractArgs, Format};
 use crate::inputs::{self, Input};
@@ -14,7 +14,7 @@ use crate::{Ending, batch, say};
 /// Output waits in its buffer no longer than this, so that a reader downstream sees results as they come.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
-/// What one file comes to, ready to print.
+/// What one file, or one step of a long sheet, comes to, ready to print.
 #[derive(Default)]
 struct Done {
     printed: Vec<u8>,
@@ -35,12 +35,7 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
         let path = input.as_ref().map_err(|failure| (**failure).clone())?;
         round.open(path, &path.to_string_lossy())
     };
-    let work = |file: Result<OpenFile, Unreadable>| -> io::Result<Done> {
-        let results: Vec<_> = file.map_or_else(
-            |failure| vec![Err(failure)],
-            |it| round.read(it).into_iter().map(|it| it.result).collect(),
-        );
-
+    let print = |results: Vec<Result<Declaration, Unreadable>>| -> io::Result<Done> {
         let mut done = Done { printed: Vec::with_capacity(1 << 13), ..Done::default() };
         for result in &results {
             printer.result(result, &mut done.printed)?;
@@ -51,6 +46,17 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
         }
         Ok(done)
     };
+    // The rows of a long sheet are read only as they are written out.
+    let work = |file: Result<OpenFile, Unreadable>| {
+        let steps = file.as_ref().ok().and_then(|it| round.read_in_steps(it));
+        let whole = steps.is_none().then(|| {
+            print(file.map_or_else(
+                |failure| vec![Err(failure)],
+                |it| round.read(it).into_iter().map(|it| it.result).collect(),
+            ))
+        });
+        whole.into_iter().chain(steps.into_iter().flatten().map(&print))
+    };
 
     // A model is slow, so each thread asks it about one file at a time.
     let at_once = if round.has_model() { 1 } else { batch::MOST_OPEN };
@@ -59,22 +65,23 @@ pub(crate) fn run(args: &ExtractArgs) -> io::Result<Ending> {
     let (mut flushed, mut summary) = (Instant::now(), Summary::default());
     printer.start(&mut out)?;
     let written =
-        batch::opened_in_order(&inputs, consulting.threads(args.jobs), at_once, open, work, |done| {
-            let done = done?;
-            let mut write = || {
-                done.errors.iter().for_each(say);
-                out.write_all(printer.without_separator(&done.printed, summary.is_empty()))?;
-                if on_terminal || flushed.elapsed() > FLUSH_EVERY {
-                    flushed = Instant::now();
-                    out.flush()?;
-                }
-                Ok(())
-            };
-            let written =
-                if on_terminal || !done.errors.is_empty() { progress.aside(write) } else { write() };
-            summary += done.summary;
+        batch::opened_in_order(&inputs, consulting.threads(args.jobs), at_once, open, work, |steps| {
+            for done in steps {
+                let done = done?;
+                let mut write = || -> io::Result<()> {
+                    done.errors.iter().for_each(say);
+                    out.write_all(printer.without_separator(&done.printed, summary.is_empty()))?;
+                    if on_terminal || flushed.elapsed() > FLUSH_EVERY {
+                        flushed = Instant::now();
+                        out.flush()?;
+                    }
+                    Ok(())
+                };
+                if on_terminal || !done.errors.is_empty() { progress.aside(write) } else { write() }?;
+                summary += done.summary;
+            }
             progress.step();
-            written
+            Ok(())
         });
     drop(progress);
     written?;

@@ -17,6 +17,9 @@ pub(super) fn built_in(id: u16) -> &'static str {
 pub(super) fn show(value: f64, code: &str) -> String {
     // Without the noise past the 15 digits that a spreadsheet keeps.
     let value = format!("{value:.14e}").parse().unwrap_or(value);
+    if value == 0.0 && code.split(';').nth(2) == Some("") {
+        return String::new();
+    }
     // How many digits these show depends on the column's width, or they are not how people write a figure.
     let is_plain = matches!(code, "General" | "@") || code.contains("E+") || code.contains("?/");
     let shown = (!is_plain).then(|| ssfmt::format_default(value, code).ok()).flatten();

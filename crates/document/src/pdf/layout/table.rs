@@ -144,7 +144,16 @@ impl<'a> Table<'a> {
         if let Some(first) = rows.next() {
             let is_remainder = self.is_remainder(&first);
             match self.rows.last_mut() {
-                Some(last) if is_remainder => last.append(first),
+                Some(last) if is_remainder => {
+                    // The page ended these lines, and not their writer.
+                    let cut = last
+                        .cells
+                        .iter_mut()
+                        .zip(&first.cells)
+                        .filter_map(|(own, rest)| own.last_mut().filter(|_| !rest.is_empty()));
+                    cut.for_each(|line| line.margins.1 = line.rect.right);
+                    last.append(first);
+                }
                 _ => self.rows.push(first),
             }
         }
