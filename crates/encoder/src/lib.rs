@@ -7,6 +7,7 @@
 mod bert;
 mod hub;
 mod layers;
+mod proxy;
 mod ranking;
 mod tagger;
 mod tokenizer;
@@ -16,6 +17,7 @@ use std::fmt;
 
 pub use crate::bert::Encoder;
 pub use crate::hub::{Files, Hub, Progress, cache_dir};
+pub use crate::proxy::{is_loopback, proxy_for};
 pub use crate::ranking::{Embedder, Reranker};
 pub use crate::tagger::Tagger;
 pub use crate::tokenizer::{Tokenizer, words};

@@ -12,15 +12,18 @@ use tempfile::TempDir;
 
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 const WEIGHTS: &str = "model.safetensors";
-const BODY: &str = "the bytes of a file";
+const BODY: &str = "\x1c\0\0\0\0\0\0\0{\"w\":{\"data_offsets\":[0,4]}}1234";
+const PAGE: &str = "<html><h1>This site is blocked</h1></html>";
 
-/// What goes wrong with the weights, which come last.
+/// What goes wrong, with the weights unless it names another file.
 #[derive(Clone, Copy, PartialEq)]
 enum Fault {
     Nothing,
     WrongHash,
     CutOff,
     Missing,
+    /// This text is sent with HTTP 200 in place of that file.
+    Blocked(&'static str, &'static str),
 }
 
 struct Mock {
@@ -30,15 +33,26 @@ struct Mock {
     _cache: TempDir,
 }
 
+fn content(request: &str) -> &'static str {
+    match () {
+        () if request.contains("/config.json") => r#"{"model_type": "bert"}"#,
+        () if request.contains("/tokenizer_config.json") => r#"{"do_lower_case": false}"#,
+        () if request.contains("/vocab.txt") => "[PAD]\n[UNK]\n",
+        () => BODY,
+    }
+}
+
 /// Like the real hub, it describes a large file and then redirects to it.
 fn answer(request: &str, fault: Fault) -> String {
+    let other = BODY.replace("1234", "4321");
     let (status, headers, body) = match fault {
+        Fault::Blocked(file, page) if request.contains(&format!("/{file}")) => (200, String::new(), page),
         Fault::Missing if request.contains(WEIGHTS) => (404, String::new(), ""),
         _ if request.contains(WEIGHTS) => {
             (302, format!("location: /large\r\nx-linked-etag: \"{:x}\"\r\n", Sha256::digest(BODY)), "")
         }
-        Fault::WrongHash if request.contains("/large") => (200, String::new(), "other bytes"),
-        _ => (200, format!("x-repo-commit: {COMMIT}\r\n"), BODY),
+        Fault::WrongHash if request.contains("/large") => (200, String::new(), &*other),
+        _ => (200, format!("x-repo-commit: {COMMIT}\r\n"), content(request)),
     };
     let length = body.len() + usize::from(fault == Fault::CutOff && request.contains("/large"));
     let body = if request.starts_with("HEAD") { "" } else { body };
@@ -129,4 +143,29 @@ fn nothing_is_asked_for_offline_or_for_a_path() {
     mock.hub.offline = true;
     assert!(mock.get().unwrap_err().contains("HF_HUB_OFFLINE"));
     assert_eq!(mock.count(""), 0);
+}
+
+#[test]
+fn a_block_page_in_place_of_any_file_is_not_kept() {
+    for file in ["config.json", "tokenizer_config.json", "vocab.txt", WEIGHTS] {
+        for page in [PAGE, r#"{"error": "blocked"}"#, ""] {
+            let mock = Mock::new(Fault::Blocked(file, page));
+            let error = mock.get().unwrap_err();
+            assert!(error.starts_with(file) && error.contains("block page"), "{error}");
+            assert!(mock.hub.would_download("tarn/tagger"));
+        }
+    }
+}
+
+#[test]
+fn a_block_page_that_is_already_in_the_cache_is_replaced() {
+    let mock = Mock::new(Fault::Nothing);
+    let folder = mock.hub.cache.join("models/tarn--tagger");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join(WEIGHTS), PAGE).unwrap();
+    let record = serde_json::json!({"name": "tarn/tagger", "sha256": {WEIGHTS: format!("{:x}", Sha256::digest(PAGE))}});
+    fs::write(folder.join("affiant-model.json"), record.to_string()).unwrap();
+    assert_eq!(mock.hub.impostor("tarn/tagger"), Some(WEIGHTS));
+    assert_eq!(mock.get().unwrap().read(WEIGHTS).unwrap(), BODY.as_bytes());
+    assert_eq!(mock.hub.impostor("tarn/tagger"), None);
 }

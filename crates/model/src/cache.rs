@@ -15,6 +15,9 @@ pub(crate) struct Entry {
     pub(crate) content: String,
     /// What it cost when it was first asked for.
     pub(crate) usage: Usage,
+    /// Whether the prompt was found to have been read whole. Older entries do not say.
+    #[serde(default)]
+    pub(crate) is_whole: bool,
 }
 
 pub(crate) struct Slot(pub(crate) PathBuf);

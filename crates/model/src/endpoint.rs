@@ -1,7 +1,6 @@
 //! Where a model is, and how to treat it. There is no default endpoint.
 
 use std::fmt;
-use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -79,9 +78,7 @@ impl Endpoint {
 
     /// Whether requests stay on this machine.
     pub fn is_local(&self) -> bool {
-        let host = self.url.host().unwrap_or_default();
-        host.eq_ignore_ascii_case("localhost")
-            || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        affiant_encoder::is_loopback(&self.url)
     }
 
     /// Whether requests are encrypted.
@@ -94,7 +91,10 @@ impl Endpoint {
         // Local servers are given keys such as "none", which are no secret and are words of real answers.
         const SHORTEST_SECRET: usize = 8;
         match self.key.as_ref().filter(|key| key.0.len() >= SHORTEST_SECRET) {
-            Some(Key(key)) => text.replace(key, "[key]").replace(&key.replace('/', "\\/"), "[key]"),
+            // A slash may be escaped, and twice in an error that is quoted in another.
+            Some(Key(key)) => ["/", r"\/", r"\\/", r"\\\/"]
+                .iter()
+                .fold(text.to_owned(), |text, slash| text.replace(&key.replace('/', slash), "[key]")),
             None => text.to_owned(),
         }
     }

@@ -21,8 +21,24 @@ const FAILURES_TO_GIVE_UP: u32 = 3;
 
 /// A response that trying again would not change.
 pub(crate) struct Response {
+    /// The HTTP status, or the code of an error that came with a status of success.
     pub(crate) status: u16,
+    is_status_in_body: bool,
     pub(crate) body: String,
+}
+
+impl Response {
+    fn new(status: u16, body: String) -> Self {
+        let hidden =
+            (status < 300).then(|| reply::hidden_status(&serde_json::from_str(&body).ok()?)).flatten();
+        Self { status: hidden.unwrap_or(status), is_status_in_body: hidden.is_some(), body }
+    }
+
+    /// Its status and complaint, for a message.
+    pub(crate) fn summary(&self) -> String {
+        let source = if self.is_status_in_body { "error" } else { "HTTP" };
+        format!("{source} {}: {}", self.status, reply::shortened(&reply::complaint(&self.body)))
+    }
 }
 
 /// A failure that may pass.
@@ -34,7 +50,8 @@ struct Passing {
 
 #[derive(Debug)]
 pub(crate) struct Http {
-    agent: ureq::Agent,
+    /// There is none if the environment names a proxy that can't be used.
+    agent: Result<ureq::Agent, Error>,
     running: Mutex<usize>,
     room: Condvar,
     failures: AtomicU32,
@@ -77,10 +94,11 @@ impl Http {
             .timeout_global(Some(endpoint.timeout))
             .timeout_connect(Some(CONNECT_TIMEOUT))
             .user_agent(concat!("affiant/", env!("CARGO_PKG_VERSION")))
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !endpoint.is_local()))
             .tls_config(affiant_encoder::tls());
         Self {
-            agent: config.build().into(),
+            agent: affiant_encoder::proxy_for(&endpoint.url)
+                .map(|proxy| config.proxy(proxy).build().into())
+                .map_err(|error| Error::new(ErrorCode::Endpoint, error.to_string())),
             running: Mutex::new(0),
             room: Condvar::new(),
             failures: AtomicU32::new(0),
@@ -98,12 +116,13 @@ impl Http {
 
     /// The turn is held while waiting, so an endpoint that is overloaded gets fewer requests and not more.
     pub(crate) fn post(&self, endpoint: &Endpoint, body: &str) -> Result<Response, Error> {
+        let agent = self.agent.as_ref().map_err(Error::clone)?;
         let _turn = self.turn(endpoint.concurrency);
         let retries =
             if self.failures.load(Ordering::Relaxed) < FAILURES_TO_GIVE_UP { endpoint.retries } else { 0 };
         let mut attempt = 0;
         loop {
-            let Passing { cause, advice, wait } = match self.once(endpoint, body) {
+            let Passing { cause, advice, wait } = match Self::once(agent, endpoint, body) {
                 Ok(response) => {
                     self.failures.store(0, Ordering::Relaxed);
                     return Ok(response);
@@ -126,35 +145,49 @@ impl Http {
         }
     }
 
-    fn once(&self, endpoint: &Endpoint, body: &str) -> Result<Response, Passing> {
+    fn once(agent: &ureq::Agent, endpoint: &Endpoint, body: &str) -> Result<Response, Passing> {
         let failed = |error: ureq::Error| match error {
             ureq::Error::Timeout(reason) if reason != ureq::Timeout::Connect => Passing {
                 cause: format!("timed out after {} s", endpoint.timeout.as_secs_f64()),
                 advice: "raise --timeout, or lower --concurrency",
                 wait: None,
             },
-            error => Passing {
-                cause: format!("could not be reached ({error})"),
-                advice: "check --base-url, and that the server is running",
-                wait: None,
+            error => match agent.config().proxy() {
+                Some(proxy) => Passing {
+                    cause: format!(
+                        "could not be reached through the proxy at {}:{} ({error})",
+                        proxy.host(),
+                        proxy.port()
+                    ),
+                    advice: "check the proxy and --base-url, or put the endpoint's host in NO_PROXY",
+                    wait: None,
+                },
+                None => Passing {
+                    cause: format!("could not be reached ({error})"),
+                    advice: "check --base-url, and that the server is running",
+                    wait: None,
+                },
             },
         };
-        let mut request = self.agent.post(&endpoint.url).content_type("application/json");
+        let mut request = agent.post(&endpoint.url).content_type("application/json");
         if let Some(key) = &endpoint.key {
             request = request.header("Authorization", format!("Bearer {}", key.0));
         }
         let mut response = request.send(body).map_err(failed)?;
         let (status, wait) = (response.status().as_u16(), asked_wait(response.headers()));
         let bytes = response.body_mut().with_config().limit(LARGEST_REPLY).read_to_vec().map_err(failed)?;
-        let body = endpoint.scrub(&String::from_utf8_lossy(&bytes));
-        let (state, advice) = match status {
-            429 if body.contains("insufficient_quota") => return Ok(Response { status, body }),
+        let response = Response::new(status, endpoint.scrub(&String::from_utf8_lossy(&bytes)));
+        let (state, advice) = match response.status {
+            429 if response.body.contains("insufficient_quota") => return Ok(response),
+            402 if wait.is_some() => {
+                ("has too many requests under way for the account's credit", "lower --concurrency")
+            }
             429 => ("is rate-limiting requests", "lower --concurrency, or run this again later"),
             503 => ("is overloaded or still starting", "run this again later"),
             408 | 409 | 500.. => ("failed", "run this again later"),
-            _ => return Ok(Response { status, body }),
+            _ => return Ok(response),
         };
-        Err(Passing { cause: format!("{state} (HTTP {status}: {})", reply::complaint(&body)), advice, wait })
+        Err(Passing { cause: format!("{state} ({})", response.summary()), advice, wait })
     }
 }
 

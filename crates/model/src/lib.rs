@@ -7,6 +7,7 @@
 
 mod cache;
 mod client;
+mod context;
 mod embeddings;
 mod endpoint;
 mod http;

@@ -49,10 +49,18 @@ impl Dialect {
         }
     }
 
-    pub(crate) fn body(self, endpoint: &Endpoint, task: &Task, messages: &[Value]) -> Value {
+    /// `limit` is the most tokens in the reply. Without one, a server gives it what is left of its context.
+    pub(crate) fn body(
+        self,
+        endpoint: &Endpoint,
+        task: &Task,
+        messages: &[Value],
+        limit: Option<u32>,
+    ) -> Value {
         let mut body = json!({"model": endpoint.model, "messages": messages});
-        body[if self.newer_limit { "max_completion_tokens" } else { "max_tokens" }] =
-            endpoint.max_tokens.into();
+        if let Some(limit) = limit {
+            body[if self.newer_limit { "max_completion_tokens" } else { "max_tokens" }] = limit.into();
+        }
         if !self.no_temperature {
             body["temperature"] = 0.into();
         }

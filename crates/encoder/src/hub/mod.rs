@@ -1,6 +1,7 @@
 //! A model's files: from a folder, from the cache, or downloaded into the cache.
 
 mod download;
+mod shape;
 
 use std::collections::BTreeMap;
 use std::env;
@@ -76,9 +77,10 @@ impl Files {
         recorded.map_or_else(|| Ok(format!("{:x}", Sha256::digest(self.read(WEIGHTS)?))), Ok)
     }
 
-    /// Whether every file is there and whole.
-    pub fn check(&self) -> Result<(), Error> {
-        NEEDED.iter().try_for_each(|name| self.read(name).map(drop))
+    /// A file that is as it was downloaded, and yet is no part of a model.
+    fn impostor(&self) -> Option<&'static str> {
+        self.record.as_ref()?;
+        NEEDED.into_iter().find(|name| !shape::is_right(&self.folder, name) && self.read(name).is_ok())
     }
 
     /// A file's bytes, checked against the recorded hash.
@@ -132,9 +134,19 @@ impl Hub {
         self.cache.join("models").join(model.replace('/', "--"))
     }
 
+    /// The file of a cached model in whose place something else was downloaded, such as a proxy's block page.
+    /// [`get`](Self::get) downloads such a model again.
+    pub fn impostor(&self, model: &str) -> Option<&'static str> {
+        Files::open(&self.folder(model)).ok().filter(|_| !Path::new(model).is_dir())?.impostor()
+    }
+
+    fn has(&self, model: &str) -> bool {
+        self.folder(model).exists() && self.impostor(model).is_none()
+    }
+
     /// Whether [`get`](Self::get) would need the network.
     pub fn would_download(&self, model: &str) -> bool {
-        is_name(model) && !Path::new(model).is_dir() && !self.folder(model).exists()
+        is_name(model) && !Path::new(model).is_dir() && !self.has(model)
     }
 
     /// The files of a model given by its folder or its name. A name is downloaded only once.
@@ -146,7 +158,7 @@ impl Hub {
             return Err(Error("it is neither a folder nor a name of the form owner/model".to_owned()));
         }
         let folder = self.folder(model);
-        if !folder.exists() {
+        if !self.has(model) {
             if self.offline {
                 return Err(Error(format!(
                     "it is not in {}, and HF_HUB_OFFLINE is set",
@@ -166,8 +178,11 @@ impl Hub {
         fs::create_dir_all(self.cache.join("models")).map_err(unwritable)?;
         let lock = File::create(folder.with_added_extension("lock")).map_err(unwritable)?;
         lock.lock().map_err(unwritable)?;
-        if folder.exists() {
+        if self.has(model) {
             return Ok(());
+        }
+        if folder.exists() {
+            fs::remove_dir_all(folder).map_err(unwritable)?;
         }
         let partial = folder.with_added_extension("partial");
         fs::create_dir_all(&partial).map_err(unwritable)?;

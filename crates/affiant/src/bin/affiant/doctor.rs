@@ -2,7 +2,7 @@
 
 use std::io;
 
-use affiant_encoder::Hub;
+use affiant_encoder::{Embedder, Files, Hub, Reranker, Tagger};
 use affiant_register::words::counted;
 use affiant_register::{Cause, Location, word};
 use clap::Args;
@@ -66,15 +66,22 @@ fn ocr() -> (State, String) {
     }
 }
 
-fn local_model(name: &str, job: &str, may_download: bool) -> (State, String) {
+/// Loads a model as its work would.
+type Load = fn(&Files) -> Result<(), affiant_encoder::Error>;
+
+fn local_model(name: &str, job: &str, load: Load, may_download: bool) -> (State, String) {
     let hub = Hub::from_env();
+    if let Some(file) = hub.impostor(name).filter(|_| !may_download) {
+        let cause = "is something else, such as a proxy's block page; --download replaces it";
+        return (State::Failed, format!("{name} can't be used: the cached {file} {cause}"));
+    }
     if !may_download && hub.would_download(name) {
         return (
             State::Absent,
             format!("{name}, which {job}, is downloaded when first needed, or by --download"),
         );
     }
-    match progress::downloading(name, job, |progress| hub.get(name, progress)).and_then(|it| it.check()) {
+    match progress::downloading(name, job, |progress| hub.get(name, progress)).and_then(|it| load(&it)) {
         Ok(()) => (State::Ok, format!("{name} {job}")),
         Err(error) => (State::Failed, format!("{name} can't be used: {error}")),
     }
@@ -123,19 +130,27 @@ fn register(store: &RegisterArg) -> (State, String) {
 }
 
 pub(crate) fn run(args: &DoctorArgs, settings: &Config) -> io::Result<Ending> {
-    let model = |name, job| local_model(name, job, args.download);
+    let model = |name, job, load: Load| local_model(name, job, load, args.download);
     let findings = [
         ("config", config(settings)),
         ("ocr", ocr()),
-        ("ner-model", model(&args.model.masking.ner_model, crate::mask::NER_JOB)),
+        (
+            "ner-model",
+            model(&args.model.masking.ner_model, crate::mask::NER_JOB, |it| Tagger::load(it).map(drop)),
+        ),
         (
             "embeddings",
             match args.search.embeddings_url {
                 Some(_) => (State::Absent, "an endpoint makes the embeddings".to_owned()),
-                None => model(&args.search.embeddings, SearchArgs::EMBEDDER_JOB),
+                None => model(&args.search.embeddings, SearchArgs::EMBEDDER_JOB, |it| {
+                    Embedder::load(it, false).map(drop)
+                }),
             },
         ),
-        ("reranker", model(&args.search.reranker, SearchArgs::RERANKER_JOB)),
+        (
+            "reranker",
+            model(&args.search.reranker, SearchArgs::RERANKER_JOB, |it| Reranker::load(it).map(drop)),
+        ),
         ("endpoint", endpoint(&args.model)),
         ("register", register(&args.store)),
     ];

@@ -12,7 +12,7 @@ use crate::common::{FORM, Folder, rows};
 
 /// The requests that it took to get the right rows.
 #[track_caller]
-fn succeeds(
+pub(super) fn succeeds(
     flags: &str,
     respond: impl Fn(&Request) -> Option<Response> + Send + Sync + 'static,
 ) -> Vec<Request> {
@@ -26,7 +26,7 @@ fn succeeds(
 
 /// The number of requests that were made before the document failed, with no rows.
 #[track_caller]
-fn fails(
+pub(super) fn fails(
     code: &str,
     words: &str,
     flags: &str,
@@ -261,4 +261,53 @@ fn a_batch_keeps_to_its_concurrency_and_resumes_without_paying_twice() {
     assert_eq!((again.code, server.requests().len()), (0, 11));
     assert!(again.stderr.contains("Model calls: 3, and 5 answered from the cache"), "{}", again.stderr);
     assert!(most.load(SeqCst) <= 2);
+}
+
+#[test]
+fn an_error_in_an_http_200_body_is_treated_as_its_code_says() {
+    let soon = |body: Value| Response { header: "retry-after-ms: 1", ..Response::raw(200, body) };
+    let error = |code: u16| json!({"code": code, "message": "Provider returned error"});
+    let partial = json!({"content": "{\"rows\": []}"});
+    let passing = [
+        json!({"error": error(429)}),
+        json!({"error": error(402)}),
+        json!({"choices": [{"message": partial, "finish_reason": "error", "error": error(502)}]}),
+        json!({"choices": [{"message": partial, "finish_reason": "error"}]}),
+    ];
+    assert_eq!(
+        succeeds("--retries 4", move |request| passing.get(request.number).cloned().map(soon)).len(),
+        5
+    );
+    assert_eq!(
+        fails("endpoint", "quota is used up (error 402", "", move || Response::raw(
+            200,
+            json!({"error": error(402)})
+        )),
+        1
+    );
+    let flagged =
+        json!({"code": 403, "message": "Flagged.", "metadata": {"reasons": ["x"], "flagged_input": "y"}});
+    fails("model_refused", "Flagged.", "", move || Response::raw(403, json!({"error": flagged})));
+}
+
+#[test]
+fn the_cause_that_a_router_passes_on_is_shown_and_acted_on() {
+    let routed = |status, raw: Value| {
+        let metadata = json!({"provider_name": "Tarn", "raw": raw});
+        Response::raw(
+            status,
+            json!({"error": {"code": 400, "message": "Provider returned error", "metadata": metadata}}),
+        )
+    };
+    let cause = |message: &str| json!({"error": {"message": message}});
+    for raw in ["Model retired.".into(), cause("Model retired."), cause("Model retired.").to_string().into()]
+    {
+        fails("endpoint", "Provider returned error: Tarn: Model retired.", "", move || {
+            routed(400, raw.clone())
+        });
+    }
+    let requests = succeeds("", move |request| {
+        (request.number == 0).then(|| routed(200, cause("json_schema is not supported").to_string().into()))
+    });
+    assert_eq!(requests[1].body["response_format"], json!({"type": "json_object"}));
 }

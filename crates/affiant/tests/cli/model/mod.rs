@@ -1,8 +1,10 @@
 //! The model and hybrid readers, against endpoints on loopback.
 
+mod context;
 mod endpoints;
 mod lies;
 mod privacy;
+mod proxies;
 pub(crate) mod server;
 mod truth;
 
