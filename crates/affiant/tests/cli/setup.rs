@@ -92,3 +92,36 @@ fn completions_and_man_pages_know_every_command() {
     let page = std::fs::read_to_string(folder.path().join("man1/affiant-register-forget.1")).unwrap();
     assert!(page.contains(r"older\-than") && page.contains("AFFIANT_REGISTER"));
 }
+
+#[test]
+fn the_doctor_fails_a_model_that_is_a_block_page() {
+    let page = "<html>This site is blocked</html>";
+    let mut folder =
+        Folder::new().with("cache/models/tarn--tagger/affiant-model.json", r#"{"name": "", "sha256": {}}"#);
+    for file in ["config.json", "tokenizer_config.json", "vocab.txt", "model.safetensors"] {
+        folder = folder
+            .with(&format!("cache/models/tarn--tagger/{file}"), page)
+            .with(&format!("copy/{file}"), page);
+    }
+    let (code, found) = doctor(&folder, "--ner-model tarn/tagger --reranker copy", "no-such-program");
+    assert_eq!((code, &*found[2], &*found[4]), (1, "ner-model failed", "reranker failed"));
+}
+
+#[test]
+fn a_connection_string_makes_no_folder_and_is_never_printed() {
+    let given = "host=db password=s3cret";
+    let folder = Folder::new().with("form.txt", FORM).with("c.toml", format!("register = '{given}'"));
+    let run = |arguments| command(folder.path(), arguments);
+    for run in [
+        Run::of(run("add form.txt --register").arg(given)),
+        Run::of(run("add form.txt").env("AFFIANT_REGISTER", given)),
+        Run::of(&mut run("add form.txt --config c.toml")),
+        Run::of(run("register copy --to").arg(given)),
+        Run::of(&mut run("list --register host=db password=s3cret")),
+        Run::of(&mut run("doctor postgres://ada:s3cret@db.example/forms")),
+    ] {
+        assert!(run.code == 2 && run.stderr.contains("connection string"), "{}", run.stderr);
+        assert!(!run.stderr.contains("s3cret") && run.stdout.is_empty(), "{}", run.stderr);
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
+}

@@ -1,18 +1,18 @@
 //! Opens a store, and gives out its transactions.
 
 mod copy;
+mod location;
 mod migrate;
 mod sql;
 
-use std::fmt;
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::path::Path;
 use std::time::Duration;
 
 use sqlx::any::AnyPoolOptions;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{Any, AnyPool, ConnectOptions, Connection, Executor, Transaction};
 
+pub use self::location::Location;
 pub use self::migrate::FORMAT;
 pub(crate) use self::sql::{Arg, Db, Packed, Sql, insert, sql};
 use crate::{Cause, Fault, Result};
@@ -24,41 +24,6 @@ const SQLITE_SETTINGS: &str = "PRAGMA busy_timeout = 60000; PRAGMA journal_mode 
     PRAGMA secure_delete = ON; PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4000; PRAGMA journal_size_limit = 16777216";
 
 pub(crate) type Tx = Transaction<'static, Any>;
-
-/// Where a register is kept. It displays without its password.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Location {
-    /// A folder with an SQLite database.
-    Folder(PathBuf),
-    /// A PostgreSQL database, by its URL.
-    Postgres(String),
-}
-
-impl FromStr for Location {
-    type Err = String;
-
-    fn from_str(given: &str) -> Result<Self, String> {
-        match given.split_once("://") {
-            Some(("postgres" | "postgresql", _)) => Ok(Self::Postgres(given.to_owned())),
-            Some((scheme, _)) => {
-                Err(format!("a register is a folder or a postgres:// URL, and not {scheme}://"))
-            }
-            None => Ok(Self::Folder(given.into())),
-        }
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Folder(path) => path.display().fmt(f),
-            Self::Postgres(url) => {
-                let rest = url.rsplit_once('@').or(url.split_once("://")).map_or("", |it| it.1);
-                write!(f, "postgres://{}", rest.split('?').next().unwrap_or(""))
-            }
-        }
-    }
-}
 
 /// Stored documents, their readings and their reviews. Clones share their connections.
 #[derive(Clone)]
@@ -194,19 +159,5 @@ impl Register {
     /// Closes the connections, which leaves a folder's register as one file.
     pub async fn close(&self) {
         self.pool.close().await;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_location_displays_without_its_password() {
-        for url in
-            ["postgres://ada:s3@cret@db.example/forms", "postgresql://db.example/forms?password=s3cret"]
-        {
-            assert_eq!(url.parse::<Location>().unwrap().to_string(), "postgres://db.example/forms");
-        }
     }
 }

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use affiant_register::Location;
 use clap::{Arg, Command};
 use toml::Value;
 
@@ -88,7 +89,7 @@ fn typed(setting: &str, value: &Value, folder: &Path) -> Option<String> {
         value => value.as_str()?,
     };
     let is_path = match setting {
-        "register" => !text.contains("://"),
+        "register" => matches!(text.parse(), Ok(Location::Folder(_))),
         "profile" => text.ends_with(".toml"),
         "ner-model" | "embeddings" | "reranker" => text.starts_with(['.', '~']),
         other => matches!(other, "index-dir" | "runs"),

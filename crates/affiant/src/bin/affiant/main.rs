@@ -51,7 +51,9 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    let cli = Cli::from_arg_matches(&config.apply(command, &[]).get_matches()).unwrap_or_else(|it| it.exit());
+    let cli =
+        config.apply(command, &[]).try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = cli.unwrap_or_else(|error| register::without_secrets(error).exit());
     let ending = match cli.command {
         Command::Extract(args) => extract::run(&args),
         Command::Pack(args) => pack::run(&args),

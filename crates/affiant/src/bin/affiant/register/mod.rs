@@ -17,6 +17,7 @@ use std::path::Path;
 
 use affiant_register::{Cause, Fault, Location, Register, Result, Roster};
 use clap::builder::TypedValueParser;
+use clap::error::{ContextKind, ContextValue};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -36,9 +37,24 @@ impl TypedValueParser for LocationParser {
         _: Option<&clap::Arg>,
         given: &OsStr,
     ) -> Result<Location, clap::Error> {
-        let location = given.to_str().map_or_else(|| Ok(Location::Folder(given.into())), str::parse);
+        // A folder's name need not be UTF-8.
+        let location = given.to_string_lossy().parse().map(|location| match location {
+            Location::Folder(_) => Location::Folder(given.into()),
+            database => database,
+        });
         location.map_err(|message| command.clone().error(clap::error::ErrorKind::InvalidValue, message))
     }
+}
+
+/// A usage error without any password that it quotes, as it does when a connection string lacks its flag or quotes.
+pub(crate) fn without_secrets(mut error: clap::Error) -> clap::Error {
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand] {
+        if error.get(kind).is_some_and(|quoted| Location::may_hold_secret(&quoted.to_string())) {
+            error.insert(kind, ContextValue::String("[connection string]".to_owned()));
+            error.remove(ContextKind::Suggested);
+        }
+    }
+    error
 }
 
 #[derive(Args)]
