@@ -62,7 +62,13 @@ gate ". as \$theirs | .row_exact < 1 and ($own | to_entries | all((.value - \$th
   house "$scratch/12" --show 0
 
 # Masking, with the real model, which is downloaded once.
-gate '.hidden >= 0.92 and .names_hidden >= 0.95 and .ordinary_words_kept >= 0.96' pii --show 0
+gate '[.hidden, .names_hidden, .ordinary_words_kept] | min >= 0.98' pii --show 0
+marked=crates/mask/tests/marked.txt
+wrong=$(sed 's/«//g; s/»//g; s/‹//g; s/›//g' "$marked" | "$affiant" mask --format jsonl - |
+  jq -c --rawfile marked "$marked" '.text as $text
+    | [($marked | scan("«([^»]*)»")[0] | splits(" ") | select(length > 2 and inside($text))),
+       ($marked | scan("‹([^›]*)›")[0] | select(inside($text) | not))]')
+[ "$wrong" = '[]' ] || fail "masking is wrong about $wrong in $marked"
 for key in ../shared/data/packs/*/expected.json; do
   left=$("$affiant" mask --pack --format jsonl "$(dirname "$key")"/*.pdf |
     jq -sc --slurpfile key "$key" 'def plain: ascii_downcase | gsub("\\s"; "");

@@ -80,9 +80,24 @@ pub(crate) struct Words {
     pub(crate) street_endings: Set,
     pub(crate) units: Set,
     pub(crate) buildings: Set,
+    pub(crate) homes: Set,
     pub(crate) fillers: Set,
     pub(crate) measures: Set,
     pub(crate) impersonal: Set,
+    pub(crate) months: Set,
+    pub(crate) days: Set,
+    pub(crate) events: Set,
+    pub(crate) prepositions: Set,
+    pub(crate) determiners: Set,
+    pub(crate) before_people: Set,
+    pub(crate) modals: Set,
+    pub(crate) blanks: Set,
+    pub(crate) everyday_given: Set,
+    pub(crate) everyday_surnames: Set,
+    pub(crate) suffixes: Set,
+    pub(crate) endings: Set,
+    pub(crate) prefixes: Set,
+    pub(crate) ordinals: Set,
 }
 
 impl Words {
@@ -98,6 +113,8 @@ pub(crate) struct Labels {
     pub(crate) roles: Phrases,
     pub(crate) before_names: Phrases,
     pub(crate) before_addresses: Phrases,
+    pub(crate) before_junctions: Phrases,
+    pub(crate) births: Phrases,
     pub(crate) cues: BTreeMap<Kind, Phrases>,
     pub(crate) labels: BTreeMap<Kind, Phrases>,
 }

@@ -36,7 +36,13 @@ pub(crate) struct Word {
     pub(crate) gap: Gap,
     /// It has a capital, is in a script without them, or would have one if its line had any.
     pub(crate) is_capital: bool,
+    /// It is letters, all written in lower case.
+    pub(crate) is_lower: bool,
     pub(crate) odds: Odds,
+    /// The odds of a word in lower case when it is given a capital, if it could be a name.
+    pub(crate) odds_as_name: Odds,
+    /// The model knows neither it nor its stem as an everyday word.
+    pub(crate) is_rare: bool,
     /// The model knows it better in lower case.
     pub(crate) is_ordinary: bool,
     /// It is part of a date or an amount.
@@ -56,6 +62,10 @@ impl Word {
 
     pub(crate) fn has_digit(&self) -> bool {
         self.key.contains(|c: char| c.is_ascii_digit())
+    }
+
+    pub(crate) fn is_year(&self) -> bool {
+        self.key.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
     }
 
     pub(crate) fn is_letters(&self) -> bool {
@@ -195,7 +205,12 @@ fn words(text: &str) -> Vec<Word> {
             key: fold(written),
             gap,
             is_capital,
+            is_lower: !is_capital
+                && written.starts_with(char::is_lowercase)
+                && !written.contains(char::is_numeric),
             odds: Odds::default(),
+            odds_as_name: Odds::default(),
+            is_rare: false,
             is_ordinary: false,
             is_figure: false,
             in_body: false,

@@ -1,4 +1,4 @@
-//! Values that the document's own labels and column headings give away.
+//! Values that the document's own labels give away.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use affiant_core::Span;
 
 use super::{Find, cues, names};
 use crate::Kind;
-use crate::flat::{Flat, Grid};
+use crate::flat::Flat;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text};
 
@@ -30,7 +30,7 @@ pub(super) fn find(flat: &Flat, text: &Text) -> Vec<Find> {
             std::iter::once(start).chain(shortened).for_each(|start| pair(start..colon, colon + 1..line.end));
             start = colon + 1;
         }
-        // A label above its value, or beside it across a wide gap. Tables are read below.
+        // A label above its value, or beside it across a wide gap. Tables are read in `tables`.
         let is_in_cell = |word: usize| text.text[text.words[word].span.end..].starts_with('\t');
         if let Some(next) =
             lines.get(index + 1).filter(|next| !is_in_cell(line.end - 1) && !is_in_cell(next.end - 1))
@@ -42,62 +42,11 @@ pub(super) fn find(flat: &Flat, text: &Text) -> Vec<Find> {
             pair(line.clone(), next.clone());
         }
     }
-    flat.grids.iter().for_each(|grid| table(text, grid, &mut finds));
     finds
 }
 
-fn table(text: &Text, grid: &Grid, finds: &mut Vec<Find>) {
-    // The headings of the columns, and the labels of the row above if it had no values of its own.
-    let (mut columns, mut above) = (Vec::<Option<Kind>>::new(), Vec::new());
-    for (index, row) in grid.rows.iter().enumerate() {
-        let kinds: Vec<Option<Kind>> = row.iter().map(|&cell| kind(text, text.within(cell))).collect();
-        let is_marked = grid.headers.contains(&index);
-        let (mut label, mut has_values) = (None, false);
-        for (at, &cell) in row.iter().enumerate() {
-            let words = text.within(cell);
-            // Beside a heading stands another heading, unless the drivers or the like are in columns.
-            let may_be_heading =
-                (is_marked || index == 0) && (row.len() > 2 || words.len() == 1 && is_marked);
-            let is_plain = |kind| {
-                !may_be_heading
-                    || !matches!(kind, Kind::Person | Kind::Address | Kind::Place)
-                    || text.words[words.clone()]
-                        .iter()
-                        .any(|word| word.has_digit() || word.odds.person > 0.5 || WORDS.is_title(&word.key))
-            };
-            let beside = label
-                .filter(|&kind| is_plain(kind))
-                .map_or(Vec::new(), |kind| values(text, kind, words.clone()));
-            has_values |= !beside.is_empty();
-            if beside.is_empty() && (kinds[at].is_some() || !cell.is_empty()) || label == Some(Kind::Address)
-            {
-                label = kinds[at].filter(|_| columns.get(at).copied().flatten().is_none() || at == 0);
-            }
-            finds.extend(beside);
-            if let Some(kind) =
-                above.get(at).copied().flatten().or(columns.get(at).copied().flatten()).filter(|_| !is_marked)
-            {
-                finds.extend(values(text, kind, words));
-            }
-        }
-        let is_labels = !has_values && row.len() > 2 && row.iter().all(|cell| !cell.is_empty());
-        above = if is_labels { kinds.clone() } else { Vec::new() };
-        let labels = kinds.iter().flatten().count();
-        let is_first_full =
-            index == 0 || (columns.is_empty() && row.iter().all(|cell| !cell.is_empty()) && index < 3);
-        if !has_values
-            && (is_marked
-                || (is_first_full
-                    && labels > 0
-                    && (row.len() > 2 || row.iter().all(|cell| !cell.is_empty()))))
-        {
-            columns = kinds;
-        }
-    }
-}
-
 /// The kind of value that a label asks for.
-fn kind(text: &Text, label: Range<usize>) -> Option<Kind> {
+pub(super) fn kind(text: &Text, label: Range<usize>) -> Option<Kind> {
     let bracket = label
         .clone()
         .skip(2)
@@ -116,6 +65,10 @@ fn kind(text: &Text, label: Range<usize>) -> Option<Kind> {
     }
     let mut bare = keys.clone();
     bare.retain(|key| !["the", "your", "s", "full", "of", "in"].contains(key));
+    // As in "Second driver" and "Name of witness 2".
+    if keys.len() > 1 && !LABELS.people.has(&bare) {
+        bare.retain(|key| !WORDS.ordinals.has(key) && !(key.len() == 1 && key.starts_with(char::is_numeric)));
+    }
     let is_person = match bare[..] {
         ["name" | "names" | "signature", ref who @ ..] | [ref who @ .., "name" | "names" | "signature"]
             if !who.is_empty() =>
@@ -134,7 +87,9 @@ fn kind(text: &Text, label: Range<usize>) -> Option<Kind> {
     match () {
         () if is_person => Some(Kind::Person),
         () if keys.iter().any(|key| WORDS.impersonal.has(key)) || is_electronic => None,
-        () if keys.len() <= 5 && keys.contains(&"address") => Some(Kind::Address),
+        () if keys.len() <= 5 && keys.contains(&"address") || LABELS.before_addresses.has(&keys) => {
+            Some(Kind::Address)
+        }
         () => cued.max().map(|(_, kind)| kind).or(ending
             .filter(|_| keys.len() <= 3 && numbering == 0)
             .map(|(&kind, _)| kind)
@@ -142,7 +97,7 @@ fn kind(text: &Text, label: Range<usize>) -> Option<Kind> {
     }
 }
 
-fn values(text: &Text, kind: Kind, mut words: Range<usize>) -> Vec<Find> {
+pub(super) fn values(text: &Text, kind: Kind, mut words: Range<usize>) -> Vec<Find> {
     while !words.is_empty()
         && text.words[words.start].is_mark()
         && !["+", "("].contains(&&*text.words[words.start].key)

@@ -1,13 +1,16 @@
 //! The ways of finding a personal detail. Their findings may overlap.
 
 mod addresses;
+mod births;
 mod bodies;
 pub(crate) mod carry;
 mod cues;
 mod labels;
+pub(crate) mod lower;
 mod names;
 mod patterns;
 mod places;
+mod tables;
 
 use affiant_core::Span;
 
@@ -28,7 +31,9 @@ pub(crate) fn all(flat: &Flat, text: &mut Text) -> Vec<Find> {
     let mut finds = patterns::find(text);
     finds.extend(cues::find(text));
     finds.extend(labels::find(flat, text));
+    finds.extend(flat.grids.iter().flat_map(|grid| tables::find(text, grid)));
     finds.extend(names::find(text));
+    finds.extend(lower::find(text));
     let addresses = addresses::find(text, &finds);
     // A long ZIP code, or the numbers of a flat and its house, look like a telephone's.
     finds.retain(|find| {
@@ -42,5 +47,6 @@ pub(crate) fn all(flat: &Flat, text: &mut Text) -> Vec<Find> {
     });
     finds.extend(addresses);
     finds.extend(places::find(text));
+    finds.extend(births::find(flat, text, &finds));
     finds
 }

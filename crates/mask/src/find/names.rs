@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Find;
 use super::bodies::is_body_word;
+use super::{Find, lower};
 use crate::Kind;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text, Word};
@@ -53,6 +53,12 @@ pub(super) fn find(text: &Text) -> Vec<Find> {
             && text.next_is(at + 1, "/")
         {
             names.extend(unless_body(at + 2));
+        } else if word.is_initial()
+            && text.before(at).is_none_or(|word| !word.is_letters())
+            && !word.is_common()
+        {
+            // An initial and a surname that is no everyday word.
+            names.extend(unless_body(at).filter(|name| name.len() == 2 && text.words[at + 1].is_rare));
         } else if word.is_proper()
             && !word.is_ordinary
             && !word.in_body
@@ -111,14 +117,9 @@ pub(super) fn labelled(text: &Text, words: Range<usize>) -> Vec<Find> {
         {
             at += 1;
         }
-        let rest = &text.words[at..words.end];
-        let is_lower = (1..=3).contains(&rest.len())
-            && at == words.start
-            && rest
-                .iter()
-                .all(|word| word.is_letters() && !word.is_capital && !word.is_common() && !word.is_ordinary);
-        let name =
-            if is_lower { Some(at..words.end) } else { run(text, at).filter(|name| name.start < words.end) };
+        let name = lower::labelled(text, at..words.end)
+            .filter(|_| names.is_empty() || text.words[at].is_rare)
+            .or_else(|| run(text, at).filter(|name| name.start < words.end));
         let Some(mut name) = name.map(|name| name.start..name.end.min(words.end)) else { break };
         let found = &text.words[name.clone()];
         // A name is not followed by more of a phrase in capitals, as "Quantity" is by "Surveyor".
@@ -170,10 +171,14 @@ fn tagged(text: &Text) -> Vec<Range<usize>> {
     let is_rare = |word: &Word| word.is_proper() && !word.is_ordinary;
     // Two rare words together need less of the model's belief than one.
     let is_pair = |at: usize| {
-        is_rare(&text.words[at])
-            && is_over(&text.words[at], POSSIBLE)
-            && text.words[at].odds.place < 0.5
-            && text.next(at + 1).is_some_and(is_rare)
+        let first = &text.words[at];
+        let Some(second) = text.next(at + 1).filter(|word| is_rare(word) && first.odds.place < 0.5) else {
+            return false;
+        };
+        let are_unknown = first.is_proper() && first.is_rare && second.is_rare;
+        is_rare(first) && is_over(first, POSSIBLE)
+            || are_unknown && first.odds.person + second.odds.person > POSSIBLE / 2.0
+            || first.is_proper() && WORDS.everyday_given.has(&first.key) && second.is_rare
     };
     let joins = |word: &Word| {
         is_seed(word) || (is_part(word) && (!word.is_ordinary || word.odds.person > LIKELY / 2.0))

@@ -11,7 +11,7 @@ use crate::Kind;
 use crate::lists::WORDS;
 use crate::text::{Gap, Text};
 
-const SHAPES: [(Kind, &str); 11] = [
+const SHAPES: [(Kind, &str); 12] = [
     (Kind::Email, r"[\w.%+'-]*\w@[\w-]+(?:\.[\w-]+)+"),
     (Kind::Iban, r"(?i-u)\b[a-z]{2}\d\d(?:[a-z\d]{11,30}|(?-i:(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?))\b"),
     (Kind::IpAddress, r"(?-u)\b\d{1,3}(?:\.\d{1,3}){3}\b"),
@@ -23,6 +23,7 @@ const SHAPES: [(Kind, &str); 11] = [
         Kind::Registration,
         r"(?-u)\b(?:[A-Z]{2}\d\d ?[A-Z]{3}|[A-Z]\d{3} ?[A-Z]{3}|\d{2,3}-[A-Z]{1,2}-\d{3,6})\b",
     ),
+    (Kind::Registration, r"(?-u)\b[a-z]{2}\d\d ?[a-z]{3}\b"),
     (
         Kind::Postcode,
         r"(?-u)\b(?:[A-Z]{1,2}\d[A-Z\d]? {0,2}\d[ABD-HJLNP-UW-Z]{2}|[a-z]{1,2}\d[a-z\d]? \d[abd-hjlnp-uw-z]{2})\b",
@@ -51,9 +52,12 @@ pub(super) fn find(text: &Text) -> Vec<Find> {
                 }
                 Kind::Iban => is_iban(value),
                 Kind::IpAddress => value.parse::<Ipv4Addr>().is_ok() || value.parse::<Ipv6Addr>().is_ok(),
-                Kind::Registration => !text.words[text.within(span)]
-                    .iter()
-                    .any(|word| word.is_figure || WORDS.legal_forms.has(&word.key)),
+                Kind::Registration => !text.words[text.within(span)].iter().any(|word| {
+                    // Not "fy24 and".
+                    word.is_figure
+                        || WORDS.legal_forms.has(&word.key)
+                        || word.is_lower && (word.is_common() || word.is_ordinary)
+                }),
                 // Not "q1 2nd".
                 Kind::Postcode => !["1st", "2nd", "3rd", "th"].iter().any(|ending| value.ends_with(ending)),
                 _ => true,

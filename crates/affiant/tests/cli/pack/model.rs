@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{EXAMPLE, each, example, record};
-use crate::common::{Run, in_project};
+use crate::common::{Folder, Run, in_project};
 use crate::model::server::{Request, Response, Server};
 
 const PERSONAL: [&str; 12] = [
@@ -128,4 +128,17 @@ fn a_dead_endpoint_fails_the_model_reader_and_leaves_hybrid_the_rules_record() {
         (&hybrid["record"], each(&hybrid, "warnings", &["code"])),
         (&example()["record"], vec!["model_failed".to_owned()])
     );
+}
+
+#[test]
+fn no_date_of_birth_is_sent_from_a_column_or_from_under_a_caption() {
+    let schedule = "<h1>Motor insurance schedule</h1><table>\
+        <tr><td>Policyholder<br>Ada Quill<td>Date of birth<br>03/05/1980<td>Cover starts<br>01/02/2025\
+        <tr><td>Driver<td>Relationship<td>Born\
+        <tr><td>Bo Tarn<td>Spouse<td>7 Aug 1979<tr><td>cy orlop<td>Son<td>09.10.06</table>";
+    let run = Folder::new().with("pack/a.html", schedule).run("prompt pack --mask-patterns-only");
+    assert!(run.stdout.contains("01/02/2025"), "{}{}", run.stdout, run.stderr);
+    for value in ["Quill", "Tarn", "orlop", "1980", "1979", "09.10.06"] {
+        assert!(!run.stdout.contains(value), "{value} is in {}", run.stdout);
+    }
 }

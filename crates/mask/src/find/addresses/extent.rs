@@ -7,6 +7,8 @@ use crate::text::{Gap, Text, Word};
 
 const LONGEST_ADDRESS: usize = 40;
 const LONGEST_PART: usize = 6;
+/// How many words and marks may lie between the last sure part of an address and its postal code.
+const LONGEST_TAIL: usize = 14;
 
 /// Whether a word can stand in an address.
 pub(super) fn is_part(text: &Text, at: usize) -> bool {
@@ -100,7 +102,48 @@ pub(super) fn start(text: &Text, mut start: usize, is_taken: &[bool]) -> usize {
     start
 }
 
-pub(super) fn end(text: &Text, mut end: usize, is_taken: &[bool]) -> usize {
+/// The end of an address, with any postal code or region's code that closes it.
+pub(super) fn end(text: &Text, core_end: usize, is_taken: &[bool]) -> usize {
+    let end = last_part(text, core_end, is_taken);
+    let closes =
+        |at: usize| text.next(at + 1).is_none_or(|next| next.is_mark() && !next.is(":") || next.is_common());
+    let is_code =
+        |word: &Word| word.is_letters() && word.key.len() <= 3 && !word.is_common() && !word.is_ordinary;
+    let mut lines = 0;
+    for at in (end..text.words.len()).take(LONGEST_TAIL).take_while(|&at| !is_taken[at]) {
+        let word = &text.words[at];
+        lines += usize::from(word.gap == Gap::Line);
+        if word.gap == Gap::Cell || lines > 3 || word.in_body {
+            break;
+        }
+        let is_postal =
+            (4..=6).contains(&word.key.len()) && word.key.bytes().all(|byte| byte.is_ascii_digit());
+        if is_postal && !word.is_year() && closes(at) && (is_number(text, at) || is_coded_sum(text, at)) {
+            return at + 1;
+        }
+        let is_between = match word.is_mark() {
+            true => !".:;?!".contains(&word.key),
+            false => {
+                word.is_letters()
+                    && (word.is_capital || word.is_rare || word.key.len() <= 2)
+                    && (!word.is_common() || word.key.len() == 1)
+            }
+        };
+        if !is_between {
+            break;
+        }
+    }
+    end + usize::from(
+        text.next(end).is_some_and(|word| is_code(word) && word.gap == Gap::Space) && closes(end),
+    )
+}
+
+/// A region's code may also be a currency's, as in "RS 24893".
+fn is_coded_sum(text: &Text, at: usize) -> bool {
+    text.before(at).is_some_and(|word| word.is_figure && word.is_letters() && word.key.len() == 2)
+}
+
+fn last_part(text: &Text, mut end: usize, is_taken: &[bool]) -> usize {
     let limit = end + LONGEST_ADDRESS;
     while end < limit {
         let is_abbreviation = text.words[end - 1].key.len() <= 3

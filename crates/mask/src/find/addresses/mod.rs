@@ -1,6 +1,7 @@
 //! Postal addresses. Each is grown from a part that can be nothing else.
 
 mod extent;
+mod junctions;
 
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ use crate::text::{Gap, Text, Word};
 
 pub(super) fn find(text: &Text, found: &[Find]) -> Vec<Find> {
     let mut cores: Vec<Range<usize>> = (0..text.words.len()).filter_map(|at| core(text, at)).collect();
+    cores.extend(junctions::find(text));
     let (places, keys) = text.keys(0..text.words.len());
     for index in 0..keys.len() {
         let Some(length) = LABELS.before_addresses.starts(&keys[index..]) else { continue };
@@ -60,10 +62,6 @@ fn is_number(text: &Text, at: usize) -> bool {
         && !text.next(at + 1).is_some_and(|next| WORDS.measures.has(&next.key) || next.is("%"))
 }
 
-fn is_year(word: &Word) -> bool {
-    word.key.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
-}
-
 /// A street, a flat or a box, if the word at `at` says so.
 fn core(text: &Text, at: usize) -> Option<Range<usize>> {
     let word = &text.words[at];
@@ -94,6 +92,13 @@ fn core(text: &Text, at: usize) -> Option<Range<usize>> {
     let name_before = |test: &dyn Fn(&Word) -> bool| {
         (0..4).take_while(|back| text.before(at - back).is_some_and(test)).count()
     };
+    if WORDS.homes.has(key)
+        && word.is_capital
+        && !word.in_body
+        && text.before(at).is_some_and(Word::is_proper)
+    {
+        return Some(at - name_before(&Word::is_proper)..at + 1);
+    }
     if WORDS.streets.has(key) {
         let length = name_before(&|it| {
             (is_named(it) && (it.is_capital || !word.is_capital))
@@ -107,8 +112,8 @@ fn core(text: &Text, at: usize) -> Option<Range<usize>> {
         let is_proper = length > 0 && text.words[at - 1].is_capital;
         if let Some(number) =
             number.filter(|&number| length > 0 && text.next(start).is_some() && is_number(text, number))
-            && (is_proper && word.is_capital || is_plain || key.len() == 2)
-            && !(word.in_body && is_year(&text.words[number]))
+            && (is_proper && word.is_capital || is_plain || key.len() == 2 || text.words[at - 1].is_rare)
+            && !(word.in_body && text.words[number].is_year())
         {
             return Some(number..at + 1);
         }
@@ -123,7 +128,7 @@ fn core(text: &Text, at: usize) -> Option<Range<usize>> {
         // An unknown name beside a number, with more to show that it is an address.
         let name = at - name_before(&|it| it.is_proper() || WORDS.particles.has(&it.key));
         let is_numbered_twice = text.before(name).is_some() && is_number(text, name - 1) && !word.is_ordinary;
-        let is_place = word.odds.place > 0.5 && !is_year(&text.words[after]);
+        let is_place = word.odds.place > 0.5 && !text.words[after].is_year();
         if is_street
             || is_last_word
             || (word.is_capital
@@ -132,6 +137,15 @@ fn core(text: &Text, at: usize) -> Option<Range<usize>> {
                     || is_place))
         {
             return Some(name..after + 1);
+        }
+    }
+    // In lower case, the number that follows is all that shows a street's name.
+    if WORDS.streets_before.has(key) && !word.is_ordinary && word.is_lower {
+        let name = (after..after + 4)
+            .take_while(|&at| text.next(at).is_some_and(|it| it.is_letters() && !it.is_common()));
+        let end = after + name.count();
+        if end > after && text.next(end).is_some() && is_number(text, end) {
+            return Some(at..end + 1);
         }
     }
     if WORDS.streets_before.has(key)
@@ -152,7 +166,7 @@ fn core(text: &Text, at: usize) -> Option<Range<usize>> {
         return town_before(text, at).map(|start| start..after + if is_long { 3 } else { 1 });
     }
     (is_number(text, at)
-        && !is_year(word)
+        && !word.is_year()
         && text.before(at).is_some_and(|word| word.is("at"))
         && text
             .next(at + 1)
