@@ -3,7 +3,7 @@
 use affiant_core::Span;
 use affiant_mask::Masker;
 
-fn parts<'a>(text: &'a str, open: char, close: char) -> impl Iterator<Item = &'a str> {
+fn parts(text: &str, open: char, close: char) -> impl Iterator<Item = &str> {
     text.split(open).skip(1).filter_map(move |rest| rest.split(close).next())
 }
 

@@ -67,7 +67,7 @@ pub(super) fn kind(text: &Text, label: Range<usize>) -> Option<Kind> {
     bare.retain(|key| !["the", "your", "s", "full", "of", "in"].contains(key));
     // As in "Second driver" and "Name of witness 2".
     if keys.len() > 1 && !LABELS.people.has(&bare) {
-        bare.retain(|key| !WORDS.ordinals.has(key) && !(key.len() == 1 && key.starts_with(char::is_numeric)));
+        bare.retain(|key| !(WORDS.ordinals.has(key) || key.len() == 1 && key.starts_with(char::is_numeric)));
     }
     let is_person = match bare[..] {
         ["name" | "names" | "signature", ref who @ ..] | [ref who @ .., "name" | "names" | "signature"]

@@ -40,7 +40,7 @@ fn sets_secret(text: &str) -> bool {
 fn has_credentials(text: &str) -> bool {
     let before = text.rsplit_once('@').and_then(|it| it.0.split_once(':'));
     before.is_some_and(|(user, rest)| {
-        !user.contains(['/', '\\']) && !(user.len() == 1 && rest.starts_with(['/', '\\']))
+        !(user.contains(['/', '\\']) || user.len() == 1 && rest.starts_with(['/', '\\']))
     })
 }
 
