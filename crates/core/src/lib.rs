@@ -6,6 +6,7 @@ pub mod date;
 mod diagnostic;
 mod evidence;
 mod finding;
+mod mend;
 pub mod money;
 pub mod name;
 mod number;

@@ -60,6 +60,14 @@ const LOCAL_FORMS: [&str; 24] = [
     "ltee",
     "and",
 ];
+/// Forms that are written before a name as well as after it. Two letters there could be a person's initials.
+#[rustfmt::skip]
+const OPENING_FORMS: [&str; 31] = [
+    "limited liability company", "public joint stock company", "open joint stock company",
+    "closed joint stock company", "joint stock company", "aktiebolaget", "llc", "llp", "ltd", "plc", "gmbh", "jsc",
+    "pjsc", "ojsc", "cjsc", "ooo", "oao", "zao", "pao", "uab", "sia", "too", "tov", "sarl", "sas", "sasu", "eurl",
+    "sprl", "bvba", "srl", "oy",
+];
 const TRADING_AS: [&str; 6] = [" trading as ", " t/a ", " t/as ", " d/b/a ", " dba ", " doing business as "];
 
 fn is_legal_form(word: &str) -> bool {
@@ -114,6 +122,27 @@ fn drop_last(words: &mut Vec<&str>, is_dropped: impl Fn(&str) -> bool) {
     }
 }
 
+/// Drops a form of `OPENING_FORMS` from either end of a name.
+fn drop_opening_form(name: &str, words: &mut Vec<&str>) {
+    for form in OPENING_FORMS {
+        if !matches!(words[..], [first, .., last] if form.starts_with(first) || form.ends_with(last)) {
+            continue;
+        }
+        let length = form.split(' ').count();
+        let Some(rest) = words.len().checked_sub(length).filter(|&it| it > 0) else { continue };
+        let [opens, closes] =
+            [&words[..length], &words[rest..]].map(|it| form.split(' ').eq(it.iter().copied()));
+        // "Sia" and "Zao" are people's names.
+        let is_form = || {
+            !["sia", "too", "tov", "zao", "pao", "sas"].contains(&form)
+                || name.replace('.', "").contains(&form.to_uppercase())
+        };
+        if (opens || closes) && is_form() {
+            words.drain(if opens { 0..length } else { rest..words.len() });
+        }
+    }
+}
+
 /// The `entity_norm` of the public contract.
 pub fn entity_norm(name: &str) -> String {
     let plain = plain(name);
@@ -126,7 +155,7 @@ pub fn entity_norm(name: &str) -> String {
 /// A looser key for searches. It folds spellings of one name, and claims nothing about two names being one
 /// company.
 pub fn match_key(name: &str) -> String {
-    let mut plain = fold_spaces(&plain(name)).replace(['\'', '’', '‘'], "");
+    let mut plain = fold_spaces(&plain(name)).replace(['\'', '’', '‘', '«', '»', '„'], "");
     if let Some(at) = plain
         .match_indices(' ')
         .map(|(at, _)| at)
@@ -155,6 +184,7 @@ pub fn match_key(name: &str) -> String {
     if words.len() > 1 && words[0] == "the" {
         words.remove(0);
     }
+    drop_opening_form(name, &mut words);
     drop_last(&mut words, |word| is_legal_form(word) || LOCAL_FORMS.contains(&word));
     drop_last(&mut words, |word| GROUP_WORDS.contains(&word));
     words.join(" ")
@@ -190,8 +220,20 @@ mod tests {
             "O'Verrin & Co",
             "O'Verrin Ltd t/a Quick Keys",
             "O'Verrin GmbH & Co. KG",
+            "LLC O'Verrin",
+            "OOO «O'Verrin»",
+            "S.A.R.L. O'Verrin",
+            "Joint Stock Company \"O'Verrin\"",
+            "O'Verrin PJSC",
+            "SIA O'Verrin",
+            "Oy O'Verrin Ab",
         ] {
             assert_eq!(match_key(name), "overrin", "{name}");
         }
+    }
+
+    #[test]
+    fn initials_and_first_names_are_no_legal_forms() {
+        assert_eq!(["A.B. Quill", "Sia Quill", "LLC"].map(match_key), ["ab quill", "sia quill", "llc"]);
     }
 }

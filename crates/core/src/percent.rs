@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::Found;
-use crate::number::number;
+use crate::mend;
 use crate::scan::{self, Cursor};
 
 pub(crate) fn sign(at: Cursor) -> Option<Cursor> {
@@ -11,7 +11,7 @@ pub(crate) fn sign(at: Cursor) -> Option<Cursor> {
 }
 
 fn figure(at: Cursor) -> Option<(Decimal, Cursor)> {
-    let (number, end) = number(at)?;
+    let (number, _, end) = mend::figure(at, false)?;
     Some((number.as_fraction().normalize(), end))
 }
 
@@ -59,5 +59,12 @@ mod tests {
         assert_eq!(parse_cell("33.30").unwrap().to_string(), "33.3");
         assert_eq!(parse_cell("1,200 shares"), None);
         assert_eq!(parse_cell("250"), None);
+    }
+
+    #[test]
+    fn a_letter_for_a_digit_or_spaced_digits_do_not_cut_it_short() {
+        for text in ["2O.5%", "2 0 . 5 %"] {
+            assert_eq!(find(text)[0].value.to_string(), "20.5", "{text}");
+        }
     }
 }

@@ -13,7 +13,9 @@ use crate::scan::Cursor;
 pub struct Currency([u8; 3]);
 
 impl Currency {
-    pub(crate) const USD: Currency = Currency(*b"USD");
+    /// The US dollar.
+    #[doc(hidden)]
+    pub const USD: Currency = Currency(*b"USD");
 
     /// The three-letter code.
     pub fn as_str(&self) -> &str {
@@ -32,6 +34,11 @@ impl Currency {
     /// Whether a bare `$` can stand for this currency.
     pub fn is_dollar(self) -> bool {
         matches!(&self.0, b"USD" | b"AUD" | b"CAD" | b"NZD" | b"SGD" | b"HKD" | b"MXN" | b"TWD" | b"JMD")
+    }
+
+    /// Whether its users count in crores.
+    pub(super) fn has_crores(self) -> bool {
+        matches!(&self.0, b"INR" | b"PKR" | b"NPR" | b"LKR" | b"BDT")
     }
 
     /// Whether its users write a point, never a comma, before the minor unit.
@@ -101,7 +108,7 @@ const CODES: [&[u8; 3]; 60] = [
 ];
 
 #[rustfmt::skip]
-const SYMBOLS: [(&str, Sign); 39] = [
+const SYMBOLS: [(&str, Sign); 40] = [
     ("₱", known(b"PHP")), ("RM", known(b"MYR")), ("GH₵", known(b"GHS")), ("J$", known(b"JMD")), ("TT$", known(b"TTD")), ("₺", known(b"TRY")),
     ("£", known(b"GBP")), ("€", known(b"EUR")), ("¥", known(b"JPY")), ("₹", known(b"INR")), ("₦", known(b"NGN")),
     ("₩", known(b"KRW")), ("₪", known(b"ILS")), ("zł", known(b"PLN")), ("Kč", known(b"CZK")),
@@ -110,11 +117,11 @@ const SYMBOLS: [(&str, Sign); 39] = [
     ("NZ $", known(b"NZD")), ("S$", known(b"SGD")), ("HK $", known(b"HKD")), ("R$", known(b"BRL")),
     ("$A", known(b"AUD")), ("$US", known(b"USD")), ("$NZ", known(b"NZD")), ("$", Sign::Dollar),
     ("Rs.", known(b"INR")), ("Rs", known(b"INR")), ("RMB", known(b"CNY")), ("KSh", known(b"KES")),
-    ("Stg£", known(b"GBP")), ("SFr.", known(b"CHF")), ("kr.", Sign::Krone), ("kr", Sign::Krone),
+    ("Stg£", known(b"GBP")), ("SFr.", known(b"CHF")), ("NT$", known(b"TWD")), ("kr.", Sign::Krone), ("kr", Sign::Krone),
 ];
 
 #[rustfmt::skip]
-const WORDS: [(&str, Sign); 25] = [
+const WORDS: [(&str, Sign); 42] = [
     ("pounds sterling", known(b"GBP")), ("pounds", known(b"GBP")), ("sterling", known(b"GBP")),
     ("quid", known(b"GBP")), ("euros", known(b"EUR")), ("euro", known(b"EUR")), ("US dollars", known(b"USD")),
     ("U.S. dollars", known(b"USD")), ("Australian dollars", known(b"AUD")), ("Canadian dollars", known(b"CAD")),
@@ -122,7 +129,13 @@ const WORDS: [(&str, Sign); 25] = [
     ("bucks", Sign::Dollar), ("rand", known(b"ZAR")), ("rupees", known(b"INR")), ("yen", known(b"JPY")),
     ("Swiss francs", known(b"CHF")), ("Swedish kronor", known(b"SEK")), ("kronor", known(b"SEK")),
     ("Danish kroner", known(b"DKK")), ("Norwegian kroner", known(b"NOK")), ("kroner", Sign::Krone),
-    ("zloty", known(b"PLN")), ("CDN", known(b"CAD")),
+    ("zloty", known(b"PLN")), ("CDN", known(b"CAD")), ("United States dollars", known(b"USD")),
+    ("Hong Kong dollars", known(b"HKD")), ("New Taiwan dollars", known(b"TWD")), ("British pounds", known(b"GBP")),
+    ("Japanese yen", known(b"JPY")), ("renminbi", known(b"CNY")), ("Chinese renminbi", known(b"CNY")),
+    ("Chinese yuan", known(b"CNY")), ("Indian rupees", known(b"INR")), ("Mexican pesos", known(b"MXN")),
+    ("Brazilian reais", known(b"BRL")), ("reais", known(b"BRL")), ("Korean won", known(b"KRW")),
+    ("South African rand", known(b"ZAR")), ("New Israeli shekels", known(b"ILS")), ("shekels", known(b"ILS")),
+    ("Malaysian ringgit", known(b"MYR")),
 ];
 
 fn code(at: Cursor) -> Option<(Sign, Cursor)> {

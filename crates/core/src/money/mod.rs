@@ -1,14 +1,17 @@
 //! Sums of money and ranges of them, as people write them.
 
 mod currency;
+mod doubt;
 
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
 pub use self::currency::Currency;
 use self::currency::Sign;
+pub use self::doubt::{Doubt, is_ambiguous, settle};
 use crate::Found;
-use crate::number::{Number, number};
+use crate::mend::{self, Trust};
+use crate::number::Number;
 use crate::scan::{self, Cursor};
 
 /// A sum or a range, in minor units of its currency.
@@ -41,13 +44,7 @@ pub struct Money {
     pub sum: Sum,
     /// In what; `None` where the document does not say.
     pub currency: Option<Currency>,
-    /// The figure, such as "£1.250", could also be read with its point as a decimal point.
-    pub(crate) ambiguous: bool,
-}
-
-/// Whether an amount's figure, such as "£1.250", could also be read with its point as a decimal point.
-pub fn is_ambiguous(money: &Money) -> bool {
-    money.ambiguous
+    pub(crate) doubt: Option<Doubt>,
 }
 
 /// What the surroundings say about figures that don't name their currency in full.
@@ -92,9 +89,18 @@ pub fn currency_named(text: &str, context: &Context) -> Option<Currency> {
     context.resolve(Some(sign.value))
 }
 
+/// The currency whose sign, code or name a text opens with, and its length. A bare "$" or "dollars" names none.
+pub fn currency_opening(text: &str) -> Option<(Currency, usize)> {
+    match currency::after(Cursor { text, at: 0 })? {
+        (Sign::Known(currency), end) => Some((currency, end.at)),
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Figure {
     number: Number,
+    trust: Trust,
     scale: Option<i64>,
     sign: Option<Sign>,
 }
@@ -111,10 +117,10 @@ impl Figure {
 }
 
 #[rustfmt::skip]
-const SCALES: [(&str, i64); 15] = [
+const SCALES: [(&str, i64); 14] = [
     ("k", 1_000), ("thousand", 1_000), ("grand", 1_000), ("lakhs", 100_000), ("lakh", 100_000),
     ("m", 1_000_000), ("mm", 1_000_000), ("mn", 1_000_000), ("mio", 1_000_000), ("million", 1_000_000),
-    ("crores", 10_000_000), ("crore", 10_000_000), ("cr", 10_000_000),
+    ("crores", 10_000_000), ("crore", 10_000_000),
     ("bn", 1_000_000_000), ("billion", 1_000_000_000),
 ];
 const ABOVE: [&str; 16] = [
@@ -158,21 +164,47 @@ const OR_ABOVE: [&str; 8] =
 const OR_BELOW: [&str; 6] = ["or less", "or under", "or below", "and under", "and below", "or lower"];
 const DASHES: [char; 5] = ['-', '–', '—', '−', '‑'];
 
-fn figure(at: Cursor) -> Option<(Figure, Cursor)> {
+/// The word that scales a figure which ends at `end`.
+fn scale_after<'a>(
+    end: Cursor<'a>,
+    number: Number,
+    currency: Option<Currency>,
+    has_sign: bool,
+) -> Option<(i64, Cursor<'a>)> {
+    let next = end.spaces();
+    if let Some(after) = next.phrase("cr") {
+        // "CR" is a credit, except after a short figure of rupees.
+        let is_entry = number.value >= Decimal::ONE_THOUSAND && number.value.scale() == 2
+            || number.value.scale() == 2 && (number.value.is_integer() || next.rest().starts_with("CR"));
+        let is_rupees =
+            currency.is_some_and(Currency::has_crores) || after.spaces().phrase("rupees").is_some();
+        return (is_rupees && !is_entry).then_some((10_000_000, after));
+    }
+    let (factor, after) = next.lookup(&SCALES).filter(|_| next.phrase("grand total").is_none())?;
+    // A one-letter scale stands against its figure, or else is small: "£5 M Okafor" is five pounds.
+    let is_small = has_sign
+        && next.peek().is_some_and(char::is_lowercase)
+        && next.at == end.at + 1
+        && after.maybe(&['/', '.']).peek().is_none_or(|c| !c.is_alphanumeric());
+    (next.at == end.at || after.at - end.at > 2 || is_small).then_some((factor, after))
+}
+
+fn figure<'a>(at: Cursor<'a>, context: &Context) -> Option<(Figure, Cursor<'a>)> {
     let (mut sign, start) = match currency::before(at) {
         Some((sign, end)) => (Some(sign), end.spaces()),
         None => (None, at),
     };
-    let (number, mut end) = number(start)?;
+    // "GBP B2" is no sum, and "£B20" may be one.
+    let is_joined = !start.text[..start.at].ends_with(|c: char| c.is_whitespace() || c.is_alphabetic());
+    let has_currency = sign.is_some() && (is_joined || start.peek()?.is_ascii_digit());
+    let (number, trust, mut end) = mend::figure(start, has_currency)?;
     let mut scale = None;
     let may_name = |at: Cursor| {
         at.spaces().peek().is_some_and(|c| !matches!(c, '0'..='9' | ',' | '.' | ';' | '|' | '-' | '/'))
     };
-    // A one-letter scale stands against its figure: "£5 M Okafor" is five pounds.
-    if let Some((factor, after)) = Some(end).filter(|&end| may_name(end)).and_then(|end| {
-        end.lookup(&SCALES)
-            .or_else(|| end.spaces().lookup(&SCALES).filter(|(_, after)| after.at - end.at > 2))
-    }) {
+    if may_name(end)
+        && let Some((factor, after)) = scale_after(end, number, context.resolve(sign), sign.is_some())
+    {
         (scale, end) = (Some(factor), after);
     }
     end = end
@@ -194,11 +226,11 @@ fn figure(at: Cursor) -> Option<(Figure, Cursor)> {
     }
     let is_percent = crate::percent::sign(end).is_some();
     (!is_percent && (sign.is_some() || end.peek().is_none_or(|c| !c.is_alphanumeric())))
-        .then_some((Figure { number, scale, sign }, end))
+        .then_some((Figure { number, trust, scale, sign }, end))
 }
 
 /// The upper figure of a range whose lower one ends at `at`.
-fn upper(at: Cursor, low: Figure, between: bool) -> Option<(Figure, Cursor)> {
+fn upper<'a>(at: Cursor<'a>, low: Figure, between: bool, context: &Context) -> Option<(Figure, Cursor<'a>)> {
     let at = at.spaces();
     let joined = at
         .one_of(&DASHES)
@@ -207,7 +239,7 @@ fn upper(at: Cursor, low: Figure, between: bool) -> Option<(Figure, Cursor)> {
         .or_else(|| {
             at.maybe(&[',']).spaces().any(&["but", "and"]).and_then(|next| next.spaces().any(&BELOW))
         })?;
-    let (high, end) = figure(joined.spaces())?;
+    let (high, end) = figure(joined.spaces(), context)?;
     // "£500 - 2024" and "£500 - 600 shares" give a sum and then something else.
     let counts_something = high.sign.is_none()
         && high.scale.is_none()
@@ -226,8 +258,8 @@ fn amount<'a>(start: Cursor<'a>, context: &Context) -> Option<(Money, Cursor<'a>
     let lead = Some(start).filter(|start| start.peek().is_some_and(|c| !c.is_ascii_digit()));
     let (above, below, between) =
         lead.map_or((None, None, None), |it| (it.any(&ABOVE), it.any(&BELOW), it.phrase("between")));
-    let (mut low, mut end) = figure(above.or(below).or(between).map_or(start, Cursor::spaces))?;
-    let high = upper(end, low, between.is_some());
+    let (mut low, mut end) = figure(above.or(below).or(between).map_or(start, Cursor::spaces), context)?;
+    let high = upper(end, low, between.is_some(), context);
     if let Some((high, after)) = high {
         end = after;
         // "£5-10k" scales both ends; "£500-10k" does not.
@@ -248,7 +280,12 @@ fn amount<'a>(start: Cursor<'a>, context: &Context) -> Option<(Money, Cursor<'a>
     }
     let currency = context.resolve(low.sign);
     let per_unit = Decimal::from(10_i64.pow(currency.map_or(2, Currency::decimals)));
-    let minor = |figure: Figure| figure.units()?.checked_mul(per_unit)?.round().to_i64();
+    // A dinar has a thousand fils, so "KWD 1.250" has a decimal point.
+    let has_mills = currency.is_some_and(|it| it.decimals() == 3);
+    let minor = |figure: Figure| {
+        let scale = figure.scale.or(has_mills.then_some(1));
+        Figure { scale, ..figure }.units()?.checked_mul(per_unit)?.round().to_i64()
+    };
     let (or_above, or_below) = (end.spaces().any(&OR_ABOVE), end.spaces().any(&OR_BELOW));
     // "£500 + VAT" is no open range.
     let or_above = or_above.filter(|after| {
@@ -263,10 +300,18 @@ fn amount<'a>(start: Cursor<'a>, context: &Context) -> Option<(Money, Cursor<'a>
         None if below.or(or_below).is_some() => Sum::Range(None, Some(figure)),
         None => Sum::Exact(figure),
     };
-    let ambiguous = low.number.lone_mark == Some('.')
+    // No range starts at a fraction of a penny.
+    let has_two_points = low.number.lone_mark == Some('.')
         && low.scale.is_none()
+        && high.is_none()
         && currency.is_none_or(Currency::uses_decimal_point);
-    Some((Money { sum, currency, ambiguous }, or_above.or(or_below).unwrap_or(end)))
+    let doubt = match high.map_or(low.trust, |it| it.0.trust.max(low.trust)) {
+        Trust::Unsure => Some(Doubt::Garbled),
+        _ if has_two_points => Some(Doubt::Point),
+        Trust::Mended => Some(Doubt::Mended),
+        Trust::Whole => None,
+    };
+    Some((Money { sum, currency, doubt }, or_above.or(or_below).unwrap_or(end)))
 }
 
 #[cfg(test)]
@@ -331,5 +376,69 @@ mod tests {
         let ambiguous = |text| is_ambiguous(&find(text, &Context::default())[0].value);
         assert!(ambiguous("£1.250"));
         assert!(!ambiguous("€1.250"));
+    }
+
+    #[test]
+    fn other_figures_settle_a_point_only_if_they_agree() {
+        let doubt = |around| settle(find("£1.250", &Context::default())[0].value, around).1;
+        assert_eq!([doubt("£1.250 and £3.400,50"), doubt("€2.500")], [None; 2]);
+        assert_eq!([doubt("£1.250"), doubt("£4,200"), doubt("£3,50 and £4.75")], [Some(Doubt::Point); 3]);
+    }
+
+    #[test]
+    fn a_damaged_figure_is_read_whole() {
+        for (text, minor) in [
+            ("$64O.00", 64_000),
+            ("$2,5O0.00", 250_000),
+            ("£l,2S0", 125_000),
+            ("£1,25B", 125_800),
+            ("£3I5", 31_500),
+            ("£S00", 50_000),
+            ("£5,OOO", 500_000),
+            ("£1Ok", 1_000_000),
+            ("7,5O0 EUR", 750_000),
+            ("£ 4 , 2 0 0", 420_000),
+            ("£ 4 , 2 0 0 . 5 0.", 420_050),
+            ("£ 4 2 0 0 in all", 420_000),
+            ("£ 7 5", 7_500),
+            ("£ 1 . 5 m", 150_000_000),
+            ("4 , 2 0 0 €", 420_000),
+            ("£4 ,200", 420_000),
+            ("£4,2 00", 420_000),
+            ("£5, 000 a year", 500_000),
+        ] {
+            let found = find(text, &Context::default());
+            assert_eq!((only(text).0, is_ambiguous(&found[0].value)), (Exact(minor), false), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_damaged_figure_with_two_readings_is_ambiguous() {
+        for text in ["$37B", "£4Z0.00", "$S500", "£4, 200", "£1 3,750"] {
+            assert!(is_ambiguous(&find(text, &Context::default())[0].value), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_follows_a_whole_figure_is_no_part_of_it() {
+        for text in [
+            "£500.So far",
+            "£500.I hold",
+            "£500, 200 shares",
+            "£500 2 times",
+            "£500. 2. Gifts",
+            "£500 01/02/2024",
+            "£500GBP",
+            "£500only",
+            "£500 M Okafor",
+            "£500 Grand total",
+            "£500 CR",
+            "₹500.00 Cr",
+        ] {
+            let found = find(text, &Context::default());
+            assert_eq!((only(text).0, found[0].value.doubt), (Exact(50_000), None), "{text}");
+        }
+        assert_eq!(only("Rs 2.5 Cr").0, Exact(2_500_000_000));
+        assert_eq!(only("KWD 1.250").0, Exact(1_250));
     }
 }

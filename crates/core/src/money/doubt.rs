@@ -1,0 +1,40 @@
+//! Amounts that can be read two ways, and what settles them.
+
+use super::{Context, Money, find};
+
+/// Why an amount may not be what it seems, from the least grave up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    /// A letter stands for a digit or a space parts the figure, and it has only one reading.
+    Mended,
+    /// Its point, as in "£1.250", may group thousands or be a decimal point.
+    Point,
+    /// It is damaged and has more than one reading.
+    Garbled,
+}
+
+/// Whether an amount's figure, such as "£1.250", can be read in more than one way.
+pub fn is_ambiguous(money: &Money) -> bool {
+    money.doubt > Some(Doubt::Mended)
+}
+
+/// Whether the figures of a text show that its writer groups thousands with a point, and none shows otherwise.
+fn groups_by_point(text: &str) -> bool {
+    let figures = find(text, &Context { accept_unsigned: true, ..Context::default() });
+    let mut signs = figures.iter().filter(|it| it.value.doubt.is_none()).filter_map(|found| {
+        let printed = text[found.span.range()].trim_matches(|c: char| !c.is_ascii_digit());
+        let at = printed.rfind([',', '.'])?;
+        match (&printed[at..=at], printed.len() - at - 1) {
+            (",", 2) | (".", 3) => Some(true),
+            (".", 2) | (",", 3) => Some(false),
+            _ => None,
+        }
+    });
+    signs.next() == Some(true) && signs.all(|it| it)
+}
+
+/// The amount, without a doubt about its point if the figures `around` it settle that, and the doubt that is left.
+pub fn settle(money: Money, around: &str) -> (Money, Option<Doubt>) {
+    let doubt = money.doubt.filter(|&it| it != Doubt::Point || !groups_by_point(around));
+    (Money { doubt, ..money }, doubt)
+}
