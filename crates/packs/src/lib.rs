@@ -16,6 +16,7 @@ mod person;
 mod read;
 mod record;
 mod schema;
+mod sums;
 mod text;
 mod value;
 

@@ -107,8 +107,11 @@ impl<'a> Merger<'a> {
             let gap = sources.iter().find_map(|&(it, seat)| {
                 Some((it, it.reading.gaps.iter().find(|gap| (gap.field, gap.member) == (at, seat))?))
             });
-            let (reason, evidence) = gap
-                .map_or(("missing", Vec::new()), |(document, gap)| (gap.reason, cite(document, &gap.text)));
+            let has_unread = sources.iter().any(|(it, _)| it.document.pages.iter().any(|page| page.unread));
+            let (reason, evidence) = gap.map_or(
+                (if has_unread { "unreadable" } else { "missing" }, Vec::new()),
+                |(document, gap)| (gap.reason, cite(document, &gap.text)),
+            );
             let result = FieldResult {
                 outcome: "NOT_STATED",
                 reason: Some(reason),
@@ -129,6 +132,23 @@ impl<'a> Merger<'a> {
                     .map(|(it, found)| self.stated(it, found.read.value.clone(), &found.read.text))
                     .collect(),
             );
+        }
+        let is_disputed = |(other, found): &&(&Typed, &Found)| {
+            document.is_level_with(other, self.rules) && !value::agree(field, &winner.read, &found.read)
+        };
+        if let Some((other, found)) = given.iter().find(is_disputed) {
+            let result = FieldResult {
+                outcome: "NOT_STATED",
+                reason: Some("unparsed"),
+                value: Value::Null,
+                doubts: vec![format!(
+                    "{} and {} differ, and nothing shows which is the later",
+                    document.file(),
+                    other.file()
+                )],
+                evidence: [cite(document, &winner.read.text), cite(other, &found.read.text)].concat(),
+            };
+            return self.fields.push((path, result));
         }
         let mut doubts = winner.doubts.clone();
         let is_rival = |it: &&Found| {

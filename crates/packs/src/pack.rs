@@ -61,6 +61,15 @@ impl Typed<'_> {
         self.text(rules.issued?)?.get(..10)?.parse().ok()
     }
 
+    /// Whether nothing shows which of two documents of one type is the later.
+    pub(crate) fn is_level_with(&self, other: &Self, rules: &Rules) -> bool {
+        let differ = |one: Option<Date>, other: Option<Date>| one.zip(other).is_some_and(|it| it.0 != it.1);
+        let (issued, since) = (|it: &Self| it.issued(rules), |it: &Self| it.reading.in_force_from);
+        self.kind == other.kind
+            && !differ(issued(self), issued(other))
+            && !(issued(self) == issued(other) && differ(since(self), since(other)))
+    }
+
     pub(crate) fn file(&self) -> &str {
         self.document.source.file()
     }
@@ -214,7 +223,7 @@ fn in_force<'d, 'a>(
         (
             rules.fields[0].order.iter().position(|&kind| kind == it.kind).unwrap_or(usize::MAX),
             it.kind,
-            std::cmp::Reverse(it.issued(rules)),
+            std::cmp::Reverse((it.issued(rules), it.reading.in_force_from)),
         )
     });
     let mut kept = Vec::new();
@@ -230,11 +239,11 @@ fn in_force<'d, 'a>(
             );
             warnings.push(Warning::new("not_in_force", message, None));
         }
-        if let [first, second, ..] = current
-            && (first.issued(rules) == second.issued(rules) || second.issued(rules).is_none())
+        if let [first, rest @ ..] = current
+            && let Some(second) = rest.iter().find(|it| first.is_level_with(it, rules))
         {
             let message = format!(
-                "nothing shows which {kind} is the later, so {} was taken over {}",
+                "nothing shows which {kind} is the later, so a field on which {} and {} differ has no value",
                 first.file(),
                 second.file()
             );

@@ -3,13 +3,15 @@
 use std::sync::LazyLock;
 
 use affiant_core::date::{self, DateOrder};
-use affiant_core::money::{self, Sum};
+use affiant_core::money::Doubt;
 use affiant_core::name::entity_norm;
 use regex::Regex;
 use rust_decimal::Decimal;
 use serde_json::Value;
 
 use crate::schema::{Compare, Field, Type};
+use crate::sums::Sum;
+pub(crate) use crate::sums::sums;
 use crate::text::{Text, words};
 
 const LONGEST_TEXT: usize = 12;
@@ -53,11 +55,13 @@ pub(crate) struct Read {
     pub(crate) is_nil: bool,
     /// The words that say it.
     pub(crate) text: Text,
+    /// Why they may say something else.
+    pub(crate) doubt: Option<&'static str>,
 }
 
 impl Read {
     pub(crate) fn new(value: impl Into<Value>, text: &Text) -> Self {
-        Self { value: value.into(), is_nil: false, text: text.clone() }
+        Self { value: value.into(), is_nil: false, text: text.clone(), doubt: None }
     }
 
     pub(crate) fn nil(value: impl Into<Value>, text: &Text) -> Self {
@@ -93,22 +97,6 @@ pub(crate) fn is_unanswered(text: &Text) -> bool {
     ticked(text).is_none_or(|it| {
         UNANSWERED.is_match(&words(&it.string)) && !it.string.contains(['☒', '☑', '✓', '✔', '✗', '✘'])
     })
-}
-
-/// The exact sums outside brackets, each with its words.
-pub(crate) fn sums(text: &Text) -> Vec<(String, Text)> {
-    let is_bare = text.string.chars().all(|c| c.is_ascii_digit() || ",.".contains(c));
-    let found =
-        money::find(&text.string, &money::Context { accept_unsigned: is_bare, ..money::Context::default() });
-    let is_aside =
-        |at: usize| at > 1 && text.string[..at].matches('(').count() > text.string[..at].matches(')').count();
-    let exact = |found: affiant_core::Found<money::Money>| {
-        let Sum::Exact(minor) = found.value.sum else { return None };
-        let mut sum = Decimal::new(minor, found.value.currency.map_or(2, |it| it.decimals()));
-        sum.rescale(sum.scale().max(2));
-        Some((sum.to_string(), text.slice(found.span.range())))
-    };
-    found.into_iter().filter(|it| !is_aside(it.span.start)).filter_map(exact).collect()
 }
 
 fn time(text: &str) -> Option<(String, std::ops::Range<usize>)> {
@@ -189,6 +177,23 @@ fn boolean(field: &Field, text: &Text, said: &str) -> Option<Read> {
     }
 }
 
+/// Whether some words are a sum that can be read in two ways.
+pub(crate) fn is_ambiguous(field: &Field, text: &Text) -> bool {
+    matches!(field.kind, Type::Money | Type::Option)
+        && sums(text).iter().any(|it| it.doubt > Some(Doubt::Mended))
+}
+
+fn signed(field: &Field, sum: &Sum) -> Read {
+    let is_negative = sum.is_negative && field.kind == Type::Money && !field.never_negative;
+    let doubt = match sum.doubt {
+        Some(_) => Some("the figure has a letter or a space among its digits"),
+        None => {
+            (is_negative && sum.has_loose_dash).then_some("the dash beside the figure was taken as a minus")
+        }
+    };
+    Read { doubt, ..Read::new(if is_negative { -sum.size } else { sum.size }.to_string(), &sum.text) }
+}
+
 fn priced(field: &Field, text: &Text, said: &str) -> Option<Read> {
     /// "Included for an extra" is the longest way into a price.
     const LONGEST_LEAD: usize = 40;
@@ -199,14 +204,14 @@ fn priced(field: &Field, text: &Text, said: &str) -> Option<Read> {
             .iter()
             .any(|it| text.string.to_lowercase().contains(&format!("{it}{}", sum.string.to_lowercase())))
     };
-    let price = sums.first().filter(|(_, sum)| {
+    let price = sums.first().filter(|it| it.doubt <= Some(Doubt::Mended)).filter(|Sum { text: sum, .. }| {
         (sums.len() == 1 && !is_sentence && text.string.find(&sum.string) <= Some(LONGEST_LEAD)
             || text.string.starts_with(&sum.string))
             && !is_limit(sum)
-// A sum after a date is a past claim's or an instalment's.
-&& date::find(&text.string).first().is_none_or(|it| Some(it.span.start) > text.string.find(&sum.string))
+            // A sum after a date is a past claim's or an instalment's.
+            && date::find(&text.string).first().is_none_or(|it| Some(it.span.start) > text.string.find(&sum.string))
     });
-    let price = price.map(|(value, words)| Read::new(value.as_str(), words));
+    let price = price.map(|sum| signed(field, sum));
     match field.kind {
         Type::Option
             if DECLINED.is_match(said) && !said.starts_with("no charge") && !said.starts_with("no extra")

@@ -4,6 +4,7 @@ use super::Reader;
 use super::rows::style_at;
 use crate::person::Person;
 use crate::text::Text;
+use crate::value;
 
 /// A label with no colon after it has at most this many words.
 const LONGEST_BARE_LABEL: usize = 7;
@@ -69,9 +70,11 @@ impl Reader<'_> {
         }
         let mut is_taken = false;
         for (at, &(start, end)) in labels.iter().enumerate() {
+            // The dash of "Total:- £90" belongs to the colon.
+            let from = end + 1 + usize::from(text.string[end..].starts_with(":- "));
             let (words, value) = (
                 text.slice(start..end),
-                text.slice(end + 1..labels.get(at + 1).map_or(text.len(), |next| next.0)),
+                text.slice(from..labels.get(at + 1).map_or(text.len(), |next| next.0)),
             );
             let label = self.label(&words);
             // "Period of cover: From: 1 May To: 2 June" has labels inside its value.
@@ -88,6 +91,15 @@ impl Reader<'_> {
         };
         let dash =
             |at: usize| ["- ", "– ", "— "].into_iter().find(|dash| text.string[at..].starts_with(dash));
+        // A dash that is far from the label and close to a figure is the figure's.
+        let is_minus = |at: usize| {
+            let gap = |at: usize| Some(text.origin(at)?.saturating_sub(text.origin(at.checked_sub(2)?)?));
+            gap(at) > Some(3)
+                && dash(at).is_some_and(|it| {
+                    gap(at + it.len()) == Some(2)
+                        && value::sums(&text.after(at)).iter().any(|it| it.has_loose_dash)
+                })
+        };
         let is_sentence = text.string.ends_with('.') && text.word_count() > LONGEST_BARE_LABEL;
         let breaks = starts(text).skip(1).filter(|&at| {
             self.is_break(text, at) && !(is_sentence && text.string[at..].starts_with(char::is_lowercase))
@@ -102,7 +114,8 @@ impl Reader<'_> {
         let cuts: Vec<usize> = breaks.take(2).chain(figures.take(2)).collect();
         cuts.into_iter().any(|at| {
             let words = text.slice(0..at);
-            let (label, value) = (self.label(&words), text.after(at + dash(at).map_or(0, str::len)));
+            let (label, value) =
+                (self.label(&words), text.after(at + dash(at).filter(|_| !is_minus(at)).map_or(0, str::len)));
             let is_whole_label = !is_sentence
                 || style_at(self.document, words.origin(0).unwrap_or(0))
                     != style_at(self.document, value.origin(0).unwrap_or(0));

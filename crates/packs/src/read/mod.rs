@@ -227,10 +227,10 @@ impl Reader<'_> {
         self.out.found.extend(has_owner.then(|| Found {
             field,
             member,
+            doubts: read.doubt.map(str::to_owned).into_iter().collect(),
             read,
             label: label.clone(),
             rank,
-            doubts: Vec::new(),
         }));
         has_owner
     }
@@ -344,12 +344,12 @@ impl Reader<'_> {
             is_taken |= match (read, rank) {
                 (Some((read, rank)), _) => self.add(at, read, label_text, rank),
                 (None, Some(rank)) if self.singles_out(at, value, label_text, rank) => true,
-                (None, Some(_)) if value::is_unanswered(value) => {
+                (None, Some(_)) if value::is_unanswered(value) || value::is_ambiguous(field, value) => {
                     let member = self.member.filter(|_| field.is_member);
                     self.out.gaps.push(Gap {
                         field: at,
                         member,
-                        reason: "blank",
+                        reason: if value::is_unanswered(value) { "blank" } else { "unparsed" },
                         text: Text::join([label_text, value]),
                     });
                     true

@@ -125,6 +125,8 @@ pub(super) struct FieldFile {
     pub(super) single: Option<String>,
     #[serde(default)]
     pub(super) names_a_member: bool,
+    #[serde(default)]
+    pub(super) never_negative: bool,
 }
 
 #[derive(Deserialize)]

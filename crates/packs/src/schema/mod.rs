@@ -56,6 +56,8 @@ pub(crate) struct Field {
     /// What there are several of, if one document gives several values.
     pub(crate) single: Option<String>,
     pub(crate) names_a_member: bool,
+    /// A dash or brackets beside its sum are punctuation.
+    pub(crate) never_negative: bool,
     pub(crate) is_member: bool,
 }
 
@@ -173,6 +175,7 @@ fn field(file: &FieldFile, compiler: &Compiler, order: Vec<usize>) -> Result<Fie
         unmeant: maybe(&file.unmeant)?,
         single: file.single.clone(),
         names_a_member: file.names_a_member,
+        never_negative: file.never_negative,
         is_member: file.path.get_ref().contains("[]"),
     };
     if field.labels.is_empty() && field.parts.is_empty() && field.sentences.is_empty() {

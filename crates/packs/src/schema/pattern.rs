@@ -21,7 +21,10 @@ const MACROS: [(&str, &str); 7] = [
         "date",
         r"(?:[a-z]{3,6}day,? |(?:mon|tue|wed|thu|fri|sat|sun),? )?(?:the )?(?:\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d|\d\d?(?:st|nd|rd|th)?[- ]?(?:of |day of )?{month}[-,. ]*\d{2,4}|{month} \d\d?(?:st|nd|rd|th)?,? \d{4})",
     ),
-    ("money", r"(?:[£$€]|(?-i:GBP|EUR|USD) ?)\d(?:[\d,]*\d)?(?:\.\d\d)?"),
+    (
+        "money",
+        r"[-−]?(?:[£$€]|(?-i:GBP|EUR|USD) ?)[-−]?\d(?-i:(?:[\d,OlISB]*[\dO])?(?:\.[\dO]{2,3})?(?: ?CR\b)?)",
+    ),
     (
         "count",
         r"(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|twenty)",

@@ -82,6 +82,16 @@ fn the_later_schedule_wins_unless_an_earlier_day_is_asked_for() {
 }
 
 #[test]
+fn of_two_schedules_of_one_day_neither_wins() {
+    let record = read(&pair(SCHEDULE, &SCHEDULE.replace("8,000", "12,000")), "");
+    let (values, mileage) = (&record["record"], &record["fields"]["vehicle_details.annual_mileage"]);
+    assert_eq!((&mileage["value"], &mileage["reason"]), (&Value::Null, &json!("unparsed")));
+    assert_eq!(values["vehicle_details"]["vrm"], "LD21 VXN");
+    assert_eq!(each(&record["conflicts"][0], "values", &["value"]), ["8000", "12000"]);
+    assert_eq!(each(&record, "warnings", &["code"]), ["undated"]);
+}
+
+#[test]
 fn an_unreadable_document_is_named_and_the_rest_are_merged() {
     let run = pair(SCHEDULE, CERTIFICATE)
         .with("p/c.pdf", "%PDF-1.4 torn")

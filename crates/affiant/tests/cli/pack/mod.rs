@@ -3,6 +3,7 @@
 mod merging;
 mod model;
 mod schemas;
+mod signs;
 mod wording;
 
 use serde_json::{Value, json};
