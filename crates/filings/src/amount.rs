@@ -1,10 +1,13 @@
 //! Numbers with their units, the arithmetic on them, and how they are worded.
 
+use std::fmt;
+
+use affiant_core::money::Currency;
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde::{Deserialize, Serialize};
 
 /// What a figure counts.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 pub enum Unit {
     /// US dollars.
     #[default]
@@ -28,6 +31,34 @@ pub enum Unit {
     /// Anything else, such as employees or stores.
     #[serde(rename = "count")]
     Count,
+    /// Another currency. Only an answer has this unit: until then all money is `Usd`, with its currency beside it.
+    #[serde(skip)]
+    Other(Currency),
+    /// Another currency, a share.
+    #[serde(skip)]
+    OtherPerShare(Currency),
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Usd => "USD",
+            Self::PerShare => "USD/share",
+            Self::Shares => "shares",
+            Self::Percent => "percent",
+            Self::Ratio => "ratio",
+            Self::Days => "days",
+            Self::Count => "count",
+            Self::Other(currency) => currency.as_str(),
+            Self::OtherPerShare(currency) => return write!(f, "{currency}/share"),
+        })
+    }
+}
+
+impl Serialize for Unit {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl Unit {
@@ -61,6 +92,8 @@ pub(crate) struct Amount {
     pub(crate) value: Decimal,
     powers: [i8; 4],
     is_percent: bool,
+    /// None if it is no money.
+    pub(crate) currency: Option<Currency>,
 }
 
 fn to_bytes<S: serde::Serializer>(value: &Decimal, serializer: S) -> Result<S::Ok, S::Error> {
@@ -81,7 +114,21 @@ pub(crate) struct Wording {
 impl Amount {
     pub(crate) fn new(value: Decimal, unit: Unit) -> Self {
         let powers = POWERS.iter().find(|it| it.0 == unit).expect("every unit is listed").1;
-        Self { value, powers, is_percent: unit == Unit::Percent }
+        Self { value, powers, is_percent: unit == Unit::Percent, currency: None }.of(Currency::USD)
+    }
+
+    /// The same in a currency, if it is money.
+    pub(crate) fn of(self, currency: Currency) -> Self {
+        Self { currency: (self.powers[0] != 0).then_some(currency), ..self }
+    }
+
+    /// Its unit as an answer gives it, with its own currency.
+    pub(crate) fn stated_unit(self) -> Option<Unit> {
+        Some(match (self.unit()?, self.currency.filter(|&it| it != Currency::USD)) {
+            (Unit::Usd, Some(other)) => Unit::Other(other),
+            (Unit::PerShare, Some(other)) => Unit::OtherPerShare(other),
+            (unit, _) => unit,
+        })
     }
 
     /// From a number as it is written, where 12 is 12%.
@@ -109,6 +156,9 @@ impl Amount {
     pub(crate) fn apply(self, sign: char, other: Self) -> Result<Self, &'static str> {
         let powers = |way: i8| std::array::from_fn(|at| self.powers[at] + way * other.powers[at]);
         let (value, powers) = match sign {
+            _ if self.currency.zip(other.currency).is_some_and(|it| it.0 != it.1) => {
+                return Err("the figures are in different currencies");
+            }
             '+' | '-' if self.powers != other.powers => {
                 return Err("the formula adds figures of different units");
             }
@@ -119,7 +169,8 @@ impl Amount {
             _ => (self.value.checked_div(other.value), powers(-1)),
         };
         let is_percent = sign != '/' && (self.is_percent || other.is_percent);
-        Ok(Self { value: value.ok_or("the result is too large")?, powers, is_percent })
+        let amount = Self { value: value.ok_or("the result is too large")?, powers, is_percent, ..self };
+        Ok(amount.of(self.currency.or(other.currency).unwrap_or(Currency::USD)))
     }
 
     fn number(self) -> Decimal {
@@ -157,8 +208,9 @@ impl Amount {
         let mut digits = rounded.to_string();
         let whole = digits.find('.').unwrap_or(digits.len());
         (1..whole).rev().filter(|at| (whole - at).is_multiple_of(3)).for_each(|at| digits.insert(at, ','));
+        let code = self.currency.filter(|&it| it != Currency::USD).map(|it| format!("{it} "));
         let (before, after) = match unit {
-            Some(Unit::Usd | Unit::PerShare) => ("$", ""),
+            Some(Unit::Usd | Unit::PerShare) => (code.as_deref().unwrap_or("$"), ""),
             Some(Unit::Percent) => ("", "%"),
             Some(Unit::Shares) => ("", " shares"),
             Some(Unit::Days) => ("", " days"),

@@ -40,6 +40,8 @@ pub(crate) struct Measure {
     pub(crate) rows: Phrases,
     pub(crate) not: Phrases,
     pub(crate) with: Phrases,
+    /// Labels that make a figure negative where it is printed with no sign, as "Net loss" does.
+    pub(crate) negative: Phrases,
     pub(crate) sum: bool,
     pub(crate) sign: Sign,
     pub(crate) in_notes: bool,

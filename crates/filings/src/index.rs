@@ -17,7 +17,7 @@ use crate::search::Embed;
 use crate::search::lexical::{self, Lexical};
 
 /// Raised whenever the same file would be read differently, or stored in another shape.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const ABOUT: &str = "about.json";
 const FILING: &str = "filing";
 const LEXICAL: &str = "lexical";

@@ -9,6 +9,7 @@ mod answer;
 mod ask;
 mod catalogue;
 pub mod corpus;
+mod currency;
 mod figures;
 mod filing;
 mod index;

@@ -27,10 +27,21 @@ fn local(name: &str) -> &str {
     name.rsplit(':').next().unwrap_or(name)
 }
 
+/// A measure without its prefix. Only a currency is three capitals, so "BOE" is not mistaken for one.
+fn measure(name: &str) -> String {
+    match local(name) {
+        own if name.to_lowercase().starts_with("iso") || own.eq_ignore_ascii_case("usd") => {
+            own.to_uppercase()
+        }
+        own if own.len() == 3 => own.to_lowercase(),
+        own => own.to_owned(),
+    }
+}
+
 /// A printed number in scientific notation. One that is spelled in words has none.
 fn number(printed: &str, attribute: impl Fn(&str) -> String) -> Option<String> {
     let format = attribute("format").replace('-', "");
-    let point = if format.contains("commadecimal") { ',' } else { '.' };
+    let point = if format.contains("commadecimal") || format.ends_with("comma") { ',' } else { '.' };
     let digits: String = printed
         .chars()
         .filter(|&c| c.is_ascii_digit() || c == point)
@@ -57,8 +68,7 @@ impl Facts {
                     self.contexts.insert(id, context);
                 }
                 "unit" => {
-                    let measures: Vec<String> =
-                        inside(node, "measure").map(|it| local(&it).to_owned()).collect();
+                    let measures: Vec<String> = inside(node, "measure").map(|it| measure(&it)).collect();
                     self.units.insert(id, measures.join("/"));
                 }
                 _ => self.close(node, ""),

@@ -65,6 +65,10 @@ impl Work<'_> {
             let (cited, steps) = (self.answer.citations.len(), self.answer.steps.len());
             let amount =
                 if plan.across == Across::Each { self.subject(year)? } else { self.across(first, last)? };
+            if amount.currency == Some(crate::currency::unknown()) {
+                let why = format!("the currency of {label} is not one that affiant knows");
+                return Err(Missing(Lack::Undefined, why));
+            }
             let (words, size) =
                 (amount.words(plan.wording), amount.with(amount.value.abs()).words(plan.wording));
             let way = if amount.value.is_sign_negative() { "fell" } else { "rose" };
@@ -88,7 +92,7 @@ impl Work<'_> {
                 fiscal_year: year,
                 label: label.clone(),
                 value: amount.decimal(self.answer.steps.len() > steps + 1),
-                unit: amount.unit().unwrap_or_default(),
+                unit: amount.stated_unit().unwrap_or_default(),
             });
         }
         Ok(sentences)

@@ -13,11 +13,11 @@ use crate::amount::{Amount, SCALES, Unit};
 use crate::filing::{Filing, passages};
 use crate::question::{ENGLISH, Plan};
 use crate::tables::{Cell, Row};
-use crate::{regex, words};
+use crate::{currency, regex, words};
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(\$\s?)?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(\.[0-9]+)?(?:\s(thousand|million|billion|trillion))?(\s?%|\spercent|\sper\s(?:common\s)?share|\sshares)?",
+        r"((?:\b(?:US|C|CA|Cdn|A|AU|NZ|HK|S|NT|R))?\$\s?|[€£¥₹]\s?|\b(?:RMB|USD|EUR|GBP|CAD|CHF)\s?)?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(\.[0-9]+)?(?:\s(thousand|million|billion|trillion))?(\s?%|\spercent|\sper\s(?:common\s)?share|\sshares)?",
     )
 });
 /// A figure after one of these, or before one of those, is a change or a limit.
@@ -53,8 +53,8 @@ struct Stated {
     place: usize,
 }
 
-fn figures(text: &str, sentence: Span) -> Vec<Stated> {
-    let own = &text[sentence.range()];
+fn figures(filing: &Filing, sentence: Span) -> Vec<Stated> {
+    let own = filing.source.slice(sentence);
     let stated = |found: regex::Captures| {
         let (whole, part) = (found.get_match(), |at| found.get(at).map_or("", |it| it.as_str()));
         let (before, after) = (words::all(&own[..whole.start()]), words::all(&own[whole.end()..]));
@@ -81,7 +81,8 @@ fn figures(text: &str, sentence: Span) -> Vec<Stated> {
             number.checked_mul(SCALES.iter().find(|it| it.0 == part(4)).map_or(1, |it| it.1).into())?;
         let span = Span::new(sentence.start + whole.start(), sentence.start + whole.end());
         (!is_inside && !is_date && !is_change).then(|| Stated {
-            amount: Amount::written(number, unit),
+            amount: Amount::written(number, unit)
+                .of(currency::as_dollars(part(1)).1.unwrap_or(currency::dollar(filing.currency))),
             span,
             place: before.len(),
         })
@@ -90,14 +91,14 @@ fn figures(text: &str, sentence: Span) -> Vec<Stated> {
 }
 
 /// A figure at a date that ends no year, as the cover's count of shares is.
-fn on_day(text: &str, sentence: Span, day: Date, wanted: &Wanted) -> Option<Found> {
-    let own = text[sentence.range()].replace('\n', " ");
+fn on_day(filing: &Filing, sentence: Span, day: Date, wanted: &Wanted) -> Option<Found> {
+    let own = filing.source.slice(sentence).replace('\n', " ");
     let (all, measure) = (words::all(&own), wanted.measure.map(|at| &wanted.catalogue.measures[at]));
     let is_dated = date::find(&own).iter().any(|it| it.value.resolve(None) == Some(day));
     let is_named = measure.map_or(wanted.words.iter().all(|it| ENGLISH.holds(&all, it)), |it| {
         it.unit == Unit::Shares && all.contains(&"outstanding".to_owned())
     });
-    let mut figures = figures(text, sentence);
+    let mut figures = figures(filing, sentence);
     figures.retain(|it| {
         it.span.len() > 4
             && (measure.is_none() || matches!(it.amount.unit(), Some(Unit::Shares | Unit::Count)))
@@ -111,7 +112,7 @@ fn on_day(text: &str, sentence: Span, day: Date, wanted: &Wanted) -> Option<Foun
 fn read(filing: &Filing, sentence: Span, wanted: &Wanted, plan: &Plan) -> Option<(usize, Found)> {
     let (text, is_forecast) = (filing.source.text(), plan.is_forecast);
     if let Some(day) = plan.odd_date {
-        return on_day(text, sentence, day, wanted).map(|found| (0, found));
+        return on_day(filing, sentence, day, wanted).map(|found| (0, found));
     }
     let all = words::all(&text[sentence.range()]);
     let (places, content): (Vec<usize>, Vec<String>) =
@@ -147,7 +148,7 @@ fn read(filing: &Filing, sentence: Span, wanted: &Wanted, plan: &Plan) -> Option
     {
         return None;
     }
-    let mut figures = figures(text, sentence);
+    let mut figures = figures(filing, sentence);
     // A count stands just before what it counts.
     figures.retain(|it| {
         it.amount.unit() != Some(Unit::Count)

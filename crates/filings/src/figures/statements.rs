@@ -1,5 +1,6 @@
 //! Finds a measure of the catalogue: by its tag or its label in a statement, and failing that in the notes.
 
+use affiant_document::Tag;
 use rust_decimal::Decimal;
 
 use super::Found;
@@ -8,9 +9,18 @@ use crate::catalogue::{Measure, Sign};
 use crate::filing::{Filing, tags};
 use crate::tables::{Cell, Row, Statement, Table};
 
+fn is_of(measure: &Measure, tag: &Tag) -> bool {
+    measure.tags.iter().any(|it| it == tags::concept(tag))
+}
+
 /// The figure with the measure's own sign.
-fn signed(measure: &Measure, table: &Table, at: usize, cell: &Cell) -> Amount {
-    let printed = cell.amount.value;
+fn signed(filing: &Filing, measure: &Measure, table: &Table, at: usize, cell: &Cell) -> Amount {
+    let (printed, row) = (cell.amount.value, &table.rows[at]);
+    // Only the measure's own concept has the measure's sign.
+    let tag = cell.tag.map(|at| &filing.tags[at]).filter(|tag| is_of(measure, tag));
+    let is_tagged_negative = tag.is_some_and(|tag| tag.value.starts_with('-'));
+    let is_called_negative = row.names().any(|name| measure.negative.rank(&name).is_some())
+        && row.cells.iter().all(|it| it.amount.value >= Decimal::ZERO);
     let beside = |row: &Row| row.cells.iter().find(|it| it.column == cell.column).map(|it| it.amount.value);
     let before = table.rows[..at]
         .iter()
@@ -23,6 +33,9 @@ fn signed(measure: &Measure, table: &Table, at: usize, cell: &Cell) -> Amount {
     });
     match measure.sign {
         Sign::Cost => cell.amount.with(printed.abs()),
+        _ if (is_tagged_negative || is_called_negative) && !printed.is_zero() => {
+            cell.amount.with(-printed.abs())
+        }
         Sign::Tax if is_added => cell.amount.with(-printed),
         Sign::Tax | Sign::Printed => cell.amount,
     }
@@ -66,8 +79,28 @@ fn rank(measure: &Measure, row: &Row) -> Option<usize> {
         .min()
 }
 
-fn found(measure: &Measure, table: &Table, (at, row, cell): (usize, &Row, &Cell)) -> Found {
-    Found { amount: signed(measure, table, at, cell), span: cell.span, label: row.label.clone() }
+fn found(filing: &Filing, measure: &Measure, table: &Table, (at, row, cell): (usize, &Row, &Cell)) -> Found {
+    Found { amount: signed(filing, measure, table, at, cell), span: cell.span, label: row.label.clone() }
+}
+
+/// A statement's only line for a measure, which is the whole although its tag calls it a product's or a service's.
+fn only_line(filing: &Filing, measure: &Measure, table: &Table, year: i16) -> Option<Found> {
+    let tag = |cell: &Cell| filing.tags.get(cell.tag?);
+    let mut lines = rows(measure, table, year)
+        .filter(|it| rank(measure, it.1).is_some() || tag(it.2).is_some_and(|tag| is_of(measure, tag)));
+    let (Some(line @ (at, row, cell)), None) = (lines.next(), lines.next()) else { return None };
+    let members = &tag(cell)?.members;
+    // A subsidiary's or a segment's own statement has its member on every line.
+    let is_alike = |it: &&Row| {
+        it.cell(year).and_then(tag).is_some_and(|tag| tag.members.iter().any(|it| members.contains(it)))
+    };
+    let is_summed = table.rows.get(at + 1).is_some_and(|it| it.words.first().is_none_or(|it| it == "total"));
+    let is_whole = rank(measure, row).is_some()
+        && !is_summed
+        && row.cells.iter().filter(|it| it.year == Some(year)).count() == 1
+        && table.rows.iter().filter(is_alike).count() * 2 <= table.rows.len()
+        && tagged(filing, measure, year).is_none();
+    is_whole.then(|| found(filing, measure, table, line))
 }
 
 /// One figure, or the lines that add up to the measure. `named` is a statement that the question asks for.
@@ -92,10 +125,11 @@ pub(super) fn find(filing: &Filing, measure: &Measure, year: i16, named: Option<
         };
         if !lines.is_empty() {
             let more = own().filter(|it| measure.with.rank(&it.1.words).is_some());
-            return lines.into_iter().chain(more).map(|line| found(measure, table, line)).collect();
+            return lines.into_iter().chain(more).map(|line| found(filing, measure, table, line)).collect();
         }
     }
-    Vec::new()
+    let first = measure.statements.first().filter(|_| !measure.sum).map(|&kind| filing.statements(kind));
+    first.and_then(|tables| only_line(filing, measure, tables.first()?, year)).into_iter().collect()
 }
 
 /// A tag with no dimension, wherever it is printed.
@@ -124,7 +158,7 @@ fn in_notes(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
         filing.tables.iter().filter(|table| measure.in_notes && table.statement != Some(Statement::CashFlow));
     let own = |table| {
         let fits = move |it: &(usize, &Row, &Cell)| rank(measure, it.1).is_some() && it.2.scale.is_some();
-        rows(measure, table, year).filter(fits).map(move |it| found(measure, table, it))
+        rows(measure, table, year).filter(fits).map(move |it| found(filing, measure, table, it))
     };
     let all: Vec<Found> = tables.flat_map(own).collect();
     all.iter().find(|one| all.iter().filter(|it| it.amount == one.amount).count() * 2 > all.len()).cloned()

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use affiant_core::date::{self, Date, DateOrder};
 use affiant_core::{Error, ErrorCode};
-use affiant_document::Document;
+use affiant_document::{Document, Tag};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -104,8 +104,17 @@ impl About {
     /// From the cover and the tags. The error says why the document is no filing.
     pub fn read(document: &Document, given: &Metadata) -> Result<Self, Error> {
         let text = document.source.text();
-        let tagged =
-            |name: &str| document.tags.iter().find(|tag| tag.name.strip_prefix("dei:") == Some(name));
+        let named = |name: &str| -> Vec<&Tag> {
+            document.tags.iter().filter(|tag| tag.name.strip_prefix("dei:") == Some(name)).collect()
+        };
+        // In a combined filing, the facts of every registrant but the filer carry a member.
+        let others: Vec<&String> =
+            named("EntityRegistrantName").iter().flat_map(|tag| &tag.members).collect();
+        let tagged = |name: &str| {
+            let own =
+                named(name).into_iter().filter(|tag| !tag.members.iter().any(|it| others.contains(&it)));
+            own.min_by_key(|tag| !tag.members.is_empty())
+        };
         let said = |name: &str| tagged(name).map(|tag| tag.value.clone());
         let name = NAME.find(text);
         let cover = around(text, name.map_or(0, |it| it.start()));
@@ -144,7 +153,8 @@ impl About {
             .company
             .clone()
             .or(said("EntityRegistrantName"))
-            .or_else(|| registrant(text, name?.start()));
+            .or_else(|| registrant(text, name?.start()))
+            .or_else(|| Some(named("EntityRegistrantName").first()?.value.clone()));
         let fiscal_year = given.fiscal_year.or_else(|| said("DocumentFiscalYearFocus")?.parse().ok());
 
         Ok(Self {

@@ -1,9 +1,11 @@
 //! One filing, ready for questions: who it is from, its tables and its passages.
 
 mod about;
+mod items;
 pub(crate) mod passages;
 pub(crate) mod tags;
 
+use affiant_core::money::Currency;
 use affiant_core::{Error, SourceText, Span};
 use affiant_document::{Document, Tag};
 use serde::{Deserialize, Serialize};
@@ -17,6 +19,8 @@ use crate::tables::{self, Statement, Table};
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Filing {
     pub(crate) about: About,
+    /// That of every sum which names no other.
+    pub(crate) currency: Currency,
     pub(crate) source: SourceText,
     pub(crate) tags: Vec<Tag>,
     pub(crate) tables: Vec<Table>,
@@ -27,9 +31,9 @@ pub(crate) struct Filing {
 impl Filing {
     pub(crate) fn read(document: Document, given: &Metadata) -> Result<Self, Error> {
         let about = About::read(&document, given)?;
-        let (tables, outline) = (tables::find(&document, &about), Outline::new(&document));
+        let ((tables, currency), outline) = (tables::find(&document, &about), Outline::new(&document));
         let passages = passages::cut(&document, &outline, &tables);
-        Ok(Self { about, source: document.source, tags: document.tags, tables, passages, outline })
+        Ok(Self { about, currency, source: document.source, tags: document.tags, tables, passages, outline })
     }
 
     /// The tables that are one of the statements. A summary under the same title comes after the full one.

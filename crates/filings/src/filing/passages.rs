@@ -14,9 +14,6 @@ use crate::tables::Table;
 const LONGEST: usize = 750;
 const LONGEST_HEADING: usize = 130;
 
-static ITEM: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"^(?:PART [IV]+[.,]? +)?(?i:items?)\s+([0-9]{1,2}[A-Ca-c]?)(?:[.:]|\s+[-–—A-Z\[|]|$)")
-});
 static FOLIO: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:^|[|] |Page |- )((?:[A-Z]-)?[0-9]{1,3})[ |-]*$"));
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -37,16 +34,6 @@ pub(crate) struct Outline {
 impl Outline {
     pub(crate) fn new(document: &Document) -> Self {
         let text = document.source.text();
-        let item = |start: usize| {
-            let line = text[start..].lines().next()?.trim_end_matches([' ', '|']);
-            // A line of the contents ends with its page.
-            let is_listed = line.rsplit([' ', '.']).next()?.parse::<u16>().is_ok() && line.len() > 10;
-            Some((
-                start,
-                ITEM.captures(line).filter(|_| !is_listed && !line.contains(", and elsewhere"))?[1]
-                    .to_uppercase(),
-            ))
-        };
         let page = |&end: &usize| {
             let lines = text[..text.floor_char_boundary(end)]
                 .lines()
@@ -61,7 +48,7 @@ impl Outline {
             )
         };
         Self {
-            items: paragraphs(document).filter_map(|it| item(it.spans[0].start)).collect(),
+            items: super::items::find(text, &paragraphs(document).collect::<Vec<_>>()),
             pages: document
                 .page_breaks
                 .iter()

@@ -2,6 +2,7 @@
 
 use affiant_core::Span;
 use affiant_core::date::Date;
+use affiant_core::money::Currency;
 use affiant_document::{Document, Tag};
 use rust_decimal::Decimal;
 
@@ -17,18 +18,25 @@ pub(crate) fn at(document: &Document, span: Span) -> Option<usize> {
     document.tags.get(at).filter(|tag| tag.span.overlaps(span)).map(|_| at)
 }
 
-/// With the sign of its concept. Other currencies give none.
+/// The currency of a sum, or of a sum for each share.
+pub(crate) fn currency(tag: &Tag) -> Option<Currency> {
+    let code = tag.unit.strip_suffix("/shares").unwrap_or(&tag.unit);
+    (code.len() == 3 && code.bytes().all(|it| it.is_ascii_uppercase())).then(|| code.parse().ok())?
+}
+
+/// With the sign of its concept.
 pub(crate) fn amount(tag: &Tag) -> Option<Amount> {
+    let currency = currency(tag);
     let unit = match &*tag.unit {
-        "USD" => Unit::Usd,
-        "USD/shares" => Unit::PerShare,
+        own if currency.is_some() && own.contains('/') => Unit::PerShare,
+        _ if currency.is_some() => Unit::Usd,
         "shares" => Unit::Shares,
         "pure" if tag.value.ends_with("e-2") => Unit::Percent,
         "pure" => Unit::Ratio,
         other if other.len() > 3 && !other.contains('/') => Unit::Count,
         _ => return None,
     };
-    Some(Amount::new(Decimal::from_scientific(&tag.value).ok()?, unit))
+    Some(Amount::new(Decimal::from_scientific(&tag.value).ok()?, unit).of(currency.unwrap_or(Currency::USD)))
 }
 
 /// The fiscal year that a tag covers, or at whose end it stands.

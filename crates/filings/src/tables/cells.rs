@@ -1,9 +1,11 @@
 //! Tells a line of figures from any other, and parts its label from its numbers.
 
 use affiant_core::Span;
+use affiant_core::money::Currency;
 use rust_decimal::Decimal;
 
 use super::lines::{Line, Word, text_of};
+use crate::currency::as_dollars;
 use crate::words;
 
 const DASHES: [char; 4] = ['—', '–', '-', '−'];
@@ -19,7 +21,10 @@ pub(super) struct Printed {
     pub(super) right: f32,
     /// Negative if it is in brackets. A dash is zero.
     pub(super) number: Decimal,
+    /// Whether it has the sign of any currency.
     pub(super) has_dollar: bool,
+    /// The currency of that sign, unless it is a bare "$".
+    pub(super) currency: Option<Currency>,
     pub(super) has_percent: bool,
 }
 
@@ -38,6 +43,7 @@ fn number(word: &str) -> Option<Decimal> {
 }
 
 pub(super) fn is_figure(text: &str) -> bool {
+    let text = &*as_dollars(text).0;
     text == "$" || number(text).is_some() && words::year(text).is_none()
 }
 
@@ -47,15 +53,21 @@ fn is_sign(word: &str) -> bool {
 
 /// How many words are the label, and the figures after them. A line with no figures gives `None`.
 pub(super) fn parse(text: &str, line: &Line) -> Option<(usize, Vec<Printed>)> {
-    let said = |word: &Word| &text[word.span.range()];
-    let is_cell =
-        |word: &&Word| number(said(word)).is_some() || is_sign(said(word)) || FILLERS.contains(&said(word));
+    let printed = |word: &Word| &text[word.span.range()];
+    let said = |word: &Word| as_dollars(printed(word)).0;
+    let is_cell = |word: &&Word| {
+        let said = said(word);
+        number(&said).is_some() || is_sign(&said) || FILLERS.contains(&&*said)
+    };
     let tail = line.words.len() - line.words.iter().rev().take_while(is_cell).count();
-    let is_year = |word: &Word| words::year(said(word)).is_some();
+    // A currency's code at the start of a line is the row's label.
+    let is_code = |word: &Word| printed(word).chars().all(char::is_alphabetic) && said(word) == "$";
+    let tail = tail.max(usize::from(line.words.first().is_some_and(is_code)));
+    let is_year = |word: &Word| words::year(printed(word)).is_some();
     let opens = |&at: &usize| {
         let word = &line.words[at];
         let is_set_off =
-            word.is_apart || said(word).starts_with('$') || line.is_flat && at + 1 < line.words.len();
+            word.is_apart || printed(word).starts_with('$') || line.is_flat && at + 1 < line.words.len();
         is_set_off && !is_year(word) && !said(word).starts_with(['%', ')'])
     };
     let start = (tail..line.words.len()).find(opens)?;
@@ -65,18 +77,20 @@ pub(super) fn parse(text: &str, line: &Line) -> Option<(usize, Vec<Printed>)> {
     }
     let mut cells: Vec<Printed> = Vec::new();
     for (at, word) in line.words.iter().enumerate().skip(start) {
-        let before = line.words[start..at].iter().rev().take_while(|it| ["$", "(", "$("].contains(&said(it)));
+        let before =
+            line.words[start..at].iter().rev().take_while(|it| ["$", "(", "$("].contains(&&*said(it)));
         let signs: String = before.clone().map(said).collect();
         let is_note =
             !word.is_apart && !line.is_flat && signs.is_empty() && !cells.is_empty() && word.span.len() <= 3;
-        match (number(said(word)), cells.last_mut()) {
+        match (number(&said(word)), cells.last_mut()) {
             (None, Some(last)) => last.has_percent |= said(word).contains(['%', 'p']),
             (Some(number), _) if !is_note || said(word).ends_with('%') => cells.push(Printed {
                 span: word.span,
-                left: before.last().unwrap_or(word).left,
+                left: before.clone().last().unwrap_or(word).left,
                 right: word.right,
                 number: if signs.contains('(') { -number } else { number },
                 has_dollar: signs.contains('$') || said(word).contains('$'),
+                currency: before.clone().chain([word]).find_map(|it| as_dollars(printed(it)).1),
                 has_percent: said(word).contains('%'),
             }),
             _ => {}

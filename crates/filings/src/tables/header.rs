@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use affiant_core::money::Currency;
 use regex::Regex;
 
 use super::cells::Printed;
 use super::lines::{Line, Word, text_of};
 use crate::amount::SCALES;
-use crate::{regex, words};
+use crate::{currency, regex, words};
 
 /// A header has no more lines than this, and a line of it no more words in one phrase than that.
 const TALLEST: usize = 12;
@@ -45,6 +46,13 @@ pub(super) struct Header {
     pub(super) intro: String,
     pub(super) scale: Option<i64>,
     pub(super) share_scale: Option<i64>,
+    /// The currency that its notes name.
+    pub(super) currency: Option<Currency>,
+}
+
+/// Whether some words give a table's scale or its currency.
+fn is_scale(said: &str) -> bool {
+    SCALE.is_match(said) || currency::noted(said, false).is_some()
 }
 
 /// The stretches across the page that hold figures.
@@ -85,7 +93,7 @@ fn years(text: &str, words: &[Word]) -> usize {
 pub(super) fn is_prose(text: &str, line: &Line) -> bool {
     let last = &text[line.words[line.words.len() - 1].span.range()];
     let is_note = last.ends_with(')')
-        && SCALE.is_match(&text_of(text, &line.words))
+        && is_scale(&text_of(text, &line.words))
         && text[line.words[0].span.range()].starts_with('(');
     let is_sentence =
         last.ends_with('.') && last.len() > 5 && line.words.len() > 3 && last.contains(char::is_lowercase);
@@ -158,7 +166,7 @@ impl Header {
             let ((left, right), said) = (edges(phrase), text_of(text, phrase));
             let mut under: Vec<usize> =
                 (0..given.len()).filter(|&at| self.columns[at].distance(left, right) < 0.0).collect();
-            if SCALE.is_match(&said) && years(text, phrase) == 0 {
+            if is_scale(&said) && years(text, phrase) == 0 {
                 self.titles.push(said);
             } else if under.len() > 1
                 && over.len() * 2 > given.len()
@@ -231,7 +239,12 @@ impl Header {
             let name = found.get(1).map(|it| it.as_str().to_lowercase());
             SCALES.iter().find(|it| Some(it.0) == name.as_deref()).map_or(otherwise, |it| it.1)
         };
-        header.scale = notes.iter().find_map(|it| SCALE.captures(it)).map(|it| scale(it, 1_000));
+        let is_statement = header.titles.iter().any(|it| super::statement::titled(it).is_some());
+        let noted = notes.iter().find_map(|it| currency::noted(it, is_statement));
+        header.currency = noted.map(|it| it.0);
+        header.scale = noted
+            .and_then(|it| it.1)
+            .or_else(|| notes.iter().find_map(|it| SCALE.captures(it)).map(|it| scale(it, 1_000)));
         header.share_scale =
             notes.iter().find_map(|it| SHARE_SCALE.captures(it)).map(|it| scale(it, 1)).or(header.scale);
         header

@@ -7,6 +7,7 @@ mod rows;
 mod statement;
 
 use affiant_core::Span;
+use affiant_core::money::Currency;
 use affiant_document::Document;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,7 @@ use self::lines::Line;
 pub(crate) use self::rows::undated;
 pub(crate) use self::statement::{Part, Statement};
 use crate::amount::Amount;
+use crate::currency;
 use crate::filing::About;
 
 /// A table goes on over this many lines without figures, such as a long label or a page's footer.
@@ -100,8 +102,20 @@ fn is_unbroken(text: &str, lines: &[Line], table: &[Figures], next: usize) -> bo
     !between.iter().any(breaks)
 }
 
-pub(crate) fn find(document: &Document, about: &About) -> Vec<Table> {
+/// The currency that is named just under the title of a statement.
+fn currency_of_statements(text: &str, lines: &[Line]) -> Option<Currency> {
+    let said = |line: &Line| lines::text_of(text, &line.words);
+    lines.windows(3).find_map(|run| {
+        let has_note = run[1..].iter().any(|it| text[it.words[0].span.range()].starts_with('('));
+        has_note.then(|| statement::titled(&said(&run[0])))??;
+        run[1..].iter().find_map(|it| Some(currency::noted(&said(it), true)?.0))
+    })
+}
+
+/// The tables, and the currency of the filing as a whole.
+pub(crate) fn find(document: &Document, about: &About) -> (Vec<Table>, Currency) {
     let (text, lines) = (document.source.text(), lines::lines(document));
+    let currency = currency::of_filing(document, || currency_of_statements(text, &lines));
     let mut groups: Vec<Vec<Figures>> = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         let Some((label, cells)) = cells::parse(text, line) else { continue };
@@ -138,7 +152,7 @@ pub(crate) fn find(document: &Document, about: &About) -> Vec<Table> {
         let spans =
             lines[from + header.start..=last].iter().flat_map(|line| &line.words).map(|word| word.span);
         let span = spans.reduce(|a, b| Span::new(a.start.min(b.start), a.end.max(b.end))).unwrap_or_default();
-        let mut rows = rows::read(document, about, &header, &lines, from + header.end, &group);
+        let mut rows = rows::read(document, (about, currency), &header, &lines, from + header.end, &group);
         from = last + 1;
         let (titled, by_content) =
             (header.titles.iter().find_map(|it| statement::titled(it)), statement::by_content(&mut rows));
@@ -154,5 +168,5 @@ pub(crate) fn find(document: &Document, about: &About) -> Vec<Table> {
             });
         }
     }
-    tables
+    (tables, currency)
 }

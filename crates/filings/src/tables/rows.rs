@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use affiant_core::date::{self, DateOrder};
+use affiant_core::money::Currency;
 use affiant_document::Document;
 use regex::Regex;
 use rust_decimal::Decimal;
@@ -13,7 +14,7 @@ use super::lines::{Line, text_of};
 use super::{Cell, Figures, Row};
 use crate::amount::{Amount, Unit};
 use crate::filing::{About, tags};
-use crate::{regex, words};
+use crate::{currency, regex, words};
 
 static NO_YEAR: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -126,7 +127,7 @@ fn lead(text: &str, between: &[Line], label: &mut String) -> Vec<String> {
 
 pub(super) fn read(
     document: &Document,
-    about: &About,
+    (about, usual): (&About, Currency),
     header: &Header,
     lines: &[Line],
     mut from: usize,
@@ -149,7 +150,16 @@ pub(super) fn read(
             && own.all(|it| !it.has_dollar && it.number.abs() < Decimal::ONE_THOUSAND)
     };
     let percents: Vec<bool> = (0..years.len()).map(is_of_percents).collect();
+    // A column's first sign holds for the figures below it, and its heading may name a currency too.
+    let currency_of = |column: usize| {
+        let signed = all().find(|it| it.has_dollar && column_of(it) == column);
+        let headed = || header.columns[column].text.split(' ').find_map(|it| currency::as_dollars(it).1);
+        let named = signed.and_then(|it| it.currency).or_else(headed).or(header.currency).unwrap_or(usual);
+        if signed.is_some_and(|it| it.currency.is_none()) { currency::dollar(named) } else { named }
+    };
+    let currencies: Vec<Currency> = (0..years.len()).map(currency_of).collect();
     let has_dollars = all().any(|it| it.has_dollar)
+        || header.currency.is_some()
         || header.titles.iter().any(|it| it.contains('$') || super::statement::titled(it).is_some());
     let is_each = header.titles.first().is_some_and(|it| it.contains(" per "));
     let above = header.titles.iter().take(3).chain([&header.intro]).find_map(|it| period(about, it, None));
@@ -188,11 +198,16 @@ pub(super) fn read(
             };
             let undated =
                 own_year.unwrap_or(section_year).filter(|_| years.iter().all(|it| it.flatten().is_none()));
+            let currency = match printed.currency {
+                None if printed.has_dollar => currency::dollar(currencies[column]),
+                own => own.unwrap_or(currencies[column]),
+            };
             let mut cell = Cell {
                 span: printed.span,
                 column,
                 year: years[column].unwrap_or(undated),
-                amount: Amount::written(printed.number.saturating_mul(scale.unwrap_or(1).into()), unit),
+                amount: Amount::written(printed.number.saturating_mul(scale.unwrap_or(1).into()), unit)
+                    .of(currency),
                 scale,
                 tag: tags::at(document, printed.span),
             };

@@ -3,6 +3,7 @@
 mod corpus;
 mod figures;
 mod model;
+mod statements;
 
 use serde_json::{Value, json};
 
