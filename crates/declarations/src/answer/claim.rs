@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use super::holder::Held;
 use super::kinds::Typed;
+use crate::context::Cx;
 use crate::record::Holder;
 use affiant_layout::Phrase;
 
@@ -16,6 +17,8 @@ pub(crate) struct Item<'a> {
     pub(crate) typed: Option<Typed<'a>>,
     pub(crate) held: Option<Held<'a>>,
     pub(crate) amount: Option<(Money, Phrase<'a>)>,
+    /// An amount that is damaged or has two readings. Unless it could be mended, there is no `amount`.
+    pub(crate) unsure_amount: Option<Phrase<'a>>,
     pub(crate) percent: Option<(Decimal, Phrase<'a>)>,
     /// A band's entry in the legend.
     pub(crate) legend: Phrase<'a>,
@@ -28,6 +31,24 @@ pub(crate) struct Item<'a> {
     pub(crate) introduces: bool,
     /// It is in one entity that is described and not named, so only a bare name after it can be that entity's.
     pub(crate) described: bool,
+}
+
+impl Item<'_> {
+    /// Whether no amount has been met for it, readable or not.
+    pub(crate) fn lacks_amount(&self) -> bool {
+        self.amount.is_none() && self.unsure_amount.is_none()
+    }
+
+    /// Why its amount is left out, or may be wrong.
+    pub(crate) fn amount_doubt(&self, cx: &Cx) -> Option<String> {
+        let words = cx.quoted(self.unsure_amount?);
+        Some(match self.amount {
+            Some(_) => {
+                format!("{words} has a letter or a space among its digits, and was read as one figure")
+            }
+            None => format!("{words} can be read in two ways, so no amount is given"),
+        })
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -4,12 +4,15 @@ use affiant_core::money::{self, Money};
 use affiant_core::percent;
 use rust_decimal::Decimal;
 
-use super::{Item, Reading};
+use super::{Item, Reader, Reading};
 use crate::context::Cx;
 use crate::entries::Value;
 use crate::legend::{Legend, is_code};
 use crate::profile::{Column, Cue};
-use affiant_layout::{Phrase, PhraseExt, TokenKind};
+use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
+
+/// The figures within this many bytes of an amount show how its writer uses a point.
+const NEARBY: usize = 4_000;
 
 /// A token with the rest of itself, where it wraps onto another line.
 fn whole<'a>(words: Phrase<'a>, at: usize) -> Phrase<'a> {
@@ -29,10 +32,26 @@ impl<'a> Figures<'a, '_> {
         self.out.warnings.push(self.cx.warning(code, message, words));
     }
 
+    /// Gives the item an amount, unless it can be read in two ways and the form does not show which is meant.
+    pub(super) fn give(&mut self, item: &mut Item<'a>, amount: Option<(Money, Phrase<'a>)>) {
+        (item.amount, item.unsure_amount) = (None, None);
+        let Some((money, words)) = amount else { return };
+        let (text, at) = (self.cx.document.source.text(), words[0].span.start);
+        let around =
+            text.floor_char_boundary(at.saturating_sub(NEARBY))..text.floor_char_boundary(at + NEARBY);
+        let (money, doubt) = money::settle(money, &text[around]);
+        item.unsure_amount = doubt.map(|_| words);
+        if money::is_ambiguous(&money) {
+            self.warn("ambiguous_amount", "this can be read in two ways, so no amount is given", words);
+        } else {
+            item.amount = Some((money, words));
+        }
+    }
+
     /// Fills in whichever of the item's figures it lacks from running text.
     pub(crate) fn figures(&mut self, item: &mut Item<'a>, words: Phrase<'a>) {
-        if item.amount.is_none() {
-            item.amount = self.sum(words);
+        if item.lacks_amount() {
+            self.give(item, self.sum(words));
         }
         let is_other = |at: usize| {
             self.is_price(words, at)
@@ -44,7 +63,7 @@ impl<'a> Figures<'a, '_> {
             .map(|at| whole(words, at))
             .collect();
         self.out.set_aside.extend(others);
-        if item.amount.is_none() {
+        if item.lacks_amount() {
             self.band_in_text(item, words);
         }
         item.percent = item.percent.or_else(|| self.percent(words));
@@ -157,14 +176,15 @@ impl<'a> Figures<'a, '_> {
             return;
         }
         if !is_bare && context.unsigned.is_none() {
-            item.amount = self.sum(words).or_else(|| {
+            let amount = self.sum(words).or_else(|| {
                 words.iter().enumerate().find_map(|(at, word)| Some((*word.money()?, whole(words, at))))
             });
+            self.give(item, amount);
         } else if let Some(found) = money::find(&cx.printed(words), &context).first() {
             let mut money = found.value;
             let thousands = label.contains("'000") || label.contains("000s") || value.label.has("thousands");
             money.sum = if thousands && is_bare { money.sum.times(1000) } else { money.sum };
-            item.amount = Some((money, words));
+            self.give(item, Some((money, words)));
         }
     }
 
@@ -176,15 +196,20 @@ impl<'a> Figures<'a, '_> {
         high: Option<&Value<'a>>,
         currency: Phrase<'a>,
     ) {
+        let mut unsure = None;
         let mut read = |value: &Value<'a>| {
             let mut one = Item::default();
             self.amount_in_cell(&mut one, value, currency);
+            unsure = unsure.or(one.unsure_amount.filter(|_| one.amount.is_none()));
             one.amount.and_then(|(money, words)| {
                 if let money::Sum::Exact(minor) = money.sum { Some((money, minor, words)) } else { None }
             })
         };
         let high = high.and_then(&mut read);
-        if let Some((mut money, minor, words)) = read(low) {
+        let low = read(low);
+        if unsure.is_some() {
+            (item.amount, item.unsure_amount) = (None, unsure);
+        } else if let Some((mut money, minor, words)) = low {
             money.sum = money::Sum::Range(Some(minor), high.map(|it| it.1));
             item.amount = Some((money, self.cx.join([words, high.map_or(&[], |it| it.2)])));
         }
@@ -201,5 +226,39 @@ impl<'a> Figures<'a, '_> {
         self.percent(words).or_else(|| {
             percent::parse_cell(&self.cx.printed(words)).filter(|_| says_percent).map(|value| (value, words))
         })
+    }
+}
+
+impl<'a> Reader<'a, '_> {
+    /// "worth £500 each" is the amount of every item before it; "£500 in all" is the amount of none.
+    pub(super) fn share_figures(&mut self, first: usize, words: Phrase<'a>) {
+        let first = first.min(self.out.claims.len());
+        let sums: Vec<usize> = (0..words.len()).filter(|&at| words[at].money().is_some()).collect();
+        if self.out.claims.len() < first + 2 || sums.is_empty() {
+            return;
+        }
+        let says = |list: &[&str]| words.iter().any(|word: &Token| word.is_any(list));
+        let is_total = says(&["total", "together", "combined", "altogether", "totalling", "totaling"]);
+        let (is_each, is_in_turn) = (says(&["each", "apiece"]), says(&["respectively"]));
+        let mut claims = self.out.claims.split_off(first);
+        let count = claims.len();
+        for (index, claim) in claims.iter_mut().enumerate() {
+            let at = match sums[..] {
+                [only] if is_each => Some(only),
+                [_] if is_total => {
+                    claim.doubts.push(
+                        "the form gives one amount for several interests together, so this one has none"
+                            .to_owned(),
+                    );
+                    None
+                }
+                _ if is_in_turn && sums.len() == count => Some(sums[index]),
+                _ => continue,
+            };
+            if let Some(item) = claim.item_mut() {
+                self.sums().give(item, at.and_then(|at| Some((*words[at].money()?, &words[at..=at]))));
+            }
+        }
+        self.out.claims.extend(claims);
     }
 }

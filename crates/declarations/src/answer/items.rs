@@ -2,7 +2,7 @@
 
 use super::clause::Sentence;
 use super::kinds::{self, Typed, is_security};
-use super::{Item, Reader, Says, holder};
+use super::{Item, Reader, Says, holder, own_words};
 use crate::names;
 use crate::profile::Cue;
 use crate::record::InterestType;
@@ -54,11 +54,22 @@ impl<'a> Reader<'a, '_> {
         };
         let own: Vec<Vec<Typed>> = (0..named.len()).map(|index| kinds::types(cx, segment(index))).collect();
         let first_claim = self.out.claims.len();
-        let mut declared = false;
+        let (mut declared, mut lent) = (false, own.iter().find(|types| !types.is_empty()));
+        let first_verb = cx.words[Cue::Affirms].first(words).map(|hit| hit.end);
+        let is_bare = first_verb.is_none()
+            && !words.iter().any(|word| word.is_figure())
+            && named.iter().all(|&it| !names::is_strong(cx, words[it].name_words().unwrap_or_default()));
         for (index, &at) in named.iter().enumerate() {
             let (part, name) = (segment(index), words[at].name_words().unwrap_or_default());
             // "Shares in A and B" lends its type forwards; "A and B shares" backwards.
-            let lent = own[..index].iter().rev().chain(&own[index + 1..]).find(|types| !types.is_empty());
+            lent = own[..index].last().filter(|types| !types.is_empty()).or(lent);
+            let lent = match lent {
+                Some(types) if std::ptr::eq(types, &own[index]) => {
+                    own[index + 1..].iter().find(|it| !it.is_empty())
+                }
+                lent => lent,
+            };
+            let follows_verb = first_verb.is_some_and(|end| end <= at);
             let is_only_hint = own[index].iter().all(|it| !it.strong && is_security(it.interest_type));
             let mut types = match lent {
                 Some(lent)
@@ -74,7 +85,7 @@ impl<'a> Reader<'a, '_> {
                 continue;
             }
             if types.is_empty() {
-                let continues = !cx.words[Cue::Affirms].any(words);
+                let continues = first_verb.is_none();
                 let denied = || if is_exception { kinds::types(cx, sentence.words) } else { Vec::new() };
                 types = [
                     if continues { sentence.types.clone() } else { Vec::new() },
@@ -90,7 +101,7 @@ impl<'a> Reader<'a, '_> {
             let is_declared = is_fund
                 || !types.is_empty()
                     && (types[0].strong
-                        || cx.words[Cue::Affirms].any(&words[..at])
+                        || follows_verb
                         || sentence.has_item
                         || names::is_strong(cx, name) && !cx.words[Cue::Affirms].any(&words[at..])
                         || words[..at].is_blank());
@@ -102,7 +113,7 @@ impl<'a> Reader<'a, '_> {
                 && (describes_it
                     || !self.has_subject(sentence)
                     || !(is_declared
-                        && (cx.words[Cue::Affirms].any(&words[..at])
+                        && (follows_verb
                             || !(cx.words[Cue::Title].any(&words[..at])
                                 || cx.words[Cue::Boilerplate].any(&words[..at])))
                         || !self.focus.is_empty() && names::is_strong(cx, name)))
@@ -112,10 +123,8 @@ impl<'a> Reader<'a, '_> {
             let flimsy = types.is_empty()
                 && (!self.is_listed || sentence.words.is_bracketed())
                 && sentence.held.is_none()
-                && !words.iter().any(|word| word.is_figure())
-                && !cx.words[Cue::Affirms].any(words)
                 && !is_exception
-                && named.iter().all(|&it| !names::is_strong(cx, words[it].name_words().unwrap_or_default()));
+                && is_bare;
             let held = if named.len() > 1 { holder::named_in(cx, part) } else { None };
             let item = Item {
                 name: Some(self.with_other_name(words, at)),
@@ -124,7 +133,11 @@ impl<'a> Reader<'a, '_> {
                 ..Item::default()
             };
             let from = self.out.claims.len();
-            self.push_items(item, &types, part, words);
+            let (outer, (own_words, answer)) =
+                (self.answer, own_words(cx, self.answer.unwrap_or(words), words, part));
+            self.answer = outer.and(Some(answer));
+            self.push_items(item, &types, part, own_words);
+            self.answer = outer;
             let is_mixed = types.iter().filter(|it| is_security(it.interest_type)).count() > 1;
             let doubt = is_mixed
                 .then(|| "two kinds of holding were taken to be in this one entity".to_owned())
@@ -157,7 +170,9 @@ impl<'a> Reader<'a, '_> {
                 && !cx.words.holders.closes(words[..at].trimmed())
         };
         let left_over = words.iter().zip(depths(words)).enumerate().find(|(at, (word, depth))| {
-            !named.contains(at) && *depth == 0 && word.name_words().is_some_and(|name| is_rival(*at, name))
+            named.binary_search(at).is_err()
+                && *depth == 0
+                && word.name_words().is_some_and(|name| is_rival(*at, name))
         });
         if let (Some((at, _)), Some(claim)) = (left_over, self.out.claims.last_mut().filter(|_| declared)) {
             claim.doubts.push(format!(
@@ -217,8 +232,8 @@ impl<'a> Reader<'a, '_> {
     /// The name with the brackets that belong to it, as in "Tarn Ltd (formerly Orrin Ltd)".
     fn with_other_name(&self, words: Phrase<'a>, at: usize) -> Phrase<'a> {
         let rest = &words[at + 1..];
-        let close =
-            rest.iter().position(|word| word.is(")")).filter(|_| rest[usize::from(rest[0].is("."))].is("("));
+        let opens = rest.iter().take(2).find(|word| !word.is(".")).is_some_and(|word| word.is("("));
+        let close = if opens { rest.iter().position(|word| word.is(")")) } else { None };
         let renames = close.filter(|&close| {
             self.cx.words[Cue::OtherName].opening(&rest[..close]).is_some()
                 && rest[close - 1].name_words().is_some()
@@ -284,7 +299,7 @@ impl<'a> Reader<'a, '_> {
             self.drop_introduction(types, types.iter().any(|it| start_of(it).is_some() && it.strong));
         }
         self.has_introduction |= item.introduces;
-        let given = (item.amount.take(), item.percent.take());
+        let given = (item.amount.take(), item.unsure_amount.take(), item.percent.take());
         for index in 0..types.len().max(1) {
             let mut one = Item { typed: types.get(index).copied(), ..item.clone() };
             if let Some(fund) = by_name
@@ -296,7 +311,7 @@ impl<'a> Reader<'a, '_> {
                 &part[start..types.get(index + 1).and_then(start_of).unwrap_or(part.len()).max(start)]
             });
             if index == taker {
-                (one.amount, one.percent) = given;
+                (one.amount, one.unsure_amount, one.percent) = given;
             }
             match own {
                 Some(own) if sums > 1 && types.len() > 1 => self.sums().figures(&mut one, own),
@@ -322,35 +337,6 @@ impl<'a> Reader<'a, '_> {
         self.out.claims.retain(|claim| !(is_same_part(claim.part) && claim.item().is_some_and(announces)));
         let introduces = |claim: &super::claim::Claim| claim.item().is_some_and(|item| item.introduces);
         self.has_introduction = self.out.claims.iter().any(|it| is_same_part(it.part) && introduces(it));
-    }
-
-    /// "worth £500 each" is the amount of every item before it; "£500 in all" is the amount of none.
-    fn share_figures(&mut self, first: usize, words: Phrase<'a>) {
-        let first = first.min(self.out.claims.len());
-        let claims = &mut self.out.claims[first..];
-        let sums: Vec<usize> = (0..words.len()).filter(|&at| words[at].money().is_some()).collect();
-        if claims.len() < 2 || sums.is_empty() {
-            return;
-        }
-        let says = |list: &[&str]| words.iter().any(|word: &Token| word.is_any(list));
-        let count = claims.len();
-        for (index, claim) in claims.iter_mut().enumerate() {
-            let at = match sums[..] {
-                [only] if says(&["each", "apiece"]) => Some(only),
-                [_] if says(&["total", "together", "combined", "altogether", "totalling", "totaling"]) => {
-                    claim.doubts.push(
-                        "the form gives one amount for several interests together, so this one has none"
-                            .to_owned(),
-                    );
-                    None
-                }
-                _ if says(&["respectively"]) && sums.len() == count => Some(sums[index]),
-                _ => continue,
-            };
-            if let Some(item) = claim.item_mut() {
-                item.amount = at.and_then(|at| Some((*words[at].money()?, &words[at..=at])));
-            }
-        }
     }
 
     /// Whether a name is the last item's again, in short, with nothing new but figures.

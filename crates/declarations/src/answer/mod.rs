@@ -9,6 +9,7 @@ mod hearsay;
 mod holder;
 mod items;
 mod kinds;
+mod long_list;
 mod prose;
 mod record;
 mod role;
@@ -27,6 +28,7 @@ pub(crate) use self::holder::{
     Held, from_word as holder_from_word, holder_word, in_cell as holder_in_cell, named_in as holder_named_in,
 };
 pub(crate) use self::kinds::{Typed, types};
+pub(crate) use self::long_list::own_words;
 pub(crate) use self::role::is_guidance;
 pub(crate) use self::sentence::{clauses, sentences};
 pub(crate) use self::ticks::ticked;
@@ -129,6 +131,9 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
             reader.entries(&part.entries)
         }
         (out, relative) = (reader.out, reader.relative);
+    }
+    for claim in out.claims.iter_mut().chain(&mut out.past) {
+        claim.doubts.extend(claim.item().and_then(|item| item.amount_doubt(cx)));
     }
     out
 }

@@ -79,6 +79,9 @@ pub(crate) fn sentences<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
 pub(crate) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
     let depth: Vec<usize> = depths(words).collect();
     let holders: Vec<_> = cx.words.holders.find(words).collect();
+    let is_within = |words: Phrase, most: usize| {
+        words.iter().filter(|it| it.is_content() && !it.is("'s")).nth(most).is_none()
+    };
     let (mut starts, mut from, mut at) = (Vec::new(), 0, 1);
     while at < words.len() {
         let so_far = &words[from..at];
@@ -93,7 +96,7 @@ pub(crate) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
         let opening = opening.filter(|hit| {
             let rest = &words[hit.end..];
             let has_verb =
-                cx.words[Cue::Affirms].any(&words[at..]) || cx.words[Cue::Negation].any(&words[at..]);
+                || cx.words[Cue::Affirms].any(&words[at..]) || cx.words[Cue::Negation].any(&words[at..]);
             let is_possessive = words[hit.end - 1].is_any(&["my", "our", "his", "her"]);
             let shares_subject = so_far
                 .iter()
@@ -109,7 +112,7 @@ pub(crate) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
             !shares_subject
                 && !is_only_name
                 && (!is_possessive
-                    || has_verb
+                    || has_verb()
                         && cx.words[Cue::Affirms]
                             .first(rest)
                             .or_else(|| cx.words[Cue::Negation].first(rest))
@@ -117,7 +120,7 @@ pub(crate) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
         });
         let is_pause = depth[at] == 0 && (words[at].is_any(&["-", ",", ":"]) || words[at].is_break())
             || words[at].is("(") && depth[at] == 1;
-        let is_short_answer = is_pause && so_far.size() <= 4 && {
+        let is_short_answer = is_pause && is_within(so_far, 4) && {
             let is_topic = cx.rules.topics.any(so_far) && words[at].is(",");
             !is_topic
                 && (cx.words[Cue::Nil].whole(so_far).is_some() || cx.words[Cue::Yes].whole(so_far).is_some())
@@ -125,7 +128,7 @@ pub(crate) fn clauses<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
         let is_short_answer = is_short_answer
             || (words[at].is("/")
                 && !words[at].glued
-                && so_far.size() <= 3
+                && is_within(so_far, 3)
                 && cx.words[Cue::Nil].whole(&words[at..]).is_some());
         let ends_exception = words[at].is_any(&[",", "i"])
             && depth[at] == 0

@@ -49,6 +49,7 @@ impl<'a> Reader<'a, '_> {
                 self.statements[first..].iter().any(|it| it.item().is_some_and(|it| it.name.is_some()));
             let is_comment = is_later && self.statements.len() == start && self.is_comment(clause);
             let has_own_body = found.iter().any(|it| self.is_own_body(it.1));
+            let withholds = cx.words[Cue::Withheld].any(leaves(cx, clause));
             found.retain(|(place, name)| {
                 let is_own = self.is_own_body(name) && self.statements.len() > first;
                 let is_after_absence =
@@ -77,9 +78,8 @@ impl<'a> Reader<'a, '_> {
                 let is_scrap = name.size() == 1
                     && name[0].text.len() == 2
                     && "yes".contains(&name[0].text.to_lowercase());
-                let is_withheld = cx.words[Cue::Withheld].any(leaves(cx, clause))
-                    && !names::has_legal_form(cx, name)
-                    && !cx.words[Cue::Street].any(name);
+                let is_withheld =
+                    withholds && !names::has_legal_form(cx, name) && !cx.words[Cue::Street].any(name);
                 !(is_denied
                     || is_scrap
                     || is_withheld
@@ -112,8 +112,11 @@ impl<'a> Reader<'a, '_> {
             {
                 let mut item = item.clone();
                 item.has_ended &= !(cx.words[Cue::GoesOn].any(clause) && cx.words.types.any(clause));
+                let lacked_amount = item.lacks_amount();
                 self.figures().figures(&mut item, clause);
-                self.statements.last_mut().expect("there is one").said = Said::Item(item);
+                let last = self.statements.last_mut().expect("there is one");
+                last.doubts.extend(item.amount_doubt(cx).filter(|_| lacked_amount));
+                last.said = Said::Item(item);
                 continue;
             }
             if matches!(said, Said::Nil)

@@ -126,6 +126,9 @@ impl<'a> Reader<'a, '_> {
     /// The one person whom a clause about a relationship names beside the word for what they are to the declarant.
     fn person(&self, named: Phrase<'a>) -> Option<Named<'a>> {
         let cx = self.cx;
+        if self.question.subject != Some(InterestType::Relationship) {
+            return None;
+        }
         // One works in a department, and for a body.
         let has_body = (0..named.len())
             .filter(|&at| at == 0 || !named[at - 1].is("in"))
@@ -136,7 +139,7 @@ impl<'a> Reader<'a, '_> {
             let inside = cx.words.holders.at(name, 0).map_or(0, |it| it.end);
             let before = &named[..named[..at].iter().rposition(Token::is_content).map_or(0, |it| it + 1)];
             let is_beside = inside > 0
-                || cx.words.holders.find(before).any(|it| it.end == before.len())
+                || cx.words.holders.closes(before)
                 || named.get(at + 1).is_some_and(|it| it.is_any(&["(", ",", "-"]))
                     && cx.words.holders.any(&named[at + 1..named.len().min(at + 4)]);
             let is_personal = name[inside..].size() > 1
@@ -144,17 +147,18 @@ impl<'a> Reader<'a, '_> {
             (is_beside && is_personal && !self.is_own_body(name)).then(|| (at..at + 1, &name[inside..]))
         };
         let mut people = (0..named.len()).filter_map(person);
-        people.next().filter(|_| {
-            self.question.subject == Some(InterestType::Relationship) && !has_body && people.next().is_none()
-        })
+        people.next().filter(|_| !has_body && people.next().is_none())
     }
 
     /// The names that could be entities: those that a sentence is about, and every body in a list.
     fn candidates(&self, named: Phrase<'a>) -> Vec<usize> {
         let (cx, depth): (_, Vec<usize>) = (self.cx, depths(named).collect());
         let strong_before = |at: usize| {
-            named[..at].iter().filter_map(Token::name_words).filter(|it| names::is_strong(cx, it)).count()
+            let strong =
+                named[..at].iter().filter_map(Token::name_words).filter(|it| names::is_strong(cx, it));
+            strong.take(2).count()
         };
+        let relative_clause = cx.words[Cue::RelativeClause].first(named).map(|it| it.end);
         let is_listed = |at: usize, name: Phrase| {
             let follows_join = at == 0 || named[at - 1].is_any(&[",", "and", "/", "&"]);
             let follows_post = self.follows_post(named, at);
@@ -173,7 +177,7 @@ impl<'a> Reader<'a, '_> {
                 || is_one_more)
                 && depth[at] == 0
                 && !cx.words[Cue::OtherName].closes(&named[..at])
-                && !cx.words[Cue::RelativeClause].any(&named[..at])
+                && relative_clause.is_none_or(|end| end > at)
         };
         let sure = entities(cx, named);
         // "C114/2024"
@@ -186,7 +190,7 @@ impl<'a> Reader<'a, '_> {
                 !self.is_declarant(name)
                     && self.relative_named(name).is_none()
                     && !is_reference(at)
-                    && (sure.contains(&at) || is_listed(at, name))
+                    && (sure.binary_search(&at).is_ok() || is_listed(at, name))
             })
         };
         (0..named.len()).filter(is_candidate).collect()
@@ -235,17 +239,19 @@ impl<'a> Reader<'a, '_> {
         }
         let all = chosen.clone();
         let is_part = |at: usize| {
-            cx.words[Cue::Faculty].at(name(at), 0).is_some() && name(at).has("of") && all.contains(&(at + 2))
+            cx.words[Cue::Faculty].at(name(at), 0).is_some()
+                && name(at).has("of")
+                && all.binary_search(&(at + 2)).is_ok()
         };
         // "Shares in Tarn, Orrin and Vale plc" is a list; "Professor of Law, Tarn College" is not.
+        let is_names_alone =
+            cx.unbracketed(named).iter().all(|it| !it.is_word() || it.is_any(&["and", "the"]));
         let is_in_list = |at: usize, body: usize| {
             let (from, to) = (all.iter().copied().find(|&it| it <= at.min(body)).unwrap_or(at), at.max(body));
             let has_and = named[at.min(body)..to].iter().any(|it| it.is_any(&["and", "&"]))
                 || named[to..].iter().take(3).any(|it| it.is("and"));
             let is_bare = named[from..to].iter().all(|it| !it.is_word() || it.is_any(&["and", "the"]));
             let link = named[..from].last();
-            let is_names_alone =
-                cx.unbracketed(named).iter().all(|it| !it.is_word() || it.is_any(&["and", "the"]));
             is_names_alone
                 && at > body
                 && (name(at).size() > 2 || self.is_acronym(named, at) || has_and && name(at).size() > 1)
@@ -256,7 +262,8 @@ impl<'a> Reader<'a, '_> {
                         || name(at)[0].case == Case::Upper && !named.is_capitals() && all.len() > 2)
         };
         let follows_post = |at: usize| self.follows_post(named, at);
-        chosen.retain(|&at| match all.iter().copied().find(|&it| is_strong(it)) {
+        let first_body = all.iter().copied().find(|&it| is_strong(it));
+        chosen.retain(|&at| match first_body {
             _ if is_strong(at) => !is_part(at),
             Some(_)
                 if self.describes(named, at)

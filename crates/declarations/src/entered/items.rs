@@ -4,7 +4,7 @@ use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 use super::entity::Named;
 use super::{Reader, Said, Statement};
-use crate::answer::{Held, Item, holder_named_in, types};
+use crate::answer::{Held, Item, holder_named_in, own_words, types};
 use crate::names;
 use crate::profile::Cue;
 use crate::record::Holder;
@@ -178,6 +178,7 @@ impl<'a> Reader<'a, '_> {
         };
         let cuts: Vec<usize> =
             [0].into_iter().chain(found.windows(2).map(cut)).chain([clause.len()]).collect();
+        let size = clause.size();
         let (mut typed, is_all_ended) = (None, self.has_ended(&clause[..found[0].0.start]));
         for ((place, name), ends) in found.iter().zip(cuts.windows(2)) {
             let part = &clause[ends[0]..ends[1]];
@@ -193,12 +194,13 @@ impl<'a> Reader<'a, '_> {
                 Item { name: Some(name), typed, held: own.or(held.clone()), has_ended, ..Item::default() };
             self.figures().figures(&mut item, part);
             let is_sure = names::is_strong(cx, name)
-                || name.size() == clause.size()
-                || clause.size() == 1
+                || name.size() == size
+                || size == 1
                 || name.iter().any(Token::is_number);
             let doubt =
                 (!is_sure).then(|| format!("where the name {} starts and ends is a guess", cx.quoted(name)));
-            self.add(item, clause, answer, doubt);
+            let (words, answer) = own_words(cx, answer, clause, part);
+            self.add(item, words, answer, doubt);
         }
     }
 
@@ -210,6 +212,7 @@ impl<'a> Reader<'a, '_> {
         answer: Phrase<'a>,
         doubt: Option<String>,
     ) {
+        let amount_doubt = item.amount_doubt(self.cx);
         let named = item.held.as_ref().map(|it| it.holder);
         let mut slots = vec![self.asked.or_else(|| self.slot_of(named?))];
         if self.asked.is_none() && named == Some(Holder::Joint) {
@@ -234,7 +237,7 @@ impl<'a> Reader<'a, '_> {
             if !self.statements.iter().rev().take(20).any(is_same) {
                 let statement = self.say(Said::Item(Box::new(item.clone())), words, answer);
                 statement.asked = asked;
-                statement.doubts.extend(doubt.clone());
+                statement.doubts.extend(doubt.iter().chain(&amount_doubt).cloned());
             }
         }
     }

@@ -84,12 +84,16 @@ struct Finder<'a, 'c> {
     /// Whether each word has a capital or, where letter case says nothing, would have one.
     capital: Vec<bool>,
     caseless: bool,
+    /// Where the first word for a type of interest ends, and where the last starts.
+    types: Option<(usize, usize)>,
 }
 
 impl<'a, 'c> Finder<'a, 'c> {
     fn new(cx: &'c Cx<'a>, words: Phrase<'a>) -> Self {
         let mut role: Vec<bool> = words.iter().map(|word| cx.is(List::Jobs, word)).collect();
+        let mut reach: Option<(usize, usize)> = None;
         let types = cx.words.types.find(words).map(|hit| hit.start..hit.end);
+        let types = types.inspect(|it| reach = Some((reach.map_or(it.end, |it| it.0), it.start)));
         for range in types.chain(cx.words.holders.find(words).map(|hit| hit.start..hit.end)) {
             // A pattern with a gap may pass over a name.
             let has_gap = range.len() > 3;
@@ -114,12 +118,17 @@ impl<'a, 'c> Finder<'a, 'c> {
         let capital = (0..words.len())
             .map(|at| words[at].is_capitalised() && !words[at].is("i") && !is_small(at))
             .collect();
-        let mut finder = Finder { cx, words, role, capital, caseless: shouts };
+        let mut finder = Finder { cx, words, role, capital, caseless: shouts, types: reach };
         if shouts {
             finder.capital = (0..words.len()).map(|at| words[at].is_word() && !finder.is_known(at)).collect();
         }
         finder.recase();
         finder
+    }
+
+    /// Whether a type of interest is named before `start`, or from `end` on.
+    fn has_type_outside(&self, start: usize, end: usize) -> bool {
+        self.types.is_some_and(|(first_end, last_start)| first_end <= start || last_start >= end)
     }
 
     fn is_known(&self, at: usize) -> bool {
@@ -179,9 +188,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             }
             let after_link = start > 0 && (words[start - 1].is_any(&LINKS) || words[start - 1].is("the"));
             let is_described = start > 0 && words[start - 1].is_any(&DETERMINERS);
-            let has_type_elsewhere =
-                self.cx.words.types.any(&words[end + 1..]) || self.cx.words.types.any(&words[..start]);
-            if !after_link && !has_type_elsewhere {
+            if !after_link && !self.has_type_outside(start, end + 1) {
                 start = (start..end).find(|&at| !self.role[at] || words[at + 1].is("'s")).unwrap_or(end);
             }
             let has_own_word = (start..end).any(|at| !self.is_known(at));
@@ -275,7 +282,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             let title = (at..end.min(at + 3)).take_while(|&it| self.is_known(it)).find_map(|it| {
                 cx.words.types.at(words, it).filter(|hit| hit.value.strong && hit.end - at > 1)
             });
-            let is_only_type = !cx.words.types.any(&words[end..]) && !cx.words.types.any(&words[..at]);
+            let is_only_type = !self.has_type_outside(at, end);
             let title = title.map(|hit| hit.end).filter(|&after| {
                 is_only_type
                     && (after..end).any(|it| !self.is_known(it))

@@ -3,6 +3,7 @@
 use affiant_document::Kind;
 
 use super::candidate::{Candidate, Shape, candidate, heads_answer};
+use super::stray::is_stray_heading;
 use super::subject::subject;
 use super::{named, printed};
 use crate::about::is_name_alone;
@@ -92,7 +93,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
         .filter_map(|(_, it)| it.subject.as_ref())
         .flat_map(|it| it.sections.clone())
         .collect();
-    let mut found: Vec<Found> = Vec::new();
+    let (mut found, mut strays) = (Vec::<Found>::new(), Vec::new());
     for (at, candidate) in candidates {
         let line = entries[at].line().expect("candidates are lines");
         let main = cx.unbracketed(candidate.label);
@@ -174,11 +175,19 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
             {
                 Opens::Closing
             }
+            _ if usual.is_some()
+                && !is_usual(&candidate)
+                && !is_courtesy(cx, main)
+                && is_stray_heading(cx, entries, &found, at, &candidate) =>
+            {
+                strays.push(at);
+                Opens::Further { familiar: false }
+            }
             _ => continue,
         };
         found.push(Found { at, candidate, opens });
     }
-    settle_unfamiliar(cx, entries, &mut found);
+    settle_unfamiliar(cx, entries, &mut found, &strays);
     drop_shared(&mut found);
     found
 }
@@ -319,7 +328,7 @@ fn is_unfamiliar_heading<'a>(
 
 /// Gives the sections that no heading names to the headings that name none: by what stands under them, and
 /// then in order, if there are as many of the one as of the other.
-fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Found<'a>>) {
+fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Found<'a>>, strays: &[usize]) {
     let is_sure_of = |found: &[Found], section: usize| {
         found
             .iter()
@@ -398,6 +407,7 @@ fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Fou
     }
     found.retain(|it| {
         it.opens != Opens::Further { familiar: false }
+            || strays.contains(&it.at)
             || (it.at > first
                 && (it.candidate.shape.is_marked()
                     || it.candidate.shape.is_labelled() && it.candidate.label.has("?")))

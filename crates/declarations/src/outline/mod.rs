@@ -5,6 +5,7 @@ mod headings;
 mod named;
 mod numbering;
 mod printed;
+mod stray;
 mod subject;
 mod unlabelled;
 

@@ -1,5 +1,6 @@
 //! Small forms, one for each kind of wording or layout that the reader must get right.
 
+mod figures;
 mod known;
 mod layouts;
 mod names;

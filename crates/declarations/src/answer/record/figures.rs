@@ -36,7 +36,7 @@ impl<'a> Figures<'a, '_> {
             for (at, value) in
                 values.iter().enumerate().filter(|(_, value)| value.column == column && !value.is_blank())
             {
-                if item.amount.is_none() {
+                if item.lacks_amount() {
                     self.amount_in_cell(item, value, currency);
                     used = item.amount.map(|_| at);
                 }
@@ -65,7 +65,7 @@ impl<'a> Figures<'a, '_> {
             item.percent.is_none()
                 && (value.column == Column::Percent
                     && value.label.iter().any(|word| word.is_any(&["%", "percent", "pct"]))
-                    || value.column == Column::Amount && item.amount.is_none())
+                    || value.column == Column::Amount && item.lacks_amount())
         }) {
             let words = value.words(cx);
             if words.size() <= 2

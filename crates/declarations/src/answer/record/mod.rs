@@ -2,6 +2,7 @@
 
 mod cell;
 mod figures;
+mod holders;
 
 use affiant_core::Absence;
 use affiant_document::Style;
@@ -74,7 +75,8 @@ impl<'a> Reader<'a, '_> {
                 cx.words[Cue::Placeholder].whole(words).is_none()
                     || words.size() == 1
                         && (matches!(value.column, Column::YesBox | Column::NilBox | Column::Band)
-                            || self.legend.band(&words[0]).is_some())
+                            || self.legend.band(&words[0]).is_some()
+                            || holders::headed_by(cx, value.label).is_some())
             });
             if matches!(
                 value.column,
@@ -122,7 +124,7 @@ impl<'a> Reader<'a, '_> {
         for row in self.split_listed(values, entity) {
             let cells = row.iter().filter(|it| it.column != Column::Section).map(|it| it.words(cx));
             self.answer = Some(cx.join(cells));
-            self.row(&row, entity);
+            self.rows_of_holders(row, entity);
         }
         self.answer = None;
     }

@@ -118,6 +118,12 @@ impl<'a> Header<'a> {
         let known = (0..labels.len())
             .filter(|&at| fields[at].is_some() || (columns[at].is_some() && labels[at].size() <= 8))
             .count();
+        // A row of answers names one holder at most, so several are the headings of their own columns.
+        let is_holder = |at: &usize| {
+            fields[*at].is_none() && columns[*at].is_none() && cx.words.holders.whole(labels[*at]).is_some()
+        };
+        let holders = Some((0..labels.len()).filter(is_holder).count()).filter(|&it| it > 1 && strict > 0);
+        let known = known + holders.unwrap_or(0);
         let opens_with_answer = fields[0].is_some()
             && labels.len() > 1
             && fields[1].is_none()
