@@ -63,6 +63,7 @@ gate ". as \$theirs | .row_exact < 1 and ($own | to_entries | all((.value - \$th
 
 # Masking, with the real model, which is downloaded once.
 gate '[.hidden, .names_hidden, .ordinary_words_kept] | min >= 0.98' pii --show 0
+gate '.right == 1' cases
 marked=crates/mask/tests/marked.txt
 wrong=$(sed 's/«//g; s/»//g; s/‹//g; s/›//g' "$marked" | "$affiant" mask --format jsonl - |
   jq -c --rawfile marked "$marked" '.text as $text

@@ -83,7 +83,7 @@ pub(crate) fn leftovers<'a>(
         is_name || is_sum || is_nil || is_own
     };
     let unexplained = printed.iter().filter_map(|&words| {
-        Some((words, (0..words.len()).find(|&at| is_telling(words, at) && !is_explained(words[at].span))?))
+        Some((words, (0..words.len()).find(|&at| !is_explained(words[at].span) && is_telling(words, at))?))
     });
     let found = unexplained.chain(outline.passed_over.iter().map(|&words| (words, 0))).map(|(words, at)| {
         let over = headings

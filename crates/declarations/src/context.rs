@@ -187,6 +187,8 @@ impl<'a> Cx<'a> {
 /// The currency of a form that says "All amounts are in Australian dollars".
 fn stated_currency(text: &str) -> Option<Currency> {
     const OPENINGS: [&str; 6] = ["mounts ", "alues ", "igures ", "MOUNTS ", "ALUES ", "urrency: "];
+    // A long sheet is read in many steps, and says this above its rows if at all.
+    let text = &text[..text.floor_char_boundary(1 << 18)];
     let after = OPENINGS
         .iter()
         // `contains` is several times faster than finding the place.

@@ -61,9 +61,16 @@ pub fn needs_round(document: &Document, settings: &Settings) -> bool {
 
 fn recognised(document: &Document) -> Option<&'static Profile> {
     let head = fold(verdict::head(document));
-    Profile::built_in()
-        .iter()
-        .find(|profile| profile.0.recognise.iter().any(|wording| head.contains(wording)))
+    let is_scanned = document.pages.first().is_some_and(|it| it.scanned);
+    let is_there = |wording: &String| head.contains(wording) || is_scanned && is_nearly_in(wording, &head);
+    Profile::built_in().iter().find(|profile| profile.0.recognise.iter().any(is_there))
+}
+
+/// Whether a long wording is in a text but for the few letters that OCR may have misread.
+fn is_nearly_in(wording: &str, text: &str) -> bool {
+    let own = |start: usize| text.get(start..start + wording.len());
+    wording.len() >= 30
+        && (0..text.len()).filter_map(own).any(|it| strsim::levenshtein(it, wording) * 8 <= wording.len())
 }
 
 fn best_fit<'k>(forms: &'k [KnownForm], layout: &Layout) -> Option<(&'k KnownForm, Alignment)> {

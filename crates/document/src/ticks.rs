@@ -105,7 +105,7 @@ mod tests {
             states("[x] Yes [ ] No ( X ) ☐ ☒ [✓] [1] (a) f()"),
             [true, false, true, false, true, true]
         );
-        assert_eq!(states("■ a bullet (ix) nine (x) ten"), []);
+        assert_eq!(states("■ a bullet (ix) nine (x) ten"), [true; 0]);
         assert_eq!(states("■ Yes □ No"), [true, false]);
     }
 }

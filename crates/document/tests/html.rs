@@ -21,3 +21,18 @@ fn an_underlined_or_highlighted_choice_is_marked() {
     let marked = document.marks.iter().filter(|mark| mark.style == Style::MARKED);
     assert_eq!(marked.map(|mark| document.source.slice(mark.span)).collect::<Vec<_>>(), ["Yes", "No"]);
 }
+
+#[test]
+fn a_raised_number_joins_no_figure_and_black_on_black_is_redacted() {
+    let raised = page("<p>£900<span style='position:relative;top:-0.4em'>1</span></p>");
+    assert_eq!(raised.source.text().trim(), "£900 1");
+    let blacked = page("<p>Shares in <span style='background:#000'>Tarn Water plc</span></p>");
+    assert_eq!(blacked.source.text().trim(), "Shares in [redacted]");
+}
+
+#[test]
+fn a_page_that_nests_too_deep_is_refused() {
+    let error = read("page", format!("<html>{}", "<div>".repeat(5000)).as_bytes()).unwrap_err();
+    assert_eq!(error.code(), affiant_core::ErrorCode::LimitExceeded);
+    assert!(read("page", format!("<html>{}", "<div><p>None<br></div>".repeat(5000)).as_bytes()).is_ok());
+}

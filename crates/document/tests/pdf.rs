@@ -121,11 +121,12 @@ mod words {
     }
 
     #[test]
-    fn text_without_unicode_is_reported() {
+    fn text_without_unicode_is_read_from_its_picture() {
         let bytes = pdf_with_map(&[page().set("M", 10, 60, 200, "ab")], &[('a', 1), ('b', 0xe123)], "");
         let document = affiant_document::read("test.pdf", &bytes).unwrap();
-        assert_eq!(outline(&document), ["\u{fffd}\u{fffd}"]);
-        assert_eq!(document.notices[0].code, "unmapped_text");
+        assert_eq!(outline(&document), ["ab"]);
+        let one = pdf_with_map(&[page().set("M", 10, 60, 200, "a")], &[('a', 1)], "");
+        assert_eq!(affiant_document::read("test.pdf", &one).unwrap().notices[0].code, "unmapped_text");
     }
 }
 

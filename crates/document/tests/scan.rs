@@ -141,3 +141,38 @@ fn a_huge_picture_is_refused_before_it_is_decoded() {
     let file = [&b"II*\0\x08\0\0\0\x06\0"[..], &entries, &[0; 4]].concat();
     assert_eq!(affiant_document::read("huge.tif", &file).unwrap_err().code(), ErrorCode::LimitExceeded);
 }
+
+#[test]
+fn faint_typing_and_a_pale_box_are_seen() {
+    let form = |page: Page| {
+        sentence(page)
+            .raw("0.78 g")
+            .text(120, 300, "Nothing further")
+            .raw("0 g 0.85 G 120 448 10 10 re S")
+            .text(136, 351, "None")
+    };
+    assert_eq!(outline(&tiff(&[scanned(0.0, form)]))[1..], ["Nothing further", "☐ None"]);
+}
+
+#[test]
+fn a_picture_among_typed_text_and_a_scan_under_a_long_stamp_are_read() {
+    let pixels = scanned(0.0, sentence);
+    let strip: String = pixels[720 * WIDTH..770 * WIDTH].iter().map(|it| format!("{it:02x}")).collect();
+    let pasted =
+        format!("q 600 0 0 16.7 0 540 cm BI /W {WIDTH} /H 50 /BPC 8 /CS /G /F /AHx ID {strip}> EI Q");
+    let typed = page().text(120, 200, "1. Shares").raw(&pasted).text(120, 320, "2. Gifts");
+    assert_eq!(outline(&read(&[typed]))[1], "I hold shares in Quillon Marine Limited.");
+    let stamp = "This is a true copy of the return that was received by the clerk and filed on that day";
+    assert!(read(&[pictured(&pixels).text(60, 600, stamp)]).source.text().contains("Quillon Marine"));
+}
+
+#[test]
+fn a_fax_is_the_same_picture_in_each_coding() {
+    let drawn = |bytes: &[u8]| {
+        affiant_document::draw(bytes, &affiant_document::Likeness { part: None, page: 1, width: 64 })
+    };
+    let plain = drawn(include_bytes!("fixtures/fax-plain.tif")).unwrap();
+    assert_eq!(drawn(include_bytes!("fixtures/fax-group3.tif")).unwrap(), plain);
+    assert_eq!(drawn(include_bytes!("fixtures/fax-group3-2d.tif")).unwrap(), plain);
+    assert_eq!(drawn(include_bytes!("fixtures/fax-group4-reversed.tif")).unwrap(), plain);
+}

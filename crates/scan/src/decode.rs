@@ -160,3 +160,13 @@ fn unsupported(cause: impl Display) -> Error {
         format!("affiant does not read this kind of picture ({cause}); save it as PNG, JPEG or PDF");
     Error::new(ErrorCode::UnsupportedFormat, message)
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_thumbnails_end_is_not_the_pictures() {
+        let cut = b"\xFF\xD8\xFF\xE1\x00\x08\xFF\xD8\xFF\xDA\xFF\xD9\xFF\xDA\x00\x02\x12";
+        assert!(!super::has_end(cut));
+        assert!(super::has_end(&[cut, &b"\xFF\xD9"[..]].concat()));
+    }
+}

@@ -20,14 +20,18 @@ const LONGEST: i32 = 5200;
 
 /// Reads one page. The same picture always gives the same result from the same tesseract.
 pub fn read(picture: &Picture, known: &Known) -> Result<Scan, Failure> {
-    let evened = match picture.width.max(picture.height) / LONGEST {
+    let mut evened = match picture.width.max(picture.height) / LONGEST {
         0 => picture.evened(),
         times => picture.shrunk(times + 1).evened(),
     };
     let blots = ink::blots(&ink::runs(&evened));
     // Smoothing fades grain and dithered shading, and leaves strokes.
     let is_grainy = blots.iter().filter(|blot| blot.mass <= 4).count() > evened.pixels.len() / 1000;
-    let mut evened = if is_grainy { evened.blurred().evened() } else { evened };
+    if is_grainy {
+        evened = evened.blurred().evened();
+    } else if faint::join_dots(&mut evened, &blots) {
+        evened = evened.evened();
+    }
     faint::darken(&mut evened);
     let blots = ink::blots(&ink::runs(&evened));
     let turned = |turns| Page::new(&evened, Frame::new(&evened, &blots, turns), &known.typed);

@@ -27,7 +27,11 @@ pub(crate) fn take(page: &Picture, blots: &mut Vec<Blot>) -> Vec<Symbol> {
 fn pale_boxes(page: &Picture) -> Vec<Symbol> {
     const PALE: u8 = 238;
     let darkened = page.darker_than(PALE);
-    let is_pale = |Area { left, top, right, .. }| page.inked(Area::new(left, top, right, top + 4)) < 0.3;
+    let is_pale = |area: Area| {
+        [Area { right: area.left + 5, ..area }, Area { top: area.bottom - 5, ..area }]
+            .iter()
+            .all(|&side| page.inked(side) < 0.1)
+    };
     let blots = ink::blots(&ink::runs(&darkened));
     let boxes = blots
         .iter()

@@ -39,7 +39,7 @@ fn a_scan_fails_and_says_how_to_install_tesseract() {
 fn a_scanned_page_among_typed_ones_is_reported() {
     let run = without_tesseract(MIXED.as_bytes(), "read file.pdf --format jsonl");
     let document = &run.lines()[0];
-    assert_eq!(document["text"], "Typed.\n");
+    assert_eq!(document["text"], "Typed.\n\n[unreadable]\n");
     assert_eq!([&document["pages"][0]["unread"], &document["pages"][1]["unread"]], [false, true]);
     assert_eq!(document["notices"][0]["code"], "unread_page");
     assert!(document["notices"][0]["message"].as_str().unwrap().contains("tesseract was not found"));

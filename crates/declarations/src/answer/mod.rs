@@ -29,6 +29,7 @@ pub(crate) use self::holder::{
 };
 pub(crate) use self::kinds::{Typed, types};
 pub(crate) use self::long_list::own_words;
+pub(crate) use self::record::cell::is_near_nil;
 pub(crate) use self::role::is_guidance;
 pub(crate) use self::sentence::{clauses, sentences};
 pub(crate) use self::ticks::ticked;

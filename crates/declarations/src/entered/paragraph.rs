@@ -74,6 +74,13 @@ impl<'a> Reader<'a, '_> {
         } else {
             words
         };
+        if cx.is_scanned(words)
+            && crate::answer::is_near_nil(&cx.printed(words))
+            && cx.words[Cue::Nil].whole(words).is_none()
+        {
+            let doubt = format!("{} was taken to be a nil that OCR misread", cx.quoted(words));
+            return self.say(Said::Nil, words, answer).doubts.push(doubt);
+        }
         let marker = affiant_document::marker(&cx.printed(words)).filter(|it| {
             it.word.is_empty() && it.closer != ' ' && (it.closer == ')' || !words[0].is_capitalised())
         });

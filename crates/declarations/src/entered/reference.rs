@@ -81,6 +81,7 @@ impl<'a> Reader<'a, '_> {
             Item { name: Some(name), typed: types(cx, clause).first().copied(), held, ..Item::default() };
         self.figures().figures(&mut item, clause);
         let doubt = format!("{} was taken to mean {}", cx.quoted(clause.trimmed()), cx.quoted(name));
+        let doubt = item.amount_doubt(cx).map_or(doubt.clone(), |it| format!("{doubt}; {it}"));
         self.add(item, clause, answer, Some(doubt));
         true
     }

@@ -54,7 +54,7 @@ impl<'a> Reader<'a, '_> {
             && has_body
             && !cx.words[Cue::Street].any(rest);
         self.relative_named(label).or_else(|| {
-            is_person.then(|| Held {
+            is_person.then_some(Held {
                 holder: Holder::OtherFamily,
                 words: label,
                 doubt: Some("the first name that opens the line was taken to be a relative's"),

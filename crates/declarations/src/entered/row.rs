@@ -20,10 +20,11 @@ pub(super) fn is_mark(words: Phrase) -> bool {
 impl<'a> Reader<'a, '_> {
     fn is_nil(&self, words: Phrase<'a>) -> bool {
         let named = names::collapse(self.cx, words);
-        named.size() <= 4
-            && self.cx.words[Cue::Nil].whole(named).is_some()
-            && named.iter().all(|it| it.name_words().is_none())
-            && !self.cx.words[Cue::Exception].any(named)
+        self.cx.is_scanned(words) && crate::answer::is_near_nil(&self.cx.printed(words))
+            || named.size() <= 4
+                && self.cx.words[Cue::Nil].whole(named).is_some()
+                && named.iter().all(|it| it.name_words().is_none())
+                && !self.cx.words[Cue::Exception].any(named)
     }
 
     pub(super) fn record(&mut self, record: &[Entered<'a>]) {
@@ -415,6 +416,7 @@ impl<'a> Reader<'a, '_> {
             item.typed = typed.filter(|it| it.strong).or(item.typed).or(typed);
             item.has_ended |= has_ended;
             self.figures().cell_figures(item, &values, None);
+            statement.doubts.extend(item.amount_doubt(cx));
             let item = item.clone();
             let is_asked = |it: &&Held| {
                 self.asked

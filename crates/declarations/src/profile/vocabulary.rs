@@ -124,6 +124,7 @@ pub(crate) enum Cue {
     Ended,
     GoesOn,
     Excludes,
+    Certifies,
     AnswersBelow,
     BareNil,
     OwnedBy,

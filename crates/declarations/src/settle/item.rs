@@ -76,12 +76,8 @@ impl<'a> Settler<'a, '_> {
             None => {}
         }
         if let Some((_, words)) = item.amount.filter(|(amount, _)| money::is_ambiguous(amount)) {
-            self.warn(
-                "ambiguous_amount",
-                "the point in this amount was read as grouping thousands, and may be a decimal point",
-                words,
-            );
-            doubts.push(format!("{} may have a decimal point", cx.quoted(words)));
+            self.warn("ambiguous_amount", "this amount can be read in two ways, so it is left out", words);
+            doubts.push(format!("{} can be read in two ways, so no amount is given", cx.quoted(words)));
         }
         if let Some((_, words)) = item.amount.filter(|(amount, _)| amount.currency.is_none()) {
             self.warn("unknown_currency", "the form does not say which currency this amount is in", words);
@@ -99,7 +95,7 @@ impl<'a> Settler<'a, '_> {
         let interest = Interest {
             entity,
             interest_type,
-            amount: item.amount.map(|it| it.0),
+            amount: item.amount.filter(|it| !money::is_ambiguous(&it.0)).map(|it| it.0),
             percent: item.percent.map(|it| it.0),
         };
         let held = item.held.as_ref().map(|held| held.words).filter(|words| !words.has("i"));

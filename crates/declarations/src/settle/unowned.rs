@@ -50,6 +50,16 @@ pub(super) fn set_aside<'a>(cx: &Cx<'a>, claims: &mut Vec<Claim<'a>>, warnings: 
             claims.retain(|it| !is_quoted(it));
         }
     }
+    // What OCR makes of a faint "N/A" or of a pen's stroke names no one.
+    let is_scrap = |name: Phrase<'a>| {
+        name.size() <= 3 && cx.style(name).contains(Style::UNCERTAIN) && !crate::names::is_strong(cx, name)
+    };
+    for claim in claims
+        .iter_mut()
+        .filter(|it| it.item().and_then(|it| it.name).is_some_and(is_scrap) && it.answer.size() <= 4)
+    {
+        claim.says = Says::Absent(Absence::Unreadable);
+    }
     for claim in claims.iter_mut().filter(|it| matches!(it.says, Says::Nil { .. })) {
         let (absence, doubt) = match () {
             () if cx.style(claim.words).contains(Style::PRESET) => {

@@ -9,6 +9,8 @@ mod particulars;
 mod printed;
 mod profiles;
 mod prose;
+mod sheets;
+mod unowned;
 
 use affiant_core::money::Sum;
 use affiant_declarations::{Declaration, Outcome, Profile, Row, Settings};

@@ -44,7 +44,10 @@ fn the_declarant_and_the_date_of_signing_are_found() {
 }
 
 #[test]
-fn a_spreadsheets_day_number_is_named_and_not_guessed() {
-    let form = read("Name,Ada Quill\nDate,45434\nShares,None\nDirectorships,None\nFamily,\n");
-    assert_eq!((form.declared_on(), form.warnings()[0].code()), (None, "unread_date"));
+fn a_number_is_a_date_only_where_it_could_be_a_spreadsheets_day() {
+    let dated =
+        |value| read(&format!("Name,Ada Quill\nDate,{value}\nShares,None\nDirectorships,None\nFamily,\n"));
+    assert_eq!(dated("45434").declared_on().unwrap().to_string(), "2024-05-22");
+    let year = dated("2024");
+    assert_eq!((year.declared_on(), year.warnings()[0].code()), (None, "unread_date"));
 }

@@ -42,7 +42,7 @@ fn mail(message: Outlook, depth: usize) -> Mail {
             .and_then(|it| crate::decode(&it).ok())
             .or_else(|| Some(message.html.clone()))
             .and_then(|it| filled(&it))
-            .or_else(|| message.html_from_rtf())
+            .or_else(|| crate::office::rtf::wrapped_html(&message.rtf_decompressed()?))
             .unwrap_or_default(),
         attachments: message.attachments.iter().map(attachment).collect(),
         plain: message.body.replace('\0', ""),

@@ -48,7 +48,7 @@ pub(super) fn read(package: &mut Package) -> Result<Contents, Error> {
     let file = OpenDocument {
         styles: lists
             .flat_map(|it| &it.children)
-            .filter_map(|it| Some((it.attribute("name").unwrap_or(&it.name), it)))
+            .map(|it| (it.attribute("name").unwrap_or(&it.name), it))
             .collect(),
         controls: controls.filter_map(|it| Some((it.attribute("id")?, it))).collect(),
         media,

@@ -70,6 +70,14 @@ fn pages(pdf: &hayro::hayro_syntax::Pdf) -> Result<Document, Error> {
             Outcome::Read(sheet) => found = vec![sheet],
             Outcome::Unread(cause) => {
                 found = scanned::without_layer(&mut canvas, &fonts, page);
+                // The answer that the page before ends in may go on here.
+                let middle = layout::Rect::new(
+                    0.3 * canvas.width,
+                    0.5 * canvas.height,
+                    0.7 * canvas.width,
+                    0.6 * canvas.height,
+                );
+                found[0].words.push(pasted::stand_in(affiant_scan::UNREADABLE, middle, &canvas, page));
                 let message = format!("page {page} is a picture whose text was not read: {cause}");
                 builder.notices.push(Notice { code: "unread_page".into(), message });
                 first_cause.get_or_insert(cause);

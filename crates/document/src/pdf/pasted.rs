@@ -21,22 +21,6 @@ pub(super) fn read(source: &Page<'_>, canvas: &Canvas, page: u32, sheet: &mut Sh
     if pictures.len() > MOST_PICTURES || sheet.width != canvas.width {
         return Ok(());
     }
-    let stand_in = |text: String, rect: Rect| {
-        let (size, place) = (rect.height().min(10.0), canvas.place(rect));
-        let (rect, baseline) = (Rect { bottom: rect.top + size, ..rect }, rect.top + 0.8 * size);
-        Word {
-            text,
-            rect,
-            baseline,
-            size,
-            style: Style::empty(),
-            contrast: 1.0,
-            page,
-            place,
-            typed: None,
-            run: rect.left,
-        }
-    };
     let mut drawn = None;
     for rect in pictures {
         let (words, size) = (&sheet.words, (rect.width(), rect.height()));
@@ -47,8 +31,10 @@ pub(super) fn read(source: &Page<'_>, canvas: &Canvas, page: u32, sheet: &mut Sh
             words.iter().find(|it| rect.contains(it.rect.left - 0.5 * size.0 - 8.0, it.rect.middle()));
         if let Some(label) = label.filter(|_| pasted::is_box_sized(size)) {
             let mark = stand_in(
-                UNKNOWN_MARK.to_string(),
+                &UNKNOWN_MARK.to_string(),
                 Rect { top: label.rect.top, bottom: label.rect.bottom, ..rect },
+                canvas,
+                page,
             );
             sheet.words.push(Word { baseline: label.baseline, size: label.size, ..mark });
             continue;
@@ -67,7 +53,7 @@ pub(super) fn read(source: &Page<'_>, canvas: &Canvas, page: u32, sheet: &mut Sh
                 sheet.words.extend(own.words);
                 sheet.rules.extend(own.rules);
             }
-            None => sheet.words.push(stand_in(UNREADABLE.to_owned(), rect)),
+            None => sheet.words.push(stand_in(UNREADABLE, rect, canvas, page)),
         }
     }
     Ok(())
@@ -89,4 +75,22 @@ fn words_of(drawn: &Picture, rect: Rect, canvas: &Canvas, page: u32) -> Option<S
         word.style -= Style::BOLD;
     }
     Some(own)
+}
+
+/// A word that stands for what is in a part of the page.
+pub(super) fn stand_in(text: &str, rect: Rect, canvas: &Canvas, page: u32) -> Word {
+    let (size, place) = (rect.height().min(10.0), canvas.place(rect));
+    let (rect, baseline) = (Rect { bottom: rect.top + size, ..rect }, rect.top + 0.8 * size);
+    Word {
+        text: text.to_owned(),
+        rect,
+        baseline,
+        size,
+        style: Style::empty(),
+        contrast: 1.0,
+        page,
+        place,
+        typed: None,
+        run: rect.left,
+    }
 }

@@ -46,7 +46,10 @@ pub(super) fn read(
     found: &[Sheet],
 ) -> Result<Outcome, Error> {
     let count = found.iter().flat_map(Sheet::all_words).count();
-    let is_bare = count == 0 && (canvas.pictured() >= LARGE_PICTURES || canvas.has_outlined_text());
+    // A font that does not say which characters it draws still draws them.
+    let is_unmapped = |word: &Word| word.text.matches(char::REPLACEMENT_CHARACTER).count() > 1;
+    let is_bare = count == 0 && (canvas.pictured() >= LARGE_PICTURES || canvas.has_outlined_text())
+        || found.iter().flat_map(|sheet| &sheet.words).any(is_unmapped);
     let may_be_form = canvas.pictured() >= 2.0 * LARGE_PICTURES
         && sizes(source).into_iter().any(|(width, height)| width.min(height) >= LEAST_SIDE);
     if !is_bare && !canvas.is_scan() && !may_be_form {
@@ -54,7 +57,8 @@ pub(super) fn read(
     }
     let shown = || found.iter().flat_map(|sheet| &sheet.words);
     let typed = without_layer(canvas, fonts, page);
-    let typed: Vec<&Word> = typed.iter().flat_map(|sheet| &sheet.words).collect();
+    let typed: Vec<&Word> =
+        typed.iter().flat_map(|sheet| &sheet.words).filter(|it| !is_unmapped(it)).collect();
     let layer_count = shown().count().saturating_sub(typed.len());
     let is_picture = is_bare
         || (canvas.is_scan() && typed.len() <= STAMP_WORDS)
@@ -62,7 +66,8 @@ pub(super) fn read(
     if !(is_picture || (may_be_form && typed.len() <= ANSWER_WORDS)) {
         return Ok(Outcome::Typed);
     }
-    let layer = shown().filter(|word| !typed.iter().any(|other| other.place == word.place));
+    let layer =
+        shown().filter(|word| !is_unmapped(word) && !typed.iter().any(|other| other.place == word.place));
     let known = Known {
         typed: typed.iter().map(|word| word.place).collect(),
         layer: layer.map(|word| (word.text.clone(), word.place)).collect(),

@@ -3,11 +3,11 @@ use affiant_document::{Opened, is_binary, open};
 
 use crate::common::{lines, zip};
 
-const HEAD: &str = "From: =?utf-8?q?Zo=C3=AB_Quill?= <zoe@example.org>\nTo: clerk@example.org\n\
+pub(crate) const HEAD: &str = "From: =?utf-8?q?Zo=C3=AB_Quill?= <zoe@example.org>\nTo: clerk@example.org\n\
                     Date: Mon, 24 Feb 2025 23:30:00 -0800\nSubject: Interests\nMIME-Version: 1.0\n";
 
 /// Each part's name, with its text or its error's code.
-fn parts(bytes: &[u8]) -> Vec<String> {
+pub(crate) fn parts(bytes: &[u8]) -> Vec<String> {
     let describe = |it: Opened| {
         let content =
             it.document.as_ref().map_or_else(|error| error.code().as_str(), |it| it.source.text().trim());

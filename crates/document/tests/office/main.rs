@@ -2,5 +2,7 @@
 
 mod common;
 mod containers;
+mod mail;
 mod word;
+mod word_extras;
 mod workbooks;

@@ -3,25 +3,25 @@ use affiant_document::{Block, Document, Kind, Style, read};
 
 use crate::common::{lines, locator, styled, zip};
 
-fn package(body: &str, others: &[(&str, &str)]) -> Vec<u8> {
+pub(crate) fn package(body: &str, others: &[(&str, &str)]) -> Vec<u8> {
     let main = format!("<w:document><w:body>{body}</w:body></w:document>");
     let members = [("[Content_Types].xml", "<Types/>"), ("word/document.xml", &main)];
     zip(&members.iter().chain(others).map(|(name, xml)| (*name, xml.as_bytes())).collect::<Vec<_>>())
 }
 
-fn docx(body: &str, others: &[(&str, &str)]) -> Document {
+pub(crate) fn docx(body: &str, others: &[(&str, &str)]) -> Document {
     read("form.docx", &package(body, others)).unwrap()
 }
 
-fn run(properties: &str, text: &str) -> String {
+pub(crate) fn run(properties: &str, text: &str) -> String {
     format!("<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>")
 }
 
-fn paragraph(properties: &str, text: &str) -> String {
+pub(crate) fn paragraph(properties: &str, text: &str) -> String {
     format!("<w:p><w:pPr>{properties}</w:pPr>{}</w:p>", run("", text))
 }
 
-fn line(pieces: &[String]) -> String {
+pub(crate) fn line(pieces: &[String]) -> String {
     format!("<w:p>{}</w:p>", pieces.concat())
 }
 
@@ -127,7 +127,10 @@ fn tables_keep_their_columns() {
         row(&[cell("", "Gifts"), inner]),
     ];
     let document = docx(&format!("<w:tbl>{}</w:tbl>", rows.concat()), &[]);
-    assert_eq!(lines(&document), ["Interest||Value", "Shares|Tarn|£1", "|Orrin|£2", "Gifts", "Gift|£40"]);
+    assert_eq!(
+        lines(&document),
+        ["Interest||Value", "Shares|Tarn|£1", "Shares|Orrin|£2", "Gifts", "Gift|£40"]
+    );
     assert!(matches!(&document.blocks[0], Block::Table(it) if it.rows[0].is_header && !it.rows[1].is_header));
     assert_eq!(locator(&document, "Orrin"), "table 1, row 3, cell 2");
 }
@@ -158,7 +161,7 @@ fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
 fn old_and_encrypted_files_say_what_to_do() {
     let refusal = |stream| {
         let mut file = cfb::CompoundFile::create(std::io::Cursor::new(Vec::new())).unwrap();
-        file.create_stream(stream).unwrap();
+        std::io::Write::write_all(&mut file.create_stream(stream).unwrap(), b"\xDC\xA5\x65\x00").unwrap();
         read("form.docx", file.into_inner().get_ref()).unwrap_err()
     };
     assert_eq!(refusal("EncryptedPackage").code(), ErrorCode::PasswordProtected);

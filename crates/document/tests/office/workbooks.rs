@@ -61,3 +61,28 @@ fn too_many_cells_are_refused() {
     let opened = ods(&format!("<table>{row}<p>x</p></table-cell></table-row></table>"));
     assert_eq!(opened[0].document.as_ref().unwrap_err().code(), ErrorCode::LimitExceeded);
 }
+
+/// One sheet as LibreOffice saves it in three formats.
+const OVERLAID: [(&str, &[u8]); 3] = [
+    ("overlaid.xlsx", include_bytes!("../fixtures/overlaid.xlsx")),
+    ("overlaid.xls", include_bytes!("../fixtures/overlaid.xls")),
+    ("overlaid.ods", include_bytes!("../fixtures/overlaid.ods")),
+];
+
+#[test]
+fn what_lies_over_a_cell_is_read_with_it() {
+    let want = [
+        "Shares|☐ None",
+        "Posts|☒ None",
+        "Land|None/But see Mill Lane",
+        "Gifts|A hamper",
+        "Debts|☐",
+        "Loans|",
+        "Spouse|Fell Ltd",
+        "Spouse|Marsh Ltd",
+        "Work|None",
+    ];
+    for (name, bytes) in OVERLAID {
+        assert_eq!(lines(&read(name, bytes).unwrap()), want, "{name}");
+    }
+}

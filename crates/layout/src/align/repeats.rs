@@ -27,7 +27,7 @@ pub(super) fn find(
     let mut columns = vec![None; template.pieces.len()];
     for line in terms.chunk_by(|a, b| a.line == b.line) {
         let (end, column) = (start + line.len(), layout.lines[line[0].line].cell.map(|it| it.column));
-        let mut at = start;
+        let (mut at, mut free_end) = (start, start);
         while at < end {
             if let Some((piece, is_repeat)) = owners[at] {
                 if !is_repeat {
@@ -36,8 +36,10 @@ pub(super) fn find(
                 at += 1;
                 continue;
             }
-            let free =
-                at..at + (at..end).take_while(|&it| owners[it].is_none() && !terms[it].is_entered).count();
+            if free_end <= at {
+                free_end = (at..end).find(|&it| owners[it].is_some() || terms[it].is_entered).unwrap_or(end);
+            }
+            let free = at..free_end;
             let is_line = free == (start..end);
             let is_label = |piece: usize, length: usize| {
                 let is_near = column.is_some() && columns[piece] == column && piece.abs_diff(last) <= NEAR;
@@ -45,9 +47,8 @@ pub(super) fn find(
                     && (terms[at].opens || terms[at].token.is_capitalised());
                 (length > 1 && has_colon) || (is_line && length == line.len() && (length >= GRAM || is_near))
             };
-            let again = whole_piece(template, layout, free.clone(), last, is_label).or_else(|| {
-                Some((rewrapped(template, layout, free.clone()).filter(|_| is_line)?, free.len()))
-            });
+            let again = whole_piece(template, layout, free.clone(), last, is_label)
+                .or_else(|| Some((is_line.then(|| rewrapped(template, layout, free.clone()))??, free.len())));
             if let Some((piece, length)) =
                 cut_off(template, layout, is_paired, free.clone(), is_line, last).filter(|_| again.is_none())
             {

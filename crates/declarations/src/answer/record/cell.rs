@@ -23,7 +23,7 @@ pub(super) enum Cell<'a> {
 }
 
 /// Whether a short answer is a nil but for strokes that OCR confuses.
-fn is_near_nil(text: &str) -> bool {
+pub(crate) fn is_near_nil(text: &str) -> bool {
     let strokes = text.chars().filter(|c| !c.is_whitespace() && !".,_-‘“".contains(*c)).map(|c| {
         match c.to_ascii_lowercase() {
             'i' | 'l' | '1' | '|' | '!' | '/' | '\'' | '’' | ']' | 'j' => 'i',
@@ -31,7 +31,9 @@ fn is_near_nil(text: &str) -> bool {
             other => other,
         }
     });
-    matches!(strokes.collect::<String>().as_str(), "nii" | "niii" | "nia" | "none" | "nonc" | "notappiicabie")
+    let strokes: String = strokes.collect();
+    matches!(strokes.as_str(), "nii" | "niii" | "nia" | "nva" | "none" | "nonc")
+        || ["notappiicabie", "nothingtodeciare"].iter().any(|it| strsim::levenshtein(it, &strokes) <= 3)
 }
 
 impl<'a> Reader<'a, '_> {
@@ -122,7 +124,7 @@ mod tests {
 
     #[test]
     fn a_misread_nil_is_told_from_a_short_name() {
-        assert!(["N'A", "Nii", "N1l", "N|A", "N0ne"].into_iter().all(is_near_nil));
-        assert!(!["NAB", "Nine", "Nile", "Neil", "IAG"].into_iter().any(is_near_nil));
+        assert!(["N'A", "Nii", "N1l", "N|A", "N0ne", "Not App cabe"].into_iter().all(is_near_nil));
+        assert!(!["NAB", "Nine", "Nile", "Neil", "IAG", "Not available"].into_iter().any(is_near_nil));
     }
 }

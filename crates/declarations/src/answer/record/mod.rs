@@ -1,6 +1,6 @@
 //! Reads a table's row, or a block of labelled values.
 
-mod cell;
+pub(super) mod cell;
 mod figures;
 mod holders;
 

@@ -74,7 +74,10 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
             words.has("?") && words.has("you") && words.has("any") && !is_aside && !words.has("comments");
         let is_about = is_about_interests(cx, words) || asks_any;
         let is_denial = words.iter().take(6).any(|it| it.is("i")) && labels::is_denial(cx, words);
-        let is_undertaking = cx.words[Cue::Boilerplate].any(words) && words.has("i") && !is_denial
+        let is_undertaking = (cx.words[Cue::Boilerplate].any(words)
+            || cx.words[Cue::Certifies].opening(words).is_some())
+            && words.has("i")
+            && !is_denial
             || cx.words[Cue::Closing].whole(words).is_some() && !is_about;
         let asks_yes = |it: Phrase| it.has("?") && cx.words[Cue::AsksMore].opening(it).is_none();
         let slot = labels::slot(cx, words);

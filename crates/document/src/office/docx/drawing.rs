@@ -37,9 +37,7 @@ impl<'a> Walker<'a> {
         } else if object.flatten().is_some_and(|bytes| pasted::file(&mut self.builder, bytes, style)) {
             self.gap = true;
         } else if object.is_some()
-            && !picture
-                .and_then(|it| self.file_of(it))
-                .is_some_and(|it| affiant_scan::dimensions(it).is_some())
+            && picture.and_then(|it| self.file_of(it)).and_then(affiant_scan::dimensions).is_none()
         {
             pasted::unreadable(&mut self.builder, style);
         } else if let Some(picture) = picture {

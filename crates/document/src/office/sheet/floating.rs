@@ -5,7 +5,7 @@ use affiant_core::Error;
 use super::xls::string;
 use super::{Floating, Place, xlsx};
 use crate::office::xml::Element;
-use crate::office::{Package, word};
+use crate::office::{Link, Package, word};
 
 fn lines(element: &Element) -> String {
     let text = |it: &Element| match it.name.as_str() {
@@ -27,7 +27,8 @@ fn comment(text: &str, author: &str) -> String {
 /// `sheet` is the path of the sheet's member.
 pub(super) fn of_xlsx(package: &mut Package, sheet: &str) -> Result<Vec<(Place, Floating)>, Error> {
     let mut found = Vec::new();
-    for link in package.links(sheet)? {
+    let links = package.links(sheet)?;
+    for link in &links {
         match link.kind.as_str() {
             "comments" => {
                 let list = package.xml(&link.member)?;
@@ -68,12 +69,9 @@ pub(super) fn of_xlsx(package: &mut Package, sheet: &str) -> Result<Vec<(Place, 
                 // Excel leaves `<br>` unclosed here, so this is not always XML.
                 let bytes = package.archive.find(&link.member).map(|it| package.bytes(it)).transpose()?;
                 let closed = String::from_utf8_lossy(&bytes.unwrap_or_default()).replace("<br>", " ");
-                found.extend(
-                    crate::office::xml::parse(closed.as_bytes())
-                        .unwrap_or_default()
-                        .all("shape")
-                        .filter_map(control),
-                );
+                let shapes = crate::office::xml::parse(closed.as_bytes()).unwrap_or_default();
+                let mut states = states(package, &links)?.into_iter();
+                found.extend(shapes.all("shape").filter_map(|it| control(it, &mut states)));
             }
             _ => {}
         }
@@ -81,20 +79,32 @@ pub(super) fn of_xlsx(package: &mut Package, sheet: &str) -> Result<Vec<(Place, 
     Ok(found)
 }
 
-fn control(shape: &Element) -> Option<(Place, Floating)> {
+/// Whether each tick box is ticked, as the file says a second time. Some programs say it only there.
+fn states(package: &mut Package, links: &[Link]) -> Result<Vec<bool>, Error> {
+    let mut members: Vec<&str> =
+        links.iter().filter(|it| it.kind == "ctrlProp").map(|it| it.member.as_str()).collect();
+    members.sort_by_key(|it| (it.len(), *it));
+    let controls = members.into_iter().map(|it| package.xml(it)).collect::<Result<Vec<_>, _>>()?;
+    let boxes = controls.iter().filter(|it| matches!(it.attribute("objectType"), Some("CheckBox" | "Radio")));
+    Ok(boxes.map(|it| it.attribute("checked") == Some("Checked")).collect())
+}
+
+fn control(shape: &Element, states: &mut impl Iterator<Item = bool>) -> Option<(Place, Floating)> {
     let data = shape.child("ClientData")?;
-    let corners: Vec<u32> =
+    let corners: Vec<f32> =
         data.child("Anchor")?.all_text().split(',').filter_map(|it| it.trim().parse().ok()).collect();
     let &[left, _, top, down, _, _, bottom, reach] = &corners[..] else { return None };
     let own = match data.attribute("ObjectType")? {
         "Checkbox" | "Radio" => Floating::Tick(
-            data.child("Checked").is_some_and(|it| it.all_text().trim() == "1"),
+            states
+                .next()
+                .unwrap_or_else(|| data.child("Checked").is_some_and(|it| it.all_text().trim() == "1")),
             shape.child("textbox").map(Element::all_text).unwrap_or_default(),
         ),
         "Pict" | "Drop" | "List" => Floating::Text(affiant_scan::UNREADABLE.to_owned()),
         _ => return None,
     };
-    Some(((middle((top, down as f32 / 20.0), (bottom, reach as f32 / 20.0)), left), own))
+    Some(((middle((top as u32, down / 20.0), (bottom as u32, reach / 20.0)), left as u32), own))
 }
 
 /// The row that a control's middle is in, from the row of each of its edges and how far down that row it is.

@@ -16,13 +16,15 @@ pub(super) fn built_in(id: u16) -> &'static str {
 /// It is empty where the code hides the number, as it may a zero.
 pub(super) fn show(value: f64, code: &str) -> String {
     // Without the noise past the 15 digits that a spreadsheet keeps.
-    let value = format!("{value:.14e}").parse().unwrap_or(value);
+    let value: f64 = format!("{value:.14e}").parse().unwrap_or(value);
     if value == 0.0 && code.split(';').nth(2) == Some("") {
         return String::new();
     }
     // How many digits these show depends on the column's width, or they are not how people write a figure.
     let is_plain = matches!(code, "General" | "@") || code.contains("E+") || code.contains("?/");
-    let shown = (!is_plain).then(|| ssfmt::format_default(value, code).ok()).flatten();
+    // A spreadsheet rounds 1.005 up, though the nearest binary fraction is below it.
+    let nudged = if value.fract() == 0.0 { value } else { value * (1.0 + 4.0 * f64::EPSILON) };
+    let shown = (!is_plain).then(|| ssfmt::format_default(nudged, code).ok()).flatten();
     shown.map_or_else(|| value.to_string(), |it| it.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
