@@ -115,6 +115,9 @@ pub(crate) fn choose(document: &Document, sha256: &str, settings: &Settings) -> 
         return if let Fit::None(error) = fit { Err(error) } else { Ok(vec![choice]) };
     }
     let (layout, forms) = (cx.layout(), given.as_ref().map_or(&settings.forms[..], std::slice::from_ref));
+    if let Some(own) = whole.above_quotation(&layout, forms) {
+        return Ok(vec![own]);
+    }
     match affiant_layout::copies(&layout).and_then(|copies| whole.each_copy(copies, forms)) {
         Some(choices) => Ok(choices),
         None => Ok(vec![whole.choose(&layout, forms)?]),
@@ -141,6 +144,18 @@ impl<'a> Chooser<'a, '_> {
             part: self.part.clone(),
             earlier_rows: None,
         }
+    }
+
+    /// What a reply says above the message that it quotes, if that answers anything.
+    fn above_quotation(&self, layout: &Layout<'a>, forms: &[KnownForm]) -> Option<Choice> {
+        let is_quoted = |it: &&affiant_layout::Line| self.cx.document.is_quoted(it.words[0].span.start);
+        let blocks = 0..layout.lines.iter().rev().take_while(is_quoted).last()?.block;
+        let is_below = !layout.lines.iter().filter(is_quoted).any(|it| blocks.contains(&it.block));
+        let own = Chooser { cx: self.cx.within(blocks.clone()), blocks, ..self.clone() };
+        let choice = (is_below && !crate::settle::unowned::answers_inline(&self.cx))
+            .then(|| own.choose(&own.cx.layout(), forms))?
+            .ok()?;
+        choice.1.iter().flat_map(|it| it.rows()).any(|it| it.absence().is_none()).then_some(choice)
     }
 
     /// Each copy of a form as a return of its own, if they are by different people.

@@ -104,3 +104,17 @@ fn a_row_goes_on_over_a_page_in_the_middle_of_its_range() {
     let second = grid().text(64, 214, "Marine plc").text(304, 214, "$15,000");
     assert_eq!(outline(&read(&[first, second]))[1..], ["|Quillon Marine plc|Shares|$1,001 - $15,000", "end"]);
 }
+
+#[test]
+fn the_rest_of_a_name_at_the_top_of_a_page_is_no_row() {
+    let row = |page: Page, y, cells| page.row("R", &[64, 164, 304], y, cells);
+    let first = row(
+        row(grid().across(60, 360, &[240]).down(220, 240, &[60, 160, 300, 360]), 214, "Tarn plc|Shares|5"),
+        234,
+        "Quillon|Shares|9",
+    );
+    assert_eq!(
+        outline(&read(&[first, grid().text(64, 214, "Marine plc")]))[2],
+        "|Quillon Marine plc|Shares|9"
+    );
+}

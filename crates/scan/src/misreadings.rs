@@ -15,6 +15,8 @@ pub(crate) fn mend(words: &mut [(Guess, Vec<&Blot>)]) {
         // A comma is taller than it is wide.
         let last = blots.iter().map(|blot| blot.area).max_by_key(|area| area.right);
         let ends_in_dot = last.is_some_and(|area| area.height() <= area.width() + 2);
+        let ends_in_slash =
+            is_last && blots.iter().max_by_key(|it| it.area.right).is_some_and(|it| is_slash(it));
         if let Some(number) = number(&[',']).filter(|_| at == 0 && ends_in_dot) {
             guess.text = format!("{number}.");
         } else if let Some(number) = number(&['™', '"', '”']).filter(|_| precedes_name) {
@@ -24,6 +26,11 @@ pub(crate) fn mend(words: &mut [(Guess, Vec<&Blot>)]) {
         {
             // The lower dot of a colon goes with the dotted line that follows it.
             guess.text = format!("{label}:");
+        } else if let Some(word) =
+            guess.text.strip_suffix(['!', 'l', 'i', 'f', '/']).filter(|it| ends_in_slash && it.len() > 2)
+        {
+            // A line that ends in a slash is in no dictionary.
+            (guess.text, guess.confidence) = (format!("{word}/"), guess.confidence.max(LEGIBLE));
         } else if follows_name && matches!(guess.text.trim_end_matches(['.', ',', ';', ')']), "pic" | "Pic") {
             // Its dictionary has "pic" and lacks "plc".
             guess.text.replace_range(1..2, "l");
@@ -33,6 +40,15 @@ pub(crate) fn mend(words: &mut [(Guess, Vec<&Blot>)]) {
             guess.confidence = if at == 0 { guess.confidence } else { LEGIBLE };
         }
     }
+}
+
+/// Whether a blot is one straight stroke that leans to the right.
+fn is_slash(blot: &Blot) -> bool {
+    let (top, bottom) = (blot.runs[0], blot.runs[blot.runs.len() - 1]);
+    let height = blot.area.height();
+    blot.runs.len() as i32 == height
+        && 5 * (top.centre().0 - bottom.centre().0) > height
+        && blot.runs.iter().all(|it| 3 * it.width() < height)
 }
 
 fn ordinal(number: u8) -> String {

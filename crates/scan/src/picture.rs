@@ -167,7 +167,7 @@ impl Picture {
         evened
     }
 
-    pub(crate) fn spread(&self, reach: i32, pick: impl Fn(u8, u8) -> u8 + Copy) -> Self {
+    fn spread(&self, reach: i32, pick: impl Fn(u8, u8) -> u8 + Copy) -> Self {
         let pass = |from: &Self| {
             Self::from_fn(from.height, from.width, |y, x| {
                 let near = (x - reach).max(0)..(x + reach + 1).min(from.width);

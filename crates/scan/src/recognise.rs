@@ -29,8 +29,8 @@ pub fn read(picture: &Picture, known: &Known) -> Result<Scan, Failure> {
     let is_grainy = blots.iter().filter(|blot| blot.mass <= 4).count() > evened.pixels.len() / 1000;
     if is_grainy {
         evened = evened.blurred().evened();
-    } else if faint::join_dots(&mut evened, &blots) {
-        evened = evened.evened();
+    } else {
+        faint::join_dots(&mut evened, &blots);
     }
     faint::darken(&mut evened);
     let blots = ink::blots(&ink::runs(&evened));

@@ -90,6 +90,7 @@ fn tick_box(page: &Picture, blot: &Blot) -> Option<Symbol> {
         ..0.05 if is_small && is_round(blot.area) && is_crowded(LETTER / 3) => return None,
         ..0.05 => "☐",
         _ if is_small && (is_round(square) || is_crowded(LETTER / 4)) => return None,
+        _ if is_round(square) && is_crowded(LETTER / 3) => return None,
         0.97.. if blot.density() > 0.95 => "■",
         _ => "☒",
     };

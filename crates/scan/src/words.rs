@@ -67,7 +67,9 @@ fn fit<'a>(
     let is_scrawl = !(0..read.len()).any(is_sure) && read.iter().any(|(guess, _)| guess.confidence < LEGIBLE);
     let is_kept = |(at, (guess, blots)): (usize, &(Guess, Vec<&Blot>))| {
         let height = bounds(blots).map_or(0, Area::height);
-        let is_in_print = height < 2 * LETTER && is_sure(at + 1) && (at == 0 || is_sure(at - 1));
+        let is_last_word = at > 0 && at + 1 == read.len() && guess.text.len() > 5;
+        let is_in_print =
+            height < 2 * LETTER && (is_sure(at + 1) || is_last_word) && (at == 0 || is_sure(at - 1));
         let has_letters = guess.text.contains(char::is_alphanumeric);
         // Dirt, logos and flourishes read as a letter or two.
         let is_stray = read.len() == 1

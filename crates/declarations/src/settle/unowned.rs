@@ -27,7 +27,7 @@ fn is_beside_unknown_mark(cx: &Cx, words: Phrase) -> bool {
 }
 
 /// Whether a reply says that its answers were typed into the message that it quotes.
-fn answers_inline(cx: &Cx) -> bool {
+pub(crate) fn answers_inline(cx: &Cx) -> bool {
     let own = cx.document.quoted.first().map_or(0, |it| it.start);
     cx.words[Cue::AnswersBelow].any(cx.tokens(&[Span::new(0, own)]))
 }
@@ -51,13 +51,15 @@ pub(super) fn set_aside<'a>(cx: &Cx<'a>, claims: &mut Vec<Claim<'a>>, warnings: 
         }
     }
     // What OCR makes of a faint "N/A" or of a pen's stroke names no one.
+    let is_ink = |name: Phrase| name.iter().all(|it| !it.is_content() || cx.is_cue(Cue::Unreadable, it));
     let is_scrap = |name: Phrase<'a>| {
         name.size() <= 3 && cx.style(name).contains(Style::UNCERTAIN) && !crate::names::is_strong(cx, name)
     };
-    for claim in claims
-        .iter_mut()
-        .filter(|it| it.item().and_then(|it| it.name).is_some_and(is_scrap) && it.answer.size() <= 4)
-    {
+    for claim in claims.iter_mut().filter(|it| {
+        it.item()
+            .and_then(|it| it.name)
+            .is_some_and(|name| is_ink(name) || is_scrap(name) && it.answer.size() <= 8)
+    }) {
         claim.says = Says::Absent(Absence::Unreadable);
     }
     for claim in claims.iter_mut().filter(|it| matches!(it.says, Says::Nil { .. })) {

@@ -30,6 +30,10 @@ fn the_message_that_is_replied_to_answers_nothing_unless_the_reply_says_so() {
         ))
     };
     assert!(!reply("That is out of date.").contains("nil"));
+    assert_eq!(
+        reply("1. Shares\nTarn Water plc\n\n2. Directorships\nNil\n\n3. Outside employment\nNil"),
+        "self equity_security Tarn Water plc | nil | nil | missing"
+    );
     assert_eq!(reply("My answers are below."), "nil | nil | nil | nil");
 }
 

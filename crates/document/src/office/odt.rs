@@ -167,7 +167,7 @@ impl Reader<'_> {
             is_bold: property("font-weight") == Some("bold"),
             is_italic: property("font-style") == Some("italic"),
             is_underlined: is_on("text-underline-style"),
-            is_struck: is_on("text-line-through-style"),
+            is_struck: is_on("text-line-through-style") || is_on("text-line-through-type"),
             is_deleted: false,
             is_hidden: property("display") == Some("none"),
             is_raised: self.file.is_raised(styles),

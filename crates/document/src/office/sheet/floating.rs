@@ -17,10 +17,16 @@ fn lines(element: &Element) -> String {
 }
 
 /// A comment without the name that Excel puts over it, or the notice that it puts round a threaded one.
-fn comment(text: &str, author: &str) -> String {
+pub(super) fn comment(text: &str, author: &str) -> String {
     let threaded =
         text.strip_prefix("[Threaded comment]").and_then(|it| it.split_once("Comment:")).map(|it| it.1);
     let own = threaded.or_else(|| text.strip_prefix(author)?.strip_prefix(':')).unwrap_or(text);
+    // The file may have lost its author, as it does when it is saved in another format.
+    let is_name = |line: &str| {
+        line.split_whitespace().count() <= 3
+            && line.split_whitespace().all(|it| it.starts_with(char::is_uppercase))
+    };
+    let own = own.split_once(":\n").filter(|it| is_name(it.0) && it.0.contains(' ')).map_or(own, |it| it.1);
     own.trim().to_owned()
 }
 
@@ -120,6 +126,8 @@ pub(super) fn of_xls<'r>(records: impl Iterator<Item = (u16, &'r [u8])>) -> Vec<
     const CONTINUATION: u16 = 0x3C;
     const NOTE: u16 = 0x1C;
     const ANCHOR: [u8; 6] = [0x10, 0xF0, 18, 0, 0, 0];
+    // One in the first rows is a letterhead.
+    const PICTURE: u16 = 0x08;
     const TICK_BOX: u16 = 0x0B;
     const BUTTON: u16 = 0x0C;
     const COMMENT: u16 = 0x19;
@@ -143,6 +151,7 @@ pub(super) fn of_xls<'r>(records: impl Iterator<Item = (u16, &'r [u8])>) -> Vec<
                     TICK_BOX | BUTTON => {
                         Floating::Tick(state.is_some_and(|at| word(data, at + 4) == 1), String::new())
                     }
+                    PICTURE if place.0 > 2 => Floating::Text(affiant_scan::UNREADABLE.to_owned()),
                     _ => Floating::Text(String::new()),
                 };
                 objects.push((if word(data, 4) == COMMENT { word(data, 6) } else { u16::MAX }, place, own));

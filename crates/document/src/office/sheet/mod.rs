@@ -6,6 +6,7 @@ mod floating;
 mod number;
 pub(super) mod ods;
 pub(super) mod xls;
+mod xls_runs;
 pub(super) mod xlsx;
 
 use affiant_core::Error;
@@ -105,6 +106,14 @@ impl Sheet {
         let mut merged_to: Vec<Option<u32>> = vec![None; columns.len()];
         let merges: rustc_hash::FxHashMap<Place, u32> = self.merges.iter().copied().collect();
         for row in self.rows() {
+            // A picture on rows of its own may be a table.
+            while let Some((_, Floating::Picture(bytes, size))) = floating.next_if(|it| {
+     matches!((row, &it.1), ([only], Floating::Picture(..)) if only.text.is_empty() && it.0.0 == only.row)
+  }) {
+     builder.end_table();
+     builder.locate(format!("{name}!{}{}", column_name(row[0].column as usize), u64::from(row[0].row) + 1));
+     crate::pasted::picture(builder, Some(bytes), *size, hidden);
+  }
             builder.row(false);
             let mut cells = row.iter().peekable();
             for (&column, merged_to) in columns.iter().zip(&mut merged_to) {

@@ -110,6 +110,10 @@ impl Reader<'_> {
                 (Some(Control::Tick(is_ticked, label)), _) => Floating::Tick(is_ticked, label.to_owned()),
                 (Some(Control::Entry(text)), _) => Floating::Text(text.to_owned()),
                 (None, Some(bytes)) => Floating::Picture(bytes.clone(), opendocument::size(drawn)),
+                (None, None) if drawn.name == "annotation" => {
+                    let author = drawn.child("creator").map(Element::all_text).unwrap_or_default();
+                    Floating::Text(super::floating::comment(&shown(drawn), &author))
+                }
                 (None, None) => Floating::Text(shown(drawn.child("text-box").unwrap_or(drawn))),
             };
             found.extend(
@@ -141,7 +145,7 @@ impl Reader<'_> {
         style.set(Style::BOLD, property("font-weight") == "bold");
         style.set(Style::ITALIC, property("font-style") == "italic");
         style.set(Style::MARKED, property("text-underline-style") != "none");
-        style.set(Style::STRUCK, property("text-line-through-style") != "none");
+        style.set(Style::STRUCK, ["text-line-through-style", "text-line-through-type"].iter().any(|it| property(it) != "none"));
         style.set(Style::HIDDEN, ink::is_white(colour) && !ink::is_coloured(paper));
         style.set(Style::REDACTED, ink::is_black(colour) && ink::is_black(paper));
         style

@@ -7,11 +7,11 @@ use calamine::{Reader, SheetVisible, Xls};
 use rustc_hash::FxHashMap;
 
 use super::excel::{self, CellFormat, Font, Unseen};
-use super::{Sheet, number};
+use super::{Sheet, number, xls_runs};
 use crate::archive::damaged;
 use crate::limits;
 use crate::model::{Format, Style};
-use crate::office::{Contents, locked, word};
+use crate::office::{Contents, ink, locked, word};
 
 const BEGIN: u16 = 0x809;
 const END: u16 = 0x0A;
@@ -23,9 +23,10 @@ const SHEET: u16 = 0x85;
 const ROW: u16 = 0x208;
 const COLUMNS: u16 = 0x7D;
 const MERGES: u16 = 0xE5;
+const SHARED_TEXT: u16 = 0xFD;
 const NUMBERS: u16 = 0xBD;
 /// Formula, shared text, number, text, truth value and short number. Each opens with row, column and format.
-const CELLS: [u16; 6] = [0x06, 0xFD, 0x203, 0x204, 0x205, 0x27E];
+const CELLS: [u16; 6] = [0x06, SHARED_TEXT, 0x203, 0x204, 0x205, 0x27E];
 const VERSION_97: u16 = 0x600;
 const WINDOW: u16 = 0x23E;
 /// The last is the automatic colour of text.
@@ -37,7 +38,8 @@ pub(in crate::office) fn read(bytes: &[u8], stream: &[u8]) -> Result<Contents, E
     if records(stream).any(|(kind, _)| kind == FILE_PASS) {
         return Err(locked());
     }
-    let formats = formats(stream);
+    let (formats, runs) = (formats(stream), xls_runs::find(records(stream)));
+    let fonts: Vec<Font> = records(stream).filter(|it| it.0 == FONT).map(|it| font(it.1)).collect();
     let (mut layouts, mut span) = (Vec::new(), 0);
     for (_, sheet) in records(stream).filter(|&(kind, _)| kind == SHEET) {
         let start = usize::from(word(sheet, 0)) | usize::from(word(sheet, 2)) << 16;
@@ -55,7 +57,11 @@ pub(in crate::office) fn read(bytes: &[u8], stream: &[u8]) -> Result<Contents, E
         let cells = range.used_cells().filter_map(|(row, column, value)| {
             let place = (top + row as u32, left + column as u32);
             let format = layout.formats.get(&place).and_then(|&index| formats.get(usize::from(index)));
-            excel::cell(place, value, format, &layout.unseen)
+            let own = layout.strings.get(&place).and_then(|it| runs.get(it)).filter(|_| !formats.is_empty());
+            let runs = own.map_or_else(Vec::new, |it| {
+                styled(&value.to_string(), it, format.map(|it| &it.font), &fonts)
+            });
+            Some(super::Cell { runs, ..excel::cell(place, value, format, &layout.unseen)? })
         });
         sheets.push(Sheet {
             name: about.name,
@@ -119,6 +125,21 @@ fn formats(stream: &[u8]) -> Vec<CellFormat> {
     formats
 }
 
+/// A text in its runs. Up to the first, it is in the cell's own font.
+fn styled(text: &str, runs: &xls_runs::Runs, own: Option<&Font>, fonts: &[Font]) -> Vec<(String, Style)> {
+    let units: Vec<u16> = text.encode_utf16().collect();
+    let named = runs.iter().map(|&(start, font)| (start, fonts.get(usize::from(font - u16::from(font > 4)))));
+    let ends = runs.iter().map(|it| it.0).chain([units.len()]);
+    let run = |((start, font), end): ((usize, Option<&Font>), usize)| {
+        let font = font.cloned().unwrap_or_default();
+        (
+            ink::printed(&font.name, &String::from_utf16_lossy(units.get(start..end).unwrap_or_default())),
+            font.style,
+        )
+    };
+    [(0, own)].into_iter().chain(named).zip(ends).map(run).collect()
+}
+
 fn font(data: &[u8]) -> Font {
     let mut style = Style::empty();
     style.set(Style::ITALIC, word(data, 2) & 0x02 != 0);
@@ -133,6 +154,8 @@ fn font(data: &[u8]) -> Font {
 struct Layout {
     /// The index of each cell's format.
     formats: FxHashMap<(u32, u32), u16>,
+    /// The index of each cell's shared string.
+    strings: FxHashMap<(u32, u32), usize>,
     unseen: Unseen,
     floating: Vec<(super::Place, super::Floating)>,
 }
@@ -155,6 +178,9 @@ impl Layout {
                 }
                 _ if CELLS.contains(&kind) => {
                     layout.formats.insert((at(0), at(2)), word(data, 4));
+                    layout.strings.extend(
+                        (kind == SHARED_TEXT).then_some(((at(0), at(2)), (at(6) | at(8) << 16) as usize)),
+                    );
                 }
                 _ => {}
             }

@@ -147,9 +147,10 @@ impl Lattice {
         let mut slots: Vec<Vec<&Word>> = vec![Vec::new(); rows * columns];
         // Text that runs past its cell's border prints over that border, or over the next cell's own text.
         let is_in_line = |a: &Word, b: &Word| (a.baseline - b.baseline).abs() < 0.5 * a.size;
+        let start = |word: &Word| word.rect.left + word.rect.width().min(2.0 * word.size) / 2.0;
         let overflows = |word: &Word| {
             let run = || words.iter().filter(|it| it.run == word.run && is_in_line(it, word));
-            let edge = xs[index(xs, word.rect.left + 1.0)];
+            let edge = xs[index(xs, start(word))];
             word.run < edge - word.size
                 && run().any(|own| {
                     own.rect.left + 1.0 < edge && edge < own.rect.right - 1.0
@@ -162,11 +163,7 @@ impl Lattice {
                 && is_ruled(&rules.down, edge, word.rect.middle())
         };
         for &word in &words {
-            let x = if overflows(word) {
-                word.run + word.size
-            } else {
-                word.rect.left + word.rect.width().min(2.0 * word.size) / 2.0
-            };
+            let x = if overflows(word) { word.run + word.size } else { start(word) };
             slots[owners[index(ys, word.rect.middle()) * columns + index(xs, x)]].push(word);
         }
         let mut cells: Vec<Vec<Line<'a>>> = slots.into_iter().map(line::group).collect();

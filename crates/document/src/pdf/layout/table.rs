@@ -208,6 +208,13 @@ impl<'a> Table<'a> {
             }
             _ => false,
         };
+        // In a table that has no headings over groups of rows, a first cell alone is no row.
+        let is_rest_of_name = row.filled().eq([0])
+            && row.line_count() == 1
+            && (1..row.cells.len()).all(always_filled)
+            && self.rows.len() > 2
+            && !self.rows.iter().any(|it| it.filled().count() < 2)
+            && !row.cells[0][0].has_marker();
         let is_cut_range = |column: usize| {
             last.cells[column].last().is_some_and(|it| {
                 it.last().ends_with(['-', '–']) && it.words[0].text.contains(|c: char| c.is_ascii_digit())
@@ -216,6 +223,6 @@ impl<'a> Table<'a> {
         row.line_count() > 0
             && !row.is_bold()
             && (0..row.cells.len()).any(lacks)
-            && (row.filled().all(carries_on) || row.filled().any(is_cut_range))
+            && (row.filled().all(carries_on) || row.filled().any(is_cut_range) || is_rest_of_name)
     }
 }
