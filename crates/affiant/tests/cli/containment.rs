@@ -208,3 +208,10 @@ fn only_binary_files_and_large_html_need_a_parser() {
         assert!(read(&content).unwrap_err().error().message().contains("could not be started"));
     }
 }
+
+#[test]
+fn a_text_too_long_for_the_memory_limit_is_refused() {
+    let folder = Folder::new().with("long.txt", "I hold shares in Tarn Water plc.\n".repeat(5000).as_bytes());
+    let run = folder.run("extract long.txt --format jsonl --memory-limit 16");
+    assert_eq!(run.lines()[0]["error"]["code"], "limit_exceeded");
+}

@@ -462,7 +462,8 @@ impl<'a> Whole<'a, '_> {
             }
             (None, Some(unchanged), _) => self.claim(Says::Absent(Absence::Deferred), &own(unchanged.words)),
             (None, None, Some(heading)) => {
-                Claim { answer: &[], ..self.claim(Says::Absent(Absence::Blank), &own(heading)) }
+                let absence = if answer.has_unknown_mark { Absence::Unreadable } else { Absence::Blank };
+                Claim { answer: &[], ..self.claim(Says::Absent(absence), &own(heading)) }
             }
             (None, None, None) => return Vec::new(),
         };

@@ -52,6 +52,8 @@ pub(crate) struct Answer<'a> {
     pub(crate) chosen: Vec<Chosen<'a>>,
     /// A nil for the whole form or for this question's part, which holds where nothing else is said.
     pub(crate) covered: Option<Chosen<'a>>,
+    /// Whether a mark that can't be made out stands where the form has a box for it.
+    pub(crate) has_unknown_mark: bool,
 }
 
 /// One declarant's return.
@@ -168,6 +170,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, layout: &Layout<'a>, form: &Form, alignment:
             filled.answers[question].heading.get_or_insert(stretch.words);
         }
     }
+    page.unknown_marks(&mut filled);
     page.particulars(&mut filled);
     let chosen = page.choices();
     page.slots(&chosen, &mut filled);
@@ -291,6 +294,25 @@ impl<'a, 'c> Page<'a, 'c> {
                 _ => {}
             }
             (stretch.question, stretch.is_office) = (question, is_office);
+        }
+    }
+
+    /// Notes the questions that have an unknown symbol beside a choice. Outside the questions, that is all of them.
+    fn unknown_marks(&self, filled: &mut Return<'a>) {
+        let is_unknown = |it: &Token| {
+            !it.is_tick() && !it.is_word() && it.text.starts_with(affiant_document::may_be_empty_box)
+        };
+        for choice in self
+            .stretches
+            .iter()
+            .filter(|it| matches!(it.role, Some(Role::Choice(_))) && !it.words.iter().any(Token::is_tick))
+        {
+            if self.layout.row(choice.line).any(|it| self.layout.lines[it].words.iter().any(is_unknown)) {
+                let own = filled.answers.iter_mut().enumerate().filter(|it| {
+                    choice.question.map_or(choice.role == Some(Role::Choice(Means::Nil)), |own| own == it.0)
+                });
+                own.for_each(|it| it.1.has_unknown_mark = true);
+            }
         }
     }
 

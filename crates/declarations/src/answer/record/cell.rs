@@ -33,7 +33,8 @@ pub(crate) fn is_near_nil(text: &str) -> bool {
     });
     let strokes: String = strokes.collect();
     matches!(strokes.as_str(), "nii" | "niii" | "nia" | "nva" | "none" | "nonc")
-        || strsim::levenshtein("notavaiiabie", &strokes) > 2 && ["notappiicabie", "nothingtodeciare"].iter().any(|it| strsim::levenshtein(it, &strokes) <= 3)
+        || strsim::levenshtein("notavaiiabie", &strokes) > 2
+            && ["notappiicabie", "nothingtodeciare"].iter().any(|it| strsim::levenshtein(it, &strokes) <= 3)
 }
 
 impl<'a> Reader<'a, '_> {

@@ -214,3 +214,13 @@ fn a_ditto_mark_names_the_entity_above_again() {
         "self equity_security Orrin Freight Ltd; spouse equity_security Orrin Freight Ltd"
     );
 }
+
+#[test]
+fn a_box_whose_state_cannot_be_read_is_not_an_empty_one() {
+    let form = Form(
+        "<h2>1. Employment</h2><p>Name each employer.</p><p>[] Nothing to declare</p>
+         <h2>2. Gifts</h2><p>Have you accepted a gift worth more than £25?</p><p>[] Yes [] No</p>",
+    );
+    let html = form.html("Ada Quill", &[]).replace('☐', "▯");
+    assert_eq!(sections(&super::read(&super::page(&html), &form.settings())), ["unreadable", "unparsed"]);
+}

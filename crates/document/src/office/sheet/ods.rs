@@ -145,7 +145,10 @@ impl Reader<'_> {
         style.set(Style::BOLD, property("font-weight") == "bold");
         style.set(Style::ITALIC, property("font-style") == "italic");
         style.set(Style::MARKED, property("text-underline-style") != "none");
-        style.set(Style::STRUCK, ["text-line-through-style", "text-line-through-type"].iter().any(|it| property(it) != "none"));
+        style.set(
+            Style::STRUCK,
+            ["text-line-through-style", "text-line-through-type"].iter().any(|it| property(it) != "none"),
+        );
         style.set(Style::HIDDEN, ink::is_white(colour) && !ink::is_coloured(paper));
         style.set(Style::REDACTED, ink::is_black(colour) && ink::is_black(paper));
         style
