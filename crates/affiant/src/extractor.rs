@@ -190,6 +190,16 @@ impl Extractor {
         self.read_parts(source, &parts.into_iter().map(Part::from).collect::<Vec<_>>())
     }
 
+    /// The results for an open file that is one long sheet of responses, a few hundred at a time.
+    #[doc(hidden)]
+    pub fn read_long_sheet<'e>(
+        &'e self,
+        source: &str,
+        opened: Opened,
+    ) -> Option<impl Iterator<Item = Result<Declaration, Unreadable>> + use<'e>> {
+        Some(self.read_in_steps(source, &[opened.into()])?.flatten())
+    }
+
     pub(crate) fn read_parts(&self, source: &str, parts: &[Part]) -> Vec<Reading> {
         without_cover_notes(
             parts.iter().flat_map(|it| self.read_part(source, it, self.model.as_ref())).collect(),

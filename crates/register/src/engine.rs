@@ -7,6 +7,7 @@ use affiant_core::Error;
 use affiant_packs::Identity;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use crate::{Form, Kind, Text};
@@ -59,13 +60,37 @@ impl How {
     }
 }
 
+/// A result's JSON. It is kept as text until it is stored, since a sheet can hold 100,000 and a tree is far larger.
+#[derive(Debug, Clone)]
+pub struct Body(Arc<RawValue>);
+
+impl Body {
+    /// The JSON of a result.
+    pub fn of(result: &impl Serialize) -> Self {
+        Self(serde_json::value::to_raw_value(result).expect("results are JSON").into())
+    }
+
+    pub(crate) fn tree(&self) -> Value {
+        serde_json::from_str(self.0.get()).expect("it was written as JSON")
+    }
+
+    /// Which part of its file the result is from.
+    pub(crate) fn part(&self) -> Value {
+        #[derive(Deserialize)]
+        struct Placed {
+            part: Value,
+        }
+        serde_json::from_str(self.0.get()).map_or(Value::Null, |it: Placed| it.part)
+    }
+}
+
 /// What was found in a document.
 #[derive(Debug, Clone)]
 pub enum Found {
     /// The JSON of `affiant extract`.
-    Declaration(Value),
+    Declaration(Body),
     /// Whose filing it is.
-    Filing(Value),
+    Filing(Body),
     /// One document of a pack.
     Piece(Identity),
     /// Nothing, for this reason, in this part of the file.

@@ -13,7 +13,7 @@ use self::write::{Draft, document};
 pub(crate) use self::write::{content, keep_file};
 use crate::db::{Db, sql};
 use crate::record::Loaded;
-use crate::{Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, erase, word};
+use crate::{Body, Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, erase, word};
 
 /// Files that are added together. The documents of a pack find each other within one batch.
 #[derive(Debug, Clone)]
@@ -140,8 +140,9 @@ async fn drafts(db: &mut Db, arrival: &Arrival, batch: &Batch) -> Result<Vec<Dra
     for part in parts {
         let opened = document(db, name, sha256, part).await?;
         for found in &part.found {
-            let failure =
-                |part: &Option<String>, error: &Error| json!({"source": name, "part": part, "error": error});
+            let failure = |part: &Option<String>, error: &Error| {
+                Body::of(&json!({"source": name, "part": part, "error": error}))
+            };
             let (mut document, mut held) = (opened.clone(), None);
             let (kind, body) = match found {
                 Found::Declaration(body) => (Kind::Declaration, body.clone()),
@@ -160,7 +161,7 @@ async fn drafts(db: &mut Db, arrival: &Arrival, batch: &Batch) -> Result<Vec<Dra
                 }
             };
             // Two people can send the same empty file, and one booklet can wait in two folders.
-            let told_apart = if kind == Kind::Failure { json!([body, held]) } else { body["part"].clone() };
+            let told_apart = if kind == Kind::Failure { json!([body.tree(), held]) } else { body.part() };
             let identity = crate::sha256(format!("{} {sha256} {told_apart}", word(kind)));
             drafts.push(Draft { kind, identity, documents: vec![document], body, held });
         }

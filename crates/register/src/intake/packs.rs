@@ -133,8 +133,13 @@ impl Register {
                     let mut files: Vec<_> = documents.iter().map(|it| (&it.file, &it.part)).collect();
                     files.sort();
                     let identity = crate::sha256(format!("pack {}", json!(files)));
-                    let draft =
-                        Draft { kind: Kind::Pack, identity, documents, body: reading.body, held: None };
+                    let draft = Draft {
+                        kind: Kind::Pack,
+                        identity,
+                        documents,
+                        body: crate::Body::of(&reading.body),
+                        held: None,
+                    };
                     vec![draft.create(&mut tx, batch).await?]
                 }
                 (Err(error), _) => refuse(&mut tx, pieces, &error).await?,

@@ -40,13 +40,13 @@ impl AddAssign for Reread {
 }
 
 /// The new reading of one part of a file, or why there is none.
-fn counterpart<'a>(arrival: &'a Arrival, wanted: &Value) -> Result<(&'a crate::Part, &'a Value), String> {
+fn counterpart<'a>(arrival: &'a Arrival, wanted: &Value) -> Result<(&'a crate::Part, Value), String> {
     let mut why = "its part of the file is no longer found".to_owned();
     for part in &arrival.parts {
         for found in &part.found {
             match found {
-                Found::Declaration(body) | Found::Filing(body) if body["part"] == *wanted => {
-                    return Ok((part, body));
+                Found::Declaration(body) | Found::Filing(body) if body.part() == *wanted => {
+                    return Ok((part, body.tree()));
                 }
                 Found::Failure(_, error) => why = error.to_string(),
                 _ => {}
@@ -96,7 +96,7 @@ impl Reread {
             };
             let mut documents = record.documents.clone();
             documents[0] = document(db, &arrival.name, &arrival.sha256, part).await?;
-            self.note(db, record, body.clone(), documents, how).await?;
+            self.note(db, record, body, documents, how).await?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Batch;
 use crate::db::{Db, insert, sql};
 use crate::record::{Loaded, Matched};
-use crate::{Document, Entry, Fault, Kind, Part, Relation, Result, Status, Text, people, word};
+use crate::{Body, Document, Entry, Fault, Kind, Part, Relation, Result, Status, Text, people, word};
 
 /// Stores an original, and says whether it is new.
 pub(crate) async fn keep_file(db: &mut Db, sha256: &str, bytes: &[u8]) -> Result<bool> {
@@ -65,7 +65,7 @@ pub(super) struct Draft {
     pub(super) kind: Kind,
     pub(super) identity: String,
     pub(super) documents: Vec<Document>,
-    pub(super) body: Value,
+    pub(super) body: Body,
     pub(super) held: Option<String>,
 }
 
@@ -98,7 +98,7 @@ impl Draft {
             how,
             reading: 0,
             documents,
-            body,
+            body: body.tree(),
             items: Vec::new(),
             reviews: Vec::new(),
             matched,

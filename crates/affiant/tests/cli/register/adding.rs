@@ -24,6 +24,16 @@ on_both_stores! {
         assert_eq!(office.lines("list"), listed);
     }
 
+    fn a_long_sheet_is_stored_as_it_is_extracted(office) {
+        let header = "Timestamp,Name,Staff number,Shares and securities,Directorships,Outside employment,Family interests\n";
+        let response = |id| format!("2025-03-17,Ada Quill,E{id},Ordinary shares in Tarn Water plc,None,,None\n");
+        let office = office.with("responses.csv", header.to_owned() + &(0..1010).map(response).collect::<String>());
+        office.add("responses.csv");
+        let stored = as_read(office.lines("export"));
+        assert_eq!(stored.len(), 1010);
+        assert_eq!(stored, office.lines("extract responses.csv"));
+    }
+
     fn a_file_that_fails_is_kept_with_its_cause_and_can_be_read_later(office) {
         let office = office.with("in/a.txt", "").with("in/b.txt", "").with("in/c.txt", form("Ada Quill", "", ANSWERS));
         let run = office.run("add in examples/invoice absent.txt");

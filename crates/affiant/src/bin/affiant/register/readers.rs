@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use affiant::{Declaration, Error, ErrorCode, Extractor, Isolation, KnownFrom, Outcome, Profile, Reading};
+use affiant::{Declaration, Error, ErrorCode, Extractor, Isolation, KnownFrom, Outcome, Profile, Unreadable};
 use affiant_document::{Document, Likeness, Opened};
 use affiant_filings::{About, Entry, Index, Metadata, Origin};
 use affiant_packs::{Identity, Input};
-use affiant_register::{Engine, Fault, Form, Found, How, Kind, Original, PackReading, Part, Text};
+use affiant_register::{Body, Engine, Fault, Form, Found, How, Kind, Original, PackReading, Part, Text};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -72,9 +72,9 @@ fn text(document: &Document) -> Text {
     Text::new(&document.source, document.pages.iter().map(|page| [page.width, page.height]).collect())
 }
 
-fn found(reading: &Reading) -> Found {
-    match &reading.result {
-        Ok(declaration) => Found::Declaration(json(declaration)),
+fn found(result: Result<Declaration, Unreadable>) -> Found {
+    match &result {
+        Ok(declaration) => Found::Declaration(Body::of(declaration)),
         Err(failure) => Found::Failure(failure.part().map(str::to_owned), failure.error().clone()),
     }
 }
@@ -84,7 +84,7 @@ impl Way {
         let mut body = json!({"source": name, "part": opened.part, "sha256": opened.sha256});
         let about = json(About::read(document, &Metadata::default())?);
         about.as_object().into_iter().flatten().for_each(|(field, value)| body[field] = value.clone());
-        Ok(Found::Filing(body))
+        Ok(Found::Filing(Body::of(&body)))
     }
 
     /// Whether a document is one of a pack, whatever the rules made of it as a declaration.
@@ -141,6 +141,9 @@ impl Way {
                 }
                 _ => {}
             }
+            if let Some(results) = self.chosen.read_long_sheet(name, opened.clone()) {
+                return Ok(results.map(found).collect());
+            }
             let mut readings = self.rules.read_opened(name, vec![opened.clone()]);
             let read = readings.iter().find_map(|it| it.result.as_ref().ok());
             if let Some(identity) = kind.is_none().then(|| self.piece(document, read)).flatten() {
@@ -150,7 +153,7 @@ impl Way {
                 readings = self.chosen.read_opened(name, vec![opened.clone()]);
             }
             part.replies = readings.iter().flat_map(|it| &it.calls).flat_map(|it| it.kept.clone()).collect();
-            Ok(readings.iter().map(found).collect())
+            Ok(readings.into_iter().map(|it| found(it.result)).collect())
         };
         part.found = guarded("this file", work)
             .unwrap_or_else(|error| vec![Found::Failure(opened.part.clone(), error)]);
