@@ -190,14 +190,25 @@ impl Extractor {
         self.read_parts(source, &parts.into_iter().map(Part::from).collect::<Vec<_>>())
     }
 
-    /// The results for an open file that is one long sheet of responses, a few hundred at a time.
+    /// How a document is read, if it is a long sheet of responses and no model is to read it.
     #[doc(hidden)]
-    pub fn read_long_sheet<'e>(
-        &'e self,
-        source: &str,
-        opened: Opened,
-    ) -> Option<impl Iterator<Item = Result<Declaration, Unreadable>> + use<'e>> {
-        Some(self.read_in_steps(source, &[opened.into()])?.flatten())
+    pub fn long_sheet(&self, document: &Document) -> Option<LongSheet> {
+        guarded(|| Ok(LongSheet::of(document, &self.settings))).ok()?.filter(|_| self.model.is_none())
+    }
+
+    /// The results for a few hundred of that sheet's rows.
+    #[doc(hidden)]
+    pub fn read_step(
+        &self,
+        sheet: &LongSheet,
+        step: usize,
+        document: &Document,
+        sha256: &str,
+    ) -> Vec<Result<Declaration, Unreadable>> {
+        match guarded(|| Ok(sheet.read(step, document, sha256, &self.settings))) {
+            Ok(declarations) => declarations.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(Unreadable::new(document.source.file(), error))],
+        }
     }
 
     pub(crate) fn read_parts(&self, source: &str, parts: &[Part]) -> Vec<Reading> {
@@ -209,20 +220,11 @@ impl Extractor {
     /// The results for a file that is one long sheet of responses, a step at a time.
     pub(crate) fn read_in_steps<'e>(
         &'e self,
-        source: &str,
         parts: &[Part],
     ) -> Option<impl Iterator<Item = Vec<Result<Declaration, Unreadable>>> + Send + use<'e>> {
-        let ([Part { name: None, sha256, document: Ok(document) }], None) = (parts, &self.model) else {
-            return None;
-        };
-        let sheet = guarded(|| Ok(LongSheet::of(document, &self.settings))).ok()??;
-        let (source, sha256, document) = (source.to_owned(), sha256.clone(), Arc::clone(document));
-        Some((0..sheet.steps()).map(move |step| {
-            match guarded(|| Ok(sheet.read(step, &document, &sha256, &self.settings))) {
-                Ok(declarations) => declarations.into_iter().map(Ok).collect(),
-                Err(error) => vec![Err(Unreadable::new(&source, error))],
-            }
-        }))
+        let [Part { name: None, sha256, document: Ok(document) }] = parts else { return None };
+        let (sheet, sha256, document) = (self.long_sheet(document)?, sha256.clone(), Arc::clone(document));
+        Some((0..sheet.steps()).map(move |step| self.read_step(&sheet, step, &document, &sha256)))
     }
 
     /// The same without the language model.

@@ -210,7 +210,7 @@ impl<'p> Round<'p> {
         &'r self,
         file: &OpenFile,
     ) -> Option<impl Iterator<Item = Vec<Result<Declaration, Unreadable>>> + Send + use<'r>> {
-        self.first.read_in_steps(&file.source, &file.parts)
+        self.first.read_in_steps(&file.parts)
     }
 
     #[doc(hidden)]

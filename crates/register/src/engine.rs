@@ -60,7 +60,7 @@ impl How {
     }
 }
 
-/// A result's JSON. It is kept as text until it is stored, since a sheet can hold 100,000 and a tree is far larger.
+/// A result's JSON. It is kept as text until it is stored, since a tree is far larger.
 #[derive(Debug, Clone)]
 pub struct Body(Arc<RawValue>);
 
@@ -70,7 +70,8 @@ impl Body {
         Self(serde_json::value::to_raw_value(result).expect("results are JSON").into())
     }
 
-    pub(crate) fn tree(&self) -> Value {
+    /// The same as a tree.
+    pub fn tree(&self) -> Value {
         serde_json::from_str(self.0.get()).expect("it was written as JSON")
     }
 
@@ -84,11 +85,42 @@ impl Body {
     }
 }
 
+/// A long sheet of responses. Its rows are read a few hundred at a time as they are stored, so memory stays flat.
+#[derive(Clone)]
+pub struct Sheet {
+    steps: usize,
+    read: Arc<dyn Fn(usize) -> Vec<Found> + Send + Sync>,
+}
+
+impl Sheet {
+    /// `read` gives the declarations and failures of each step. It may block.
+    pub fn new(steps: usize, read: impl Fn(usize) -> Vec<Found> + Send + Sync + 'static) -> Self {
+        Self { steps, read: Arc::new(read) }
+    }
+
+    pub(crate) fn steps(&self) -> std::ops::Range<usize> {
+        0..self.steps
+    }
+
+    pub(crate) async fn read(&self, step: usize) -> crate::Result<Vec<Found>> {
+        let read = self.read.clone();
+        blocking(move || read(step)).await
+    }
+}
+
+impl std::fmt::Debug for Sheet {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sheet").field("steps", &self.steps).finish_non_exhaustive()
+    }
+}
+
 /// What was found in a document.
 #[derive(Debug, Clone)]
 pub enum Found {
     /// The JSON of `affiant extract`.
     Declaration(Body),
+    /// Very many declarations, which are yet to be read.
+    Sheet(Sheet),
     /// Whose filing it is.
     Filing(Body),
     /// One document of a pack.
@@ -110,6 +142,12 @@ pub struct Part {
     pub found: Vec<Found>,
     /// The files in which a model's replies were cached.
     pub replies: Vec<PathBuf>,
+}
+
+impl Part {
+    pub(crate) fn sheet(&self) -> Option<&Sheet> {
+        self.found.iter().find_map(|it| if let Found::Sheet(sheet) = it { Some(sheet) } else { None })
+    }
 }
 
 /// A stored file, or one part of it.

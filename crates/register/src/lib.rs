@@ -32,7 +32,7 @@ use sha2::{Digest, Sha256};
 pub use crate::accounts::{Account, Role, Token};
 pub use crate::changes::{Comparison, Difference, History, Shift};
 pub use crate::db::{FORMAT, Location, Register};
-pub use crate::engine::{Body, Engine, Found, How, Original, PackReading, Part, blocking};
+pub use crate::engine::{Body, Engine, Found, How, Original, PackReading, Part, Sheet, blocking};
 pub use crate::erase::{Erased, Erasure, Retention};
 pub use crate::export::{Export, ExportFormat};
 pub use crate::fault::{Cause, Fault, Result};

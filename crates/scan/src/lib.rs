@@ -22,6 +22,7 @@ mod rules;
 mod straighten;
 mod symbols;
 mod tesseract;
+mod twins;
 mod weight;
 mod words;
 

@@ -43,10 +43,7 @@ impl Picture {
         let scale = (width / crate::POINTS / self.width.max(1) as f32)
             .min(LONGEST / self.width.max(self.height).max(1) as f32);
         let own = self.scaled(scale, scale);
-        let paper = Self::from_fn(own.width + 2 * MARGIN, own.height + 2 * MARGIN, |x, y| {
-            own.get(x - MARGIN, y - MARGIN)
-        });
-        (paper, MARGIN as f32 * width / own.width.max(1) as f32)
+        (own.with_margin(MARGIN), MARGIN as f32 * width / own.width.max(1) as f32)
     }
 
     /// The part within a box, whose edges are shares of the width and height.
@@ -128,6 +125,12 @@ impl Picture {
     pub(crate) fn scaled(&self, across: f32, down: f32) -> Self {
         let (width, height) = ((self.width as f32 * across) as i32, (self.height as f32 * down) as i32);
         Self::from_fn(width, height, |x, y| self.sample((x as f32 + 0.5) / across, (y as f32 + 0.5) / down))
+    }
+
+    pub(crate) fn with_margin(&self, margin: i32) -> Self {
+        Self::from_fn(self.width + 2 * margin, self.height + 2 * margin, |x, y| {
+            self.get(x - margin, y - margin)
+        })
     }
 
     pub(crate) fn transposed(&self) -> Self {

@@ -7,7 +7,7 @@ use crate::picture::Picture;
 use crate::straighten::{Frame, LETTER};
 use crate::tesseract::{self, Failure, Guess, Shape};
 use crate::words::{self, LEGIBLE, SURE};
-use crate::{Known, POINTS, Scan, faint, ink, layer};
+use crate::{Known, POINTS, Scan, faint, ink, layer, twins};
 
 /// This many of the widest phrases show whether a page is upright and whether its layer is good.
 const SAMPLE: usize = 5;
@@ -50,6 +50,7 @@ pub fn read(picture: &Picture, known: &Known) -> Result<Scan, Failure> {
     let unread: Vec<usize> = (0..best.guesses.len()).filter(|&at| best.guesses[at].is_none()).collect();
     best.read(&unread)?;
     best.retry()?;
+    best.read_twins()?;
 
     let Reading { page, guesses } = best;
     let mut words = words::of(&page, guesses.into_iter().map(Option::unwrap_or_default));
@@ -163,6 +164,45 @@ impl Reading {
                 .collect();
             readings.extend(self.guesses[at].take());
             self.guesses[at] = Some(surest(&readings));
+        }
+        Ok(())
+    }
+
+    /// Reads doubtful phrases that are the same typing from their mean. Figures are not, since one digit may differ.
+    fn read_twins(&mut self) -> Result<(), Failure> {
+        let is_short = |at: &usize| {
+            let area = self.page.phrases[*at].area;
+            area.height() < 3 * LETTER && (2 * LETTER..16 * LETTER).contains(&area.width())
+        };
+        let is_unsure = |at: &usize| {
+            let words = self.guesses[*at].as_deref().unwrap_or_default();
+            words.is_empty() || words.iter().any(|word| word.confidence < SURE)
+        };
+        let short: Vec<usize> = (0..self.guesses.len()).filter(is_short).take(2 * MOST_RETRIES).collect();
+        let unsure: Vec<usize> = short.iter().copied().filter(is_unsure).collect();
+        if unsure.len() < 2 {
+            return Ok(());
+        }
+        let areas: Vec<(usize, Area)> = short.iter().map(|&at| (at, self.page.phrases[at].area)).collect();
+        let mut sets = twins::find(&self.page.picture, &areas);
+        sets.retain(|set| set.members.iter().any(|it| unsure.contains(&it.0)));
+        let means: Vec<Picture> = sets.iter().map(|it| it.mean.with_margin(MARGIN)).collect();
+        for (set, words) in sets.iter().zip(tesseract::read(&means, Shape::Line)?) {
+            let is_sound =
+                |it: &Guess| it.confidence >= SURE && !it.text.contains(|c: char| c.is_ascii_digit());
+            if words.is_empty() || !words.iter().all(is_sound) {
+                continue;
+            }
+            for &(at, area) in set.members.iter().filter(|it| unsure.contains(&it.0)) {
+                let (x, y) = (area.left - MARGIN, area.top - MARGIN);
+                let moved = |Guess { area: it, text, line, .. }: Guess| Guess {
+                    area: Area::new(x + it.left, y + it.top, x + it.right, y + it.bottom),
+                    confidence: SURE - 1.0,
+                    text,
+                    line,
+                };
+                self.guesses[at] = Some(words.iter().cloned().map(moved).collect());
+            }
         }
         Ok(())
     }

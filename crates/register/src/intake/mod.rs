@@ -13,7 +13,9 @@ use self::write::{Draft, document};
 pub(crate) use self::write::{content, keep_file};
 use crate::db::{Db, sql};
 use crate::record::Loaded;
-use crate::{Body, Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, erase, word};
+use crate::{
+    Body, Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, Sheet, erase, word,
+};
 
 /// Files that are added together. The documents of a pack find each other within one batch.
 #[derive(Debug, Clone)]
@@ -133,42 +135,76 @@ async fn is_known(db: &mut Db, batch: &Batch, name: &str, sha256: &str) -> Resul
     })
 }
 
-/// The records that a file's documents give, apart from those of packs.
-async fn drafts(db: &mut Db, arrival: &Arrival, batch: &Batch) -> Result<Vec<Draft>> {
-    let Arrival { name, sha256, parts, .. } = arrival;
-    let (mut drafts, mut attachments) = (Vec::new(), Vec::new());
-    for part in parts {
-        let opened = document(db, name, sha256, part).await?;
+/// The record that something found in a document gives, if it gives one by itself.
+fn draft(found: &Found, mut document: Document, batch: &Batch) -> Option<Draft> {
+    let (name, mut held) = (&document.name, None);
+    let failure = |part: &Option<String>, error: &Error| {
+        Body::of(&json!({"source": name, "part": part, "error": error}))
+    };
+    let (kind, body) = match found {
+        Found::Declaration(body) => (Kind::Declaration, body.clone()),
+        Found::Filing(body) => (Kind::Filing, body.clone()),
+        Found::Failure(part, error) => (Kind::Failure, failure(part, error)),
+        Found::Attachment | Found::Sheet(_) => return None,
+        Found::Piece(identity) => {
+            let waiting = "this document of a pack waits for the others; add them, or add its folder again";
+            let body = failure(&document.part, &Error::new(ErrorCode::IncompletePack, waiting));
+            document.role = if identity.is_keyed() { Relation::Main } else { Relation::Shared };
+            (document.identity, held) = (Some(identity.clone()), Some(batch.name.clone()));
+            (Kind::Failure, body)
+        }
+    };
+    // Two people can send the same empty file, and one booklet can wait in two folders.
+    let told_apart = if kind == Kind::Failure { json!([body.tree(), held]) } else { body.part() };
+    let identity = crate::sha256(format!("{} {} {told_apart}", word(kind), document.file));
+    Some(Draft { kind, identity, documents: vec![document], body, held })
+}
+
+/// The records that a file's documents give, apart from those of packs, and its long sheets with their documents.
+async fn drafts(
+    db: &mut Db,
+    arrival: &Arrival,
+    batch: &Batch,
+) -> Result<(Vec<Draft>, Vec<(Sheet, Document)>)> {
+    let (mut drafts, mut sheets, mut attachments) = (Vec::new(), Vec::new(), Vec::new());
+    for part in &arrival.parts {
+        let opened = document(db, &arrival.name, &arrival.sha256, part).await?;
         for found in &part.found {
-            let failure = |part: &Option<String>, error: &Error| {
-                Body::of(&json!({"source": name, "part": part, "error": error}))
-            };
-            let (mut document, mut held) = (opened.clone(), None);
-            let (kind, body) = match found {
-                Found::Declaration(body) => (Kind::Declaration, body.clone()),
-                Found::Filing(body) => (Kind::Filing, body.clone()),
-                Found::Failure(part, error) => (Kind::Failure, failure(part, error)),
+            match found {
                 Found::Attachment => {
-                    attachments.push(Document { role: Relation::Attachment, ..document });
-                    continue;
+                    attachments.push(Document { role: Relation::Attachment, ..opened.clone() })
                 }
-                Found::Piece(identity) => {
-                    document.role = if identity.is_keyed() { Relation::Main } else { Relation::Shared };
-                    (document.identity, held) = (Some(identity.clone()), Some(batch.name.clone()));
-                    let waiting =
-                        "this document of a pack waits for the others; add them, or add its folder again";
-                    (Kind::Failure, failure(&part.name, &Error::new(ErrorCode::IncompletePack, waiting)))
-                }
-            };
-            // Two people can send the same empty file, and one booklet can wait in two folders.
-            let told_apart = if kind == Kind::Failure { json!([body.tree(), held]) } else { body.part() };
-            let identity = crate::sha256(format!("{} {sha256} {told_apart}", word(kind)));
-            drafts.push(Draft { kind, identity, documents: vec![document], body, held });
+                Found::Sheet(sheet) => sheets.push((sheet.clone(), opened.clone())),
+                _ => drafts.extend(draft(found, opened.clone(), batch)),
+            }
         }
     }
     let declarations = drafts.iter_mut().filter(|it| it.kind == Kind::Declaration);
     declarations.for_each(|it| it.documents.extend(attachments.iter().cloned()));
-    Ok(drafts)
+    Ok((drafts, sheets))
+}
+
+/// Stores a long sheet's rows as they are read. Their entries are fetched once the sheet has left memory.
+async fn store_sheet(db: &mut Db, sheet: Sheet, document: Document, batch: &Batch) -> Result<Vec<Entry>> {
+    let mut ids = Vec::new();
+    for step in sheet.steps() {
+        for draft in sheet
+            .read(step)
+            .await?
+            .iter()
+            .filter_map(|it| draft(it, document.clone(), batch))
+            .collect::<Vec<_>>()
+        {
+            ids.push(draft.create(db, batch).await?.id);
+        }
+    }
+    drop(sheet);
+    let mut entries = Vec::with_capacity(ids.len());
+    for some in ids.chunks(500) {
+        let these = sql!("id IN").list(some.iter().copied()).join(sql!("ORDER BY id"));
+        entries.extend(Entry::select().join(these).all::<Entry>(db).await?);
+    }
+    Ok(entries)
 }
 
 async fn attach(db: &mut Db, mut record: Loaded, arrival: &Arrival) -> Result<Stored> {
@@ -208,7 +244,7 @@ pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Resul
         ));
     }
     let is_new = keep_file(db, &arrival.sha256, &arrival.bytes).await?;
-    let drafts = drafts(db, &arrival, batch).await?;
+    let (drafts, sheets) = drafts(db, &arrival, batch).await?;
     if !is_new {
         clear_failures(db, &arrival, &drafts).await?;
     }
@@ -220,6 +256,12 @@ pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Resul
     for draft in drafts {
         let is_held = draft.held.is_some();
         records.extend(Some(draft.create(db, batch).await?).filter(|_| !is_held));
+    }
+    drop((arrival.parts, arrival.bytes));
+    for (sheet, document) in sheets {
+        let mut entries = store_sheet(db, sheet, document, batch).await?;
+        entries.splice(..0, records);
+        records = entries;
     }
     Ok(Stored::new(&arrival.name, records))
 }

@@ -1,5 +1,6 @@
 //! Reads stored originals again. Reviews are kept, and those whose reading changed are reopened.
 
+use std::collections::HashMap;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use super::{Batch, store};
 use crate::db::{Db, sql};
 use crate::record::Loaded;
 use crate::{
-    Arrival, Document, Engine, Found, How, Kind, Outcome, Register, Result, Status, blocking, people,
+    Arrival, Document, Engine, Found, How, Kind, Outcome, Register, Result, Sheet, Status, blocking, people,
 };
 
 /// What reading again came to.
@@ -37,23 +38,6 @@ impl AddAssign for Reread {
         self.reopened.extend(other.reopened);
         self.kept.extend(other.kept);
     }
-}
-
-/// The new reading of one part of a file, or why there is none.
-fn counterpart<'a>(arrival: &'a Arrival, wanted: &Value) -> Result<(&'a crate::Part, Value), String> {
-    let mut why = "its part of the file is no longer found".to_owned();
-    for part in &arrival.parts {
-        for found in &part.found {
-            match found {
-                Found::Declaration(body) | Found::Filing(body) if body.part() == *wanted => {
-                    return Ok((part, body.tree()));
-                }
-                Found::Failure(_, error) => why = error.to_string(),
-                _ => {}
-            }
-        }
-    }
-    Err(why)
 }
 
 impl Reread {
@@ -85,19 +69,43 @@ impl Reread {
 
     /// Gives each of a file's records the new reading of the same part.
     async fn file(&mut self, db: &mut Db, arrival: &Arrival, ids: &[i64], how: &How) -> Result<()> {
+        let mut waiting: HashMap<String, Vec<i64>> = HashMap::new();
         for &id in ids {
-            let record = Loaded::one(db, id).await?;
-            let (part, body) = match counterpart(arrival, &record.body["part"]) {
-                Ok(found) => found,
-                Err(why) => {
-                    self.kept.push((id, why));
-                    continue;
-                }
-            };
-            let mut documents = record.documents.clone();
-            documents[0] = document(db, &arrival.name, &arrival.sha256, part).await?;
-            self.note(db, record, body, documents, how).await?;
+            waiting.entry(Loaded::one(db, id).await?.body["part"].to_string()).or_default().push(id);
         }
+        let mut why = "its part of the file is no longer found".to_owned();
+        for part in &arrival.parts {
+            let mut opened = None;
+            for step in part.sheet().map_or(0..1, Sheet::steps) {
+                let found = match part.sheet() {
+                    Some(sheet) => sheet.read(step).await?,
+                    None => part.found.clone(),
+                };
+                for found in found {
+                    let body = match found {
+                        Found::Declaration(body) | Found::Filing(body) => body,
+                        Found::Failure(_, error) => {
+                            why = error.to_string();
+                            continue;
+                        }
+                        _ => continue,
+                    };
+                    for id in waiting.remove(&body.part().to_string()).unwrap_or_default() {
+                        let own = match opened.take() {
+                            Some(own) => own,
+                            None => document(db, &arrival.name, &arrival.sha256, part).await?,
+                        };
+                        let record = Loaded::one(db, id).await?;
+                        let mut documents = record.documents.clone();
+                        documents[0] = opened.insert(own).clone();
+                        self.note(db, record, body.tree(), documents, how).await?;
+                    }
+                }
+            }
+        }
+        let mut lost: Vec<i64> = waiting.into_values().flatten().collect();
+        lost.sort_unstable();
+        self.kept.extend(lost.into_iter().map(|id| (id, why.clone())));
         Ok(())
     }
 }

@@ -32,6 +32,8 @@ on_both_stores! {
         let stored = as_read(office.lines("export"));
         assert_eq!(stored.len(), 1010);
         assert_eq!(stored, office.lines("extract responses.csv"));
+        assert_eq!(office.run("register reread 1 1010").code, 0);
+        assert_eq!(as_read(office.lines("export")), stored);
     }
 
     fn a_file_that_fails_is_kept_with_its_cause_and_can_be_read_later(office) {

@@ -6,7 +6,9 @@ use affiant::{Declaration, Error, ErrorCode, Extractor, Isolation, KnownFrom, Ou
 use affiant_document::{Document, Likeness, Opened};
 use affiant_filings::{About, Entry, Index, Metadata, Origin};
 use affiant_packs::{Identity, Input};
-use affiant_register::{Body, Engine, Fault, Form, Found, How, Kind, Original, PackReading, Part, Text};
+use affiant_register::{
+    Body, Engine, Fault, Form, Found, How, Kind, Original, PackReading, Part, Sheet, Text,
+};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -65,7 +67,7 @@ fn setting<T: std::str::FromStr<Err: ToString>>(given: &Option<String>) -> Resul
 
 /// By way of text, so that a box's edges keep their four places.
 fn json(value: impl Serialize) -> Value {
-    serde_json::to_string(&value).and_then(|text| serde_json::from_str(&text)).expect("results are JSON")
+    Body::of(&value).tree()
 }
 
 fn text(document: &Document) -> Text {
@@ -132,6 +134,18 @@ impl Way {
             found: Vec::new(),
             replies: Vec::new(),
         };
+        let may_declare = matches!(kind, None | Some(Kind::Declaration)) && opened.part.is_none();
+        let sheet = opened.document.iter().filter(|_| may_declare).find_map(|it| self.chosen.long_sheet(it));
+        let opened = match (sheet, opened) {
+            (Some(sheet), Opened { document: Ok(document), sha256, .. }) => {
+                let (extractor, steps) = (self.chosen.clone(), sheet.steps());
+                let read = move |step| {
+                    extractor.read_step(&sheet, step, &document, &sha256).into_iter().map(found).collect()
+                };
+                return Part { found: vec![Found::Sheet(Sheet::new(steps, read))], ..part };
+            }
+            (_, opened) => opened,
+        };
         let work = || {
             let document = opened.document.as_ref().map_err(Error::clone)?;
             match (kind, Self::filing(name, &opened, document)) {
@@ -141,9 +155,7 @@ impl Way {
                 }
                 _ => {}
             }
-            if let Some(results) = self.chosen.read_long_sheet(name, opened.clone()) {
-                return Ok(results.map(found).collect());
-            }
+
             let mut readings = self.rules.read_opened(name, vec![opened.clone()]);
             let read = readings.iter().find_map(|it| it.result.as_ref().ok());
             if let Some(identity) = kind.is_none().then(|| self.piece(document, read)).flatten() {
