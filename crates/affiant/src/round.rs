@@ -5,6 +5,7 @@
 //! size on one form is parsed once, and what is held in memory does not grow with it.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hash::Hasher;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -45,13 +46,11 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// An order of files that has nothing to do with how they were listed or named (FNV-1a, mixed).
+/// An order of files that has nothing to do with how they were listed or named.
 fn rank(path: &Path) -> u64 {
-    let bytes = path.as_os_str().as_encoded_bytes().iter();
-    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    });
-    (hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    let mut hasher = affiant_core::Fnv::default();
+    hasher.write(path.as_os_str().as_encoded_bytes());
+    (hasher.finish() ^ (hasher.finish() >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 fn is_return(document: &Document) -> bool {

@@ -180,7 +180,7 @@ fn day_then_month(at: Cursor) -> Option<(Written, Cursor)> {
     let next = separator(end);
     let (month, end) = month(next.any(&["day of", "of", "de"]).map_or(next, past_leader))?;
     let next = separator(end);
-    let (year, end) = year(next.any(&["in the year", "de"]).map_or(next, Cursor::spaces), true)?;
+    let (year, end) = year(next.any(&["in the year", "of", "de"]).map_or(next, Cursor::spaces), true)?;
     Some((Written::Plain(Date::new(year, month, day).ok()?), end))
 }
 

@@ -6,6 +6,8 @@ pub mod date;
 mod diagnostic;
 mod evidence;
 mod finding;
+mod fnv;
+pub mod language;
 mod mend;
 pub mod money;
 pub mod name;
@@ -17,6 +19,7 @@ mod source;
 pub use diagnostic::{Error, ErrorCode, Warning};
 pub use evidence::{Cited, Evidence};
 pub use finding::{Absence, Finding};
+pub use fnv::Fnv;
 pub use number::word_value;
 pub use source::{BBox, Place, SourceText, Span, line_at};
 

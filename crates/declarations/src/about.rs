@@ -66,6 +66,7 @@ pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
     let name = value[..value.iter().enumerate().take_while(|&it| goes_on(it)).count()].trimmed();
     let is_name = (1..=8).contains(&name.size())
         && name.iter().any(|word| !cx.is_everyday(word))
+        && !(name[0].is("my") && cx.words.holders.any(name))
         && cx.words[Cue::Nil].whole(name).is_none()
         && !cx.words[Cue::Placeholder].any(name)
         && cx.words[Cue::Instruction].opening(name).is_none();
@@ -92,6 +93,12 @@ impl<'a> Particulars<'a> {
         if field != Field::Other && !value.is_blank() {
             self.found.push((field, rank, value));
         }
+    }
+
+    /// Whether a label or a sentence gives the declarant's name.
+    pub(crate) fn names_declarant(&self, cx: &Cx<'a>) -> bool {
+        let mut said = self.best(&[(Field::Declarant, Rank::Labelled), (Field::Declarant, Rank::Mentioned)]);
+        self.has(Field::FamilyName) || said.any(|value| person(cx, value).is_some())
     }
 
     pub(crate) fn has(&self, field: Field) -> bool {
@@ -170,7 +177,18 @@ impl<'a> Particulars<'a> {
                 signed.iter().any(|word| word.text.len() > 2 && guess.iter().any(|it| it.key == word.key))
             })
         });
-        said.or_else(split).or(guessed.map(PhraseExt::trimmed)).or(signed)
+        // "Name" beside "First name" is the surname, and beside "Surname" it is the first name.
+        let whole = |said: Phrase<'a>| {
+            let is_new = |part: &Phrase| {
+                !part.iter().any(|word| word.is_word() && said.iter().any(|it| it.key == word.key))
+            };
+            match (name(Field::GivenName).filter(is_new), name(Field::FamilyName).filter(is_new)) {
+                (Some(given), None) if said.size() <= 2 => cx.keep(given.iter().chain(said).copied()),
+                (None, Some(family)) if said.size() <= 2 => cx.keep(said.iter().chain(family).copied()),
+                _ => said,
+            }
+        };
+        said.map(whole).or_else(split).or(guessed.map(PhraseExt::trimmed)).or(signed)
     }
 
     /// The day of signing, near enough to tell whether another day had come by then.
@@ -270,7 +288,7 @@ pub(crate) struct Dates<'a, 'c> {
 impl<'a> Dates<'a, '_> {
     pub(crate) fn resolve(&mut self, token: &'a Token<'a>, what: &str) -> Option<(Date, Cited)> {
         let (written, words) = (token.date()?, std::slice::from_ref(token));
-        let order = || self.cx.date_order().or(self.order);
+        let order = || self.cx.date_order().or(self.order).or_else(|| self.cx.language?.date_order);
         let date = written.resolve(None).or_else(|| written.resolve(order()));
         if date.is_none() {
             let message = format!(

@@ -118,6 +118,8 @@ fn entries_of<'a>(
         };
         let interest = Interest { entity, interest_type: None, amount: None, percent: None };
         Some(Row {
+            signs: Default::default(),
+            confidence: 0.0,
             section: heading
                 .map_or("unplaced", |heading| outline.section_name(cx, heading.sections[0]))
                 .to_owned(),

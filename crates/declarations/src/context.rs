@@ -3,13 +3,16 @@
 use std::cell::OnceCell;
 
 use affiant_core::date::{self, DateOrder};
+use affiant_core::language::Language;
 use affiant_core::money::Currency;
 use affiant_core::{Cited, Span, Warning, money};
 use affiant_document::{Block, Document, Style};
 use bumpalo::Bump;
 
 use crate::profile::{Column, Cue, Field, List, Profile, Rules, Vocabulary};
-use affiant_layout::{Layout, Memo, Phrase, PhraseExt, Token, depths, tokenize};
+use affiant_layout::{
+    Gloss, Glossary, Layout, Memo, Phrase, PhraseExt, Token, depths, plain_tokens, tokenize,
+};
 
 /// A warning quotes this many characters at most; its evidence holds the rest.
 const LONGEST_QUOTE: usize = 400;
@@ -23,6 +26,9 @@ pub(crate) struct Cx<'a> {
     pub(crate) guidance: &'a [Span],
     pub(crate) rules: &'a Rules,
     pub(crate) words: &'a Vocabulary,
+    /// `None` for a language that affiant has no words for.
+    pub(crate) language: Option<&'static Language>,
+    pub(crate) gloss: Option<Gloss<'a>>,
     pub(crate) money: money::Context,
     /// The order of day and month that the document states or shows, once that is looked for.
     pub(crate) shown_order: &'a OnceCell<Option<DateOrder>>,
@@ -40,7 +46,12 @@ impl<'a> Cx<'a> {
     ) -> Self {
         let (rules, stated) = (&profile.0, stated_currency(document.source.text()));
         let dollar = stated.filter(|it| it.is_dollar()).or(dollar).or(rules.dollar);
+        let language = Language::of(document.source.text());
         Cx {
+            language,
+            gloss: language
+                .and_then(Glossary::of)
+                .map(|glossary| Gloss { glossary, spared: &rules.own_wordings }),
             document,
             blocks: &document.blocks,
             guidance: &[],
@@ -65,7 +76,7 @@ impl<'a> Cx<'a> {
     }
 
     pub(crate) fn layout(&self) -> Layout<'a> {
-        Layout::new(self.document, self.blocks, &self.money, self.arena)
+        Layout::glossed(self.document, self.blocks, &self.money, self.gloss, self.arena)
     }
 
     /// Whether all the words are a known form's guidance.
@@ -92,7 +103,16 @@ impl<'a> Cx<'a> {
     }
 
     pub(crate) fn tokens(&self, spans: &[Span]) -> Phrase<'a> {
-        tokenize(self.document, spans, &self.money, self.arena)
+        self.in_english(tokenize(self.document, spans, &self.money, self.arena))
+    }
+
+    /// The words of a text that is no part of the document, such as a form's heading.
+    pub(crate) fn words_of(&self, text: &str) -> Phrase<'a> {
+        self.in_english(plain_tokens(self.arena.alloc_str(text), self.arena))
+    }
+
+    fn in_english(&self, words: Phrase<'a>) -> Phrase<'a> {
+        self.gloss.map_or(words, |it| it.apply(words, &self.money, self.arena))
     }
 
     pub(crate) fn keep(&self, tokens: impl IntoIterator<Item = Token<'a>>) -> Phrase<'a> {

@@ -47,12 +47,13 @@ impl Serialize for Declaration {
             ("period_start", cited(&about.period_start)),
             ("period_end", cited(&about.period_end)),
         ];
-        let mut json = serializer.serialize_struct("Declaration", 13)?;
+        let mut json = serializer.serialize_struct("Declaration", 14)?;
         json.serialize_field("source", &self.source)?;
         json.serialize_field("part", &self.part)?;
         json.serialize_field("sha256", &self.sha256)?;
         json.serialize_field("profile", &self.profile)?;
         json.serialize_field("form", &self.form)?;
+        json.serialize_field("language", &self.language)?;
         json.serialize_field("reader", &self.read_by)?;
         json.serialize_field("declarant", &self.declarant())?;
         json.serialize_field("declared_on", &self.declared_on())?;
@@ -75,7 +76,7 @@ impl Serialize for Row {
             Some(Sum::Range(low, high)) => ("range", None, low, high),
             _ => ("not_stated", None, None, None),
         };
-        let mut json = serializer.serialize_struct("Row", 23)?;
+        let mut json = serializer.serialize_struct("Row", 24)?;
         json.serialize_field("section", &self.section)?;
         json.serialize_field("section_number", &self.section_number)?;
         json.serialize_field("outcome", &self.outcome())?;
@@ -97,6 +98,7 @@ impl Serialize for Row {
         json.serialize_field("change", &self.change)?;
         json.serialize_field("changed_on", &self.changed_on)?;
         json.serialize_field("details", &Object(self.details.iter().map(|(heading, text)| (heading, text))))?;
+        json.serialize_field("confidence", &self.confidence)?;
         json.serialize_field("doubts", &self.doubts)?;
         json.serialize_field("evidence", self.evidence())?;
         json.end()

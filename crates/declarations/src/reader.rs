@@ -14,7 +14,7 @@ use crate::fill;
 use crate::form::blank::{Draft, Print, header_row};
 use crate::form::{KnownForm, Question, lone, round};
 use crate::profile::{Profile, fold};
-use crate::record::{Declaration, KnownFrom};
+use crate::record::{Declaration, KnownFrom, Row};
 use crate::sheet::LongSheet;
 use crate::stages::{Method, Plan};
 use crate::verdict::{self, Fit};
@@ -52,6 +52,7 @@ pub fn needs_round(document: &Document, settings: &Settings) -> bool {
     }
     let arena = Bump::new();
     let cx = Cx::new(document, Profile::printed(), None, &arena);
+    let cx = cx.within(verdict::about_interests(&cx));
     let layout = cx.layout();
     let own = affiant_layout::copies(&layout).map_or(layout, |copies| cx.within(copies[0].clone()).layout());
     best_fit(&settings.forms, &own)
@@ -71,6 +72,13 @@ fn is_nearly_in(wording: &str, text: &str) -> bool {
     let own = |start: usize| text.get(start..start + wording.len());
     wording.len() >= 30
         && (0..text.len()).filter_map(own).any(|it| strsim::levenshtein(it, wording) * 8 <= wording.len())
+}
+
+/// Whether a row is in one of the standard sections, and was made out.
+fn is_standard_answer(row: &Row) -> bool {
+    Profile::standard().0.sections.iter().any(|it| it.name == row.section())
+        && row.reason() != Some("unparsed")
+        && (row.heading().is_some() || row.entity().is_some() || row.absence().is_some())
 }
 
 fn best_fit<'k>(forms: &'k [KnownForm], layout: &Layout) -> Option<(&'k KnownForm, Alignment)> {
@@ -105,8 +113,13 @@ pub(crate) fn plan_of_export<'a>(cx: &Cx<'a>, layout: &Layout<'a>, settings: &Se
 
 pub(crate) fn choose(document: &Document, sha256: &str, settings: &Settings) -> Result<Vec<Choice>, Error> {
     let arena = Bump::with_capacity(60 * 1024);
-    let cx = Cx::new(document, Profile::printed(), settings.dollar, &arena);
-    let whole = Chooser { cx, sha256, settings, blocks: 0..document.blocks.len(), part: None };
+    let mut cx = Cx::new(document, Profile::printed(), settings.dollar, &arena);
+    if let Some((gloss, profile)) = cx.gloss.as_mut().zip(settings.profile.as_ref()) {
+        gloss.spared = &profile.0.own_wordings;
+    }
+    let blocks = verdict::about_interests(&cx);
+    let cx = cx.within(blocks.clone());
+    let whole = Chooser { cx, sha256, settings, blocks, part: None };
     let given = settings.profile.as_ref().and_then(|it| KnownForm::new(it.clone(), KnownFrom::Profile));
     if let Some(profile) =
         settings.profile.as_ref().or_else(|| recognised(document)).filter(|_| given.is_none())
@@ -208,12 +221,27 @@ impl<'a> Chooser<'a, '_> {
         }
 
         let is_first_choice = fit != Fit::Good || lone::has_fields(layout);
-        if (is_first_choice || !is_plain && is_headed)
-            && verdict::is_titled(&self.cx)
-            && let Some(own) = self.by_print(layout, &lone::prints(&self.cx, layout))
-            && (is_first_choice || own.1.iter().all(|it| it.form().questions() > 4))
+        if (is_first_choice || !is_plain)
+            && (verdict::is_titled(&self.cx) || self.cx.language.is_none() || !is_plain)
         {
-            return Ok(own);
+            let prints = lone::prints(&self.cx, layout);
+            let is_form = lone::speaks_as_a_form(&self.cx, prints.iter().map(|it| it.words));
+            let is_all_read = is_headed && standard.1.iter().flat_map(|it| it.rows()).all(is_standard_answer);
+            let is_page = self.cx.document.format == Format::Html;
+            let is_own = |own: &Choice| {
+                let questions = own.1.first().map_or(0, |it| it.form().questions());
+                match verdict::is_titled(&self.cx) || self.cx.language.is_none() {
+                    true => {
+                        is_first_choice
+                            || is_form && !is_all_read
+                            || is_headed && questions > 4 && !(is_all_read && is_page)
+                    }
+                    false => is_form && verdict::asks_for_interests(&self.cx, &own.1),
+                }
+            };
+            if let Some(own) = self.by_print(layout, &prints).filter(is_own) {
+                return Ok(own);
+            }
         }
         if fit == Fit::Good {
             return Ok(standard);
@@ -279,12 +307,16 @@ impl<'a> Chooser<'a, '_> {
             return None;
         }
         let (mut prints, mut is_new, has_fields) = (Vec::new(), false, lone::has_fields(layout));
+        let guessed = lone::prints(&self.cx, layout);
         for (line, own) in layout.lines.iter().enumerate() {
             let stretches: Vec<_> = alignment.stretches(layout, line).collect();
             is_new = new.contains(&line)
                 || is_new && stretches.iter().all(|it| it.piece.is_none() || it.is_repeat);
             if is_new || has_fields {
-                lone::guess(&self.cx, layout, line, has_fields, &mut prints);
+                let own = guessed.iter().filter(|it| it.line == line);
+                let before = prints.len();
+                prints.extend(own);
+                (prints.len() == before).then(|| Print::follow(&mut prints));
                 continue;
             }
             let mut rest = own.words;
@@ -354,12 +386,17 @@ pub fn dated_by(form: &KnownForm, documents: &[&Document]) -> KnownForm {
         .unwrap_or_else(|| form.clone())
 }
 
-/// The form that one return seems to be on, with nothing else to go by.
+/// The form that one return seems to be on, with nothing else to go by. A file with nobody's name on it is the blank.
 pub fn from_return(document: &Document) -> Result<KnownForm, Error> {
     let arena = Bump::new();
     let cx = Cx::new(document, Profile::printed(), None, &arena);
     let layout = cx.layout();
     let profile = Draft::of(&cx, &layout, &lone::prints(&cx, &layout)).map(|it| it.profile(""));
+    let is_signed = read(document, "", &Settings::default())
+        .is_ok_and(|all| all.iter().any(|it| it.declarant().is_some()));
+    if let Some(blank) = from_blank(document).ok().filter(|_| !is_signed) {
+        return Ok(blank);
+    }
     profile.and_then(|it| KnownForm::new(it, KnownFrom::File)).ok_or_else(|| {
         Error::new(
             ErrorCode::NotADeclaration,

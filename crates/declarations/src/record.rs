@@ -6,6 +6,8 @@ use affiant_core::{Absence, Cited, Evidence, Finding, Warning, name};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+use crate::confidence::Signs;
+
 /// An enum's variants and their documentation, from which prompts are rendered.
 pub(crate) trait Named: Sized + 'static {
     const ALL: &[Self];
@@ -128,6 +130,12 @@ named! {
     }
 }
 
+impl InterestType {
+    pub(crate) fn is_security(self) -> bool {
+        matches!(self, Self::EquitySecurity | Self::DebtSecurity | Self::FundHolding)
+    }
+}
+
 named! {
     /// What an alteration notice does to a declaration.
     Change {
@@ -221,6 +229,8 @@ pub struct Row {
     pub(crate) change: Option<Change>,
     pub(crate) changed_on: Option<Date>,
     pub(crate) details: Vec<(String, String)>,
+    pub(crate) signs: Signs,
+    pub(crate) confidence: f64,
     pub(crate) doubts: Vec<String>,
 }
 
@@ -326,7 +336,12 @@ impl Row {
         self.details.iter().map(|(heading, text)| (heading.as_str(), text.as_str()))
     }
 
-    /// What the reader had to guess at. Reviewers start with the rows that have any.
+    /// The chance, from 0 to 1, that the row is right and that nothing in its section was left out.
+    pub fn confidence(&self) -> f64 {
+        self.confidence
+    }
+
+    /// What the reader had to guess at, or why its confidence is low. Reviewers start with the rows that have any.
     pub fn doubts(&self) -> &[String] {
         &self.doubts
     }
@@ -358,6 +373,7 @@ pub struct Declaration {
     pub(crate) sha256: String,
     pub(crate) profile: String,
     pub(crate) form: FormUsed,
+    pub(crate) language: Option<&'static str>,
     pub(crate) read_by: ReadBy,
     pub(crate) about: About,
     pub(crate) warnings: Vec<Warning>,
@@ -404,6 +420,11 @@ impl Declaration {
     /// The form that it was made on.
     pub fn form(&self) -> &FormUsed {
         &self.form
+    }
+
+    /// The ISO 639-1 code of its language, unless that is one for which affiant has no words.
+    pub fn language(&self) -> Option<&str> {
+        self.language
     }
 
     /// The declarant's name as printed.

@@ -18,7 +18,7 @@ use crate::outline::Outline;
 use crate::profile::{Cue, Profile};
 use crate::reader::Settings;
 use crate::record::{Declaration, FormUsed, KnownFrom, ReadBy};
-use crate::{answer, audit, changes, entered, entries, fill, form, notes, outline, settle};
+use crate::{answer, audit, changes, confidence, entered, entries, fill, form, notes, outline, settle};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
@@ -152,7 +152,8 @@ impl Plan {
     ) -> Vec<T> {
         let mut legend = Legend::default();
         let mut entries = entries::read(cx, &mut legend);
-        let (printed, legend) = (&std::mem::take(&mut entries.printed), &legend);
+        let (printed, legend, is_reported) =
+            (&std::mem::take(&mut entries.printed), &legend, entries.is_reported);
         let read = |(part, entries): (Option<String>, _)| {
             let mut outline = outline::read(cx, entries);
             if outline.particulars.declarant(cx).is_none() {
@@ -161,7 +162,9 @@ impl Plan {
             if part.is_none() && outline.particulars.declarant(cx).is_none() {
                 fill::over_captions(cx, &mut outline.particulars);
             }
-            let reading = answer::read(cx, &outline, legend);
+            let mut reading = answer::read(cx, &outline, legend);
+            let message = "somebody else wrote this down, and it was read as the declarant's own words";
+            reading.warnings.extend(is_reported.then(|| Warning::new("reported", message, None)));
             let (part, date_order) = (part.or(self.part.clone()), self.date_order(settings));
             finish(&Filled { cx, outline, legend, printed, part, plan: self, sha256, date_order }, reading)
         };
@@ -197,7 +200,7 @@ impl<'a> Filled<'a, '_> {
         notes::attach(cx, &outline.notes, &mut rows, &mut warnings);
         let form = self.form_used();
         rows.extend(changed);
-        Declaration {
+        let mut read = Declaration {
             source: cx.document.source.file().to_owned(),
             part: self.part.clone(),
             sha256: self.sha256.to_owned(),
@@ -208,12 +211,16 @@ impl<'a> Filled<'a, '_> {
             }
             .to_owned(),
             form,
+            language: cx.language.map(|it| it.code),
             read_by: ReadBy::Rules,
             about,
             warnings,
             rows,
             past,
-        }
+        };
+        let shared = confidence::observe::whole(self, self.plan.method, &read);
+        read.rows.iter_mut().chain(&mut read.past).for_each(|row| confidence::rate(row, shared));
+        read
     }
 
     fn form_used(&self) -> FormUsed {
@@ -265,5 +272,7 @@ fn document_warnings(cx: &Cx) -> Vec<Warning> {
                 || words.iter().skip(1).any(|it| it.is_capitalised()));
         matters.then(|| cx.warning(code, message, words))
     });
-    notices.chain(left_out).collect()
+    let message = "affiant has no words for this language, so it gives the questions and answers as they stand, and can't tell that this is a declaration";
+    let language = cx.language.is_none().then(|| Warning::new("unknown_language", message, None));
+    language.into_iter().chain(notices).chain(left_out).collect()
 }

@@ -1,15 +1,17 @@
 //! Whether a document is a declaration, and whether the profile that it was read with fits it.
 
+use std::ops::Range;
+
 use affiant_core::{Error, ErrorCode};
-use affiant_document::Document;
+use affiant_document::{Block, Document, Format, Kind};
 
 use crate::answer::{Reading, Says};
 use crate::context::Cx;
 use crate::entries::Entry;
 use crate::outline::{Heading, Outline};
 use crate::profile::Cue;
+use crate::record::Declaration;
 use crate::settle;
-use affiant_layout::plain_tokens;
 
 /// A form says what it is within this many bytes of its start.
 const HEAD: usize = 1500;
@@ -31,7 +33,51 @@ pub(crate) fn head(document: &Document) -> &str {
 
 /// Whether a document's opening says that it is a declaration.
 pub(crate) fn is_titled(cx: &Cx) -> bool {
-    cx.words[Cue::Title].any(plain_tokens(head(cx.document), cx.arena))
+    let first = if let Some(Block::Paragraph(it)) = cx.blocks.first() { cx.tokens(&it.spans) } else { &[] };
+    cx.words[Cue::Title].any(first) || cx.words[Cue::Title].any(cx.words_of(head(cx.document)))
+}
+
+/// Whether a form with no such title is a declaration all the same, by what its questions are about.
+pub(crate) fn asks_for_interests(cx: &Cx, declarations: &[Declaration]) -> bool {
+    let mut headings: Vec<&str> =
+        declarations.iter().flat_map(|it| it.rows()).filter_map(|it| it.heading()).collect();
+    headings.dedup();
+    let about = headings.iter().filter(|it| cx.words[Cue::InterestSubject].any(cx.words_of(it))).count();
+    let words = cx.words_of(head(cx.document));
+    about * 2 > headings.len()
+        && about > 1
+        && cx.words[Cue::DeclareVerb].any(words)
+        && !cx.words[Cue::NotAForm].any(&words[..words.len().min(12)])
+}
+
+/// The blocks to read: all of them, unless a web page has the declaration as one of its chapters, as a biography may.
+pub(crate) fn about_interests(cx: &Cx) -> Range<usize> {
+    let blocks = &cx.document.blocks;
+    let heading = |at: usize| match &blocks[at] {
+        Block::Paragraph(it) => {
+            if let Kind::Heading(level) = it.kind {
+                Some((level, &it.spans))
+            } else {
+                None
+            }
+        }
+        Block::Table(_) => None,
+    };
+    let chapter = |start: usize| {
+        let (level, spans) = heading(start).filter(|it| it.0 > 1)?;
+        let is_peer = |at: &usize| heading(*at).is_some_and(|it| it.0 <= level);
+        let end = (start + 1..blocks.len()).find(is_peer).unwrap_or(blocks.len());
+        let is_chapter = cx.words[Cue::Title].any(cx.tokens(spans))
+            && (0..start).filter(is_peer).count() > 2
+            && (start + 1..end)
+                .filter_map(heading)
+                .any(|it| cx.words[Cue::InterestSubject].any(cx.tokens(it.1)));
+        is_chapter.then_some(start..end)
+    };
+    (0..blocks.len())
+        .take_while(|_| cx.document.format == Format::Html)
+        .find_map(chapter)
+        .unwrap_or(0..blocks.len())
 }
 
 fn headings<'o, 'a>(outline: &'o Outline<'a>) -> impl Iterator<Item = &'o Heading<'a>> {
@@ -65,6 +111,11 @@ pub(crate) fn fit(cx: &Cx, outline: &Outline, reading: &Reading) -> Fit {
         0 => false,
         count if !cx.rules.moves_items() => count * 3 >= known,
         count if cx.document.source.text().len() < 4 * HEAD && count + usize::from(has_nil) >= 3 => true,
+        _ if cx.document.source.text().len() < 2 * HEAD
+            && cx.words[Cue::Compliance].any(cx.words_of(head(cx.document))) =>
+        {
+            true
+        }
         _ => is_titled(cx),
     };
     if !is_declaration {

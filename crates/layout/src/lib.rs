@@ -31,6 +31,6 @@ pub use crate::lines::{Cell, Layout, Line};
 pub use crate::round::{Fingerprint, Vote, Votes, fullest, groups};
 pub use crate::template::{Piece, Template};
 pub use crate::words::{
-    Case, Hit, Key, Memo, Patterns, Phrase, PhraseExt, Token, TokenKind, WordSet, depths, plain_tokens,
-    tokenize,
+    Case, Gloss, Glossary, Hit, Key, Memo, Patterns, Phrase, PhraseExt, Token, TokenKind, WordSet, depths,
+    plain_tokens, tokenize,
 };

@@ -6,7 +6,7 @@ use affiant_core::{BBox, Place, money};
 use affiant_document::{Block, Document, Kind, Paragraph, Style};
 use bumpalo::Bump;
 
-use crate::words::{Key, Phrase, Token, TokenKind, key, tokenize};
+use crate::words::{Gloss, Key, Phrase, Token, TokenKind, key, tokenize};
 
 /// Words further apart than this many times their height stand in different columns.
 const COLUMN_GAP: f32 = 1.6;
@@ -62,6 +62,8 @@ pub(crate) struct Term<'a> {
     pub(crate) line: usize,
     /// Its place among all the layout's tokens.
     pub(crate) at: usize,
+    /// How many of those it is. A glossary may make several of one word.
+    pub(crate) count: usize,
     /// Whether it opens its line, or follows a dotted line or a wide gap.
     pub(crate) opens: bool,
     pub(crate) closes: bool,
@@ -95,6 +97,18 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// The layout of some of a document's blocks.
     pub fn new(document: &'a Document, blocks: &[Block], money: &money::Context, arena: &'a Bump) -> Self {
+        Self::glossed(document, blocks, money, None, arena)
+    }
+
+    /// The same with the lines' words in English. Texts are still compared as they are written.
+    pub fn glossed(
+        document: &'a Document,
+        blocks: &[Block],
+        money: &money::Context,
+        gloss: Option<Gloss>,
+        arena: &'a Bump,
+    ) -> Self {
+        let english = |words: Phrase<'a>| gloss.map_or(words, |it| it.apply(words, money, arena));
         let in_typewriter = document.marks.iter().filter(|it| it.style.contains(Style::TYPEWRITER));
         let is_minority =
             in_typewriter.map(|it| it.span.len()).sum::<usize>() * 3 < document.source.text().len();
@@ -108,7 +122,7 @@ impl<'a> Layout<'a> {
                     let parts = layout.columns(words(paragraph));
                     for (column, part) in parts.iter().enumerate() {
                         let cell = (parts.len() > 1).then_some(Cell { column, width: parts.len(), ..cell });
-                        layout.push(part, paragraph, cell, at);
+                        layout.push(part, english(part), paragraph, cell, at);
                     }
                 }
                 Block::Table(table) => {
@@ -118,7 +132,8 @@ impl<'a> Layout<'a> {
                         for (column, content) in cells.cells.iter().enumerate() {
                             let cell = Cell { row, column, width, height, is_header, ..cell };
                             for paragraph in &content.paragraphs {
-                                layout.push(words(paragraph), paragraph, Some(cell), at);
+                                let written = words(paragraph);
+                                layout.push(written, english(written), paragraph, Some(cell), at);
                             }
                         }
                     }
@@ -159,20 +174,43 @@ impl<'a> Layout<'a> {
         parts
     }
 
-    fn push(&mut self, words: Phrase<'a>, paragraph: &Paragraph, cell: Option<Cell>, block: usize) {
+    fn push(
+        &mut self,
+        written: Phrase<'a>,
+        words: Phrase<'a>,
+        paragraph: &Paragraph,
+        cell: Option<Cell>,
+        block: usize,
+    ) {
         if words.is_empty() {
             return;
         }
         let (line, offset, first) = (self.lines.len(), self.tokens, self.terms.len());
         let mut opens = true;
-        for (at, token) in words.iter().enumerate() {
+        for (index, token) in written.iter().enumerate() {
             let Some(key) = term_key(token) else {
                 opens |= token.is_break();
                 continue;
             };
             let is_entered = self.is_typed(token);
             let opens = std::mem::take(&mut opens) || token.apart;
-            self.terms.push(Term { key, token, line, at: offset + at, opens, closes: false, is_entered });
+            let (at, end) = match std::ptr::eq(written, words) {
+                true => (index, index + 1),
+                false => (
+                    words.partition_point(|it| it.span.end <= token.span.start).min(words.len() - 1),
+                    words.partition_point(|it| it.span.start < token.span.end),
+                ),
+            };
+            self.terms.push(Term {
+                key,
+                token,
+                line,
+                at: offset + at,
+                count: end.saturating_sub(at).max(1),
+                opens,
+                closes: false,
+                is_entered,
+            });
         }
         if let Some(last) = self.terms[first..].last_mut() {
             last.closes = true;

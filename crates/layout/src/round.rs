@@ -125,7 +125,10 @@ impl Votes {
             }
         }
         let mut by_token = vec![None; base.tokens];
-        base.terms.iter().zip(votes).for_each(|(term, vote)| by_token[term.at] = Some(vote));
+        base.terms
+            .iter()
+            .zip(votes)
+            .for_each(|(term, vote)| by_token[term.at..term.at + term.count].fill(Some(vote)));
         Votes(by_token)
     }
 

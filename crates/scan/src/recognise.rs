@@ -1,5 +1,7 @@
 //! Decides which way up a page is, and what is read, read again or taken from a scanner's layer.
 
+use affiant_core::language::Language;
+
 use crate::area::{Area, quantile};
 use crate::page::Page;
 use crate::phrases::MARGIN;
@@ -46,13 +48,14 @@ pub fn read(picture: &Picture, known: &Known) -> Result<Scan, Failure> {
             best = other;
         }
     }
+    best.settle_language()?;
     best.adopt(layer::deal(&best.page, &known.layer));
     let unread: Vec<usize> = (0..best.guesses.len()).filter(|&at| best.guesses[at].is_none()).collect();
     best.read(&unread)?;
     best.retry()?;
     best.read_twins()?;
 
-    let Reading { page, guesses } = best;
+    let Reading { page, guesses, .. } = best;
     let mut words = words::of(&page, guesses.into_iter().map(Option::unwrap_or_default));
     // A rule fades out a little short of the one that it meets.
     let rules = page.rules.all().map(|rule| rule.grown(3, 3).in_points());
@@ -68,6 +71,7 @@ pub fn read(picture: &Picture, known: &Known) -> Result<Scan, Failure> {
 
 struct Reading {
     page: Page,
+    language: &'static Language,
     /// For each phrase, once it is read.
     guesses: Vec<Option<Vec<Guess>>>,
 }
@@ -78,17 +82,28 @@ impl Reading {
         let area = |at: usize| page.phrases[at].area;
         widest.sort_by_key(|&at| (area(at).height() > 4 * LETTER, -area(at).width()));
         widest.truncate(SAMPLE);
-        let mut reading = Self { guesses: vec![None; page.phrases.len()], page };
+        let mut reading =
+            Self { guesses: vec![None; page.phrases.len()], page, language: Language::english() };
         reading.read(&widest)?;
         Ok(reading)
     }
 
     fn read(&mut self, indices: &[usize]) -> Result<(), Failure> {
         let crops: Vec<Picture> = indices.iter().map(|&at| self.crop(at)).collect();
-        for (&at, guesses) in indices.iter().zip(tesseract::read(&crops, Shape::Block)?) {
+        for (&at, guesses) in indices.iter().zip(tesseract::read(&crops, Shape::Block, self.language)?) {
             self.guesses[at] = Some(self.placed(at, guesses, 1.0));
         }
         Ok(())
+    }
+
+    /// Reads the sample again in the language that its words show, if tesseract has that.
+    fn settle_language(&mut self) -> Result<(), Failure> {
+        let text = self.words().map(|it| it.text.as_str()).collect::<Vec<_>>().join(" ");
+        let Some(language) = Language::of(&text).filter(|it| !it.is_english() && tesseract::knows(it)) else {
+            return Ok(());
+        };
+        self.language = language;
+        self.read(&(0..self.guesses.len()).filter(|&at| self.guesses[at].is_some()).collect::<Vec<_>>())
     }
 
     fn crop(&self, at: usize) -> Picture {
@@ -155,7 +170,7 @@ impl Reading {
             [crop.scaled(SCALES[0], SCALES[0]), crop.scaled(SCALES[1], SCALES[1]).blurred()]
         };
         let crops: Vec<Picture> = doubtful.iter().flat_map(variants).collect();
-        let found = tesseract::read(&crops, Shape::Line)?;
+        let found = tesseract::read(&crops, Shape::Line, self.language)?;
         for (&at, again) in doubtful.iter().zip(found.chunks(SCALES.len())) {
             let mut readings: Vec<Vec<Guess>> = again
                 .iter()
@@ -187,7 +202,7 @@ impl Reading {
         let mut sets = twins::find(&self.page.picture, &areas);
         sets.retain(|set| set.members.iter().any(|it| unsure.contains(&it.0)));
         let means: Vec<Picture> = sets.iter().map(|it| it.mean.with_margin(MARGIN)).collect();
-        for (set, words) in sets.iter().zip(tesseract::read(&means, Shape::Line)?) {
+        for (set, words) in sets.iter().zip(tesseract::read(&means, Shape::Line, self.language)?) {
             let is_sound =
                 |it: &Guess| it.confidence >= SURE && !it.text.contains(|c: char| c.is_ascii_digit());
             if words.is_empty() || !words.iter().all(is_sound) {

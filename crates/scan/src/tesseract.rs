@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{Cursor, ErrorKind, Write};
 use std::process::{Command, Stdio};
 
+use affiant_core::language::Language;
 use tiff::encoder::TiffEncoder;
 use tiff::encoder::colortype::Gray8;
 
@@ -56,13 +57,17 @@ pub(crate) enum Shape {
 }
 
 /// The words of each picture, from one run of the program.
-pub(crate) fn read(pictures: &[Picture], shape: Shape) -> Result<Vec<Vec<Guess>>, Failure> {
+pub(crate) fn read(
+    pictures: &[Picture],
+    shape: Shape,
+    language: &Language,
+) -> Result<Vec<Vec<Guess>>, Failure> {
     let mut found = vec![Vec::new(); pictures.len()];
     if pictures.is_empty() {
         return Ok(found);
     }
     let input = encode(pictures).map_err(|error| Failure::Failed(error.to_string()))?;
-    let output = run(&input, shape)?;
+    let output = run(&input, shape, language)?;
     if !output.starts_with("level\t") {
         return Err(Failure::Failed("it printed no table of words".into()));
     }
@@ -76,7 +81,19 @@ pub(crate) fn read(pictures: &[Picture], shape: Shape) -> Result<Vec<Vec<Guess>>
 
 /// Whether the program runs, and has its English data.
 pub fn check_ocr() -> Result<(), Failure> {
-    read(&[Picture::new(64, 64, 1, &[u8::MAX; 64 * 64])], Shape::Line).map(drop)
+    read(&[Picture::new(64, 64, 1, &[u8::MAX; 64 * 64])], Shape::Line, Language::english()).map(drop)
+}
+
+fn command() -> Command {
+    Command::new(
+        std::env::var_os(VARIABLE).filter(|name| !name.is_empty()).unwrap_or_else(|| "tesseract".into()),
+    )
+}
+
+/// Whether the program has its data for a language.
+pub(crate) fn knows(language: &Language) -> bool {
+    let listed = command().arg("--list-langs").stdin(Stdio::null()).output();
+    listed.is_ok_and(|it| String::from_utf8_lossy(&it.stdout).lines().any(|line| line.trim() == language.ocr))
 }
 
 fn encode(pictures: &[Picture]) -> tiff::TiffResult<Vec<u8>> {
@@ -88,14 +105,13 @@ fn encode(pictures: &[Picture]) -> tiff::TiffResult<Vec<u8>> {
     Ok(file.into_inner())
 }
 
-fn run(input: &[u8], shape: Shape) -> Result<String, Failure> {
+fn run(input: &[u8], shape: Shape, language: &Language) -> Result<String, Failure> {
     let failure = |error: std::io::Error| match error.kind() {
         ErrorKind::NotFound => Failure::Missing,
         _ => Failure::Failed(error.to_string()),
     };
-    let program = std::env::var_os(VARIABLE).filter(|name| !name.is_empty());
-    let mut child = Command::new(program.unwrap_or_else(|| "tesseract".into()))
-        .args(["stdin", "stdout", "-l", "eng", "--dpi", "300", "--psm", &(shape as u8).to_string()])
+    let mut child = command()
+        .args(["stdin", "stdout", "-l", &language.ocr, "--dpi", "300", "--psm", &(shape as u8).to_string()])
         .args(["-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0"])
         // Its threads cost more than they save, and files are read in parallel already.
         .env("OMP_THREAD_LIMIT", "1")

@@ -102,14 +102,17 @@ mod tests {
 
     #[test]
     fn the_same_strokes_with_other_dots_lost_are_twins_and_other_strokes_are_not() {
-        let areas: Vec<(usize, Area)> = (0..5).map(|at| (at as usize, Area::new(40, 40 + 80 * at, 200, 70 + 80 * at))).collect();
+        let areas: Vec<(usize, Area)> =
+            (0..5).map(|at| (at as usize, Area::new(40, 40 + 80 * at, 200, 70 + 80 * at))).collect();
         let page = Picture::from_fn(260, 460, |x, y| {
             let own = areas.iter().find(|it| it.1.contains((x, y)));
-            let is_stroke = own.is_some_and(|it| if it.0 == 2 { x % 37 < 9 } else { x % 20 < 8 || y % 80 > 64 });
+            let is_stroke =
+                own.is_some_and(|it| if it.0 == 2 { x % 37 < 9 } else { x % 20 < 8 || y % 80 > 64 });
             if is_stroke && (x * x * 31 + y * y * 17 + x * y) % 7 > 1 { 0 } else { WHITE }
         });
         let sets = find(&page, &areas);
-        let members: Vec<Vec<usize>> = sets.iter().map(|it| it.members.iter().map(|it| it.0).collect()).collect();
+        let members: Vec<Vec<usize>> =
+            sets.iter().map(|it| it.members.iter().map(|it| it.0).collect()).collect();
         assert_eq!(members, [[0, 1, 3, 4]]);
     }
 }

@@ -38,3 +38,8 @@ pub fn settle(money: Money, around: &str) -> (Money, Option<Doubt>) {
     let doubt = money.doubt.filter(|&it| it != Doubt::Point || !groups_by_point(around));
     (Money { doubt, ..money }, doubt)
 }
+
+/// The amount as it is read in a language whose points only group thousands.
+pub fn with_decimal_comma(money: Money) -> Money {
+    Money { doubt: money.doubt.filter(|&it| it != Doubt::Point), ..money }
+}

@@ -8,7 +8,7 @@ use rust_decimal::prelude::ToPrimitive;
 
 pub use self::currency::Currency;
 use self::currency::Sign;
-pub use self::doubt::{Doubt, is_ambiguous, settle};
+pub use self::doubt::{Doubt, is_ambiguous, settle, with_decimal_comma};
 use crate::Found;
 use crate::mend::{self, Trust};
 use crate::number::Number;

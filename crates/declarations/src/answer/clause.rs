@@ -4,11 +4,12 @@ use affiant_core::Absence;
 
 use super::holder::{self, Held};
 use super::kinds::{self, Typed};
-use super::role::is_first_person;
-use super::{Claim, Item, Reader, Says, entities};
+use super::{Claim, Item, Reader, Says};
 use crate::names;
+use crate::names::entities;
 use crate::outline::subject;
 use crate::profile::Cue;
+use crate::voice::is_first_person;
 use affiant_layout::{Phrase, PhraseExt};
 
 /// The words that stand in for an answer, in the order in which they are looked for.
@@ -145,6 +146,19 @@ impl<'a> Reader<'a, '_> {
                 Claim { says: Says::Item(Box::new(item)), ..claim.clone() }
             });
             self.out.past.extend(ended);
+            return true;
+        }
+        if says(Cue::Prospective)
+            && negation.is_none()
+            && !cx.words[Cue::Accepted].any(sentence.words)
+            && cx.rules.moves_items()
+            && !named.is_empty()
+        {
+            self.warn(
+                "prospective_interest",
+                "an interest that was only offered or thought of is not among the rows",
+                words,
+            );
             return true;
         }
         if let Some(at) = negation {
@@ -337,10 +351,12 @@ impl<'a> Reader<'a, '_> {
         let introduces = says(Cue::Introduces)
             || sentence.words.last().is_some_and(|word| word.is(":"))
             || !(says(Cue::Unnamed) || words.iter().any(|word| word.is_figure()));
-        let described =
-            cx.words[Cue::Indefinite].first(words).is_some_and(|hit| words[hit.start].is_any(&["a", "an"]))
-                && !says(Cue::Introduces)
-                && !sentence.words.last().is_some_and(|word| word.is(":"));
+        let described = !self.ticked
+            && cx.words[Cue::Indefinite]
+                .first(words)
+                .is_some_and(|hit| words[hit.start].is_any(&["a", "an"]))
+            && !says(Cue::Introduces)
+            && !sentence.words.last().is_some_and(|word| word.is(":"));
         if introduces {
             self.lead = super::Lead { held: held.clone(), types: types.clone() };
         }

@@ -1,11 +1,11 @@
 //! Reads a clause that denies something, and decides whether it is a nil and for which sections.
 
 use super::clause::Sentence;
-use super::role::is_first_person;
 use super::{Reader, Says, holder};
 use crate::names::LINKS;
 use crate::outline::{listed, topics};
 use crate::profile::{Cue, List, Topic};
+use crate::voice::is_first_person;
 use affiant_layout::{Case, Hit, Phrase, PhraseExt, Token, depths};
 
 const SECTION_WORDS: [&str; 22] = [

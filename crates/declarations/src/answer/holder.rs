@@ -21,7 +21,7 @@ fn age(words: Phrase) -> Option<u32> {
         let (before, after) = (at.checked_sub(1).map(|it| &words[it]), words.get(at + 1));
         let is_said = before.is_some_and(|word| word.is_any(&["aged", "age"]))
             || after.is_some_and(|word| word.is_any(&["year", "years", "yrs", "yr", "yo"]))
-                && (words.has("old") || words.has("yo"));
+                && (words.has("old") || words.has("yo") || before.is_some_and(|it| it.is("(")));
         let is_set_off = before.is_some_and(|word| word.is_any(&["(", ",", "is"]))
             && after.is_none_or(|word| word.is_any(&[")", ",", "and"]));
         let spelled = || {

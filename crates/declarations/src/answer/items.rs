@@ -1,7 +1,7 @@
 //! Turns a clause with entities into items, and lets later words add to them.
 
 use super::clause::Sentence;
-use super::kinds::{self, Typed, is_security};
+use super::kinds::{self, Typed};
 use super::{Item, Reader, Says, holder, own_words};
 use crate::names;
 use crate::profile::Cue;
@@ -70,11 +70,11 @@ impl<'a> Reader<'a, '_> {
                 lent => lent,
             };
             let follows_verb = first_verb.is_some_and(|end| end <= at);
-            let is_only_hint = own[index].iter().all(|it| !it.strong && is_security(it.interest_type));
+            let is_only_hint = own[index].iter().all(|it| !it.strong && it.interest_type.is_security());
             let mut types = match lent {
                 Some(lent)
                     if own[index].is_empty()
-                        || (is_only_hint && lent.iter().all(|it| is_security(it.interest_type))) =>
+                        || (is_only_hint && lent.iter().all(|it| it.interest_type.is_security())) =>
                 {
                     lent.clone()
                 }
@@ -97,6 +97,13 @@ impl<'a> Reader<'a, '_> {
                 .unwrap_or_default();
                 types.truncate(1);
             }
+            if types.is_empty() && cx.rules.moves_items() && cx.words[Cue::HasPost].closes(&words[..at]) {
+                types.push(Typed {
+                    interest_type: InterestType::OutsideEmployment,
+                    strong: false,
+                    words: words[..at].trimmed(),
+                });
+            }
             let is_fund = kinds::of_name(cx, name).is_some() && cx.words[Cue::Affirms].any(sentence.words);
             let is_declared = is_fund
                 || !types.is_empty()
@@ -108,7 +115,7 @@ impl<'a> Reader<'a, '_> {
             // "Tarn LLP is a limited liability partnership" is small print, and no one's interest.
             let describes_it = words[..at].is_blank()
                 && words.get(at + 1).is_some_and(|next| next.is_any(&["is", "are"]))
-                && !super::role::is_first_person(sentence.words);
+                && !crate::voice::is_first_person(sentence.words);
             if self.sections.is_empty()
                 && (describes_it
                     || !self.has_subject(sentence)
@@ -138,7 +145,7 @@ impl<'a> Reader<'a, '_> {
             self.answer = outer.and(Some(answer));
             self.push_items(item, &types, part, own_words);
             self.answer = outer;
-            let is_mixed = types.iter().filter(|it| is_security(it.interest_type)).count() > 1;
+            let is_mixed = types.iter().filter(|it| it.interest_type.is_security()).count() > 1;
             let doubt = is_mixed
                 .then(|| "two kinds of holding were taken to be in this one entity".to_owned())
                 .or(self.name_doubt(words, at, !own[index].is_empty() || lent.is_some()));
@@ -192,7 +199,7 @@ impl<'a> Reader<'a, '_> {
         let is_note = !opening.iter().any(|word| word.is_any(&["to", "for", "the", "attn"]))
             || !opening.iter().any(|word| word.is_any(&[":", ","]))
             || cx.words.types.opening(opening).is_some();
-        super::role::is_first_person(words)
+        crate::voice::is_first_person(words)
             || sentence.held.is_some()
             || self.lead.held.is_some()
             || !self.focus.is_empty()
@@ -290,7 +297,7 @@ impl<'a> Reader<'a, '_> {
     ) {
         let by_name = item.name.and_then(|name| kinds::of_name(self.cx, name));
         let is_owned = |it: &Typed| {
-            is_security(it.interest_type) || it.interest_type == InterestType::PartnershipInterest
+            it.interest_type.is_security() || it.interest_type == InterestType::PartnershipInterest
         };
         let sums = part.iter().filter(|word| word.money().is_some()).count();
         let taker = types.iter().position(is_owned).unwrap_or(0);
@@ -455,7 +462,7 @@ impl<'a> Reader<'a, '_> {
 }
 
 fn is_security_word(reader: &Reader, word: &Token) -> bool {
-    reader.cx.words.types.whole(std::slice::from_ref(word)).is_some_and(|it| is_security(it.interest_type))
+    reader.cx.words.types.whole(std::slice::from_ref(word)).is_some_and(|it| it.interest_type.is_security())
         && !word.is("shareholder")
 }
 

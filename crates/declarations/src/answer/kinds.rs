@@ -13,10 +13,6 @@ pub(crate) struct Typed<'a> {
     pub(crate) words: Phrase<'a>,
 }
 
-pub(super) fn is_security(interest_type: InterestType) -> bool {
-    matches!(interest_type, EquitySecurity | DebtSecurity | FundHolding)
-}
-
 fn is_work(interest_type: InterestType) -> bool {
     matches!(interest_type, Consultancy | OutsideEmployment | PartnershipInterest)
 }
@@ -55,7 +51,7 @@ pub(crate) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
             let describes = next.is_some_and(|next| {
                 next.is_any(&["firm", "agency", "business", "company", "house", "group", "platform"])
                     && before.iter().rev().take(3).any(|word| word.is_any(&["a", "an"]))
-                    || is_security(hit.value.interest_type)
+                    || hit.value.interest_type.is_security()
                         && cx.is(List::Jobs, next)
                         && cx.words.types.at(words, hit.end).is_none()
             });
@@ -93,7 +89,7 @@ pub(crate) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
             () if [one, other].contains(&PartnershipInterest) && [one, other].contains(&EquitySecurity) => {
                 false
             }
-            () if is_security(one) && is_security(other)
+            () if one.is_security() && other.is_security()
                 || [one, other].contains(&OutsideEmployment)
                 || !(this.strong && last.strong) =>
             {
@@ -109,17 +105,17 @@ pub(crate) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
             || gap.size() == 0
                 && !has_pause
                 && !gap.has("(")
-                && is_security(other)
-                && !is_security(one)
+                && other.is_security()
+                && !one.is_security()
                 && one != PartnershipInterest
             || (one == OutsideEmployment && other == Directorship && !gap.has("as"))
             || rank(other) < rank(one)
                 && !(one == OutsideEmployment && other == Directorship)
                 && (any_strong
-                    || (one == OutsideEmployment || is_security(one))
+                    || (one == OutsideEmployment || one.is_security())
                         && gap.iter().all(|word| word.name_words().is_none())
                     || gap.has("as"))
-                && !(is_security(one) && last.strong && gap.size() > 2)
+                && !(one.is_security() && last.strong && gap.size() > 2)
         {
             *last = this;
         }

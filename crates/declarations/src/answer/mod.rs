@@ -3,7 +3,6 @@
 mod claim;
 mod clause;
 mod denial;
-mod entity;
 mod figures;
 mod hearsay;
 mod holder;
@@ -12,8 +11,6 @@ mod kinds;
 mod long_list;
 mod prose;
 mod record;
-mod role;
-mod sentence;
 mod ticks;
 
 use affiant_core::Warning;
@@ -21,7 +18,6 @@ use affiant_document::Kind;
 
 pub(crate) use self::claim::{Claim, Item, Says};
 pub(crate) use self::clause::ABSENCES;
-pub(crate) use self::entity::entities;
 pub(crate) use self::figures::Figures;
 pub(crate) use self::hearsay::denies_for_self;
 pub(crate) use self::holder::{
@@ -30,15 +26,15 @@ pub(crate) use self::holder::{
 pub(crate) use self::kinds::{Typed, types};
 pub(crate) use self::long_list::own_words;
 pub(crate) use self::record::cell::is_near_nil;
-pub(crate) use self::role::is_guidance;
-pub(crate) use self::sentence::{clauses, sentences};
 pub(crate) use self::ticks::ticked;
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Record, Value};
 use crate::legend::Legend;
+use crate::names::entities;
 use crate::outline::{Heading, Outline};
 use crate::profile::{Column, Cue, fold};
 use crate::record::Holder;
+use crate::voice::{self, is_guidance};
 use affiant_layout::{Phrase, PhraseExt};
 
 #[derive(Clone, Default)]
@@ -163,14 +159,14 @@ fn is_printed_point<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], at: usize) -> bool {
         entry.line().is_some_and(|line| {
             line.marker.is_some()
                 && line.text.first().is_some_and(|word| word.is_word() && !word.is_capitalised())
-                && !role::is_first_person(line.text)
+                && !voice::is_first_person(line.text)
                 && !cx.words[Cue::Nil].any(line.text)
                 && entities(cx, crate::names::collapse(cx, line.text)).is_empty()
         })
     };
     let defines = |line: &Line<'a>| {
         line.text.last().is_some_and(|word| word.is(":"))
-            && !role::is_first_person(line.text)
+            && !voice::is_first_person(line.text)
             && line
                 .text
                 .iter()
@@ -199,7 +195,7 @@ impl<'a> Reader<'a, '_> {
             if !printed.is_empty() && self.skip_printed(entry, &mut printed) {
                 continue;
             }
-            if let Some((question, reply)) = role::bold_reply(cx, &entries[..=at]) {
+            if let Some((question, reply)) = voice::bold_reply(cx, &entries[..=at]) {
                 self.end_block();
                 self.out.set_aside.push(question);
                 self.passage(reply);
@@ -304,7 +300,7 @@ impl<'a> Reader<'a, '_> {
         if line
             .label
             .is_some_and(|label| label.size() == 1 && label[0].is_any(&["note", "notes", "guidance", "nb"]))
-            && !role::is_first_person(line.value)
+            && !voice::is_first_person(line.value)
             && self.block.is_empty()
             && !cx.rules.moves_items()
         {

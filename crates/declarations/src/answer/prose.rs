@@ -4,14 +4,14 @@ use affiant_core::Absence;
 use affiant_document::Style;
 
 use super::clause::Sentence;
-use super::role::{
-    after_answer_label, is_first_person, is_guidance, is_question, is_remark, without_guidance,
-};
-use super::sentence::{clauses, sentences};
 use super::{Lead, Reader, Says, holder, kinds, ticks};
 use crate::names;
 use crate::outline::subject;
 use crate::profile::{Cue, HolderWord};
+use crate::sentence::{clauses, sentences};
+use crate::voice::{
+    after_answer_label, is_first_person, is_guidance, is_question, is_remark, without_guidance,
+};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 impl<'a> Reader<'a, '_> {
@@ -78,6 +78,18 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let choice = ticks::choice(cx, words);
         for &option in &choice.unticked {
+            // "☐ I hold shares (no)": the bracket is the declarant's.
+            let aside =
+                option.iter().position(|it| it.is_any(&["(", "-"]) && !it.glued).map(|at| &option[at + 1..]);
+            if let Some((no, topic)) = aside
+                .filter(|it| {
+                    it.first().is_some_and(|it| it.is("no")) && it.get(1).is_none_or(|it| !it.is_word())
+                })
+                .zip(subject(cx, option).filter(|it| it.strong && self.sections.is_empty()))
+            {
+                self.claim(Says::Nil { residual: false }, &no[..1], topic.sections);
+                continue;
+            }
             self.out.set_aside.push(option);
             // With no headings, a statement left unticked is the form's question about its subject.
             if let Some(topic) = subject(cx, option).filter(|it| it.strong && self.sections.is_empty()) {
@@ -159,6 +171,13 @@ impl<'a> Reader<'a, '_> {
         {
             return;
         }
+        // A point of a list that is only "mother" stands over her interests.
+        if let Some(word) =
+            cx.words.holders.whole(words).filter(|_| self.is_listed && self.sections.is_empty())
+        {
+            self.lead = Lead { held: Some(holder::from_word(cx, word, words, words)), types: Vec::new() };
+            return;
+        }
         let words = without_guidance(cx, words);
         if words.is_blank() {
             return;
@@ -184,13 +203,16 @@ impl<'a> Reader<'a, '_> {
             }
             return;
         }
+        // "With reference to your letter, I, Ada Quill, …"
+        let opens =
+            words.windows(3).position(|it| it[0].is("i") && it[1].is(",") && it[2].name_words().is_some());
+        let words = &words[opens.filter(|&at| !cx.words.types.any(&words[..at])).unwrap_or(0)..];
+        let greeted = greeted.filter(|_| opens.is_none());
         // What stands between "I," and "declare" is the declarant's name and post.
         let declares = words
             .iter()
-            .position(|word| {
-                word.is_any(&["declare", "confirm", "certify", "state", "affirm", "disclose", "make"])
-            })
-            .filter(|_| matches!(words, [first, comma, ..] if first.is("i") && comma.is(",")));
+            .position(|word| cx.is_cue(Cue::Avows, word))
+            .filter(|_| matches!(words, [first, comma, ..] if first.is("i") && comma.is_any(&[",", "the"])));
         self.out.set_aside.extend(declares.map(|at| &words[..at]));
         let words = declares.map_or(&words[greeted.unwrap_or(0)..], |at| {
             cx.keep(words[..1].iter().chain(&words[at..]).copied())
@@ -284,7 +306,7 @@ impl<'a> Reader<'a, '_> {
     /// Whether a sentence that sounds like guidance is an answer all the same, as "Board advice to Tarn Ltd" is.
     fn is_plain_answer(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
-        let has_entity = super::entities(cx, words).iter().any(|&at| {
+        let has_entity = names::entities(cx, words).iter().any(|&at| {
             words[at].name_words().is_some_and(|name| names::is_strong(cx, name) && !self.is_own_body(name))
         });
         let orders = words
@@ -301,7 +323,7 @@ impl<'a> Reader<'a, '_> {
     fn is_printed_note(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
         let has_entity = || {
-            super::entities(cx, words).iter().any(|&at| {
+            names::entities(cx, words).iter().any(|&at| {
                 words[at].name_words().is_some_and(|name| {
                     !self.is_own_body(name)
                         && (names::is_strong(cx, name) || cx.words.types.any(words) && !self.is_above_grid)

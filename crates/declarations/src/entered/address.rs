@@ -75,6 +75,15 @@ pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -
             end += match () {
                 () if is_another(end) && words[end - 1].is_word() && !is_cue(Cue::Plot, end - 1) => break,
                 () if is_proper(end) && !is_count(end) || next.is("'s") => 1,
+                // "Fulton Ave., Marion"
+                () if joins
+                    && next.is(".")
+                    && words.get(end + 1).is_some_and(|it| it.is(","))
+                    && is_proper(end + 2)
+                    && !is_another(end + 2) =>
+                {
+                    3
+                }
                 () if joins && is_proper(end + 1) && !is_another(end + 1) && !is_count(end + 1) => 2,
                 () => break,
             };

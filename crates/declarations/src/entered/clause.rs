@@ -1,15 +1,16 @@
 //! Decides what each clause of an entered sentence says.
 
 use affiant_core::Absence;
-use affiant_layout::{Phrase, PhraseExt, Token, depths, plain_tokens};
+use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 use super::entity::leaves;
 use super::{Reader, Said, Statement};
-use crate::answer::{ABSENCES, Held, clauses};
+use crate::answer::{ABSENCES, Held};
 use crate::form::labels;
 use crate::names;
 use crate::profile::{Cue, List};
 use crate::record::Holder;
+use crate::sentence::clauses;
 
 impl<'a> Reader<'a, '_> {
     /// `first` is the first statement of the sentence's paragraph, and `held` the holder that it is labelled with.
@@ -171,7 +172,7 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let own = self.form.elements.iter().filter(|it| it.question == Some(self.earlier.len()));
         let excluded = own.flat_map(|it| {
-            let words = plain_tokens(cx.arena.alloc_str(&it.text), cx.arena);
+            let words = cx.words_of(&it.text);
             cx.words[Cue::Excludes].find(words).flat_map(|hit| words[hit.end..].iter().take(6))
         });
         let mut nouns = clause.iter().filter(|it| it.is_content() && !cx.is_everyday(it)).peekable();
@@ -296,7 +297,9 @@ impl<'a> Reader<'a, '_> {
         let lists = clause.iter().any(|it| self.cx.is_cue(Cue::ListsMore, it));
         let is_relative =
             self.holder_in(&clause[..clause.len().min(3)]).is_some_and(|it| !it.holder.is_direct());
+        let is_address = clause[0].is_number() && self.cx.words[Cue::Street].any(leaves(self.cx, clause));
         clause.size() > 5
+            && !is_address
             && !self.cx.words.types.find(clause).any(|hit| hit.value.strong)
             && !lists
             && !is_relative
@@ -319,7 +322,7 @@ impl<'a> Reader<'a, '_> {
         let is_offer = |at: usize| {
             self.is_gift()
                 && cx.is_cue(Cue::TurnedDown, &plain[at])
-                && plain[..at].size() > 1
+                && (plain[..at].size() > 1 || plain[at..].size() > 3)
                 && !plain.has("to")
         };
         let says =

@@ -6,8 +6,8 @@ use affiant_layout::{Case, Phrase, PhraseExt, Token, depths};
 
 use super::Reader;
 use super::address::addresses;
-use crate::answer::entities;
 use crate::names;
+use crate::names::entities;
 use crate::profile::{Cue, List};
 use crate::record::InterestType;
 
@@ -254,6 +254,7 @@ impl<'a> Reader<'a, '_> {
             let link = named[..from].last();
             is_names_alone
                 && at > body
+                && !cx.is(List::Jobs, &name(at)[0])
                 && (name(at).size() > 2 || self.is_acronym(named, at) || has_and && name(at).size() > 1)
                 && !cx.words[Cue::Street].any(name(at))
                 || is_bare
@@ -337,10 +338,13 @@ impl<'a> Reader<'a, '_> {
         let strong = named.iter().filter_map(Token::name_words).filter(|it| names::is_strong(cx, it)).count();
         let is_sentence =
             name.iter().any(|it| it.is_any(&["i", "my", "we", "is", "are", "was", "has", "have"]));
-        let lower = name
-            .iter()
-            .filter(|it| it.is_word() && !it.is_capitalised() && !cx.is(List::NameLinks, it) && !it.is("'s"))
-            .count();
+        // In French and its kin only a name's first word need have a capital.
+        let may_be_lower = cx.language.is_some_and(|it| it.lower_case_names)
+            && name.first().is_some_and(Token::is_capitalised)
+            && !name.has(",");
+        let is_lower = |it: &&Token| !it.is_capitalised() && !cx.is(List::NameLinks, it) && !it.is("'s");
+        let lower =
+            name.iter().filter(is_lower).filter(|it| it.is_word() && (!may_be_lower || is_plain(it))).count();
         let tail_names = names::collapse(cx, &words[end..])
             .iter()
             .filter_map(Token::name_words)
@@ -363,6 +367,14 @@ impl<'a> Reader<'a, '_> {
                 && cx.words[Cue::Office].at(name, 0).is_none()
                 && !name.is_capitals()
                 && !self.is_gift() =>
+            {
+                true
+            }
+            _ if may_be_lower
+                && lower == 0
+                && strong <= 1
+                && !cx.is(List::Jobs, &name[0])
+                && !name.iter().all(is_plain) =>
             {
                 true
             }

@@ -64,6 +64,14 @@ impl<'a> Reader<'a, '_> {
             Some(opening) => cx.keep(opening.iter().chain(&words[1..]).copied()),
             None => words,
         };
+        // "(previously at Harbour School, left 2023)" is about another body.
+        let is_about_other = |&at: &usize| {
+            words[at].is("(")
+                && [Cue::Past, Cue::Ended].iter().any(|&cue| cx.words[cue].at(words, at + 1).is_some())
+                && words[at..].iter().any(|it| it.name_words().is_some_and(|it| names::is_strong(cx, it)))
+                && words[..at].iter().any(|it| it.name_words().is_some())
+        };
+        let words = &words[..(0..words.len().saturating_sub(1)).find(is_about_other).unwrap_or(words.len())];
         let is_sale = |at: usize| {
             words[at].is("sold")
                 && (words[at..].has("to") && !words[..at].has("i")
@@ -91,7 +99,12 @@ impl<'a> Reader<'a, '_> {
                 && hit.start > 0
                 && words[hit.start - 1].is("(")
                 && cx.words.types.any(&words[..hit.start]);
+            // "shares from a former employer"
+            let is_source = hit.start > 1
+                && words[hit.start - 2].is_any(&["from", "through", "via"])
+                && words[hit.start].is("former");
             !(is_one_post
+                || is_source
                 || is_sale(hit.start)
                 || is_year_ahead(hit.start)
                 || is_other_name

@@ -150,6 +150,11 @@ pub(crate) fn read<'a>(
     });
     let has_items = earlier.iter().flatten().any(Statement::is_current);
     for (at, (question, answer)) in form.questions.iter().zip(&filled.answers).enumerate() {
+        if answer.is_spare {
+            outline.parts.push(Part::default());
+            outline.spare.push(form.section(at));
+            continue;
+        }
         let heading = answer.heading.map(|words| Heading {
             words,
             label: words,
@@ -226,6 +231,12 @@ pub(crate) fn read<'a>(
                 holder: None,
                 doubts: Vec::new(),
             });
+        } else if cx.language.is_none() && words.size() > 6 {
+            out.warnings.push(cx.warning(
+                "unplaced",
+                "this stands under none of the form's questions",
+                words,
+            ));
         } else if cx.words[Cue::Remark].any(words) {
             out.warnings.push(cx.warning(
                 "remark",
@@ -243,6 +254,7 @@ pub(crate) fn read<'a>(
             ));
         }
     }
+    outline.has_strays = filled.unplaced.iter().any(|it| it.size() > 3 || cx.words[Cue::Nil].any(it));
     outline.particulars = filled.particulars;
     (outline, out)
 }
@@ -346,7 +358,11 @@ impl<'a> Whole<'a, '_> {
         whole.dedup_by(|a, b| a.first().map(|it| it.span) == b.first().map(|it| it.span));
         let whole = cx.join(whole);
         let all = |says: Says<'a>, from: &Statement<'a>| Claim { answer: whole, ..self.claim(says, from) };
-        if said.iter().any(|it| it.is_current()) {
+        // With no vocabulary, each entry of a table is a row, though nothing says which of its words is a name.
+        let are_entries = cx.language.is_none()
+            && said.len() > 1
+            && said.iter().all(|it| it.answer.iter().any(Token::is_break));
+        if are_entries || said.iter().any(|it| it.is_current()) {
             // A line of its own that names nothing may be one more interest.
             let is_apart = |it: &&Statement| {
                 !said.iter().any(|other| {
@@ -389,6 +405,8 @@ impl<'a> Whole<'a, '_> {
             {
                 all(Says::Absent(absence), it)
             }
+            (Some(other), ..) if cx.language.is_none() => all(Says::Unread { weighty: true }, other),
+            (None, Some(yes), ..) if cx.language.is_none() => all(Says::Unread { weighty: true }, yes),
             (Some(other), None, _, Some(_)) => all(Says::Unread { weighty: true }, other),
             (Some(other), ..) => {
                 let mut claim = Claim { answer: whole, ..self.unnamed(other) };
@@ -433,11 +451,14 @@ impl<'a> Whole<'a, '_> {
             asked: None,
             doubts: Vec::new(),
         };
-        let is_about_work = self.cx.words.types.any(affiant_layout::plain_tokens(
-            self.cx.arena.alloc_str(&self.question.heading),
-            self.cx.arena,
-        ));
+        let is_about_work = self.cx.words.types.any(self.cx.words_of(&self.question.heading));
         let claim = match (said.first(), covered, answer.heading) {
+            (Some(first), ..)
+                if self.holder.is_some_and(|it| !it.is_direct())
+                    && self.cx.words[Cue::NoRelative].whole(first.words).is_some() =>
+            {
+                self.claim(Says::Nil { residual: false }, first)
+            }
             (Some(first), ..)
                 if is_about_work
                     && first.words.size() <= 6

@@ -3,11 +3,12 @@
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 use super::{Reader, Said};
-use crate::answer::{Held, holder_named_in, sentences, ticked};
+use crate::answer::{Held, holder_named_in, ticked};
 use crate::form::{labels, lone};
 use crate::names;
 use crate::profile::{Cue, List};
-use crate::record::Holder;
+use crate::record::{Holder, InterestType};
+use crate::sentence::sentences;
 
 impl<'a> Reader<'a, '_> {
     /// The sentences of a paragraph, and the parts of a list that semicolons or printed lines set apart.
@@ -119,12 +120,21 @@ impl<'a> Reader<'a, '_> {
                 .clone()
                 .filter(|_| is_listed && labelled && self.holder_in(part).is_none() && !part.has("i"));
             is_listed = part.last().is_some_and(|it| it.is(";"));
+            // After "Me: …", a "Partner:" is no post.
+            let follows_own = || {
+                self.statements.iter().any(|it| {
+                    it.answer.len() > 1 && it.answer[0].is_any(&["me", "self"]) && it.answer[1].is(":")
+                })
+            };
             let stop = part.iter().take(7).position(|it| it.is_any(&[":", "-"]) && !part[0].is("-"));
             if let Some((stop, holder)) =
                 stop.and_then(|stop| Some((stop, labels::holder(cx, &part[..stop])?))).filter(|it| {
                     !cx.words.types.any(&part[..it.0]) && !cx.is(List::Jobs, &part[0])
                         || part[0].is("partner") && self.question.holder.is_some()
-                        || !self.question.holders.is_empty() && part[0].is("partner")
+                        || (!self.question.holders.is_empty() && outer.is_none()
+                            || follows_own()
+                            || self.question.subject == Some(InterestType::Land))
+                            && part[0].is("partner")
                 })
             {
                 held = Some(holder_named_in(cx, &part[..stop]).unwrap_or(Held {

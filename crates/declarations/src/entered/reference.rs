@@ -25,9 +25,12 @@ impl<'a> Reader<'a, '_> {
             self.form.questions[*at].number.clone().unwrap_or_else(|| (at + 1).to_string())
                 == number.trim_start_matches('q')
         };
-        (0..self.earlier.len())
-            .find(is_named)
-            .filter(|_| cx.words[Cue::QuestionWord].any(words) || number.starts_with('q'))
+        (0..self.earlier.len()).find(is_named).filter(|_| {
+            cx.words[Cue::QuestionWord].any(words)
+                || words.has("ditto")
+                || words.has("at")
+                || number.starts_with('q')
+        })
     }
 
     /// The interests of the last row or paragraph that has any: under this question, or else the nearest above.
@@ -42,6 +45,18 @@ impl<'a> Reader<'a, '_> {
         last(&self.statements).or_else(|| last(self.earlier.last()?)).unwrap_or_default()
     }
 
+    /// The interest in the one entity that the earlier answers name, if they name no other.
+    fn only_entity(&self) -> Option<&Statement<'a>> {
+        let mut named = self
+            .earlier
+            .iter()
+            .flatten()
+            .filter(|it| it.is_current())
+            .filter_map(|it| Some((it, it.item()?.name?)));
+        let (first, name) = named.next()?;
+        named.all(|it| it.1.same_words(name)).then_some(first)
+    }
+
     /// Reads a clause such as "600 shares in the same company" as one more interest in the entity last named.
     /// Returns whether it is one.
     pub(super) fn names_again(
@@ -52,14 +67,18 @@ impl<'a> Reader<'a, '_> {
     ) -> bool {
         let (cx, words) = (self.cx, leaves(self.cx, clause));
         if !cx.words[Cue::NamedAgain].any(words)
-            || cx.words[Cue::Exempt].any(words)
+            || cx.words[Cue::Exempt].find(words).any(|it| !words[it.start].is("above"))
             || cx.words[Cue::Exception].any(words)
         {
             return false;
         }
-        let numbered = (1..words.len()).filter(|&at| words[at - 1].is_any(&["as", "see"])).find_map(|at| {
-            self.numbered(words[at - 1..].split(|it| it.is_any(&[",", ")"])).next()?.trimmed())
-        });
+        let numbered = (1..words.len())
+            .filter(|&at| words[at - 1].is_any(&["as", "see", "at", "under"]))
+            .find_map(|at| {
+                let pointer = words[at - 1..].split(|it| it.is_any(&[",", ")", "-"])).next()?.trimmed();
+                let end = pointer.iter().position(|it| it.text.contains(|c: char| c.is_ascii_digit()));
+                self.numbered(&pointer[..end.map_or(pointer.len(), |it| it + 1)])
+            });
         let named = |all: &[Statement<'a>]| {
             all.iter().filter(|it| it.is_current()).filter_map(|it| it.item()?.name).collect::<Vec<_>>()
         };
@@ -72,8 +91,15 @@ impl<'a> Reader<'a, '_> {
         };
         if meant.is_empty() && numbered.is_none() {
             meant = self.earlier.last().map(|it| named(it)).unwrap_or_default();
+            meant.extend(self.only_entity().filter(|_| meant.is_empty()).and_then(|it| it.item()?.name));
         }
-        let Some(&name) = (if words.has("first") { meant.first() } else { meant.last() }) else {
+        // "the same surgery" is the one that is called so.
+        let is_called = |name: &&Phrase| {
+            name.iter().any(|it| cx.is(List::Bodies, it) && words.iter().any(|own| own.key == it.key))
+        };
+        let Some(&name) =
+            (if words.has("first") { meant.first() } else { meant.iter().rfind(is_called).or(meant.last()) })
+        else {
             return false;
         };
         let held = held.or_else(|| self.holder_in(clause));
@@ -123,6 +149,10 @@ impl<'a> Reader<'a, '_> {
             {
                 beside
             }
+            // In a row of a table the other cells show that an interest is meant.
+            None if answer.len() > words.len() + 2 && self.above().is_empty() => {
+                self.only_entity().cloned().into_iter().collect()
+            }
             None => self.above(),
         };
         if meant.is_empty() {
@@ -134,6 +164,9 @@ impl<'a> Reader<'a, '_> {
             match statement.said {
                 Said::Item(item) => {
                     let held = item.held.filter(|it| self.asked.is_none() || it.holder == Holder::Joint);
+                    // "Ditto (wife)"
+                    let held =
+                        self.holder_in(words).filter(|it| !it.holder.is_direct() && words.has("(")).or(held);
                     self.add(Item { name: item.name, held, ..Item::default() }, words, answer, Some(doubt));
                 }
                 said => self.say(said, words, answer).doubts.push(doubt),

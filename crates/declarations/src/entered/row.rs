@@ -24,7 +24,9 @@ impl<'a> Reader<'a, '_> {
             || named.size() <= 4
                 && self.cx.words[Cue::Nil].whole(named).is_some()
                 && named.iter().all(|it| it.name_words().is_none())
-                && !self.cx.words[Cue::Exception].any(named)
+                && ![Cue::Exception, Cue::Unchanged, Cue::Refused, Cue::Unsure]
+                    .iter()
+                    .any(|&cue| self.cx.words[cue].any(named))
     }
 
     pub(super) fn record(&mut self, record: &[Entered<'a>]) {
@@ -66,8 +68,25 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
+    /// Reads an entry in a language with no vocabulary. Only a legal form shows a name there, and only a known word a nil.
+    fn unknown_words(&mut self, answer: Phrase<'a>) {
+        let cx = self.cx;
+        let named = names::collapse(cx, answer).iter().filter_map(|it| it.name_words());
+        let bodies: Vec<Phrase> = named.filter(|it| names::has_legal_form(cx, it)).collect();
+        for &name in &bodies {
+            self.add(Item { name: Some(name), ..Item::default() }, answer, answer, None);
+        }
+        if bodies.is_empty() && !answer.is_blank() {
+            let is_nil = matches!(answer.trimmed(), [only] if cx.is_cue(Cue::BareNil, only));
+            self.say(if is_nil { Said::Nil } else { Said::Other }, answer, answer);
+        }
+    }
+
     fn values(&mut self, values: &[Value<'a>]) {
         let cx = self.cx;
+        if cx.language.is_none() {
+            return self.unknown_words(cx.join(values.iter().map(|it| it.words(cx))));
+        }
         let is_free = |it: &Value| {
             matches!(it.column, Column::Answer | Column::YesNo | Column::YesBox | Column::NilBox)
         };
@@ -98,6 +117,7 @@ impl<'a> Reader<'a, '_> {
             values[*at].column == Column::Holder
                 && !self.holders(&values[*at], 0).is_empty()
                 && values[*at].words(cx).size() <= 6
+                || cx.words[Cue::Category].whole(values[*at].words(cx)).is_some()
                 || values[*at].words(cx).iter().all(|it| !it.is_content() || it.date().is_some())
         };
         let nil = values.iter().find(|it| !is_reply(it) && !is_remark(it) && self.is_nil(it.words(cx)));

@@ -178,7 +178,8 @@ impl<'a> Line<'a> {
             (whole.get(1).is_some_and(|word| word.is(",")) && cx.is_scanned(whole))
                 .then(|| marker(&text.replacen(',', ".", 1)))?
         };
-        let marker = marker(text).or_else(misread).filter(|_| {
+        let asked = || marker(&format!("Q:{}", text.strip_prefix("Q.").filter(|_| whole.len() > 2)?));
+        let marker = marker(text).or_else(misread).or_else(asked).filter(|_| {
             whole.first().is_some_and(|word| word.date().is_none() && !word.is_figure() && !word.is_tick())
         });
         let start = marker.as_ref().map_or(first.start, |marker| first.start + marker.length);

@@ -1,7 +1,10 @@
 //! A document's blocks as one sequence of lines and records, whatever their layout was.
 
 mod header;
+mod lettered;
 mod line;
+mod reported;
+mod sideways;
 mod speakers;
 mod table;
 
@@ -78,6 +81,8 @@ pub(crate) struct Entries<'a> {
     owner: Option<usize>,
     /// Whether the first lines are a table's header, and so no title.
     starts_with_table: bool,
+    /// Whether they are what somebody else wrote down, put into the first person.
+    pub(crate) is_reported: bool,
     /// Every paragraph and cell, whatever became of it.
     pub(crate) printed: Vec<Phrase<'a>>,
 }
@@ -191,5 +196,10 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, legend: &mut Legend<'a>) -> Entries<'a> {
         }
     }
     speakers::strip(cx, &mut entries.list);
+    if cx.rules.moves_items() {
+        let parts = lettered::parts(cx, &entries);
+        reported::retell(cx, &mut entries);
+        lettered::spell_out(cx, &mut entries, &parts);
+    }
     entries
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::header::{Header, Holds, Layout};
 use super::line::{column_of, field_of};
-use super::{Entries, Entry, Line, Origin, Record, Value};
+use super::{Entries, Entry, Line, Origin, Record, Value, sideways};
 use crate::context::Cx;
 use crate::legend::Legend;
 use crate::outline::subject;
@@ -31,7 +31,12 @@ impl<'a> Cells<'a> {
         self.0.len()
     }
 
-    fn lines(&self, at: usize) -> &[Line<'a>] {
+    /// One column of some rows, as a row.
+    pub(super) fn column(rows: &[Self], at: usize) -> Self {
+        Cells(rows.iter().map(|it| it.lines(at).to_vec()).collect())
+    }
+
+    pub(super) fn lines(&self, at: usize) -> &[Line<'a>] {
         self.0.get(at).map_or(&[], Vec::as_slice)
     }
 
@@ -93,6 +98,13 @@ impl<'a> Tables<'a> {
         entries: &mut Entries<'a>,
     ) {
         let rows: Vec<Cells> = table.rows.iter().map(|row| Cells::of(cx, row)).collect();
+        if cx.rules.moves_items() && sideways::by_holder(cx, &rows, entries) {
+            return;
+        }
+        let (rows, marked): (Vec<Cells>, Vec<bool>) = match sideways::upright(cx, &rows) {
+            Some(turned) => turned.into_iter().unzip(),
+            None => (rows, table.rows.iter().map(|it| it.is_header).collect()),
+        };
         // A header holds for a later table of the same width, as when headings or blank lines part its rows.
         self.header = self.header.take().filter(|header| {
             header.cells.len() > 2 && rows.first().is_some_and(|row| row.len() == header.cells.len())
@@ -113,7 +125,7 @@ impl<'a> Tables<'a> {
             {
                 continue;
             } else {
-                self.row(cx, &rows[at..], table.rows[at].is_header, at, entries);
+                self.row(cx, &rows[at..], marked[at], at, entries);
             }
         }
         entries.owner = None;
@@ -138,7 +150,8 @@ impl<'a> Tables<'a> {
         let is_answers = |header: &Header| {
             header.layout == Layout::Wide && header.cells.len() == row.len() && row.filled() * 2 > row.len()
         };
-        let found = if self.is_own && self.header.as_ref().is_some_and(is_answers) {
+        let is_nil = self.header.as_ref().is_some_and(|it| is_section_nil(cx, row, it));
+        let found = if is_nil || self.is_own && self.header.as_ref().is_some_and(is_answers) {
             None
         } else {
             Header::read(cx, row, marked, &rows[1..], self.is_own)
@@ -148,6 +161,7 @@ impl<'a> Tables<'a> {
             _ if found.is_some() => {
                 (self.is_own, entries.starts_with_table) = (true, entries.starts_with_table || is_first)
             }
+            Some(header) if is_section_nil(cx, row, header) => plain_row(cx, row, entries),
             Some(header)
                 if header.layout == Layout::Questions
                     && header.position(Column::Section).is_some_and(|at| row.has(at))
@@ -245,6 +259,18 @@ impl<'a> Tables<'a> {
         }
         entries.owner = Some(owner);
     }
+}
+
+/// Whether a row under a header is "Outside work | None", and no record.
+fn is_section_nil<'a>(cx: &Cx<'a>, row: &Cells<'a>, header: &Header<'a>) -> bool {
+    cx.rules.moves_items()
+        && header.layout == Layout::Records
+        && row.len() > 2
+        && row.filled() == 2
+        && row.has(1)
+        && matches!(header.holds[0], Holds::Item(Column::Number | Column::Entity | Column::Name))
+        && subject(cx, crate::names::collapse(cx, row.words(cx, 0))).is_some_and(|it| it.strong)
+        && cx.words[Cue::Negation].any(row.words(cx, 1))
 }
 
 /// Whether a row under a header is "Signed | A. Quill" or the like, and no record.
@@ -380,7 +406,7 @@ fn section_and_column<'a>(cx: &Cx<'a>, label: &Line<'a>) -> Option<(Phrase<'a>, 
         .then(|| (&text[..topic.end], &text[start..]))
 }
 
-fn section_line<'a>(like: &Line<'a>, text: Phrase<'a>) -> Line<'a> {
+pub(super) fn section_line<'a>(like: &Line<'a>, text: Phrase<'a>) -> Line<'a> {
     Line {
         origin: Origin::SectionCell,
         marker: None,

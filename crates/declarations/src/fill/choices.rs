@@ -3,7 +3,7 @@
 use affiant_document::Style;
 use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
-use super::Page;
+use super::{Chosen, Page, Return};
 use crate::form::{Means, Role};
 use crate::profile::Cue;
 
@@ -19,7 +19,44 @@ pub(super) fn are_marks(words: Phrase) -> bool {
     words.iter().all(|it| !it.is_content() || it.is_tick() || is_mark(it))
 }
 
-impl Page<'_, '_> {
+impl<'a> Page<'a, '_> {
+    /// Notes what is left of a printed "I have / do not have" from which one half was deleted or struck out.
+    pub(super) fn deletions(&self, filled: &mut Return<'a>) {
+        let (cx, mut seen) = (self.cx, None);
+        for own in self.stretches.iter().filter(|it| matches!(it.role, Some(Role::Text | Role::Label(_)))) {
+            let Some((element, question)) =
+                own.element.zip(own.question).filter(|it| seen.replace(it.0) != Some(it.0))
+            else {
+                continue;
+            };
+            let text = &self.form.elements[element].text;
+            let printed =
+                if text.contains('/') && !self.layout.is_scanned() { cx.words_of(text) } else { &[] };
+            // A form that was worked out from returns may have only the half that they left, and the slash.
+            let Some(pair) =
+                [Cue::EitherOr, Cue::HalfDeleted].iter().find_map(|&cue| cx.words[cue].first(printed))
+            else {
+                continue;
+            };
+            let line = self.layout.lines[own.line].words;
+            let words = &line[line.iter().position(|it| it.span == own.words[0].span).unwrap_or(0)..];
+            let opening = &words[..words.len().min(pair.end + 1)];
+            let is_opening = words[0].key == printed[0].key || pair.start == 0;
+            let is_kept =
+                opening.iter().skip(pair.start).take(2).any(|it| {
+                    printed[pair.start..pair.end].iter().any(|own| own.is_word() && own.key == it.key)
+                });
+            if is_opening && is_kept && !cx.words[Cue::EitherOr].any(words) {
+                let means = if opening.iter().any(|it| it.is_any(&["not", "no"])) {
+                    Means::Nil
+                } else {
+                    Means::Interest
+                };
+                filled.answers[question].chosen.push(Chosen { means, words, holder: None, doubt: None });
+            }
+        }
+    }
+
     fn is_option(&self, at: usize) -> bool {
         matches!(self.stretches[at].role, Some(Role::Choice(_)))
     }

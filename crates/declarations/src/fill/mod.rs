@@ -4,6 +4,7 @@
 //! form, or in [`Return::unplaced`].
 
 mod choices;
+mod details;
 mod export;
 mod pairs;
 mod particulars;
@@ -54,6 +55,8 @@ pub(crate) struct Answer<'a> {
     pub(crate) covered: Option<Chosen<'a>>,
     /// Whether a mark that can't be made out stands where the form has a box for it.
     pub(crate) has_unknown_mark: bool,
+    /// Whether it is only a place for the details of other answers, and none is left in it.
+    pub(crate) is_spare: bool,
 }
 
 /// One declarant's return.
@@ -117,18 +120,21 @@ pub(crate) fn new_questions<'a>(
 ) -> Vec<usize> {
     /// Fewer unknown lines than this outside a form's fields may be somebody's notes.
     const NEW_PAGE: usize = 8;
-    let with = |test: &dyn Fn(Phrase<'a>) -> bool| {
+    let with = |test: &dyn Fn(Phrase<'a>, Kind) -> bool| {
         let lines = (0..layout.lines.len())
             .filter(|&it| layout.lines[it].kind != Kind::Quote && !layout.is_scanned());
-        let is_new =
-            |it: affiant_layout::Stretch<'a>| it.piece.is_none() && it.words.size() > 1 && test(it.words);
-        lines.filter(|&line| alignment.stretches(layout, line).any(is_new)).collect::<Vec<usize>>()
+        let is_new = |it: affiant_layout::Stretch<'a>, line: usize| {
+            it.piece.is_none() && it.words.size() > 1 && test(it.words, layout.lines[line].kind)
+        };
+        lines
+            .filter(|&line| alignment.stretches(layout, line).any(|it| is_new(it, line)))
+            .collect::<Vec<usize>>()
     };
     let printed =
-        lone::has_fields(layout).then(|| with(&|words| !words.iter().any(|it| layout.is_typed(it))));
+        lone::has_fields(layout).then(|| with(&|words, _| !words.iter().any(|it| layout.is_typed(it))));
     printed
         .filter(|it| it.len() >= NEW_PAGE)
-        .unwrap_or_else(|| with(&|words| lone::is_new_question(cx, form, words)))
+        .unwrap_or_else(|| with(&|words, kind| lone::is_new_question(cx, form, words, kind)))
 }
 
 /// Whether a return has a form's questions and no others.
@@ -174,7 +180,9 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, layout: &Layout<'a>, form: &Form, alignment:
     page.particulars(&mut filled);
     let chosen = page.choices();
     page.slots(&chosen, &mut filled);
+    page.deletions(&mut filled);
     filled.place_continuations(cx, form);
+    filled.place_details(cx, form);
     filled
 }
 
@@ -199,11 +207,15 @@ impl<'a, 'c> Page<'a, 'c> {
             page.settle_pairs(start);
             page.drop_directions(start);
         }
-        page.stretches.retain(|it| it.role != Some(Role::Margin));
+        page.stretches.retain(|it| {
+            it.role != Some(Role::Margin)
+                && cx.words[Cue::Stamp].opening(layout.lines[it.line].words).is_none()
+        });
         page.cut_quoted_mail();
         page.place_in_questions();
         page.place_schedules();
         page.free_lone_choices();
+        page.free_numbers();
         page
     }
 
@@ -281,8 +293,16 @@ impl<'a, 'c> Page<'a, 'c> {
     fn place_in_questions(&mut self) {
         let (mut question, mut is_office) = (None, false);
         let last = self.form.questions.len() - 1;
+        let is_resumed = |it: &Stretch| {
+            self.form.elements[..it.element.unwrap_or(0)].iter().any(|it| it.role == Role::Resumes)
+        };
         for stretch in &mut self.stretches {
             match stretch.element.map(|at| &self.form.elements[at]) {
+                // A prompt that every question has may be paired with an earlier question's.
+                Some(element)
+                    if matches!(element.role, Role::Label(_) | Role::Choice(_))
+                        && element.question.zip(question).is_some_and(|(own, now)| own < now)
+                        && !is_resumed(stretch) => {}
                 Some(element) if !stretch.is_repeat || element.role == Role::Question => {
                     (question, is_office) = (element.question, element.role == Role::Office);
                 }

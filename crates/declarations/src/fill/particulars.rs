@@ -45,8 +45,14 @@ pub(super) fn labelled<'a>(cx: &Cx<'a>, mut words: Phrase<'a>, particulars: &mut
     found
 }
 
-/// Notes the labelled values in the page's header and footer.
+/// Notes the labelled values in the page's header and footer, and whose web page it is.
 pub(crate) fn in_margins<'a>(cx: &Cx<'a>, particulars: &mut Particulars<'a>) {
+    let is_chapter =
+        cx.document.format == affiant_document::Format::Html && cx.blocks.len() < cx.document.blocks.len();
+    let titles = cx.document.paragraphs().take_while(|_| is_chapter).filter(|it| it.kind == Kind::Heading(1));
+    for title in titles.map(|it| cx.tokens(&it.spans)).filter(|it| is_name_alone(cx, it)) {
+        particulars.add(Field::Declarant, Rank::Implied, title);
+    }
     for &span in &cx.document.running {
         let words = cx.tokens(&[span]);
         // A header may say "Official: sensitive", and a footer who issues the form.

@@ -1,16 +1,16 @@
 //! A letter or an e-mail that answers a known form's questions without its printed text.
 
 use affiant_document::{Kind, marker};
-use affiant_layout::{Key, Layout, Phrase, PhraseExt, Token, plain_tokens};
+use affiant_layout::{Key, Layout, Phrase, PhraseExt, Token};
 
 use super::particulars::labelled;
 use super::{Chosen, Entered, Return};
 use crate::about::{Rank, is_name_alone};
-use crate::answer::sentences;
 use crate::context::Cx;
 use crate::form::{Form, Means, Slot, labels};
 use crate::names;
 use crate::profile::{Column, Cue, Field, List};
+use crate::sentence::sentences;
 
 struct Reply<'a, 'c> {
     cx: &'c Cx<'a>,
@@ -106,7 +106,7 @@ impl<'a> Reply<'a, '_> {
 
 /// A document as a reply to a form, with how many of its questions it names, if it reads as one.
 pub(crate) fn reply<'a>(cx: &Cx<'a>, layout: &Layout<'a>, form: &Form) -> Option<(usize, Return<'a>)> {
-    let tokens = |text: &str| plain_tokens(cx.arena.alloc_str(text), cx.arena);
+    let tokens = |text: &str| cx.words_of(text);
     let headings = form.questions.iter().map(|it| tokens(&it.heading)).collect();
     let mut reply = Reply { cx, form, headings, filled: Return::new(form), headed: 0 };
     let (mut open, mut is_letter, mut is_signed) = (None, false, false);

@@ -1,10 +1,10 @@
 //! Answers that go on away from their questions: on a sheet that the person added, or after "continued".
 
-use affiant_layout::{Phrase, PhraseExt, Token};
+use affiant_layout::{Phrase, PhraseExt};
 
 use super::{Entered, Page, Return, Stretch};
 use crate::context::Cx;
-use crate::form::{Form, Question, Slot};
+use crate::form::{Form, Role, Slot, labels};
 use crate::profile::{Column, Cue};
 
 /// The heading of an added sheet, and an answer that only points to one, have at most this many words.
@@ -63,7 +63,16 @@ impl<'a> Page<'a, '_> {
             let named = self
                 .named_question(own.words)
                 .filter(|_| is_heading && (sheet.is_some() || own.question.is_none()));
-            if named.is_some() || is_heading && self.cx.words[Cue::AddedSheet].opening(own.words).is_some() {
+            let is_titled = sheet.is_none()
+                && own.question.is_none()
+                && pointing.len() == 1
+                && own.element.is_none()
+                && own.words.size() <= LONGEST
+                && self.cx.words[Cue::AddedSheet].any(own.words);
+            if named.is_some()
+                || is_titled
+                || is_heading && self.cx.words[Cue::AddedSheet].opening(own.words).is_some()
+            {
                 sheet = Some(
                     named.or(self.named_question(own.words)).or(pointing
                         .first()
@@ -73,7 +82,12 @@ impl<'a> Page<'a, '_> {
                 );
                 self.stretches[at].words = &[];
             } else if let Some(question) = sheet.filter(|_| own.element.is_none()) {
-                self.stretches[at] = Stretch { question, is_office: false, ..own };
+                let is_column =
+                    |line: usize| crate::entries::column_of(self.cx, self.layout.lines[line].words).is_some();
+                let is_header = self.cell(at).is_some_and(|it| it.row == 0 && it.height > 1)
+                    && self.layout.row(own.line).all(is_column);
+                let role = is_header.then(|| Role::Column(labels::slot(self.cx, own.words)));
+                self.stretches[at] = Stretch { question, is_office: false, role, ..own };
                 answered.push(question);
             }
         }
@@ -91,24 +105,8 @@ impl<'a> Return<'a> {
         let continued = |words: Phrase<'a>| {
             let colon = words.iter().take(8).position(|it| it.is_any(&[":", "-"]))?;
             let lead = &words[..colon];
-            let is_pointer = |it: &&Token| {
-                !it.is_content()
-                    || [Cue::QuestionWord, Cue::Continued]
-                        .iter()
-                        .any(|&cue| cx.words[cue].whole(std::slice::from_ref(*it)).is_some())
-            };
-            let [number] = lead.iter().filter(|it| !is_pointer(it)).collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            let number = number.text.to_lowercase().replace('.', "");
-            let is_named = |it: &Question| {
-                it.number.as_deref().is_some_and(|it| it == number || Some(it) == number.strip_prefix('q'))
-            };
-            let question = form
-                .questions
-                .iter()
-                .position(is_named)
-                .filter(|_| lead.size() > 1 || number.starts_with('q'))?;
+            let is_named = lead.size() > 1 || lead.first()?.text.starts_with(['q', 'Q']);
+            let question = super::details::numbered(cx, form, lead).filter(|_| is_named)?;
             Some((question, &words[colon + 1..]))
         };
         let mut moved: Vec<(usize, Phrase)> = Vec::new();

@@ -205,7 +205,7 @@ impl<'a> Page<'a, '_> {
             self.note(&mut above, at);
             let choice = chosen.iter().find(|it| it.0 == at);
             let means = if let Some(Role::Choice(means)) = own.role { Some(means) } else { None };
-            if own.is_office || means.is_none() && (own.element.is_some() || own.words.is_blank()) {
+            if own.is_office || means.is_none() && (own.role.is_some() || own.words.is_blank()) {
                 continue;
             }
             let Some(question) = own.question else {

@@ -175,6 +175,13 @@ impl Form {
             is_exact: element.role == Role::Example,
             repeats: element.role != Role::Example,
         }));
-        Ok(Form { elements, questions, is_export, template, standard: Default::default() })
+        Ok(Form {
+            elements,
+            questions,
+            is_export,
+            template,
+            standard: Default::default(),
+            details: Default::default(),
+        })
     }
 }

@@ -42,6 +42,11 @@ pub(crate) fn particular<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
         let found: Vec<Field> = cx.words.label_words.find(words).map(|hit| hit.value).collect();
         match ORDER.into_iter().find(|field| found.contains(field))? {
             Field::FamilyName if found.contains(&Field::GivenName) => Some(Field::Declarant),
+            Field::FamilyName | Field::GivenName
+                if found.contains(&Field::Declarant) && cx.gloss.is_some() =>
+            {
+                Some(Field::Declarant)
+            }
             Field::Role if cx.words[Cue::Residual].any(words) || words.has("any") || words.has("outside") => {
                 None
             }

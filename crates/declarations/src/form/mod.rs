@@ -9,6 +9,7 @@ pub(crate) mod labels;
 pub(crate) mod lone;
 pub(crate) mod round;
 
+use std::hash::Hasher;
 use std::sync::OnceLock;
 
 use affiant_layout::{Template, plain_tokens};
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::file::ElementFile;
 use crate::context::Cx;
-use crate::profile::{Column, Field, Profile};
+use crate::profile::{Column, Cue, Field, Profile};
 use crate::record::{Holder, InterestType, KnownFrom};
 
 /// What it says to choose a printed option.
@@ -106,6 +107,7 @@ pub(crate) struct Form {
     pub(crate) template: Template,
     /// Each question's section of the `standard` profile, if they are those sections in other words.
     standard: OnceLock<Option<Vec<usize>>>,
+    details: OnceLock<Option<usize>>,
 }
 
 impl Form {
@@ -130,6 +132,25 @@ impl Form {
                 .then_some(sections)
         };
         self.standard.get_or_init(find).as_deref()
+    }
+
+    /// The element that asks for the details of every "Yes" above it.
+    pub(crate) fn details(&self, cx: &Cx) -> Option<usize> {
+        let asks = |it: &Element| cx.words[Cue::DetailsOfYes].any(cx.words_of(&it.text));
+        let is_late = |it: &Element| it.question.is_some_and(|it| it > 1 && it + 2 >= self.questions.len());
+        // A table whose first column says which question each row is for.
+        let is_keyed = |pair: &[Element]| {
+            let Role::Column(slot) = pair[1].role else { return false };
+            is_late(&pair[1])
+                && !matches!(pair[0].role, Role::Column(_))
+                && (cx.words[Cue::WhichQuestion].whole(cx.words_of(&pair[1].text)).is_some()
+                    || slot.holds == Column::Number
+                        && self.elements.iter().any(|it| it.question.is_none() && asks(it)))
+        };
+        *self.details.get_or_init(|| {
+            let keyed = || self.elements.windows(2).rposition(is_keyed).map(|it| it + 1);
+            self.elements.iter().position(|it| is_late(it) && asks(it)).or_else(keyed)
+        })
     }
 
     pub(crate) fn is_standard(&self) -> bool {
@@ -194,11 +215,7 @@ impl KnownForm {
 
 /// A name for the form with these headings.
 pub(crate) fn id<'h>(headings: impl IntoIterator<Item = &'h str>) -> String {
-    let bytes =
-        headings.into_iter().flat_map(|it| crate::profile::fold(it).into_bytes().into_iter().chain([0]));
-    // FNV-1a, since the name is stored and must not change with a library.
-    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    });
-    format!("{:012x}", hash >> 16)
+    let mut hasher = affiant_core::Fnv::default();
+    headings.into_iter().for_each(|it| hasher.write((crate::profile::fold(it) + "\0").as_bytes()));
+    format!("{:012x}", hasher.finish() >> 16)
 }

@@ -9,10 +9,10 @@ use bumpalo::Bump;
 
 use super::blank::{Draft, Print, header_row};
 use super::{KnownForm, labels, lone};
-use crate::answer::is_guidance;
 use crate::context::Cx;
 use crate::profile::{Cue, Profile};
 use crate::record::KnownFrom;
+use crate::voice::is_guidance;
 use crate::{fill, names};
 
 /// A form is learned from no fewer returns than this, and from no more than that.
@@ -24,6 +24,7 @@ pub(crate) fn learn(documents: &[&Document]) -> Vec<KnownForm> {
     let (arena, mut contexts, mut layouts) = (Bump::new(), Vec::new(), Vec::new());
     for document in documents {
         let cx = Cx::new(document, Profile::printed(), None, &arena);
+        let cx = cx.within(crate::verdict::about_interests(&cx));
         let layout = cx.layout();
         if header_row(&cx, &layout).is_some() {
             continue;

@@ -6,8 +6,10 @@ use affiant_grounding::{Quotes, fold};
 use super::Mode;
 use super::ground::{Grounder, Place, Rejection, echo, is_unparsed, overlap};
 use super::proposal::Proposal;
-use crate::answer::{Claim, Item, Says, is_guidance, sentences};
+use crate::answer::{Claim, Item, Says};
 use crate::profile::Cue;
+use crate::sentence::sentences;
+use crate::voice::is_guidance;
 use crate::{names, settle};
 use affiant_layout::{Phrase, PhraseExt, Token};
 

@@ -1,7 +1,9 @@
 //! Finds the proper names in a sentence, so that their words are never read as vocabulary.
 
+mod entities;
 mod extent;
 
+pub(crate) use self::entities::entities;
 use crate::context::Cx;
 use crate::profile::{Cue, List};
 use crate::record::InterestType;
@@ -14,7 +16,8 @@ const DETERMINERS: [&str; 14] = [
     "other",
 ];
 /// Words that can't open a name, though others of their kind can ("All Saints Trust").
-const NEVER_FIRST: [&str; 22] = [
+const NEVER_FIRST: [&str; 23] = [
+    "some",
     "i",
     "he",
     "she",
@@ -43,14 +46,16 @@ const NEVER_FIRST: [&str; 22] = [
 pub(crate) fn is_strong(cx: &Cx, name: Phrase) -> bool {
     name.len() > 1
         && name.iter().enumerate().any(|(at, word)| {
-            (at > 0 && cx.is(List::LegalForms, word))
+            ((at > 0 || cx.gloss.is_some()) && cx.is(List::LegalForms, word))
                 || cx.is(List::Bodies, word)
                 || (at + 1 == name.len() && word.text == "AS" && !name.is_capitals())
         })
 }
 
 pub(crate) fn has_legal_form(cx: &Cx, name: Phrase) -> bool {
-    name.iter().skip(1).any(|word| cx.is(List::LegalForms, word) || word.is_any(&["co", "corporation"]))
+    // In other languages it may come first.
+    let from = usize::from(cx.gloss.is_none() || name.len() < 2);
+    name.iter().skip(from).any(|word| cx.is(List::LegalForms, word) || word.is_any(&["co", "corporation"]))
 }
 
 /// The sentence with each name as one token.
@@ -123,6 +128,9 @@ impl<'a, 'c> Finder<'a, 'c> {
             finder.capital = (0..words.len()).map(|at| words[at].is_word() && !finder.is_known(at)).collect();
         }
         finder.recase();
+        if cx.language.is_some_and(|it| it.lower_case_names) {
+            finder.extend_bodies();
+        }
         finder
     }
 
@@ -171,6 +179,9 @@ impl<'a, 'c> Finder<'a, 'c> {
             let ends_name = (self.is_legal(end)
                 && (words[end].text.len() > 2 || self.caseless || types_lower))
                 || is_body;
+            if self.cx.gloss.is_some() && self.is_legal(end) {
+                self.extend_back(end);
+            }
             if !ends_name || !words[end - 1].is_content() || (self.capital[end - 1] && !self.caseless) {
                 continue;
             }
@@ -215,6 +226,53 @@ impl<'a, 'c> Finder<'a, 'c> {
         }
     }
 
+    /// Gives capitals to all of a name that opens its clause and ends in a legal form at `end`.
+    fn extend_back(&mut self, end: usize) {
+        let is_inside = |at: &usize| {
+            let word = &self.words[*at];
+            word.is_word()
+                && !self.role[*at]
+                && !self.is_legal(*at)
+                && (!self.cx.is(List::Grammar, word) || word.is_any(&["of", "for", "to", "and"]))
+        };
+        let start = (0..end).rev().take_while(is_inside).last().unwrap_or(end);
+        if self.starts_clause(start)
+            && self.words[start].is_capitalised()
+            && self.cx.is(List::Bodies, &self.words[start])
+        {
+            self.capital[start..end].fill(true);
+        }
+    }
+
+    /// Gives capitals to the rest of a name that opens with its kind of body, as "Comité des fêtes d'Orbrie" does.
+    fn extend_bodies(&mut self) {
+        const LONGEST: usize = 8;
+        let (cx, words) = (self.cx, self.words);
+        let is_link = |word: &Token| word.is_any(&["of", "the"]);
+        for start in (0..words.len()).filter(|&at| cx.is(List::Bodies, &words[at]) && !words[at].is("board"))
+        {
+            let goes_on = |&at: &usize| {
+                let is_plain = !cx.is(List::Grammar, &words[at])
+                    && !cx.is_cue(Cue::Affirms, &words[at])
+                    && !cx.is_cue(Cue::Past, &words[at]);
+                let follows_proper = at > start + 1 && words[at - 1].is_capitalised();
+                words[at].is_word()
+                    && (is_link(&words[at])
+                        || is_plain && (words[at].is_capitalised() || !follows_proper && !self.role[at]))
+            };
+            let run = (start + 1..words.len().min(start + LONGEST)).take_while(goes_on);
+            let Some(last) = run.filter(|&at| !is_link(&words[at])).last() else { continue };
+            let is_placed = !words[start + 1].is_capitalised()
+                && words[last].is_capitalised()
+                && !words[start].is("company");
+            if words[start].is_capitalised() && (!self.starts_clause(start) || !words[start].is("company"))
+                || is_placed
+            {
+                self.capital[start..=last].fill(true);
+            }
+        }
+    }
+
     fn starts_clause(&self, at: usize) -> bool {
         at == 0 || !self.words[at - 1].is_content() || self.words[at - 1].is_tick()
     }
@@ -236,6 +294,9 @@ impl<'a, 'c> Finder<'a, 'c> {
                 && !word.text.contains([',', '.'])
                 && end.is_some_and(|end| self.is_legal(end - 1));
             return ((after_link && word.text.len() <= 3) || is_registered) && end.is_some() && !counts;
+        }
+        if at > 1 && self.role[at] && self.words[at - 1].is("of") && self.words[at - 2].is("board") {
+            return false;
         }
         if !self.capital[at] {
             return word.is("the")
@@ -346,7 +407,12 @@ impl<'a, 'c> Finder<'a, 'c> {
                 && name.iter().all(|word| {
                     cx.words.used.has(word) || cx.is_everyday(word) || crate::legend::is_code(word)
                 });
-            return !(is_plain_word || is_english || (is_described && name.len() == 1));
+            let is_noun = cx.language.is_some_and(|it| it.capitalised_nouns)
+                && matches!(name, [only] if only.case != Case::Upper)
+                && !follows_type
+                && !(after_link && self.words[start - 1].is_any(&["at", "of"]))
+                && cx.unbracketed(self.words).size() > 1;
+            return !(is_noun || is_plain_word || is_english || (is_described && name.len() == 1));
         }
         // All everyday words: "First Capital Bank" is a name, and "Family Business" or "No Holdings" is not.
         let roles = (start..end).filter(|&at| self.role[at]).count();
@@ -358,7 +424,7 @@ impl<'a, 'c> Finder<'a, 'c> {
             name.size() > 1 + usize::from(name[0].is("the")) && cx.is(List::Bodies, &name[name.len() - 1]);
         let opens_as_body = name.len() > 2
             && cx.is(List::Bodies, &name[0])
-            && name[1].is_any(&["of", "for"])
+            && (name[1].is_any(&["of", "for"]) || cx.gloss.is_some())
             && !self.caseless;
         opens_as_body && !name[0].is_any(&["board", "company"])
             || (after_link && !self.caseless && name.len() > 1 && (name.has("&") || ends_as_body))

@@ -3,10 +3,10 @@
 use affiant_document::{Kind, Numbering, Style};
 
 use super::subject::{Subject, subject};
-use crate::answer::entities;
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin};
 use crate::names;
+use crate::names::entities;
 use crate::profile::{Column, Cue, Field, List};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
@@ -299,7 +299,11 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
                 && main.size() > 5));
     let is_remark = cx.words[Cue::RemarkLead].opening(line.text).is_some() || cx.words[Cue::Remark].any(main);
     let is_dated = main.iter().any(|word| word.date().is_some()) && !is_set_as_heading && !asks;
-    if main.size() > longest || is_sentence || is_aside || is_remark || is_dated {
+    // "Ada Quill, Director"
+    let is_person = label.split(|it| it.is(",")).next().is_some_and(|it| {
+        it.len() < label.len() && crate::about::is_name_alone(cx, it) && subject(cx, it).is_none()
+    });
+    if main.size() > longest || is_person || is_sentence || is_aside || is_remark || is_dated {
         return None;
     }
     let names_declarant = matches!(line.field(cx), Some((Field::Declarant, _)));

@@ -8,7 +8,7 @@ use super::subject::subject;
 use super::{named, printed};
 use crate::about::is_name_alone;
 use crate::context::Cx;
-use crate::entries::{Entry, Origin};
+use crate::entries::{Entry, Line, Origin};
 use crate::names;
 use crate::profile::{Column, Cue, Field};
 use affiant_layout::{Phrase, PhraseExt};
@@ -115,6 +115,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
         let opens = match &candidate.subject {
             _ if cx.words[Cue::Closing].whole(main).is_some() && stands_out => Opens::Closing,
             _ if line.origin == Origin::SectionCell && cx.words[Cue::Boilerplate].any(main) => Opens::Closing,
+            _ if is_details(cx, entries, &found, at) => Opens::Closing,
             _ if found
                 .last()
                 .is_some_and(|last| !matches!(last.opens, Opens::Particulars | Opens::Closing))
@@ -190,6 +191,22 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
     settle_unfamiliar(cx, entries, &mut found, &strays);
     drop_shared(&mut found);
     found
+}
+
+/// Whether a line asks for the details of the ticks above it, which stand in a block with no room between them.
+fn is_details<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &[Found<'a>], at: usize) -> bool {
+    let asks = |line: &Line<'a>| {
+        [Cue::DetailsOfYes, Cue::FollowUp]
+            .iter()
+            .any(|&cue| cx.words[cue].any(line.label.unwrap_or(line.text)))
+    };
+    let is_next = |one: usize, other: usize| {
+        other <= one + 2 && entries[one + 1..other].iter().all(|it| matches!(it, Entry::Record(_)))
+    };
+    found.len() > 2
+        && found.windows(2).rev().take(2).all(|it| is_next(it[0].at, it[1].at))
+        && is_next(found[found.len() - 1].at, at)
+        && entries[at].line().is_some_and(asks)
 }
 
 /// Drops the form's own title and letterhead, which may well mention directors or investments.
@@ -301,6 +318,10 @@ fn is_unfamiliar_heading<'a>(
         || cx.words.columns.whole(label) == Some(Column::Answer);
     if is_courtesy(cx, label) || is_answer || line.origin == Origin::SectionCell {
         return line.origin == Origin::SectionCell;
+    }
+    // An interviewer's further question is about the answer before it.
+    if line.marker.as_ref().is_some_and(|it| it.number == "q") {
+        return false;
     }
     if let Some(marker) = &line.marker {
         // A list inside a section starts again from its first number.

@@ -5,6 +5,7 @@ mod headings;
 mod named;
 mod numbering;
 mod printed;
+mod signer;
 mod stray;
 mod subject;
 mod unlabelled;
@@ -13,7 +14,7 @@ use affiant_document::{Format, Kind, Marker};
 
 use self::headings::{Found, Opens};
 pub(crate) use self::subject::{listed, subject, topics};
-use crate::about::{Particulars, Rank, person};
+use crate::about::{Particulars, Rank, is_name_alone, person};
 use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin, Record};
 use crate::profile::{Column, Cue, Field};
@@ -64,6 +65,10 @@ pub(crate) struct Outline<'a> {
     pub(crate) passed_over: Vec<Phrase<'a>>,
     /// What stands in appended notices of alteration.
     pub(crate) alterations: Vec<Entry<'a>>,
+    /// Sections that only held the details of others, and so have no row.
+    pub(crate) spare: Vec<usize>,
+    /// Whether anything was entered outside the questions that is no particular.
+    pub(crate) has_strays: bool,
     /// Rows of a table of endnotes.
     pub(crate) notes: Vec<Record<'a>>,
 }
@@ -109,6 +114,8 @@ struct Walker<'a, 'c> {
     greeting: Option<usize>,
     /// Whether `>` marks an earlier message, as it does in an e-mail, and not the answers.
     is_reply: bool,
+    /// The name that the document seems to be signed with.
+    signer: Option<Phrase<'a>>,
 }
 
 pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> {
@@ -145,8 +152,16 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
             || lines().flatten().any(|line| {
                 cx.words[Cue::Quoted].any(line.text) || matches!(line.field(cx), Some((Field::Sender, _)))
             }));
-    let mut walker =
-        Walker { cx, outline, stage: Stage::Opening, expected: &[], headings_left, greeting, is_reply };
+    let mut walker = Walker {
+        cx,
+        outline,
+        stage: Stage::Opening,
+        expected: &[],
+        headings_left,
+        greeting,
+        is_reply,
+        signer: None,
+    };
     let numbering = |at: usize| {
         entries[at]
             .line()
@@ -168,6 +183,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
     let first = found.first().map_or(entries.len(), |it| it.at);
     walker.outline.passed_over =
         (first..entries.len()).filter(is_next).filter_map(|at| Some(entries[at].line()?.whole)).collect();
+    walker.signer = cx.rules.moves_items().then(|| signer::find(cx, &entries, greeting, None)).flatten();
     let mut found = found.into_iter().peekable();
     for (at, entry) in entries.iter().enumerate() {
         match (found.next_if(|it| it.at == at), entry.line()) {
@@ -175,6 +191,17 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
             (_, Some(line)) if walker.takes(line, &entries, at) => walker.outline.set_aside.push(line.whole),
             _ => walker.keep(entry.clone()),
         }
+    }
+    let particulars = &mut walker.outline.particulars;
+    if cx.rules.moves_items() && !particulars.names_declarant(cx) {
+        let signed = particulars.declarant(cx);
+        let fuller = signer::find(cx, &entries, greeting, signed);
+        let is_whole =
+            signed.is_some_and(|it| is_name_alone(cx, it) && it[0].text.len() > 1 && !it.is_capitals());
+        fuller
+            .filter(|_| !is_whole)
+            .into_iter()
+            .for_each(|it| particulars.add(Field::Declarant, Rank::Mentioned, it));
     }
     walker.outline
 }
@@ -356,6 +383,13 @@ impl<'a> Walker<'a, '_> {
     fn is_particular(&self, field: Field, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
         let cx = self.cx;
         let near = |offset: isize| at.checked_add_signed(offset).and_then(|it| entries.get(it)?.line());
+        // "Who: me"
+        if line.column(cx) == Some(Column::Holder)
+            && cx.words.holders.any(line.value)
+            && line.origin != Origin::Particular
+        {
+            return false;
+        }
         if self.stage != Stage::Section || line.origin == Origin::Particular {
             return true;
         }

@@ -113,7 +113,7 @@ impl<'a> Form<'a, '_> {
     fn is_answered(&self, at: usize, end: usize) -> bool {
         let is_written = |it: usize| {
             self.entries[it].line().is_some_and(|line| {
-                !crate::answer::is_guidance(self.cx, line.text)
+                !crate::voice::is_guidance(self.cx, line.text)
                     && line.text.size() < 30
                     && (line.text.has("i") || has_body_name(self.cx, line.text))
             })

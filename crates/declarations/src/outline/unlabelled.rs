@@ -118,6 +118,28 @@ impl<'a> Walker<'a, '_> {
             self.enter(Stage::SignedOff);
             return true;
         }
+        // "Ada Quill | Finance Director | Tarn Ltd" signs a message.
+        let name = particulars.declarant(cx).filter(|it| it.size() > 1).or(self.signer);
+        let is_signature = self.headings_left == 0
+            && at > 2
+            && name.is_some_and(|name| {
+                text.get(..name.len()).is_some_and(|it| it.same_words(name))
+                    && text.get(name.len()).is_some_and(|it| !it.is_content() && !it.is_any(&[".", ":"]))
+            })
+            && !text.iter().any(|it| it.is_any(&["i", "my"]) || it.is_figure())
+            && entries.len() <= at + 4
+            && !words[Cue::Negation].any(text);
+        if is_signature {
+            particulars.add(Field::Signature, Rank::Implied, text);
+            self.enter(Stage::SignedOff);
+            return true;
+        }
+        let is_addressed =
+            self.stage == Stage::Opening && at < 6 && words[Cue::Addressed].opening(text).is_some();
+        if is_addressed {
+            return true;
+        }
+        let particulars = &mut self.outline.particulars;
         let is_own_name = self.headings_left == 0
             && text.size() <= 4
             && line.after_gap

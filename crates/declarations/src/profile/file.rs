@@ -123,6 +123,30 @@ pub(super) struct WordsFile {
     pub(super) phrases: BTreeMap<Field, Written>,
 }
 
+impl ProfileFile {
+    /// Every pattern and word that it lists.
+    pub(super) fn wordings(&self) -> impl Iterator<Item = &str> {
+        let own = &self.vocabulary;
+        let sections = self
+            .sections
+            .iter()
+            .flat_map(|it| [&it.headings, &it.hints].into_iter().chain(it.columns.values()));
+        let lists = [&self.closes_at, &self.ends_at, &self.notes_at, &own.children]
+            .into_iter()
+            .chain(sections)
+            .chain(self.lines.iter().map(|it| &it.after))
+            .chain(own.words.values())
+            .chain([&own.types, &own.type_hints, &own.subjects].into_iter().flat_map(BTreeMap::values))
+            .chain([&own.labels, &own.label_words, &own.phrases].into_iter().flat_map(BTreeMap::values))
+            .chain(own.holders.values())
+            .chain(own.columns.values());
+        lists
+            .flatten()
+            .map(|it| it.get_ref().as_str())
+            .chain(own.lists.values().flat_map(|it| it.split_whitespace()))
+    }
+}
+
 impl WordsFile {
     pub(super) fn is_empty(&self) -> bool {
         let tables =

@@ -44,7 +44,7 @@ static BASE: LazyLock<Vocabulary> = LazyLock::new(|| {
     words
 });
 static PROFILES: LazyLock<Vec<Profile>> = LazyLock::new(|| {
-    BUILT_IN.iter().map(|text| Profile::parse(text).expect("built-in profiles are valid")).collect()
+    BUILT_IN.iter().map(|text| Profile::parse(text, true).expect("built-in profiles are valid")).collect()
 });
 
 /// A section that a profile knows.
@@ -112,6 +112,8 @@ pub(crate) struct Rules {
     pub(crate) lines: Vec<(Patterns, Vec<Field>)>,
     /// The form's printed text and questions, where the profile has them.
     pub(crate) form: Option<Form>,
+    /// What a user's profile lists in any language, which is therefore not put into English.
+    pub(crate) own_wordings: Patterns,
     additions: WordsFile,
     /// Built on first use, since a run uses few of the profiles that it could recognise.
     words: OnceLock<Vocabulary>,
@@ -185,7 +187,7 @@ impl Profile {
 
     /// Reads a profile. A mistake is reported with its line.
     pub fn from_toml(text: &str) -> Result<Profile, Error> {
-        Self::parse(text).map_err(|mistake| {
+        Self::parse(text, false).map_err(|mistake| {
             let line = affiant_core::line_at(text, mistake.offset);
             Error::new(ErrorCode::InvalidProfile, format!("line {line}: {}", mistake.message.trim_end()))
         })
@@ -206,7 +208,7 @@ impl Profile {
         &self.0.toml
     }
 
-    fn parse(text: &str) -> Result<Profile, Mistake> {
+    fn parse(text: &str, is_built_in: bool) -> Result<Profile, Mistake> {
         let file: ProfileFile = toml::from_str(text)?;
         Vocabulary::empty().extend(&file.vocabulary)?;
         let ways = [!file.sections.is_empty(), file.own_headings, !file.form.is_empty()];
@@ -216,6 +218,11 @@ impl Profile {
                 "a profile needs one of [[section]] tables, a `form` list and `own_headings = true`"
                     .to_owned(),
             ));
+        }
+        let mut own_wordings = Patterns::default();
+        for wording in file.wordings().filter(|_| !is_built_in) {
+            // A mistake is reported below, with its line.
+            let _ = own_wordings.add(wording, ());
         }
         let (mut sections, mut topics) = (Vec::<Section>::new(), Patterns::default());
         for (index, written) in file.sections.into_iter().enumerate() {
@@ -270,6 +277,7 @@ impl Profile {
             topics,
             lines: lines.collect::<Result<_, Mistake>>()?,
             form,
+            own_wordings,
             additions: file.vocabulary,
             words: OnceLock::new(),
         })))

@@ -44,10 +44,11 @@ impl<'a> Settler<'a, '_> {
         };
         let typed =
             item.typed.filter(|typed| fits(typed.interest_type) && (typed.strong || cx.rules.moves_items()));
-        let by_percent = item
-            .percent
-            .map(|_| InterestType::EquitySecurity)
-            .filter(|&it| fits(it) && cx.rules.moves_items());
+        let by_percent = item.percent.map(|_| InterestType::EquitySecurity).filter(|&it| {
+            fits(it)
+                && cx.rules.moves_items()
+                && self.assumed_type(section, claim) != Some((InterestType::DebtSecurity, true))
+        });
         // A gift of shares is a gift, and a mortgage on a house is land or a debt by its question.
         let subject = cx
             .rules

@@ -7,6 +7,7 @@ use affiant_core::{Absence, Finding, Warning};
 
 use crate::answer::{Claim, Item, Reading, Says};
 use crate::audit::Leftover;
+use crate::confidence::observe;
 use crate::context::Cx;
 use crate::outline::{Heading, Outline};
 use crate::record::{Entity, Holder, Interest, Row};
@@ -44,6 +45,7 @@ struct Settler<'a, 'c> {
     claims: &'c [Claim<'a>],
     /// For each claim that is an item, its section.
     homes: Vec<Option<usize>>,
+    names: observe::Names,
     warnings: &'c mut Vec<Warning>,
 }
 
@@ -70,8 +72,14 @@ pub(crate) fn rows<'a>(
         let stays = further.is_some_and(|it| it.familiar) && item.typed.is_none_or(|typed| !typed.strong);
         if stays { claim.sections.first().copied() } else { section_for(cx, item, &claim.sections) }
     };
-    let mut settler =
-        Settler { cx, outline, claims: &claims, homes: claims.iter().map(home).collect(), warnings };
+    let mut settler = Settler {
+        cx,
+        outline,
+        claims: &claims,
+        homes: claims.iter().map(home).collect(),
+        names: observe::Names::of(claims.iter().chain(&past)),
+        warnings,
+    };
     for (claim, home) in claims.iter().zip(settler.homes.clone()) {
         if claim.sections.is_empty() && home.is_none() {
             settler.warn("unplaced", "this could not be given to any section", claim.words);
@@ -193,6 +201,9 @@ impl<'a, 'c> Settler<'a, 'c> {
             change: None,
             changed_on: None,
             details: Vec::new(),
+            signs: observe::question(self.cx, heading)
+                | claim.map(|it| observe::answer(self.cx, it, heading, &self.names)).unwrap_or_default(),
+            confidence: 0.0,
             doubts,
         }
     }
@@ -211,6 +222,7 @@ impl<'a, 'c> Settler<'a, 'c> {
         let is_left_out = rules.sections.get(section).is_some_and(|it| it.optional)
             && self.headings(section).next().is_none();
         if is_left_out
+            || self.outline.spare.contains(&section)
             || (is_parent
                 && !here.iter().any(|claim| {
                     matches!(claim.says, Says::Nil { .. })

@@ -206,6 +206,10 @@ impl Walker {
             name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
                 self.builder.paragraph(Kind::Heading(name.as_bytes()[1] - b'0'), indent, true)
             }
+            _ if element.attr("role") == Some("heading") => {
+                let level = element.attr("aria-level").and_then(|it| it.parse().ok()).unwrap_or(2);
+                self.builder.paragraph(Kind::Heading(level), indent, true)
+            }
             "legend" | "summary" => self.builder.paragraph(Kind::Heading(4), indent, true),
             "br" => self.builder.line_break(),
             "ol" | "ul" => {

@@ -1,5 +1,10 @@
 //! The printed number or letter that opens a heading or a list item.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use affiant_core::language::Language;
+
 /// The way a marker counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Numbering {
@@ -88,6 +93,24 @@ fn numbering(printed: &str) -> Option<Numbering> {
     }
 }
 
+/// The English for a word such as "Abschnitt" that opens a line before a number, and that word's length.
+fn foreign_word(line: &str) -> Option<(&'static str, usize)> {
+    static FOREIGN: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+        let meanings =
+            Language::others().iter().flat_map(|it| &it.words).filter(|it| WORDS.contains(&it.0.as_str()));
+        let each = meanings.flat_map(|(english, own)| {
+            own.split([',', '(']).map(move |it| (it.trim().to_owned(), english.as_str()))
+        });
+        each.filter(|it| it.0.len() > 3 && it.1 != "box").collect()
+    });
+    let (word, rest) = line[..line.floor_char_boundary(24)].split_once([' ', '\u{a0}'])?;
+    let number = rest.split(|c: char| !c.is_ascii_alphanumeric()).next()?;
+    let is_number = !number.starts_with(char::is_lowercase)
+        && numbering(number).is_some()
+        && !rest[number.len()..].starts_with(char::is_alphabetic);
+    is_number.then(|| FOREIGN.get(&word.to_lowercase())).flatten().map(|it| (*it, word.len()))
+}
+
 /// The marker at the start of a line, if it has one.
 pub fn marker(line: &str) -> Option<Marker> {
     let opened = line.strip_prefix(['(', '[']);
@@ -104,6 +127,13 @@ pub fn marker(line: &str) -> Option<Marker> {
             word: "",
             closer: ':',
         });
+    }
+    if let Some((word, length)) = foreign_word(start) {
+        let english = format!("{word}{}", &start[length..]);
+        let own = marker(&english).filter(|it| !it.word.is_empty());
+        if let Some(own) = own {
+            return Some(Marker { length: line.len() - (english.len() - own.length), ..own });
+        }
     }
     // Most lines open with a word too long for a number, and none of those that come before one.
     let letters = start.bytes().take_while(u8::is_ascii_alphabetic).count();
@@ -146,8 +176,14 @@ pub fn marker(line: &str) -> Option<Marker> {
         number.push_str(part);
         after = tail;
     }
-    let closer = after.chars().next().filter(|c| ").]:/".contains(*c)).unwrap_or(' ');
-    let tail = after.strip_prefix([')', '.', ']', ':', '/']).unwrap_or(after);
+    // "1°" and "1.º" are "1.".
+    let ordinal = after
+        .trim_start_matches('.')
+        .strip_prefix(['°', 'º', 'ª'])
+        .filter(|_| numbering == Numbering::Arabic);
+    let closer =
+        ordinal.map(|_| '.').or(after.chars().next().filter(|c| ").]:/".contains(*c))).unwrap_or(' ');
+    let tail = ordinal.or(after.strip_prefix([')', '.', ']', ':', '/'])).unwrap_or(after);
     let tail = tail.strip_prefix([')', '.']).unwrap_or(tail);
     let text = tail.trim_start_matches(|c: char| c.is_whitespace() || "-–—:·|".contains(c));
     let gap = &tail[..tail.len() - text.len()];

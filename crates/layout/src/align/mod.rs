@@ -171,7 +171,7 @@ fn without_stray<'p>(layout: &Layout, pairs: &'p [(usize, usize)]) -> &'p [(usiz
 fn by_token(layout: &Layout, of_terms: &[Owner]) -> Vec<Owner> {
     let (mut owners, mut is_term) = (vec![None; layout.tokens], vec![false; layout.tokens]);
     for (term, owner) in layout.terms.iter().zip(of_terms) {
-        (owners[term.at], is_term[term.at]) = (*owner, true);
+        (term.at..term.at + term.count).for_each(|at| (owners[at], is_term[at]) = (*owner, true));
     }
     for line in &layout.lines {
         let (end, mut before) = (line.offset + line.words.len(), None);

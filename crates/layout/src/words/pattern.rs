@@ -72,7 +72,7 @@ impl<T> Default for Patterns<T> {
 }
 
 /// "share(s)" as "share" and "shares"; "compan(y/ies)" as "company" and "companies".
-fn spellings(written: &str) -> Vec<String> {
+pub(super) fn spellings(written: &str) -> Vec<String> {
     let Some((stem, (endings, rest))) =
         written.split_once('(').and_then(|(stem, rest)| Some((stem, rest.split_once(')')?)))
     else {

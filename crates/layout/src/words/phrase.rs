@@ -57,6 +57,8 @@ impl<'a> PhraseExt<'a> for Phrase<'a> {
         for span in words.map(|token| token.span).filter(|span| !span.is_empty()) {
             let is_foreign = |c: char| c.is_alphanumeric() || "|│║>¶☐☒".contains(c);
             match spans.last_mut() {
+                // One word of another language may be several tokens.
+                Some(last) if last.start <= span.start && span.end == last.end => {}
                 Some(last)
                     if last.end <= span.start
                         && !source.slice(Span::new(last.end, span.start)).contains(is_foreign) =>

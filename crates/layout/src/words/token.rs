@@ -49,6 +49,18 @@ pub enum TokenKind<'a> {
     Name(&'a [Token<'a>]),
 }
 
+impl TokenKind<'_> {
+    /// The key of every sum, percentage, date or tick box.
+    pub(crate) fn value_key(self) -> Key {
+        key(match self {
+            TokenKind::Money(_) => "<money>",
+            TokenKind::Percent(_) => "<percent>",
+            TokenKind::Date(_) => "<date>",
+            _ => "<tick>",
+        })
+    }
+}
+
 /// A word's letter case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Case {
@@ -91,6 +103,21 @@ impl<'a> Token<'a> {
             case: Case::Lower,
             glued: false,
             apart: false,
+        }
+    }
+
+    /// The token as another word, in the same place and with the same text.
+    pub fn reworded(self, word: &str) -> Self {
+        Token { key: key(word), kind: TokenKind::Word, ..self }
+    }
+
+    /// A punctuation mark that is not written, just after this token.
+    pub fn mark_after(self, mark: &'a str) -> Self {
+        Token {
+            key: key(mark),
+            kind: TokenKind::Punct,
+            glued: true,
+            ..Token { text: mark, ..Token::edge(self.span.end) }
         }
     }
 

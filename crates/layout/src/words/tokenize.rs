@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use super::token::{Case, Key, Token, TokenKind, key};
 
 const QUOTES: [char; 9] = ['"', '“', '”', '„', '«', '»', '\'', '‘', '’'];
-const APOSTROPHES: [char; 2] = ['\'', '’'];
+pub(super) const APOSTROPHES: [char; 2] = ['\'', '’'];
 
 /// The tokens of a paragraph's spans.
 pub fn tokenize<'a>(
@@ -78,7 +78,11 @@ pub(super) fn keys(wording: &str) -> Vec<Key> {
     tokens.iter().map(|token| token.key).collect()
 }
 
-fn values<'a>(text: &str, context: &money::Context, arena: &'a Bump) -> Vec<(Span, TokenKind<'a>)> {
+pub(super) fn values<'a>(
+    text: &str,
+    context: &money::Context,
+    arena: &'a Bump,
+) -> Vec<(Span, TokenKind<'a>)> {
     // The head of an arrow does not mean "more than".
     let headless =
         text.contains('>').then(|| text.replace("=>", "= ").replace("->", ": ").replace(">>", "  "));
@@ -100,7 +104,7 @@ fn word_key(word: &str) -> Key {
     if word.is_ascii() { key(word) } else { key(&word.to_lowercase()) }
 }
 
-fn case(word: &str) -> Case {
+pub(super) fn case(word: &str) -> Case {
     if word.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         return Case::Lower;
     }
@@ -225,13 +229,7 @@ fn scan<'a>(text: &'a str, values: &[(Span, TokenKind<'a>)], tokens: &mut Vec<To
             &rest[..rest.len() - rest.trim_start_matches(['.', '_', '…']).len()]
         };
         if let Some(&(span, kind)) = values.next_if(|(span, _)| span.start == at) {
-            let name = match kind {
-                TokenKind::Money(_) => "<money>",
-                TokenKind::Percent(_) => "<percent>",
-                TokenKind::Date(_) => "<date>",
-                _ => "<tick>",
-            };
-            at = push(at, span.end, kind, key(name));
+            at = push(at, span.end, kind, kind.value_key());
         } else if is_plain_word && !lacks_apostrophe(&rest[..plain]) {
             at = push(at, at + plain, TokenKind::Word, key(&rest[..plain]));
         } else if c.is_alphanumeric() {

@@ -2,11 +2,12 @@
 
 use affiant_core::Absence;
 
+use crate::answer::Reader;
 use crate::answer::clause::ABSENCES;
-use crate::answer::role::is_first_person;
-use crate::answer::{Reader, entities};
 use crate::names;
+use crate::names::entities;
 use crate::profile::Cue;
+use crate::voice::is_first_person;
 use affiant_layout::{Phrase, PhraseExt, Token};
 
 /// What the cell for the entity holds.

@@ -9,12 +9,12 @@ use affiant_document::Style;
 
 use self::cell::Cell;
 use super::kinds::{self, Typed};
-use super::role::{is_guidance, is_remark};
 use super::{Item, Lead, Reader, Says, holder, ticks};
 use crate::context::Cx;
 use crate::entries::{Record, Value};
 use crate::names;
 use crate::profile::{Column, Cue};
+use crate::voice::{is_guidance, is_remark};
 use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
 fn of<'r, 'a>(values: &'r [Value<'a>], column: Column) -> impl Iterator<Item = &'r Value<'a>> {
@@ -107,6 +107,32 @@ impl<'a> Reader<'a, '_> {
         let is_total = |value: &Value<'a>| cx.words[Cue::Total].whole(value.words(cx)).is_some();
         if values.iter().any(is_example) || values.iter().any(is_total) {
             return self.out.set_aside.extend(values.iter().map(|value| value.words(cx)));
+        }
+        // Of "What" and "Where", the one with a body's name is the entity, and the other says what is held in it.
+        let is_body = |it: &Value<'a>| {
+            it.column == Column::Name
+                && names::collapse(cx, it.words(cx))
+                    .iter()
+                    .filter_map(Token::name_words)
+                    .any(|it| it.size() > 1)
+        };
+        if let Some(own) = values.iter().position(is_body).filter(|_| cx.rules.moves_items()) {
+            values
+                .iter_mut()
+                .take(own)
+                .filter(|it| it.column == Column::Name)
+                .for_each(|it| it.column = Column::Type);
+        }
+        // Beside "Husband", a name is the husband's, if another cell has a body's.
+        let has_body = |it: &Value<'a>| it.column != Column::Name && names::has_legal_form(cx, it.words(cx));
+        if cx.rules.moves_items()
+            && of(&values, Column::Holder).next().is_some()
+            && values.iter().any(has_body)
+        {
+            values
+                .iter_mut()
+                .filter(|it| it.column == Column::Name && crate::about::is_name_alone(cx, it.words(cx)))
+                .for_each(|it| it.column = Column::Other);
         }
         // A name column is the entity's unless another is.
         let entity = [Column::Entity, Column::Name].into_iter().find_map(|column| {
@@ -277,6 +303,28 @@ impl<'a> Reader<'a, '_> {
             self.complete(first, values, entity);
         }
         (self.lead, self.asked) = (outer, None);
+    }
+
+    /// Whether a row's other cells say that its interest is over.
+    fn row_has_ended(&self, values: &[Value<'a>], entity: Option<usize>) -> bool {
+        let cx = self.cx;
+        let is_over = |value: &Value<'a>| {
+            let words = names::collapse(cx, value.words(cx));
+            let is_current =
+                value.label.iter().any(|it| it.is_any(&["current", "ongoing"])) && value.label.size() <= 2;
+            let opens = cx.words[Cue::Past].first(words).is_some_and(|it| it.start <= 1);
+            let signed = self.outline.particulars.day(cx).map(|it| it.year());
+            let year = matches!(words.trimmed(), [only] if only.text.parse::<i16>().ok().zip(signed).is_some_and(|(own, signed)| (1950..signed).contains(&own)));
+            is_current && words.first().is_some_and(|it| it.is("no"))
+                || year && cx.words[Cue::EndColumn].any(value.label)
+                || opens
+                    && !cx.words[Cue::GoesOn].any(words)
+                    && !words.iter().any(|it| it.is_any(&["some", "part", "half", "closed", "retired"]))
+        };
+        values
+            .iter()
+            .enumerate()
+            .any(|(at, value)| Some(at) != entity && value.column != Column::Holder && is_over(value))
     }
 
     fn types_in_cell(&self, values: &[Value<'a>], type_words: Phrase<'a>) -> Vec<Typed<'a>> {
@@ -473,7 +521,8 @@ impl<'a> Reader<'a, '_> {
             let name = &name[name.windows(2).take_while(is_mark).count()..];
             if name.last().is_some_and(|last| last.is_any(&[",", ";", "-"])) { name.trimmed() } else { name }
         });
-        let mut item = Item { name, held, ..Item::default() };
+        let has_ended = moves && name.is_some() && self.row_has_ended(values, entity);
+        let mut item = Item { name, held, has_ended, ..Item::default() };
         self.sums().cell_figures(&mut item, values, entity);
         let first = self.out.claims.len();
         self.push_items(item, &types, if moves { aside } else { &[] }, whole);

@@ -5,13 +5,13 @@ use std::ops::Range;
 use affiant_layout::{Layout, Phrase, PhraseExt};
 
 use super::{Draft, text};
-use crate::answer::sentences;
 use crate::context::Cx;
 use crate::entries::field_of;
 use crate::form::file::without_number;
 use crate::form::labels::{self, is_about_interests};
 use crate::form::{Element, Question, Role, Slot};
 use crate::profile::{Column, Cue, Field};
+use crate::sentence::sentences;
 
 /// A title and some notes may stand above the header.
 const ROWS_ABOVE: usize = 8;
@@ -107,6 +107,11 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
                 || !is_about && !is_undertaking && labels::particular(cx, words).is_none()
         });
         let is_asked = words.has("?") && is_about && words.size() > 6;
+        // "Which committee do you serve on?"
+        let is_post = draft.questions.is_empty()
+            && cx.words[Cue::AsksPost].any(words)
+            && !cx.words[Cue::Residual].any(words)
+            && !words.iter().any(|it| it.is_any(&["any", "outside"]));
         let loose = labels::particular(cx, words).filter(|it| {
             !is_asked
                 && (draft.questions.is_empty() || follows.is_none() && (!is_about || *it == Field::Signature))
@@ -120,7 +125,8 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
                         || is_own
                         || matches!(it, Field::Other | Field::Signature | Field::DeclaredOn)
                 })
-                .or(loose),
+                .or(loose)
+                .or(is_post.then_some(Field::Role)),
             follows,
         ) {
             // "Who is your manager?"

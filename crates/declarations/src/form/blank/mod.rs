@@ -7,6 +7,7 @@ mod export;
 mod headings;
 mod pieces;
 mod questions;
+mod shapes;
 mod tables;
 
 use std::ops::Range;
@@ -58,20 +59,16 @@ impl Draft {
             return export::draft(cx, layout, header);
         }
         let mut pieces = pieces::cut(cx, layout, prints);
-        tables::read(cx, layout, &mut pieces);
-        let title = headings::title(cx, &pieces);
-        let headings = headings::find(cx, layout, &mut pieces, title);
-        let outline = Outline::new(cx, &pieces, &headings);
-        let mut draft = Draft {
-            title: title.map(|at| text(cx, pieces[at].words)).unwrap_or_default(),
-            ..Draft::default()
+        let mut draft = match cx.language {
+            Some(_) => Self::by_words(cx, layout, &mut pieces),
+            None => shapes::draft(cx, layout, &pieces)?,
         };
-        draft.fill(cx, &pieces, &outline, title);
         let mut margins: Vec<String> =
             cx.document.running.iter().map(|&it| text(cx, cx.tokens(&[it]))).collect();
         margins.sort_unstable();
         margins.dedup();
-        margins.retain(|it| !it.contains(':'));
+        // A label in the margin may be filled in, unless it has a number of its own.
+        margins.retain(|it| it.rsplit_once(':').is_none_or(|it| it.1.contains(|c: char| c.is_ascii_digit())));
         draft.elements.extend(margins.into_iter().map(|text| Element {
             text,
             role: Role::Margin,
@@ -79,6 +76,18 @@ impl Draft {
         }));
         draft.settle_choices(cx);
         (!draft.questions.is_empty()).then_some(draft)
+    }
+
+    fn by_words<'a>(cx: &Cx<'a>, layout: &Layout<'a>, pieces: &mut [Piece<'a>]) -> Self {
+        tables::read(cx, layout, pieces);
+        let title = headings::title(cx, pieces);
+        let headings = headings::find(cx, layout, pieces, title);
+        let mut draft = Draft {
+            title: title.map(|at| text(cx, pieces[at].words)).unwrap_or_default(),
+            ..Draft::default()
+        };
+        draft.fill(cx, pieces, &Outline::new(cx, pieces, &headings), title);
+        draft
     }
 
     fn fill<'a>(
@@ -353,7 +362,7 @@ impl Draft {
             })
             .collect();
         let (&[only], 2..) = (&nils[..], self.questions.len()) else { return };
-        let words = affiant_layout::plain_tokens(cx.arena.alloc_str(&self.elements[only].text), cx.arena);
+        let words = cx.words_of(&self.elements[only].text);
         let is_general =
             words.size() > 3 && !cx.words[Cue::ThisPart].any(words) && !labels::names_a_kind(cx, words);
         let question = self.elements[only].question;

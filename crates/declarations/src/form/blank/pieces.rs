@@ -4,11 +4,11 @@ use affiant_document::{Kind, Marker, Style, marker};
 use affiant_layout::{Layout, Phrase, PhraseExt, Token, depths};
 
 use super::Print;
-use crate::answer::sentences;
 use crate::context::Cx;
 use crate::entries::{column_of, field_of};
 use crate::form::{Role, labels};
 use crate::profile::Cue;
+use crate::sentence::sentences;
 
 #[derive(Debug, Clone)]
 pub(super) struct Piece<'a> {

@@ -191,7 +191,14 @@ impl<'a, 'c> Outline<'a, 'c> {
         let (has_own_choice, is_answered) =
             (self.has_yes_no(self.own(at)), self.pieces[earlier].iter().any(is_place));
         let is_under = self.headings[at].parent == Some(before) && self.siblings(before).count() > 1;
-        let is_new = first.words.has("?")
+        // "3. Research ☐ Yes ☐ No" has its question on the next line.
+        let is_topic = only_chose
+            && is_under
+            && !self.pieces[self.headings[before].piece..self.headings[at].piece]
+                .iter()
+                .any(|it| it.words.has("?"));
+        let is_new = !is_topic
+            && first.words.has("?")
             && cx.words[Cue::AsksMore].opening(first.text).is_none()
             && is_about_interests(cx, first.text);
         let is_side = !is_about_interests(cx, self.line(at)) && !has_own_choice
@@ -314,7 +321,7 @@ impl<'a, 'c> Outline<'a, 'c> {
         let is_letterhead = name.is_some_and(|it| heading.piece < it) && !is_answered;
         // An instruction with a nil box under it speaks for the headings that follow.
         let is_preamble = heading.shape == Shape::Plain
-            && heading.parent.is_none()
+            && (heading.parent.is_none() || has_rows)
             && is_first
             && !is_answered
             && !own.iter().any(|it| it.has_room && it.role == Role::Text)
@@ -335,7 +342,7 @@ impl<'a, 'c> Outline<'a, 'c> {
                 || is_undertaking
                 || is_late
                 || is_in_aside
-                || cx.words[Cue::NoInterest].any(first.text))
+                || cx.words[Cue::NoInterest].any(first.text) && !(first.heads_row && is_listed))
             && (self.is_about(at) || is_in_run || is_listed)
     }
 }

@@ -97,12 +97,25 @@ impl<'a> Tables<'a, '_> {
         is_number
     }
 
+    /// A first cell that only names the group of some numbered rows heads none of them.
+    fn group(&mut self, row: &Row) -> bool {
+        let [(_, own), (_, next), ..] = &row.cells[..] else { return false };
+        let is_group = own.len() == 1
+            && self.pieces[own.start].marker.is_none()
+            && self.pieces[own.start].words.size() <= 4
+            && self.pieces[next.start].marker.is_some()
+            && self.pieces[next.start].text.size() > 1;
+        self.pieces[own.start].opens_line &= !is_group;
+        is_group
+    }
+
     fn is_header(&self, row: &Row, above: Option<(&Row, bool)>, below: Option<&Row>) -> bool {
         let (cx, all) = (self.cx, &self.pieces[row.pieces()]);
         let labels: Vec<Phrase> = row.cells.iter().map(|cell| self.label(&cell.1)).collect();
         let has_box = !row.boxes.is_empty() || all.iter().any(|it| it.words.iter().any(is_box));
         let is_over_answers = row.at.row == 0 && row.cells[0].0 > 0 && below.is_some_and(|it| it.has(0));
-        let is_counted = labels[0].size() == 1 && labels[0].iter().any(Token::is_number);
+        let is_counted = labels[0].size() == 1
+            && (labels[0].iter().any(Token::is_number) || all[0].marker.is_some() && labels[0].has(")"));
         if labels.len() < 2 && !is_over_answers
             || is_counted
             || has_box
@@ -113,9 +126,19 @@ impl<'a> Tables<'a, '_> {
         let first = &all[0];
         let is_letterhead = row.pieces().start < 4 && labels.iter().any(|it| cx.words[Cue::Title].any(it));
         let asks = is_letterhead
+            || labels.len() == 2 && labels[1].iter().any(|it| it.date().is_some()) && labels[1].size() <= 5
             || first.marker.as_ref().is_some_and(|it| !first.text.is_blank() || !it.word.is_empty())
             || labels[0].has("?")
             || cx.words[Cue::Example].opening(labels[0]).is_some();
+        // "Category", beside an instruction of any length.
+        if !asks
+            && row.at.row == 0
+            && labels.len() == 2
+            && crate::entries::column_of(cx, labels[0]) == Some(Column::Section)
+            && below.is_some()
+        {
+            return true;
+        }
         if asks || labels.iter().any(|it| cx.unbracketed(it).size() > LONGEST_HEADING) {
             return false;
         }
@@ -178,16 +201,22 @@ impl<'a> Tables<'a, '_> {
                 fields[at],
                 Some(Field::Signature | Field::GivenName | Field::FamilyName | Field::StaffNumber)
             ) || fields[at] == Some(Field::Declarant)
+                && !(row.at.height > row.at.row + 2 && cx.words[Cue::PersonColumn].any(labels[at]))
                 && crate::entries::field_of(cx, labels[at].trimmed()).is_some()
         };
+        let is_counted = slots[0].holds == Column::Number;
         let asks_interest = (0..slots.len()).any(|at| {
-            fields[at].is_none()
+            (fields[at].is_none() || is_counted && slots[at].holds == Column::Entity)
                 && matches!(
                     slots[at].holds,
                     Column::Entity | Column::Answer | Column::Holder | Column::Amount | Column::Type
                 )
         });
-        if !has_relative && !asks_interest && (0..slots.len()).any(is_plainly_own) {
+        let is_signed = row.cells.len() < 4
+            && self.pieces[row.pieces()]
+                .iter()
+                .any(|it| crate::entries::field_of(cx, it.text.trimmed()) == Some(Field::Signature));
+        if !has_relative && (is_signed || !asks_interest && (0..slots.len()).any(is_plainly_own)) {
             row.cells.iter().for_each(|cell| self.pieces[cell.1.end - 1].has_room = true);
             return false;
         }
@@ -265,6 +294,7 @@ impl<'a> Tables<'a, '_> {
             let is_statement = means == Means::Nil
                 && has_room
                 && self.pieces[first].marker.is_none()
+                && !self.pieces[first].words[0].is("any")
                 && header.is_none()
                 && cx.words[Cue::Instruction].opening(self.pieces[first].words).is_none_or(|_| {
                     !self.pieces[first].words.iter().any(|it| cx.is_cue(Cue::WriteVerb, it))
@@ -351,7 +381,7 @@ pub(super) fn read<'a>(cx: &Cx<'a>, layout: &Layout<'a>, pieces: &mut [Piece<'a>
             }
             continue;
         }
-        let is_numbered = tables.number(row);
+        let is_numbered = tables.number(row) || header.is_some() && tables.group(row);
         tables.body(row, header, is_numbered);
     }
     // A heading that its own table's columns follow labels no row.

@@ -2,7 +2,7 @@
 
 mod shape;
 
-use affiant_document::Numbering;
+use affiant_document::{Format, Kind, Numbering};
 use affiant_layout::{Layout, PhraseExt};
 
 pub(super) use self::shape::Shape;
@@ -10,7 +10,7 @@ use super::pieces::Piece;
 use crate::context::Cx;
 use crate::entries::{column_of, field_of};
 use crate::form::labels::{self, LONGEST_LABEL, is_about_interests};
-use crate::form::{Means, Role};
+use crate::form::{Means, Role, Slot};
 use crate::profile::{Column, Cue, Field};
 
 #[derive(Debug, Clone)]
@@ -152,6 +152,13 @@ impl<'a> Finder<'a, '_> {
             Field::DeclaredOn => {
                 is_exact && column_of(cx, self.pieces[at].text.trimmed()).is_none() || rest.len() < 6
             }
+            Field::Declarant if self.pieces[at].text.has("undersigned") => true,
+            // The place of signing.
+            Field::Other => {
+                self.has_place
+                    && cx.words[Cue::PlaceOfSigning].whole(self.pieces[at].text.trimmed()).is_some()
+                    && rest.iter().take(3).any(is_signature)
+            }
             Field::Declarant | Field::Date => {
                 is_exact
                     && (rest.is_empty()
@@ -173,7 +180,10 @@ impl<'a> Finder<'a, '_> {
         let is_column = column_of(cx, text).is_some_and(|it| match it {
             Column::Answer | Column::Section | Column::Name | Column::YesNo => !is_about_interests(cx, text),
             _ => {
-                let is_heading = piece.heads_row || piece.stands_out && !piece.has_room;
+                let is_heading = piece.heads_row
+                    || piece.stands_out && !piece.has_room
+                    || matches!(self.layout.lines[piece.line].kind, Kind::Heading(_))
+                        && self.layout.document.format == Format::Html;
                 let is_subject =
                     text.size() <= 1 && cx.words[Cue::InterestSubject].any(text) && !piece.words.has(":");
                 !is_heading && !is_subject
@@ -189,6 +199,27 @@ impl<'a> Finder<'a, '_> {
         let is_text = piece.role == Role::Text;
         let is_sentence = piece.text.size() > 8 && piece.words.last().is_some_and(|it| it.is("."));
         let is_part = piece.marker.as_ref().is_some_and(|it| !it.word.is_empty() && it.word != "q");
+        // "2a. Further information"
+        let is_more = self.is_asking
+            && cx.words[Cue::MoreDetails].whole(piece.text.trimmed()).is_some()
+            && piece
+                .marker
+                .as_ref()
+                .is_some_and(|it| it.number.len() > 1 && it.number.ends_with(char::is_alphabetic));
+        if is_text
+            && (is_more || self.is_asking && cx.words[Cue::NameThem].whole(piece.text.trimmed()).is_some())
+        {
+            self.pieces[at].role = Role::Label(Slot { holds: Column::Answer, holder: None });
+            self.pieces[at].has_room = true;
+            return;
+        }
+        if is_text
+            && piece.opens_line
+            && piece.text.size() > 1
+            && cx.words[Cue::SignOff].whole(piece.text.trimmed()).is_some()
+        {
+            return self.end(at);
+        }
         let may_label = is_text
             && !is_sentence
             && !is_part
@@ -261,7 +292,9 @@ impl<'a> Finder<'a, '_> {
             let is_aside = is_closing
                 || cx.words[Cue::Preamble].whole(heading).is_some()
                 || is_part && !self.has_asked && field_of(cx, heading.trimmed()) == Some(Field::Declarant)
-                || cx.words[Cue::NoInterest].any(heading) && shape != Shape::Plain;
+                || cx.words[Cue::NoInterest].any(heading)
+                    && shape != Shape::Plain
+                    && !(piece.heads_row && self.goes_on(&piece));
             self.open(at, shape, is_aside);
             let is_inside = self.open.iter().any(|&it| self.headings[it].is_aside);
             self.is_asking = !is_aside

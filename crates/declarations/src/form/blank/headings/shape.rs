@@ -111,7 +111,13 @@ impl Finder<'_, '_> {
             .iter()
             .take_while(|it| !it.opens_line || it.role != Role::Text)
             .take(3)
-            .any(|it| matches!(it.role, Role::Choice(Means::Yes | Means::No)));
+            .any(|it| {
+                matches!(it.role, Role::Choice(Means::Yes | Means::No))
+                    || it.role == Role::Choice(Means::Nil)
+                        && it.words.size() <= 2
+                        && it.table.is_some()
+                        && it.table == piece.table
+            });
         match () {
             () if piece.text.iter().find(|it| it.is_content()).is_none_or(|it| !it.is_capitalised())
                 && !piece.heads_row

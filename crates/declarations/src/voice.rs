@@ -8,7 +8,7 @@ use crate::names;
 use crate::profile::{Column, Cue};
 use affiant_layout::{Phrase, PhraseExt, depths};
 
-pub(super) fn is_first_person(words: Phrase) -> bool {
+pub(crate) fn is_first_person(words: Phrase) -> bool {
     words.iter().any(|word| word.is_any(&["i", "my", "me", "myself", "mine", "undersigned"]))
 }
 
@@ -16,7 +16,7 @@ fn is_second_person(words: Phrase) -> bool {
     words.iter().any(|word| word.is_any(&["you", "your", "yours", "yourself"]))
 }
 
-pub(super) fn is_question(words: Phrase) -> bool {
+pub(crate) fn is_question(words: Phrase) -> bool {
     let start = words.iter().position(|word| word.is_content()).unwrap_or(words.len());
     let asks = words.iter().zip(depths(words)).skip(start).any(|(word, depth)| depth == 0 && word.is("?"));
     asks && words.size() > 0
@@ -24,7 +24,7 @@ pub(super) fn is_question(words: Phrase) -> bool {
 
 /// The form's words and the reply, where the last of a section's entries so far ends its question with a bold
 /// "Yes" or "No". The type tells the two apart, whatever guidance or links stand between them.
-pub(super) fn bold_reply<'a>(cx: &Cx<'a>, entries: &[Entry<'a>]) -> Option<(Phrase<'a>, Phrase<'a>)> {
+pub(crate) fn bold_reply<'a>(cx: &Cx<'a>, entries: &[Entry<'a>]) -> Option<(Phrase<'a>, Phrase<'a>)> {
     let (Entry::Line(line), above) = entries.split_last().filter(|_| !cx.rules.moves_items())? else {
         return None;
     };
@@ -60,7 +60,7 @@ pub(super) fn bold_reply<'a>(cx: &Cx<'a>, entries: &[Entry<'a>]) -> Option<(Phra
 }
 
 /// What follows "Your answer:" or the like at the start of a sentence.
-pub(super) fn after_answer_label<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Phrase<'a>> {
+pub(crate) fn after_answer_label<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Phrase<'a>> {
     let [your, label, separator, rest @ ..] = words else { return None };
     let is_label = your.is("your")
         && (separator.is_any(&[":", "-", "=", ">"]) || separator.is_break())
@@ -99,7 +99,7 @@ pub(crate) fn is_guidance(cx: &Cx, words: Phrase) -> bool {
 }
 
 /// Whether a sentence tells a reader how to treat the form, or reports what somebody else was told.
-pub(super) fn is_remark(cx: &Cx, words: Phrase) -> bool {
+pub(crate) fn is_remark(cx: &Cx, words: Phrase) -> bool {
     let Some(hit) = cx.words[Cue::Remark].first(words) else { return false };
     // "A blank will not be treated as nil" is the form's own advice.
     let advises = words[..hit.end - 1].iter().any(|word| word.is_any(&["not", "never"]))
@@ -123,7 +123,7 @@ pub(super) fn is_remark(cx: &Cx, words: Phrase) -> bool {
 }
 
 /// The sentence without its examples and bracketed instructions.
-pub(super) fn without_guidance<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
+pub(crate) fn without_guidance<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
     if !words.has("(") && !cx.words[Cue::Example].any(words) {
         return words;
     }

@@ -56,11 +56,8 @@ pub(crate) fn entities(cx: &Cx, words: Phrase) -> Vec<usize> {
             continue;
         }
         if cx.words[Cue::Intermediary].closes(before) {
-            let is_holding = cx
-                .words
-                .types
-                .first(words)
-                .is_some_and(|hit| super::kinds::is_security(hit.value.interest_type));
+            let is_holding =
+                cx.words.types.first(words).is_some_and(|hit| hit.value.interest_type.is_security());
             fallback = fallback.or((!is_holding).then_some(at));
             continue;
         }
