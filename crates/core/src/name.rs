@@ -1,77 +1,36 @@
 //! Keys for comparing the names of companies and other bodies.
 
+use std::sync::LazyLock;
+
+use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-const LEGAL_FORMS: [&str; 27] = [
-    "ab",
-    "ag",
-    "as",
-    "bv",
-    "co",
-    "company",
-    "corp",
-    "corporation",
-    "gmbh",
-    "inc",
-    "incorporated",
-    "kft",
-    "kk",
-    "limited",
-    "llc",
-    "llp",
-    "lp",
-    "ltd",
-    "nv",
-    "oyj",
-    "plc",
-    "pte",
-    "pty",
-    "sa",
-    "sarl",
-    "sas",
-    "spa",
-];
-const GROUP_WORDS: [&str; 5] = ["group", "holding", "holdings", "international", "worldwide"];
-/// Forms that only `match_key` drops. `entity_norm` is fixed by the public contract.
-const LOCAL_FORMS: [&str; 24] = [
-    "pl",
-    "dac",
-    "clg",
-    "cic",
-    "cio",
-    "ulc",
-    "teo",
-    "teoranta",
-    "pvt",
-    "private",
-    "proprietary",
-    "pllc",
-    "srl",
-    "sl",
-    "oy",
-    "asa",
-    "aps",
-    "se",
-    "kg",
-    "ug",
-    "bhd",
-    "sdn",
-    "ltee",
-    "and",
-];
-/// Forms that are written before a name as well as after it. Two letters there could be a person's initials.
-#[rustfmt::skip]
-const OPENING_FORMS: [&str; 31] = [
-    "limited liability company", "public joint stock company", "open joint stock company",
-    "closed joint stock company", "joint stock company", "aktiebolaget", "llc", "llp", "ltd", "plc", "gmbh", "jsc",
-    "pjsc", "ojsc", "cjsc", "ooo", "oao", "zao", "pao", "uab", "sia", "too", "tov", "sarl", "sas", "sasu", "eurl",
-    "sprl", "bvba", "srl", "oy",
-];
-const TRADING_AS: [&str; 6] = [" trading as ", " t/a ", " t/as ", " d/b/a ", " dba ", " doing business as "];
+/// The lists of `vocabulary/bodies.toml`, which says what each is.
+#[derive(Deserialize)]
+struct Bodies {
+    legal_forms: Vec<String>,
+    group_words: Vec<String>,
+    local_forms: Vec<String>,
+    opening_forms: Vec<String>,
+    trading_as: Vec<String>,
+    closing_forms: Vec<String>,
+}
+
+static BODIES: LazyLock<Bodies> =
+    LazyLock::new(|| toml::from_str(include_str!("../vocabulary/bodies.toml")).expect("the file is valid"));
+
+fn has(list: &[String], word: &str) -> bool {
+    list.iter().any(|it| it == word)
+}
+
+/// Whether a word, in any letter case, can only be the legal form at the end of a name.
+pub fn is_closing_form(word: &str) -> bool {
+    BODIES.closing_forms.iter().any(|it| it.eq_ignore_ascii_case(word))
+}
 
 fn is_legal_form(word: &str) -> bool {
-    LEGAL_FORMS.contains(&word)
+    has(&BODIES.legal_forms, word)
 }
 
 /// The name with each run of white space, line wraps included, as one space.
@@ -122,9 +81,9 @@ fn drop_last(words: &mut Vec<&str>, is_dropped: impl Fn(&str) -> bool) {
     }
 }
 
-/// Drops a form of `OPENING_FORMS` from either end of a name.
+/// Drops a form of `BODIES.opening_forms` from either end of a name.
 fn drop_opening_form(name: &str, words: &mut Vec<&str>) {
-    for form in OPENING_FORMS {
+    for form in BODIES.opening_forms.iter().map(String::as_str) {
         if !matches!(words[..], [first, .., last] if form.starts_with(first) || form.ends_with(last)) {
             continue;
         }
@@ -148,7 +107,7 @@ pub fn entity_norm(name: &str) -> String {
     let plain = plain(name);
     let mut words = words(&plain);
     drop_last(&mut words, is_legal_form);
-    drop_last(&mut words, |word| GROUP_WORDS.contains(&word));
+    drop_last(&mut words, |word| has(&BODIES.group_words, word));
     words.join(" ")
 }
 
@@ -159,7 +118,7 @@ pub fn match_key(name: &str) -> String {
     if let Some(at) = plain
         .match_indices(' ')
         .map(|(at, _)| at)
-        .find(|&at| TRADING_AS.iter().any(|clause| plain[at..].starts_with(clause)))
+        .find(|&at| BODIES.trading_as.iter().any(|clause| plain[at..].starts_with(clause)))
     {
         plain.truncate(at);
     }
@@ -185,8 +144,8 @@ pub fn match_key(name: &str) -> String {
         words.remove(0);
     }
     drop_opening_form(name, &mut words);
-    drop_last(&mut words, |word| is_legal_form(word) || LOCAL_FORMS.contains(&word));
-    drop_last(&mut words, |word| GROUP_WORDS.contains(&word));
+    drop_last(&mut words, |word| is_legal_form(word) || has(&BODIES.local_forms, word));
+    drop_last(&mut words, |word| has(&BODIES.group_words, word));
     words.join(" ")
 }
 

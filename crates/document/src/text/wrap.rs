@@ -10,37 +10,14 @@ const OPEN_ENDS: [&str; 44] = [
     "who", "any", "i", "but", "about", "worth", "between", "than", "under", "over", "its", "de", "also",
     "not",
 ];
-const LEGAL_FORMS: [&str; 25] = [
-    "nl",
-    "ltd",
-    "limited",
-    "plc",
-    "inc",
-    "llc",
-    "llp",
-    "lp",
-    "corp",
-    "corporation",
-    "gmbh",
-    "ag",
-    "sa",
-    "nv",
-    "bv",
-    "pty",
-    "pte",
-    "pvt",
-    "cic",
-    "dac",
-    "clg",
-    "ab",
-    "oyj",
-    "sarl",
-    "sas",
-];
 const SHORT_ANSWERS: [&str; 14] = [
     "none", "nil", "n/a", "na", "no", "yes", "nothing", "not", "tbc", "tba", "tbd", "see", "nope", "pending",
 ];
 const OPENERS: [&str; 10] = ["i", "i'm", "i’m", "i've", "i’ve", "my", "we", "please", "he", "she"];
+
+fn is_legal_form(word: &str) -> bool {
+    affiant_core::name::is_closing_form(bare(word))
+}
 
 fn bare(word: &str) -> &str {
     word.trim_matches(|c: char| !c.is_alphanumeric())
@@ -159,7 +136,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     if has_label(next) && !(lower && room.full && !has_label(before)) {
         return false;
     }
-    if among(first, &LEGAL_FORMS)
+    if is_legal_form(first)
         && (first.len() > 2
             || first == next
             || first.chars().all(char::is_uppercase) && last.starts_with(char::is_uppercase) && room.full)
@@ -168,7 +145,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     {
         return !before.ends_with([':', '?']);
     }
-    if among(last, &LEGAL_FORMS)
+    if is_legal_form(last)
         && first.starts_with('(')
         && among(first, &["formerly", "previously", "trading", "t/a"])
     {
@@ -190,7 +167,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     if before.ends_with([':', '?', '!']) || (is_short_answer(next) && !(room.full && words > 8 && lower)) {
         return false;
     }
-    let ends_name = among(last, &LEGAL_FORMS);
+    let ends_name = is_legal_form(last);
     if before.ends_with('.') {
         return lower && (ends_name || among(last, &["e.g", "i.e", "approx", "co", "etc"]))
             || among(last, &["st", "mr", "mrs", "dr", "approx", "rs", "e.g"]);
@@ -222,8 +199,8 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     let next_ends_sentence = next.ends_with('.') || next.contains(". ");
     let finishes_name = next
         .split_whitespace()
-        .take_while(|word| !word.starts_with(char::is_lowercase) || among(word, &LEGAL_FORMS))
-        .any(|word| among(word, &LEGAL_FORMS));
+        .take_while(|word| !word.starts_with(char::is_lowercase) || is_legal_form(word))
+        .any(|word| is_legal_form(word));
     match () {
         () if is_complete => false,
         () if (is_sentence || (room.full && !is_title && words > 4)) && finishes_name && !in_capitals => true,
@@ -247,7 +224,7 @@ pub(super) fn continues_cell(before: &str, next: &str) -> Option<bool> {
     if (ends_open(before) && !among(last_word(before), &["by", "to", "from", "as"]))
         || before.ends_with([',', '/', '-', '–']) && before.len() > 1
         || first.starts_with(['(', '&'])
-        || among(first, &LEGAL_FORMS)
+        || is_legal_form(first)
     {
         return Some(true);
     }
@@ -260,7 +237,7 @@ pub(super) fn continues_cell(before: &str, next: &str) -> Option<bool> {
     let is_figure = |text: &str| {
         text.contains(|c: char| c.is_ascii_digit()) && text.chars().filter(|c| c.is_alphabetic()).count() < 4
     };
-    let is_complete = among(last_word(before), &LEGAL_FORMS)
+    let is_complete = is_legal_form(last_word(before))
         || is_short_answer(before)
         || (is_figure(before) && is_figure(next))
         || (before.contains(' ')
