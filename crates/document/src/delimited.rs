@@ -40,7 +40,9 @@ pub(crate) fn sniff(text: &str, named: bool) -> Option<u8> {
             return None;
         }
         let with_it = lines.clone().filter(parts).count();
-        if with_it < 2 || (!named && with_it * 2 < lines.clone().count()) {
+        // A form's header row may be all that the file has.
+        let fewest = if named && lines.clone().count() == 1 { 1 } else { 2 };
+        if with_it < fewest || (!named && with_it * 2 < lines.clone().count()) {
             return None;
         }
         let (mut rows, mut split, mut clean, mut prose) = (0, 0, 0, 0);

@@ -135,6 +135,11 @@ pub fn marker(line: &str) -> Option<Marker> {
             return Some(Marker { length: line.len() - (english.len() - own.length), ..own });
         }
     }
+    // "z. B." and "i. e."
+    if matches!(line.as_bytes(), [a, b'.', b' ', b, b'.', ..] if a.is_ascii_lowercase() && b.is_ascii_alphabetic())
+    {
+        return None;
+    }
     // Most lines open with a word too long for a number, and none of those that come before one.
     let letters = start.bytes().take_while(u8::is_ascii_alphabetic).count();
     if letters > 5 && !WORDS.iter().any(|word| word.eq_ignore_ascii_case(&start[..letters])) {

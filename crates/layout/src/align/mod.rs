@@ -65,8 +65,9 @@ impl Template {
     /// Finds the template in a layout. Words may have been rewrapped, and pieces deleted, repeated or misread.
     pub fn align(&self, layout: &Layout) -> Alignment {
         let paired = order::pairs(self, layout);
-        let pairs: Vec<(usize, usize)> =
+        let mut pairs: Vec<(usize, usize)> =
             paired.iter().enumerate().filter_map(|(found, printed)| Some((found, (*printed)?))).collect();
+        prefer_same_line(layout, &mut pairs);
         let (mut owners, mut found) = (vec![None; layout.terms.len()], vec![false; self.pieces.len()]);
         let piece_of = |pair: &(usize, usize)| self.terms[pair.1].piece;
         let kept: Vec<&[(usize, usize)]> = pairs
@@ -149,6 +150,21 @@ impl Template {
                 }
                 owners[found] = Some((piece, false));
             }
+        }
+    }
+}
+
+/// Of a word that ends a printed line and the same word under it, as in "☐ None" and "None", the first is printed.
+fn prefer_same_line(layout: &Layout, pairs: &mut [(usize, usize)]) {
+    for at in 1..pairs.len() {
+        let (before, own) = (pairs[at - 1], pairs[at]);
+        if let [first, next, paired] = &layout.terms[before.0..=own.0]
+            && own.1 == before.1 + 1
+            && (next.key, next.line) == (paired.key, first.line)
+            && paired.line != first.line
+            && !next.is_entered
+        {
+            pairs[at].0 -= 1;
         }
     }
 }

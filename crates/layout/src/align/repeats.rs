@@ -23,10 +23,11 @@ pub(super) fn find(
     found: &mut [bool],
 ) {
     let (terms, mut last, mut start) = (&layout.terms, 0, 0);
-    // The column that each piece was found in.
+    // The column that each piece was found in, and whether its line has a box. A typed "None" has none.
     let mut columns = vec![None; template.pieces.len()];
     for line in terms.chunk_by(|a, b| a.line == b.line) {
-        let (end, column) = (start + line.len(), layout.lines[line[0].line].cell.map(|it| it.column));
+        let (end, own) = (start + line.len(), &layout.lines[line[0].line]);
+        let column = own.cell.map(|it| (it.column, own.words.iter().any(|it| it.is_tick())));
         let (mut at, mut free_end) = (start, start);
         while at < end {
             if let Some((piece, is_repeat)) = owners[at] {
