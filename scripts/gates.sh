@@ -40,7 +40,7 @@ gate '.false_nil == 0 and ([.coverage, .item_precision, .item_recall, .amounts, 
 gate '.false_nil == 0 and .coverage >= 0.95' real --scans no --profile printed
 for given in blank round; do
   gate '.states >= 0.99 and .exact >= 0.92 and .false_nil + .answers_called_blank + .refused == 0' forms --given "$given" \
-    --family councillor --family gifts --family governors --family nhs --family us-nonprofit
+    --family councillor --family gifts --family governors --family nhs --family us-nonprofit --family french
 done
 gate '.states >= 0.9 and .false_nil + .answers_called_blank == 0' forms ../shared/data/published --given round --scans no \
   --family elsevier-doi --family icmje --family ca-form-700 --family uk-commons-2015

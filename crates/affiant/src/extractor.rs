@@ -8,7 +8,7 @@ use std::sync::Arc;
 use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
 use affiant_core::{Error, ErrorCode};
-use affiant_declarations::model::{self, Mode};
+use affiant_declarations::model::{self, Mode, Structures};
 use affiant_declarations::{Declaration, KnownForm, LongSheet, Profile, Settings};
 use affiant_document::{Document, Opened};
 use affiant_model::{Model, Usage};
@@ -24,6 +24,7 @@ pub struct Extractor {
     settings: Settings,
     isolation: Option<Isolation>,
     model: Option<(Model, Mode)>,
+    structures: Structures,
 }
 
 /// A file, or a part of one, that gave no declaration. It serialises to the error line of `affiant extract`.
@@ -249,7 +250,11 @@ impl Extractor {
                 let (tasks, documents) =
                     (guarded(|| model::tasks(&document, &self.settings, *mode))?, [&document]);
                 let mut session = model.session(&documents);
-                tasks.iter().map(|task| session.request(task)).collect()
+                let request = |(task, other): &(_, Option<Document>)| match other {
+                    Some(other) => model.session(&[other]).request(task),
+                    None => session.request(task),
+                };
+                tasks.iter().map(request).collect()
             });
             requests.map_err(|error| Unreadable { source: source.to_owned(), part, error })
         };
@@ -284,7 +289,7 @@ impl Extractor {
                 model::read(
                     (&document, sha256),
                     &self.settings,
-                    *mode,
+                    (*mode, &self.structures),
                     &mut model.session(&documents),
                     |it, session| {
                         let (usage, replies) = session.take_log();

@@ -90,7 +90,11 @@ impl Language {
             |language: &Self| words.iter().filter(|it| it.len() > 1 && language.common.contains(*it)).count();
         let (best, most) = OTHERS.iter().map(|it| (it, count(it))).max_by_key(|it| it.1)?;
         match () {
-            () if plain >= 30 && english.max(most) * 8 < plain => None,
+            () if (plain >= 30 || plain >= 12 && english == 0 && most <= 2)
+                && english.max(most) * 8 < plain =>
+            {
+                None
+            }
             () if most > english && most > 2 => Some(best),
             () => Some(&ENGLISH),
         }

@@ -7,6 +7,7 @@ use affiant_document::Format;
 use crate::context::Cx;
 use crate::profile::{Cue, Field, List};
 use crate::record::About;
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Hit, Phrase, PhraseExt, Token, TokenKind};
 
 /// How directly a value is given. Of several, the most direct wins, then the first.
@@ -42,14 +43,19 @@ pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
     let value = value.trimmed();
     let start = value
         .iter()
-        .take_while(|word| {
-            word.is_any(&["(", "/", ",", "by", "signed", "electronically", "the", "undersigned"])
-                || (word.is("s") && word.glued)
-        })
+        .take_while(|word| word.is_in(Wording::BeforeSignature) || (word.is("s") && word.glued))
         .count();
     let value = &value[start..];
     let commas = value.iter().filter(|word| word.is(",")).count();
     let goes_on = |(at, word): (usize, &Token)| match word.kind {
+        // "Ada Quill Member for the ward of"
+        TokenKind::Word
+            if at > 1
+                && cx.is(List::Jobs, word)
+                && value.get(at + 1).is_some_and(|it| it.is_any(&["for", "of"])) =>
+        {
+            false
+        }
         TokenKind::Word => {
             !(word.is_any(&["on", "at", "in", "this", "date", "dated", "of", "from"])
                 && (!word.is_capitalised() || word.is("date")))
@@ -59,7 +65,10 @@ pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
             at == 1 && commas <= 2 && value.get(at + 1).is_some_and(Token::is_capitalised)
         }
         TokenKind::Punct => {
-            word.is(".") && at > 0 && (value[at - 1].text.len() <= 4 || value[at - 1].text.contains('.'))
+            word.is("-") && at > 1 && value[at - 1].is(".") && word.glued
+                || word.is(".")
+                    && at > 0
+                    && (value[at - 1].text.len() <= 4 || value[at - 1].text.contains('.'))
         }
         _ => false,
     };
@@ -120,11 +129,7 @@ impl<'a> Particulars<'a> {
             .filter(is_plausible)
             .filter(|hit| {
                 hit.value != Field::DeclaredOn
-                    || !words[..hit.start].iter().rev().take(8).any(|word| {
-                        word.is_any(&[
-                            "your", "circular", "letter", "email", "memo", "last", "previous", "earlier",
-                        ])
-                    })
+                    || !words[..hit.start].iter().rev().take(8).any(|word| word.is_in(Wording::EarlierPaper))
             })
         {
             self.add(hit.value, Rank::Mentioned, &words[hit.captured.unwrap_or(hit.start..hit.end)]);
@@ -210,11 +215,7 @@ impl<'a> Particulars<'a> {
         };
         let declarant = self.declarant(cx).map(|name| {
             let titles = name.iter().take_while(|word| cx.is(List::Honorifics, word) || word.is(".")).count();
-            if titles < name.len() && name[0].is_any(&["cllr", "councillor"]) {
-                &name[titles..]
-            } else {
-                name
-            }
+            if titles < name.len() && name[0].is_in(Wording::Councillor) { &name[titles..] } else { name }
         });
         let declared_on = self
             .best(&SIGNED)

@@ -10,6 +10,7 @@ use crate::answer::{Claim, Reading, Says};
 use crate::context::Cx;
 use crate::outline::{Outline, subject};
 use crate::profile::{Cue, List};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
 /// Words that a reviewer should look at, and the sections that they may belong to.
@@ -70,10 +71,7 @@ pub(crate) fn leftovers<'a>(
         let is_sum = word.money().is_some_and(|money| matches!(money.sum, Sum::Exact(_)))
             && !words.iter().any(|other| other.is_any(&["you", "your"]));
         let is_nil = word.is_any(&["none", "nil", "nothing"])
-            && (words.size() <= 4
-                || !words
-                    .iter()
-                    .any(|other| other.is_any(&["you", "your", "if", "write", "state", "blank"])))
+            && (words.size() <= 4 || !words.iter().any(|other| other.is_in(Wording::OffersNil)))
             && !words.iter().any(|other| other.is_tick())
             && cx.words.columns.whole(words).is_none_or(|_| cx.document.ticks.is_empty());
         let is_own = word.is("i")

@@ -31,7 +31,7 @@ const ROW: [&str; 18] = [
 ];
 const JOINED: [&str; 6] = ["details", "doubts", "quote", "page", "locator", "warnings"];
 /// The last of a line's cells, which a table with columns of its own puts after those.
-pub const LAST: [&str; 4] = ["heading", "answer", "email", "form"];
+pub const LAST: [&str; 5] = ["heading", "answer", "email", "form", "confidence"];
 
 /// The names of a line's cells.
 pub fn columns() -> impl Iterator<Item = &'static str> {
@@ -95,6 +95,7 @@ pub fn line(declaration: &Value, row: &Value) -> Vec<Value> {
         row["answer"].clone(),
         declaration["about"]["email"].clone(),
         declaration["form"]["id"].clone(),
+        row["confidence"].clone(),
     ]);
     cells
 }

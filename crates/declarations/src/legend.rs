@@ -4,6 +4,7 @@ use affiant_core::money::{Money, Sum};
 
 use crate::context::Cx;
 use crate::profile::{Cue, List};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Key, Phrase, PhraseExt, Token, TokenKind, depths};
 
 pub(crate) struct Band<'a> {
@@ -34,7 +35,7 @@ pub(crate) fn is_code(token: &Token) -> bool {
 }
 
 fn is_link(token: &Token) -> bool {
-    !token.is_content() && !token.is_any(&[",", ";"]) || token.is_any(&["means", "is", "for", "covers"])
+    !token.is_content() && !token.is_any(&[",", ";"]) || token.is_in(Wording::TiesCode)
 }
 
 /// Where the code stands that comes before the sum at `at`.
@@ -47,7 +48,7 @@ fn code_before(words: Phrase, at: usize) -> Option<usize> {
 fn code_after(words: Phrase, at: usize) -> Option<usize> {
     let code = at
         + 1
-        + words[at + 1..].iter().position(|token| !is_link(token) && !token.is_any(&["band", "code"]))?;
+        + words[at + 1..].iter().position(|token| !is_link(token) && !token.is_in(Wording::BeforeCode))?;
     (code > at + 1 && is_code(&words[code])).then_some(code)
 }
 
@@ -56,13 +57,11 @@ fn code_after(words: Phrase, at: usize) -> Option<usize> {
 fn loose_pairs(cx: &Cx, words: Phrase, sums: &[usize]) -> Option<Vec<(usize, usize)>> {
     let is_filler = |token: &Token| {
         !token.is_content()
-            || token.is_any(&["and", "is", "means", "covers", "for", "from"])
+            || token.is_in(Wording::LegendFiller)
             || cx.words[Cue::Band].any(std::slice::from_ref(token))
     };
     let start = words[..sums[0]].iter().rposition(|token| token.is_any(&[":", "?"])).map_or(0, |at| at + 1);
-    let is_titled = words[..start]
-        .iter()
-        .any(|token| token.is_any(&["bands", "codes", "ranges", "key", "legend", "tiers", "categories"]));
+    let is_titled = words[..start].iter().any(|token| token.is_in(Wording::LegendTitle));
     let mut rest = (start..words.len()).filter(|&at| !is_filler(&words[at]));
     let pair = |&sum: &usize| {
         let (one, other) = (rest.next()?, rest.next()?);
@@ -97,9 +96,7 @@ impl<'a> Legend<'a> {
             loose_pairs(cx, words, &sums).or_else(|| coded(code_before)).or_else(|| coded(code_after))?;
         let (first, last) = (pairs[0].0.min(pairs[0].1), pairs.iter().map(|pair| pair.0.max(pair.1)).max()?);
         let is_plain = |token: &Token| {
-            cx.is_everyday(token)
-                || cx.is(List::NotNames, token)
-                || token.is_any(&["bands", "codes", "ranges", "key", "legend", "categories", "tier", "tiers"])
+            cx.is_everyday(token) || cx.is(List::NotNames, token) || token.is_in(Wording::LegendTitle)
         };
         let names_bands = |part: Phrase| {
             part.iter().all(|token| is_plain(token) || cx.words[Cue::Band].any(std::slice::from_ref(token)))

@@ -34,6 +34,7 @@ mod sheet;
 mod stages;
 mod verdict;
 mod voice;
+mod wording;
 
 pub use form::KnownForm;
 pub use profile::Profile;

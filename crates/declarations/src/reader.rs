@@ -224,16 +224,20 @@ impl<'a> Chooser<'a, '_> {
         if (is_first_choice || !is_plain)
             && (verdict::is_titled(&self.cx) || self.cx.language.is_none() || !is_plain)
         {
+            let is_page = self.cx.document.format == Format::Html;
             let prints = lone::prints(&self.cx, layout);
             let is_form = lone::speaks_as_a_form(&self.cx, prints.iter().map(|it| it.words));
-            let is_all_read = is_headed && standard.1.iter().flat_map(|it| it.rows()).all(is_standard_answer);
-            let is_page = self.cx.document.format == Format::Html;
+            let rows = || standard.1.iter().flat_map(|it| it.rows());
+            let is_all_read = is_headed
+                && rows().all(is_standard_answer)
+                && (is_page || rows().all(|it| it.heading().is_some()));
+
             let is_own = |own: &Choice| {
                 let questions = own.1.first().map_or(0, |it| it.form().questions());
                 match verdict::is_titled(&self.cx) || self.cx.language.is_none() {
                     true => {
                         is_first_choice
-                            || is_form && !is_all_read
+                            || !is_all_read && (is_form || is_headed && !is_page && questions > 2)
                             || is_headed && questions > 4 && !(is_all_read && is_page)
                     }
                     false => is_form && verdict::asks_for_interests(&self.cx, &own.1),

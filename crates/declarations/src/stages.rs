@@ -54,7 +54,7 @@ pub(crate) struct Filled<'a, 'c> {
     pub(crate) part: Option<String>,
     plan: &'c Plan,
     sha256: &'c str,
-    date_order: Option<DateOrder>,
+    pub(crate) date_order: Option<DateOrder>,
 }
 
 impl Plan {
@@ -159,7 +159,8 @@ impl Plan {
             if outline.particulars.declarant(cx).is_none() {
                 fill::in_margins(cx, &mut outline.particulars);
             }
-            if part.is_none() && outline.particulars.declarant(cx).is_none() {
+            let is_undated = || cx.document.format != Format::Text && outline.particulars.day(cx).is_none();
+            if part.is_none() && (outline.particulars.declarant(cx).is_none() || is_undated()) {
                 fill::over_captions(cx, &mut outline.particulars);
             }
             let mut reading = answer::read(cx, &outline, legend);
@@ -218,6 +219,7 @@ impl<'a> Filled<'a, '_> {
             rows,
             past,
         };
+        confidence::observe::repeats(&mut read.rows);
         let shared = confidence::observe::whole(self, self.plan.method, &read);
         read.rows.iter_mut().chain(&mut read.past).for_each(|row| confidence::rate(row, shared));
         read

@@ -6,6 +6,7 @@ use crate::context::Cx;
 use crate::entries::Entry;
 use crate::names;
 use crate::profile::{Column, Cue};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, depths};
 
 pub(crate) fn is_first_person(words: Phrase) -> bool {
@@ -64,8 +65,7 @@ pub(crate) fn after_answer_label<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<P
     let [your, label, separator, rest @ ..] = words else { return None };
     let is_label = your.is("your")
         && (separator.is_any(&[":", "-", "=", ">"]) || separator.is_break())
-        && (label.is_any(&["answer", "response", "reply"])
-            || cx.words.columns.whole(&words[..2]) == Some(Column::Answer));
+        && (label.is_in(Wording::ReplyLabel) || cx.words.columns.whole(&words[..2]) == Some(Column::Answer));
     is_label.then_some(rest)
 }
 
@@ -87,8 +87,8 @@ pub(crate) fn is_guidance(cx: &Cx, words: Phrase) -> bool {
     if is_first_person(words) {
         // 'If none, write "I have nothing to declare".'
         return instructs.is_some_and(|hit| {
-            !words[hit.start].is_any(&["please", "note", "nb", "including", "includes"])
-                && words.iter().any(|word| word.is_any(&["write", "state", "enter", "tick", "say"]))
+            !words[hit.start].is_in(Wording::MayBeOwnOrder)
+                && words.iter().any(|word| word.is_in(Wording::TellsToWrite))
         });
     }
     !is_reply
@@ -104,21 +104,12 @@ pub(crate) fn is_remark(cx: &Cx, words: Phrase) -> bool {
     // "A blank will not be treated as nil" is the form's own advice.
     let advises = words[..hit.end - 1].iter().any(|word| word.is_any(&["not", "never"]))
         && !words[hit.start].is_any(&["do", "no"])
-        && !words.iter().any(|word| word.is_any(&["confirmed", "understood"]));
+        && !words.iter().any(|word| word.is_in(Wording::TakesAsRead));
     let is_own_order = words.has("if") && is_second_person(words);
     // "Please record me as having no shares" is the declarant's own answer.
     let is_own_answer = (words[hit.start..hit.end].has("me") && !cx.words[Cue::Hearsay].any(words))
         || (words[hit.start].is("taken") && words[..hit.start].has("i"))
-        || (words[..hit.start].has("i")
-            && words[hit.start].is_any(&[
-                "said",
-                "told",
-                "mentioned",
-                "advised",
-                "confirmed",
-                "stated",
-                "verified",
-            ]));
+        || (words[..hit.start].has("i") && words[hit.start].is_in(Wording::OwnTelling));
     !(advises || is_own_order || is_own_answer)
 }
 
@@ -135,9 +126,9 @@ pub(crate) fn without_guidance<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a>
             .map_or(words.len(), |it| it + 1);
         if words[at].is("(")
             && is_guidance(cx, &words[at..close])
-            && !cx.words[Cue::Instruction].opening(&words[at..close]).is_some_and(|hit| {
-                words[at + hit.start].is_any(&["including", "incl", "includes", "ie"]) && at > 0
-            })
+            && !cx.words[Cue::Instruction]
+                .opening(&words[at..close])
+                .is_some_and(|hit| words[at + hit.start].is_in(Wording::OpensDetail) && at > 0)
         {
             at = close;
         } else if cx.words[Cue::Example].at(words, at).is_some() && !is_first_person(&words[..at]) {

@@ -18,7 +18,7 @@ pub enum Piece {
 /// One call's worth of a document, and what to do with it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Task {
-    /// The prompt's name and version, such as `declarations_v1`.
+    /// The prompt's name and version, such as `declarations_v2`.
     pub name: String,
     /// The part that is the same for every document of a kind. It goes first, so that an endpoint can cache it.
     pub instructions: String,
@@ -35,7 +35,7 @@ pub struct Task {
 pub enum Mode {
     /// Everything. What the model does not confirm is `unparsed`.
     Model,
-    /// Only what the rules could not read.
+    /// Only what the rules could not read, or read with low confidence.
     Hybrid,
 }
 
@@ -43,6 +43,9 @@ pub enum Mode {
 pub trait Ask {
     /// An answer that fits the task's schema, with personal details turned back. It may still be untrue.
     fn ask(&mut self, task: &Task) -> Result<Value, Error>;
+
+    /// The same for a task that quotes another document, such as a form's printed text.
+    fn ask_about(&mut self, document: &Document, task: &Task) -> Result<Value, Error>;
 }
 
 /// The stretches of a span that a person sees on the page. Hidden and struck-out text is never sent.

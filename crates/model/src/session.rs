@@ -125,4 +125,12 @@ impl Ask for Session<'_> {
         self.masked.iter().for_each(|masked| unmask(&mut answer, masked));
         Ok(answer)
     }
+
+    fn ask_about(&mut self, document: &Document, task: &Task) -> Result<Value, Error> {
+        let documents = [document];
+        let mut other = Session { log: std::mem::take(&mut self.log), ..self.model.session(&documents) };
+        let answer = other.ask(task);
+        self.log = other.log;
+        answer
+    }
 }

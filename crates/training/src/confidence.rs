@@ -6,7 +6,14 @@ use affiant_declarations::learning::{self, SURE, Sign};
 use crate::regression::{Case, Fit};
 use crate::rounds::Round;
 
-const FIT: Fit = Fit { features: Sign::ALL.len(), passes: 60, rate: 0.08, decay: 0.003, dropout: 0 };
+const FIT: Fit = Fit {
+    features: Sign::ALL.len(),
+    passes: 60,
+    rate: 0.08,
+    decay: 0.01,
+    dropout: 0,
+    is_against: |at| Sign::ALL[at].doubt().is_some(),
+};
 
 /// One reading of one return.
 struct Reading {
@@ -62,7 +69,7 @@ fn report(forms: &[Vec<Reading>], tried: &[(f32, bool)]) {
     }
     for (is_alone, name) in [(false, "with a blank or a round"), (true, "alone")] {
         let own = || returns.iter().filter(|it| it.0.is_alone == is_alone);
-        for least in [0.0, 0.8, 0.9, SURE as f32, 0.98] {
+        for least in [0.0, 0.8, 0.85, SURE as f32, 0.95] {
             let sure = || own().filter(|it| !it.0.is_marked && it.1 >= least);
             let wrong = sure().filter(|it| !it.0.is_right).count();
             println!(

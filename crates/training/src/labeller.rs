@@ -5,7 +5,8 @@ use affiant_declarations::learning::{self, SLOTS, STEP};
 use crate::regression::{Case, Fit};
 use crate::rounds::Round;
 
-const FIT: Fit = Fit { features: SLOTS, passes: 6, rate: 0.03, decay: 0.0005, dropout: 3 };
+const FIT: Fit =
+    Fit { features: SLOTS, passes: 6, rate: 0.03, decay: 0.0005, dropout: 3, is_against: |_| false };
 
 /// The content of the weights' file. Prints how well forms are labelled that were left out of the fit.
 pub(crate) fn train(rounds: &[Round]) -> Vec<u8> {

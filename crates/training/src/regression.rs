@@ -12,6 +12,8 @@ pub(crate) struct Fit {
     pub(crate) decay: f32,
     /// One feature in this many is hidden at each step, so that none is relied on. With 0, none is.
     pub(crate) dropout: u64,
+    /// Whether a feature can only speak against the label, whatever a few cases suggest.
+    pub(crate) is_against: fn(usize) -> bool,
 }
 
 pub(crate) fn chance(weights: &[f32], features: &[u32]) -> f32 {
@@ -37,6 +39,9 @@ impl Fit {
                 let slope = error + self.decay * weights[at];
                 squares[at] += slope * slope;
                 weights[at] -= self.rate * slope / squares[at].sqrt();
+                if (self.is_against)(at) {
+                    weights[at] = weights[at].min(0.0);
+                }
             }
         }
         let kept = if self.dropout == 0 { 1.0 } else { 1.0 - 1.0 / self.dropout as f32 };
@@ -63,8 +68,9 @@ mod tests {
     fn a_features_chance_comes_near_its_share_of_true_cases() {
         let cases: Vec<Case> =
             (0..400).map(|at| (vec![at % 2], if at % 2 == 0 { at % 8 > 0 } else { at % 10 == 1 })).collect();
-        let weights = Fit { features: 2, passes: 20, rate: 0.1, decay: 0.0, dropout: 0 }
-            .weights(&cases.iter().collect::<Vec<_>>());
+        let weights =
+            Fit { features: 2, passes: 20, rate: 0.1, decay: 0.0, dropout: 0, is_against: |_| false }
+                .weights(&cases.iter().collect::<Vec<_>>());
         assert!((chance(&weights, &[0]) - 0.75).abs() < 0.04 && (chance(&weights, &[1]) - 0.2).abs() < 0.04);
     }
 }

@@ -10,6 +10,7 @@ use crate::names::entities;
 use crate::outline::subject;
 use crate::profile::Cue;
 use crate::voice::is_first_person;
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
 /// The words that stand in for an answer, in the order in which they are looked for.
@@ -195,9 +196,9 @@ impl<'a> Reader<'a, '_> {
             .sections
             .iter()
             .position(|it| it.types.contains(&crate::record::InterestType::OutsideEmployment));
-        if let Some(section) = section.filter(|_| {
-            !is_exception && words.iter().any(|word| word.is_any(&["only", "sole", "solely", "exclusively"]))
-        }) {
+        if let Some(section) =
+            section.filter(|_| !is_exception && words.iter().any(|word| word.is_in(Wording::Sole)))
+        {
             self.claim(Says::Nil { residual: true }, words, vec![section]);
         }
         true
@@ -224,7 +225,7 @@ impl<'a> Reader<'a, '_> {
             cx.words.types.any(&before[hit.start..]) || before.iter().any(|word| word.name_words().is_some())
         });
         is_present
-            || (words[past.start].is_any(&["retired", "closed"])
+            || (words[past.start].is_in(Wording::StateNotEnd)
                 && cx.words[Cue::Affirms].any(&words[past.end..]))
     }
 
@@ -235,7 +236,7 @@ impl<'a> Reader<'a, '_> {
             .is_some_and(|(at, hit)| {
                 at < hit.start
                     && (words[hit.start].is("to") && words[hit.start + 1].is("be")
-                        || words[hit.start].is_any(&["pending", "outstanding"]))
+                        || words[hit.start].is_in(Wording::Awaited))
             });
         let is_nil_too = denies_first
             || self.negation(words, None).is_some()
@@ -268,9 +269,7 @@ impl<'a> Reader<'a, '_> {
                     && self.out.claims.len() > self.first_claim
                     && !topics.iter().any(|it| self.sections.contains(it)));
         // After an item, "details to follow" is about that item.
-        let is_about_it = words.iter().any(|word| {
-            word.is_any(&["name", "names", "details", "it", "them", "value", "figure", "valuation"])
-        });
+        let is_about_it = words.iter().any(|word| word.is_in(Wording::DetailOfItem));
         let is_new_subject = (is_elsewhere || self.sections.is_empty() && !self.focus.is_empty())
             && !(is_about_it && sentence.has_item);
         let follows = self.own_claims().last_mut().filter(|_| !is_new_subject);
@@ -315,11 +314,7 @@ impl<'a> Reader<'a, '_> {
             sentence.types = types;
             return is_topic && words.size() <= 8;
         }
-        let is_past = words.iter().any(|word| {
-            word.is_any(&[
-                "was", "were", "had", "asked", "invited", "offered", "hope", "plan", "may", "might", "would",
-            ])
-        });
+        let is_past = words.iter().any(|word| word.is_in(Wording::Unreal));
         let is_denied = cx.words[Cue::Negation]
             .first(words)
             .zip(cx.words.types.first(words))

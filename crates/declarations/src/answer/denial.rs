@@ -6,32 +6,8 @@ use crate::names::LINKS;
 use crate::outline::{listed, topics};
 use crate::profile::{Cue, List, Topic};
 use crate::voice::is_first_person;
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Case, Hit, Phrase, PhraseExt, Token, depths};
-
-const SECTION_WORDS: [&str; 22] = [
-    "section",
-    "sections",
-    "part",
-    "parts",
-    "question",
-    "questions",
-    "item",
-    "items",
-    "category",
-    "categories",
-    "heading",
-    "headings",
-    "box",
-    "boxes",
-    "schedule",
-    "schedules",
-    "point",
-    "points",
-    "under",
-    "q",
-    "head",
-    "heads",
-];
 
 impl<'a> Reader<'a, '_> {
     /// Where the word stands that denies the clause, if one does so before its first entity.
@@ -58,7 +34,7 @@ impl<'a> Reader<'a, '_> {
         let before = &words[..first.start];
         let is_subordinate = cx.words[Cue::Affirms].first(before).is_some_and(|verb| {
             cx.words.types.any(&before[verb.end..])
-                && !before.iter().any(|word| word.is_any(&["regarding", "about", "asked"]))
+                && !before.iter().any(|word| word.is_in(Wording::IntroducesSubject))
                 && !before[..verb.start].has("for")
         });
         (entity.is_none_or(|at| first.start < at) && !is_subordinate).then_some(first.start)
@@ -69,7 +45,7 @@ impl<'a> Reader<'a, '_> {
         let cx = self.cx;
         let by_number = |text: &str| self.outline.numbered(text.to_lowercase().trim_start_matches('q'));
         let start = (0..words.len()).find(|&at| {
-            words[at].is_any(&SECTION_WORDS)
+            words[at].is_in(Wording::SectionWord)
                 && words.get(at + 1).is_some_and(|next| {
                     by_number(next.text).is_some() && (next.text != "a" && next.text != "I")
                 })
@@ -98,7 +74,7 @@ impl<'a> Reader<'a, '_> {
                 }
                 None if word.is_any(&["to", "-", "through"]) => is_range = true,
                 None if word.is_any(&[",", "and", "or", "&", "nor", "(", ")"])
-                    || word.is_any(&SECTION_WORDS) => {}
+                    || word.is_in(Wording::SectionWord) => {}
                 None => break,
             }
         }
@@ -115,7 +91,7 @@ impl<'a> Reader<'a, '_> {
                 cx.is_everyday(word)
                     || word.text.len() <= 2
                     || cx.words[Cue::Nil].any(std::slice::from_ref(word))
-                    || word.is_any(&["single", "penny", "cent", "bean", "sausage", "dime"])
+                    || word.is_in(Wording::LeastThing)
             });
         let is_elliptic = !words[at + 1..].has("my")
             && words[at + 1..]
@@ -146,14 +122,14 @@ impl<'a> Reader<'a, '_> {
         }
         // A nil is about the declarant, a relative or the subject itself. "The clerk found none" is not one.
         let is_subject = |it: usize| {
-            cx.is_everyday(&words[it]) && !words[it].is_any(&["confirmed", "confirms", "asked", "checked"])
+            cx.is_everyday(&words[it]) && !words[it].is_in(Wording::Checks)
                 || words[it].name_words().zip(self.declarant).is_some_and(|(name, own)| {
                     name.iter().any(|word| own.iter().any(|it| it.key == word.key))
                 })
                 || words[it].is_number()
                 || words[it].date().is_some()
                 || hits.iter().any(|hit| (hit.start..hit.end).contains(&it))
-                || words[it].is_any(&SECTION_WORDS)
+                || words[it].is_in(Wording::SectionWord)
                 || cx.words.holders.any(&words[it..=it])
                 || cx.words.types.any(&words[it..=it])
         };
@@ -227,13 +203,12 @@ impl<'a> Reader<'a, '_> {
             None if is_about_family && cx.rules.moves_items() => family
                 .filter(|_| {
                     (own.len() != 1
-                        || words.iter().any(|word| word.is_any(&["interest", "interests"]))
-                            && words.has("or")
+                        || words.iter().any(|word| word.is_in(Wording::Interest)) && words.has("or")
                         || !cx.words.types.find(words).any(|hit| hit.value.strong))
                         && (says(Cue::AnyInterest)
                             || own.len() > 1
                             || is_short
-                            || hits.iter().any(|hit| words[hit.start].is_any(&["family", "relatives"]))
+                            || hits.iter().any(|hit| words[hit.start].is_in(Wording::WholeFamily))
                                 && self.sections.is_empty())
                 })
                 .into_iter()
@@ -328,17 +303,7 @@ impl<'a> Reader<'a, '_> {
         let is_said = |hit: &&Hit<Topic>| {
             Some(hit.value.section) != family
                 && (hit.value.strong
-                    || self.here().is_empty()
-                        && !words[hit.start].is_any(&[
-                            "own",
-                            "financial",
-                            "outside",
-                            "pecuniary",
-                            "activities",
-                            "activity",
-                            "income",
-                            "money",
-                        ]))
+                    || self.here().is_empty() && !words[hit.start].is_in(Wording::QualifiesInterest))
         };
         let mut said: Vec<Hit<Topic>> = hits.iter().filter(is_said).cloned().collect();
         let is_alone = |hit: &Hit<Topic>| {
@@ -378,9 +343,7 @@ impl<'a> Reader<'a, '_> {
                 |section: &usize| !self.out.claims.iter().any(|claim| claim.sections.contains(section));
             return all.filter(is_open).collect();
         }
-        let declares = words
-            .iter()
-            .any(|word| word.is_any(&["declare", "disclose", "interests", "return", "report", "register"]))
+        let declares = words.iter().any(|word| word.is_in(Wording::Declaring))
             && (is_first_person(words)
                 || words.size() <= 5
                     && (self.ticked
@@ -393,8 +356,7 @@ impl<'a> Reader<'a, '_> {
                 words,
             );
         }
-        let is_own_only =
-            !with_family && words.iter().any(|word| word.is_any(&["own", "personally", "myself"]));
+        let is_own_only = !with_family && words.iter().any(|word| word.is_in(Wording::OwnOnly));
         let has_items = self.out.claims.iter().any(|claim| {
             claim.item().is_some_and(|item| item.held.as_ref().is_none_or(|held| held.holder.is_direct()))
         });

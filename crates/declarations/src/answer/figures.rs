@@ -9,6 +9,7 @@ use crate::context::Cx;
 use crate::entries::Value;
 use crate::legend::{Legend, is_code};
 use crate::profile::{Column, Cue};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
 /// The figures within this many bytes of an amount show how its writer uses a point.
@@ -79,11 +80,9 @@ impl<'a> Figures<'a, '_> {
     /// "500 £1 shares" and "at £2 a share" give a price, not a value.
     fn is_price(&self, words: Phrase<'a>, at: usize) -> bool {
         let after = &words[at + 1..];
-        let per_share = matches!(after, [per, unit, ..] if per.is_any(&["per", "a", "/"]) && unit.is_any(&["share", "unit"]));
+        let per_share = matches!(after, [per, unit, ..] if per.is_any(&["per", "a", "/"]) && unit.is_in(Wording::PricedUnit));
         let is_small = matches!(words[at].money().map(|money| money.sum), Some(money::Sum::Exact(..=1000)));
-        per_share
-            || (is_small
-                && after.first().is_some_and(|next| next.is_any(&["shares", "ordinary", "each", "share"])))
+        per_share || (is_small && after.first().is_some_and(|next| next.is_in(Wording::AfterPrice)))
     }
 
     fn sum(&self, words: Phrase<'a>) -> Option<(Money, Phrase<'a>)> {
@@ -99,9 +98,7 @@ impl<'a> Figures<'a, '_> {
     fn percent(&self, words: Phrase<'a>) -> Option<(Decimal, Phrase<'a>)> {
         let is_rate = |at: usize| {
             self.cx.words[Cue::NotPercent].at(words, at).is_some()
-                || words[at.saturating_sub(2)..at]
-                    .iter()
-                    .any(|word| word.is_any(&["paying", "coupon", "yielding", "rate", "at"]))
+                || words[at.saturating_sub(2)..at].iter().any(|word| word.is_in(Wording::BeforeRate))
         };
         (0..words.len())
             .filter(|&at| !is_rate(at))
@@ -120,7 +117,7 @@ impl<'a> Figures<'a, '_> {
         });
         let alone = || {
             let is_set_off = |at: usize| {
-                (!words[at - 1].is_content() || words[at - 1].is_any(&["value", "valued"]))
+                (!words[at - 1].is_content() || words[at - 1].is_in(Wording::BeforeBand))
                     && words.get(at + 1).is_none_or(|next| !next.is_content())
             };
             (1..words.len()).rfind(|&at| {
@@ -167,11 +164,9 @@ impl<'a> Figures<'a, '_> {
         };
         let is_bare = words.iter().all(|word| word.money().is_none());
         if is_bare
-            && words.iter().any(|word| {
-                word.is_any(&["shares", "units", "hours", "days"])
-                    || word.date().is_some()
-                    || word.percent().is_some()
-            })
+            && words
+                .iter()
+                .any(|word| word.is_in(Wording::Counted) || word.date().is_some() || word.percent().is_some())
         {
             return;
         }
@@ -220,9 +215,7 @@ impl<'a> Figures<'a, '_> {
         words: Phrase<'a>,
         label: Phrase<'a>,
     ) -> Option<(Decimal, Phrase<'a>)> {
-        let says_percent = label
-            .iter()
-            .any(|word| word.is_any(&["%", "pct", "percent", "percentage", "cent", "ownership", "stake"]));
+        let says_percent = label.iter().any(|word| word.is_in(Wording::PercentHeading));
         self.percent(words).or_else(|| {
             percent::parse_cell(&self.cx.printed(words)).filter(|_| says_percent).map(|value| (value, words))
         })

@@ -4,6 +4,7 @@ use super::Reader;
 use crate::context::Cx;
 use crate::profile::{Cue, HolderWord};
 use crate::record::Holder;
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Hit, Phrase, PhraseExt};
 
 #[derive(Debug, Clone)]
@@ -19,8 +20,8 @@ const ADULT_AT: u32 = 18;
 fn age(words: Phrase) -> Option<u32> {
     (0..words.len()).find_map(|at| {
         let (before, after) = (at.checked_sub(1).map(|it| &words[it]), words.get(at + 1));
-        let is_said = before.is_some_and(|word| word.is_any(&["aged", "age"]))
-            || after.is_some_and(|word| word.is_any(&["year", "years", "yrs", "yr", "yo"]))
+        let is_said = before.is_some_and(|word| word.is_in(Wording::BeforeAge))
+            || after.is_some_and(|word| word.is_in(Wording::AfterAge))
                 && (words.has("old") || words.has("yo") || before.is_some_and(|it| it.is("(")));
         let is_set_off = before.is_some_and(|word| word.is_any(&["(", ",", "is"]))
             && after.is_none_or(|word| word.is_any(&[")", ",", "and"]));
@@ -76,9 +77,7 @@ pub(super) fn relative_in(cx: &Cx, words: Phrase) -> Option<Hit<HolderWord>> {
         !cx.words[Cue::NotHolder].closes(&words[..hit.start + usize::from(words[hit.start].is("my"))])
     });
     // In "dependent son" or "a relative (my aunt)" the more exact word decides.
-    let is_vague = |hit: &Hit<HolderWord>| {
-        words[hit.end - 1].is_any(&["dependent", "dependant", "relative", "member", "family"])
-    };
+    let is_vague = |hit: &Hit<HolderWord>| words[hit.end - 1].is_in(Wording::VagueRelative);
     let exact = hits.iter().position(|hit| !is_vague(hit)).unwrap_or(0);
     hits.into_iter().nth(exact)
 }
@@ -88,17 +87,7 @@ pub(crate) fn named_in<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Held<'a>> {
     let direct = |wanted: Holder| {
         cx.words.holders.find(words).find(|hit| {
             hit.value == HolderWord::Is(wanted)
-                && !words.get(hit.end).is_some_and(|next| {
-                    next.is_any(&[
-                        "employed",
-                        "employment",
-                        "venture",
-                        "managing",
-                        "secretary",
-                        "managed",
-                        "invested",
-                    ])
-                })
+                && !words.get(hit.end).is_some_and(|next| next.is_in(Wording::AfterNoHolder))
         })
     };
     let hit =
@@ -120,9 +109,7 @@ impl<'a> Reader<'a, '_> {
             .unwrap_or(words.len());
         let aside = (name..words.len()).find(|&at| {
             words[at].is_any(&["that", "which", "whose"])
-                && !words[at..]
-                    .iter()
-                    .any(|word| word.is_any(&["held", "belong", "belongs", "name", "jointly"]))
+                && !words[at..].iter().any(|word| word.is_in(Wording::SaysHolder))
         });
         let words = &words[..aside.unwrap_or(words.len())];
         let named = named_in(cx, words);
@@ -136,12 +123,12 @@ impl<'a> Reader<'a, '_> {
         let is_own_verb = subject.is_some_and(|at| {
             cx.words[Cue::Affirms].at(words, at).is_some() && cx.words.types.any(&before[at..])
         });
-        let is_handed_over = before.iter().any(|word| word.is_any(&["behalf", "by", "belongs", "belong"]))
+        let is_handed_over = before.iter().any(|word| word.is_in(Wording::ForAnother))
             || words.has("name") && !words.has("own");
         match (named, subject.map(|at| &words[at])) {
             (Some(held), Some(word)) if word.is("i") && is_own_verb && !is_handed_over && held.holder != Holder::Joint => own(Holder::Declarant),
             (Some(held), Some(word)) if held.holder == Holder::Declarant && !word.is_any(&["i", "we"]) => self.relative.clone(),
-            (Some(held), _) if !held.holder.is_direct() && words.iter().enumerate().any(|(at, word)| word.is_any(&["i", "me"]) && !words.get(at + 1).is_some_and(|next| next.is_any(&["confirm", "declare", "should", "think", "believe", "understand", "know", "live", "also", "wish"])) && !words.has("with")) => {
+            (Some(held), _) if !held.holder.is_direct() && words.iter().enumerate().any(|(at, word)| word.is_any(&["i", "me"]) && !words.get(at + 1).is_some_and(|next| next.is_in(Wording::SpeaksOnly)) && !words.has("with")) => {
                 Some(Held { doubt: held.doubt.or(Some("both the declarant and a relative are mentioned, and the relative was taken as the holder")), ..held })
             }
             (Some(held), _) => Some(held),
@@ -149,7 +136,7 @@ impl<'a> Reader<'a, '_> {
             (None, Some(word)) if word.is("we") => own(Holder::Joint).filter(|_| is_own_verb),
             (None, Some(word)) if word.is("they") && !self.in_family() => None,
             (None, Some(_)) => self.relative.clone(),
-            (None, None) => words.trimmed().first().filter(|word| word.is("partner") && self.in_family() && words.iter().skip(1).take(2).any(|next| !next.is_content() || next.is_any(&["is", "has", "holds", "works", "owns"]))).map(|_| Held { holder: Holder::DomesticPartner, words: &words.trimmed()[..1], doubt: None }),
+            (None, None) => words.trimmed().first().filter(|word| word.is("partner") && self.in_family() && words.iter().skip(1).take(2).any(|next| !next.is_content() || next.is_in(Wording::AfterPartner))).map(|_| Held { holder: Holder::DomesticPartner, words: &words.trimmed()[..1], doubt: None }),
         }
     }
 }
@@ -165,29 +152,7 @@ pub(crate) fn in_cell<'a>(cx: &Cx<'a>, declarant: Option<Phrase<'a>>, words: Phr
     });
     let holder = match () {
         () if words.is_blank() => return None,
-        () if words.iter().all(|word| {
-            !word.is_content()
-                || word.is_any(&[
-                    "i",
-                    "own",
-                    "personal",
-                    "direct",
-                    "directly",
-                    "member",
-                    "employee",
-                    "officer",
-                    "director",
-                    "councillor",
-                    "you",
-                    "sole",
-                    "s",
-                    "staff",
-                    "respondent",
-                    "trustee",
-                    "governor",
-                ])
-        }) =>
-        {
+        () if words.iter().all(|word| !word.is_content() || word.is_in(Wording::DeclarantInCell)) => {
             Holder::Declarant
         }
         () if words.iter().any(|word| word.is_any(&["both", "us"])) && words.size() <= 3 => Holder::Joint,

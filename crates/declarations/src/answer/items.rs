@@ -6,6 +6,7 @@ use super::{Item, Reader, Says, holder, own_words};
 use crate::names;
 use crate::profile::Cue;
 use crate::record::InterestType;
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 /// Where the words between two names stop being about the first and start being about the second.
@@ -254,9 +255,8 @@ impl<'a> Reader<'a, '_> {
                 .copied(),
         );
         // The point of "Inc." is part of the name; the one after "Ltd" ends the sentence.
-        let is_short_form = name
-            .last()
-            .is_some_and(|last| last.is_any(&["inc", "corp", "co", "bros"]) || last.text.contains('.'));
+        let is_short_form =
+            name.last().is_some_and(|last| last.is_in(Wording::KeepsPoint) || last.text.contains('.'));
         let point = words.get(end).filter(|next| next.is(".") && (is_short_form || end + 1 < words.len()));
         point.map_or(name, |point| self.cx.keep(name.iter().chain([point]).copied()))
     }

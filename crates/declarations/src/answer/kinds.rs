@@ -3,6 +3,7 @@
 use crate::context::Cx;
 use crate::profile::List;
 use crate::record::InterestType::{self, *};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone, Copy)]
@@ -49,7 +50,7 @@ pub(crate) fn types<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Typed<'a>> {
             let is_denied = before.iter().rev().take(2).any(|word| word.is_any(&["no", "not"]));
             // "a fund manager" and "a consultancy firm" say what someone or something else is.
             let describes = next.is_some_and(|next| {
-                next.is_any(&["firm", "agency", "business", "company", "house", "group", "platform"])
+                next.is_in(Wording::DescribedBody)
                     && before.iter().rev().take(3).any(|word| word.is_any(&["a", "an"]))
                     || hit.value.interest_type.is_security()
                         && cx.is(List::Jobs, next)

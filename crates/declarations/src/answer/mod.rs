@@ -35,6 +35,7 @@ use crate::outline::{Heading, Outline};
 use crate::profile::{Column, Cue, fold};
 use crate::record::Holder;
 use crate::voice::{self, is_guidance};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
 #[derive(Clone, Default)]
@@ -139,7 +140,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
 fn is_answer_label<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
     let label = line.label.unwrap_or(line.text);
     label.size() <= 2
-        && label.iter().any(|word| word.is_any(&["answer", "response", "reply", "details", "particulars"]))
+        && label.iter().any(|word| word.is_in(Wording::AnswerLabel))
         && cx.words.columns.whole(label) == Some(Column::Answer)
 }
 
@@ -167,10 +168,7 @@ fn is_printed_point<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], at: usize) -> bool {
     let defines = |line: &Line<'a>| {
         line.text.last().is_some_and(|word| word.is(":"))
             && !voice::is_first_person(line.text)
-            && line
-                .text
-                .iter()
-                .any(|word| word.is_any(&["exclude", "excludes", "include", "includes", "means"]))
+            && line.text.iter().any(|word| word.is_in(Wording::Defines))
     };
     let lead = || entries[..at].iter().rev().find(|entry| !is_point(entry)).and_then(Entry::line);
     is_point(&entries[at]) && lead().is_some_and(defines)
@@ -297,9 +295,7 @@ impl<'a> Reader<'a, '_> {
             (self.sections, self.lead) = (sections.to_vec(), Lead::default());
             return self.passage(line.text);
         }
-        if line
-            .label
-            .is_some_and(|label| label.size() == 1 && label[0].is_any(&["note", "notes", "guidance", "nb"]))
+        if line.label.is_some_and(|label| label.size() == 1 && label[0].is_in(Wording::NoteLabel))
             && !voice::is_first_person(line.value)
             && self.block.is_empty()
             && !cx.rules.moves_items()
@@ -380,9 +376,7 @@ impl<'a> Reader<'a, '_> {
         let words = line.whole;
         let stop = words.iter().take(10).position(|word| word.is_any(&[":", "-"]))?;
         let [lead @ .., number] = words[..stop].trimmed() else { return None };
-        let refers = lead.iter().any(|word| {
-            word.is_any(&["question", "section", "part", "item", "line", "no", "sno", "q", "box"])
-        });
+        let refers = lead.iter().any(|word| word.is_in(Wording::BeforeQuestionNumber));
         let sections = self
             .outline
             .numbered(&number.text.to_lowercase())

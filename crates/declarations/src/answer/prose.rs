@@ -12,6 +12,7 @@ use crate::sentence::{clauses, sentences};
 use crate::voice::{
     after_answer_label, is_first_person, is_guidance, is_question, is_remark, without_guidance,
 };
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 impl<'a> Reader<'a, '_> {
@@ -106,7 +107,7 @@ impl<'a> Reader<'a, '_> {
             let offers_nil = |words: Phrase| {
                 cx.words[Cue::Negation].any(words)
                     && words.iter().any(|word| word.is_any(&["if", "here", "for"]))
-                    && words.iter().any(|word| word.is_any(&["tick", "check", "mark", "box", "cross"]))
+                    && words.iter().any(|word| word.is_in(Wording::TickWord))
             };
             if offers_nil(text)
                 || (text.is_blank()
@@ -130,12 +131,8 @@ impl<'a> Reader<'a, '_> {
     fn label(&mut self, words: Phrase<'a>) {
         let cx = self.cx;
         let topic = subject(cx, words);
-        let asks_any = words
-            .iter()
-            .any(|word| word.is_any(&["any", "anything", "interests", "declare", "disclose"]))
-            && !words.iter().any(|word| {
-                word.is_any(&["change", "changes", "changed", "conflict", "conflicts", "comments", "else"])
-            });
+        let asks_any = words.iter().any(|word| word.is_in(Wording::AsksAny))
+            && !words.iter().any(|word| word.is_in(Wording::AsksBesides));
         let is_own = topic.as_ref().is_some_and(|it| {
             self.sections.is_empty()
                 || self.in_family()
@@ -268,9 +265,8 @@ impl<'a> Reader<'a, '_> {
         }
         if is_guidance(cx, bare) || is_question(label) {
             let explains = bare.size() <= 2 && !bare.has("if") && !is_question(label)
-                || bare.iter().any(|word| {
-                    word.is_any(&["include", "includes", "including", "example", "examples", "means"])
-                }) && cx.words[Cue::Nil].whole(rest).is_none()
+                || bare.iter().any(|word| word.is_in(Wording::Explains))
+                    && cx.words[Cue::Nil].whole(rest).is_none()
                     && !bare.has("if");
             // "Your shares: Tarn plc" only sounds like the form speaking.
             let is_own =
@@ -314,9 +310,9 @@ impl<'a> Reader<'a, '_> {
             .any(|word| word.is_any(&["you", "your", "please", "if", "must", "should", "such", "like"]));
         has_entity
             && !orders
-            && cx.words[Cue::Instruction].opening(words).is_none_or(|hit| {
-                words[hit.start].is_any(&["provide", "write", "give", "note", "nb", "cover", "keep"])
-            })
+            && cx.words[Cue::Instruction]
+                .opening(words)
+                .is_none_or(|hit| words[hit.start].is_in(Wording::OrderOrWork))
     }
 
     /// Whether a sentence with no verb is the form's description of a section: "Shares, bonds and funds."

@@ -14,7 +14,7 @@ pub(crate) use self::sign::Signs;
 use crate::record::Row;
 
 /// A row that is less likely than this to be right has a doubt.
-pub const SURE: f64 = 0.95;
+pub const SURE: f64 = 0.9;
 
 static WEIGHTS: LazyLock<Vec<f64>> = LazyLock::new(|| {
     let named: BTreeMap<String, f64> =
@@ -31,7 +31,7 @@ pub(crate) fn rate(row: &mut Row, shared: Signs) {
     // No reading is certain, and none that is given is certainly wrong.
     row.confidence = (1000.0 / (1.0 + (-odds).exp())).round().clamp(1.0, 999.0) / 1000.0;
     if row.confidence < SURE && row.doubts.is_empty() {
-        let against = row.signs.iter().filter(|it| it.doubt().is_some() && weight(it) < 0.0);
+        let against = row.signs.iter().filter(|it| it.doubt().is_some());
         let worst = against.min_by(|a, b| weight(a).total_cmp(&weight(b))).and_then(Sign::doubt);
         row.doubts.push(worst.unwrap_or("answers like this one are sometimes misread").to_owned());
     }

@@ -11,7 +11,7 @@ use crate::form::labels;
 use crate::names;
 use crate::outline::Heading;
 use crate::profile::{Cue, HolderWord, List};
-use crate::record::{Declaration, KnownFrom, Outcome, Row};
+use crate::record::{Declaration, InterestType, KnownFrom, Outcome, Row};
 use crate::stages::{Filled, Method};
 
 /// An answer of more words than this is long, whatever it says, and is not searched for each of its rows.
@@ -57,6 +57,10 @@ fn of_name<'a>(cx: &Cx<'a>, item: &Item<'a>, name: Phrase<'a>, answer: Phrase<'a
                 .any(|it| it.size() == name.size() && it.trimmed().same_words(name.trimmed())),
         ),
         (Sign::Flimsy, item.flimsy),
+        (
+            Sign::PersonName,
+            !is_strong && crate::about::is_name_alone(cx, name) && cx.words.holders.any(answer),
+        ),
     ])
 }
 
@@ -140,6 +144,11 @@ pub(super) fn outcome(row: &Row) -> Signs {
     Signs::of([
         (Sign::Any, true),
         (Sign::Item, row.outcome() == Outcome::Extracted),
+        (Sign::AboutLand, row.interest_type() == Some(InterestType::Land)),
+        (
+            Sign::AboutGift,
+            matches!(row.interest_type(), Some(InterestType::Gift | InterestType::Hospitality)),
+        ),
         (Sign::Unnamed, reason == Some("unnamed")),
         (Sign::Unparsed, reason == Some("unparsed")),
         (Sign::Nil, row.outcome() == Outcome::NilDeclared),
@@ -147,9 +156,20 @@ pub(super) fn outcome(row: &Row) -> Signs {
         (Sign::Missing, absence == Some(Absence::Missing)),
         (Sign::Withheld, absence.is_some() && !is_empty),
         (Sign::Doubted, !row.doubts.is_empty()),
+        (Sign::BlankUnderKnownHeading, absence.is_some() && row.signs.has(Sign::EveryHeading)),
         (Sign::BlankAlone, is_empty && row.signs.has(Sign::Alone)),
         (Sign::BlankAndStrays, is_empty && row.signs.has(Sign::Strays)),
     ])
+}
+
+/// Marks each row whose entity the row before it has too.
+pub(crate) fn repeats(rows: &mut [Row]) {
+    for at in 1..rows.len() {
+        let (before, own) = (&rows[at - 1], &rows[at]);
+        let is_again =
+            own.entity().is_some() && (own.section(), own.entity()) == (before.section(), before.entity());
+        rows[at].signs = rows[at].signs | Signs::of([(Sign::Repeated, is_again)]);
+    }
 }
 
 /// The signs that all the rows of a return share.
@@ -167,6 +187,13 @@ pub(crate) fn whole(filled: &Filled, method: Method, read: &Declaration) -> Sign
         (Sign::Alone, has_form && known_from == KnownFrom::File),
         (Sign::FreeText, !has_form && !has_headings),
         (Sign::KnownHeadings, has_headings || has_form && cx.rules.moves_items()),
+        (
+            Sign::EveryHeading,
+            has_headings
+                && read.rows.iter().all(|it| it.heading.is_some())
+                && headed == cx.rules.sections.len(),
+        ),
+        (Sign::Untroubled, read.warnings.is_empty() && read.rows.iter().all(|it| it.doubts.is_empty())),
         (Sign::Reply, method == Method::Reply),
         (Sign::Pdf, cx.document.format == Format::Pdf),
         (Sign::Scanned, cx.document.pages.iter().any(|it| it.scanned)),

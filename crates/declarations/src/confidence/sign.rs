@@ -20,7 +20,8 @@ macro_rules! signs {
                 }
             }
 
-            pub(super) fn doubt(self) -> Option<&'static str> {
+            /// Its wording as a doubt, if it can only speak against a row.
+            pub fn doubt(self) -> Option<&'static str> {
                 match self {
                     $(Self::$variant => None$(.or(Some($doubt)))?,)*
                 }
@@ -40,10 +41,11 @@ signs! {
     Missing = "missing": "the question was not found in this return",
     Withheld = "withheld": "the words were taken as no answer",
     Doubted = "doubted",
+    Repeated = "named_twice": "this section names the entity twice",
     // An item's name.
     LegalForm = "name_has_legal_form",
     Body = "name_of_a_body",
-    PlainName = "name_is_plain": "nothing in the name shows that it is an organisation's",
+    PlainName = "name_is_plain": "where the name starts and ends is a guess",
     OneWord = "name_is_one_word": "one word was taken as a name",
     LongName = "name_is_long": "the name may run on past its end",
     JoinedName = "name_is_joined": "the name may be two names, or a name and a post",
@@ -51,6 +53,7 @@ signs! {
     Address = "name_has_figures": "the name may be only a part of an address",
     WholeCell = "name_fills_its_cell",
     Flimsy = "name_is_flimsy": "only its capitals suggest that this is a name",
+    PersonName = "name_of_a_person": "a person's name was taken as the entity, and the tie to them may be anyone's",
     // The answer that it comes from.
     InTable = "in_table",
     InSentence = "in_sentence": "the name was picked out of a sentence",
@@ -70,9 +73,14 @@ signs! {
     NoHeading = "no_heading": "the answer stands under no heading",
     OffSubject = "heading_off_subject": "the heading may not be a question about interests",
     ByHolder = "asked_by_holder",
+    AboutLand = "about_land": "where an address starts and ends is a guess",
+    AboutGift = "about_gift": "a gift's giver was told from what was given",
     // Its return.
-    Round = "form_from_round",
+    Untroubled = "no_other_doubt",
+    EveryHeading = "every_standard_heading",
+    Round = "form_from_round": "the form was learned from its returns, so an answer that most share may have been taken for print",
     Alone = "form_from_file": "the form is known only from this file, so print and answers may be confused",
+    BlankUnderKnownHeading = "blank_under_known_heading",
     BlankAlone = "blank_in_lone_file": "the form is known only from this file, so an answer may have been taken for print",
     FreeText = "no_form": "the declaration is on no form, so its parts were told by their wording",
     KnownHeadings = "known_headings",
@@ -80,7 +88,7 @@ signs! {
     Pdf = "pdf",
     Scanned = "scanned": "the page was read by OCR",
     Foreign = "not_english",
-    Warned = "return_has_warning",
+    Warned = "return_has_warning": "this return has a warning",
     Nameless = "no_declarant": "no declarant's name was found, so the return may have been misread",
     Strays = "stray_words": "some entered words stand under no question",
     BlankAndStrays = "blank_and_stray_words": "some entered words stand under no question, and may be this one's answer",

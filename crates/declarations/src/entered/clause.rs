@@ -11,6 +11,7 @@ use crate::names;
 use crate::profile::{Cue, List};
 use crate::record::Holder;
 use crate::sentence::clauses;
+use crate::wording::{Listed, Wording};
 
 impl<'a> Reader<'a, '_> {
     /// `first` is the first statement of the sentence's paragraph, and `held` the holder that it is labelled with.
@@ -71,9 +72,7 @@ impl<'a> Reader<'a, '_> {
                         && !clause[..place.start].has(":");
                 let is_author = negation.is_some_and(|not| {
                     place.end <= not
-                        && clause[place.end..not]
-                            .iter()
-                            .any(|it| it.is_any(&["declares", "reports", "has", "have", "did", "had"]))
+                        && clause[place.end..not].iter().any(|it| it.is_in(Wording::AuthorDenies))
                 });
                 // What OCR leaves of a "YES" that was struck out or ringed.
                 let is_scrap = name.size() == 1

@@ -103,8 +103,13 @@ impl<'a> Reader<'a, '_> {
             let is_source = hit.start > 1
                 && words[hit.start - 2].is_any(&["from", "through", "via"])
                 && words[hit.start].is("former");
+            // "Retired - part time bookkeeper at …"
+            let is_status = hit.start == 0
+                && words[0].is("retired")
+                && words.get(1).is_some_and(|it| it.is_any(&["-", "but", ";"]));
             !(is_one_post
                 || is_source
+                || is_status
                 || is_sale(hit.start)
                 || is_year_ahead(hit.start)
                 || is_other_name
@@ -191,7 +196,6 @@ impl<'a> Reader<'a, '_> {
         };
         let cuts: Vec<usize> =
             [0].into_iter().chain(found.windows(2).map(cut)).chain([clause.len()]).collect();
-        let size = clause.size();
         let (mut typed, is_all_ended) = (None, self.has_ended(&clause[..found[0].0.start]));
         for ((place, name), ends) in found.iter().zip(cuts.windows(2)) {
             let part = &clause[ends[0]..ends[1]];
@@ -206,14 +210,8 @@ impl<'a> Reader<'a, '_> {
             let mut item =
                 Item { name: Some(name), typed, held: own.or(held.clone()), has_ended, ..Item::default() };
             self.figures().figures(&mut item, part);
-            let is_sure = names::is_strong(cx, name)
-                || name.size() == size
-                || size == 1
-                || name.iter().any(Token::is_number);
-            let doubt =
-                (!is_sure).then(|| format!("where the name {} starts and ends is a guess", cx.quoted(name)));
             let (words, answer) = own_words(cx, answer, clause, part);
-            self.add(item, words, answer, doubt);
+            self.add(item, words, answer, None);
         }
     }
 

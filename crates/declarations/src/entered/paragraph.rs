@@ -102,6 +102,7 @@ impl<'a> Reader<'a, '_> {
             (false, words.iter().take(8).any(|it| it.is(":")) && self.holder_in(&words[..1]).is_some());
         for mut part in self.parts(&words[start..]) {
             if cx.words[Cue::Placeholder].whole(part).is_some() && part.size() > 1
+                || part.has("/") && cx.words[Cue::EitherOr].any(part)
                 || lone::is_printed_sentence(cx, part)
                     && cx.words[Cue::Instruction].opening(part).is_some()
                     && !cx.words[Cue::Deferred].any(part)

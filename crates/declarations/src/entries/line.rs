@@ -6,6 +6,7 @@ use affiant_document::{Kind, Marker, Paragraph, marker};
 use crate::context::Cx;
 use crate::outline::subject;
 use crate::profile::{Column, Cue, Field};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 /// Where a line came from.
@@ -52,8 +53,7 @@ pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
 
 fn find_field<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
     let label = cx.unbracketed(label);
-    let after_please =
-        label.iter().take_while(|word| word.is_any(&["please", "enter", "print", "type"])).count();
+    let after_please = label.iter().take_while(|word| word.is_in(Wording::BeforeLabel)).count();
     // A label may stand in two languages, on either side of a stroke.
     let half = || {
         label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(
@@ -70,7 +70,7 @@ fn find_field<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
         )
     };
     let other_date = || {
-        matches!(label.trimmed(), [date, done] if date.is("date") && done.text.ends_with("ed") && !done.is_any(&["acquired", "purchased", "ended", "ceased", "resigned", "disposed", "incurred"])).then_some(Field::Date)
+        matches!(label.trimmed(), [date, done] if date.is("date") && done.text.ends_with("ed") && !done.is_in(Wording::InterestEvent)).then_some(Field::Date)
     };
     let by_last = || {
         label
@@ -80,13 +80,11 @@ fn find_field<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
             .map(|_| Field::Signature)
     };
     let asks_date = || {
-        (label.has("?")
-            && label.has("date")
-            && label.iter().any(|word| word.is_any(&["signing", "today", "completing", "submitting"])))
-        .then_some(Field::DeclaredOn)
+        (label.has("?") && label.has("date") && label.iter().any(|word| word.is_in(Wording::AsksToday)))
+            .then_some(Field::DeclaredOn)
     };
     let of_form = || {
-        matches!(label.trimmed(), [date, of, .., last] if date.is("date") && of.is("of") && last.is_any(&["notice", "notification", "form", "entry", "response", "letter", "confirmation", "registration", "lodgement", "update"])).then_some(Field::Date)
+        matches!(label.trimmed(), [date, of, .., last] if date.is("date") && of.is("of") && last.is_in(Wording::DatedPaper)).then_some(Field::Date)
     };
     cx.words
         .labels
@@ -108,42 +106,8 @@ fn find_column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
     let short = super::header::without_points(cx, cx.unbracketed(label));
     let hits: Vec<_> = cx.words.columns.find(short).collect();
     let covered = |at: usize| hits.iter().any(|hit| (hit.start..hit.end).contains(&at));
-    let is_filler = |word: &Token| {
-        !word.is_content()
-            || word.is_number()
-            || word.is_any(&[
-                "of",
-                "the",
-                "your",
-                "or",
-                "and",
-                "approx",
-                "approximate",
-                "estimated",
-                "est",
-                "annual",
-                "current",
-                "market",
-                "total",
-                "held",
-                "if",
-                "any",
-                "known",
-                "name",
-                "'s",
-                "per",
-                "year",
-                "in",
-                "full",
-                "gross",
-                "received",
-                "owned",
-                "what",
-                "which",
-                "given",
-                "below",
-            ])
-    };
+    let is_filler =
+        |word: &Token| !word.is_content() || word.is_number() || word.is_in(Wording::HeadingFiller);
     let is_whole = (0..short.len()).all(|at| covered(at) || is_filler(&short[at]));
     is_whole.then(|| super::header::column(cx, label))?
 }
@@ -161,7 +125,7 @@ fn question_after<'a>(cx: &Cx<'a>, topic: Phrase<'a>, rest: Phrase<'a>) -> Optio
         Some(_) => true,
         None => {
             field_of(cx, topic).is_none()
-                && !topic.iter().any(|word| word.is_any(&["if", "note", "example", "tip", "hint"]))
+                && !topic.iter().any(|word| word.is_in(Wording::AsideLabel))
                 && subject(cx, topic).is_none_or(|it| !it.strong)
         }
     };

@@ -65,6 +65,8 @@ fn question<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
         (0..words.len()).find(|&at| words[at].is("i") && cx.words[Cue::Affirms].at(words, at).is_some());
     let words = &words[..own.unwrap_or(words.len())];
     match words.trimmed().last() {
+        // "No directorships, I assume" asks nothing, and must not be taken for an answer.
+        _ if cx.words[Cue::Negation].any(words) => &[],
         Some(last) if subject(cx, names::collapse(cx, words)).is_some_and(|it| it.strong) => {
             cx.keep(words.trimmed().iter().filter(|it| !it.is(".")).copied().chain([last.mark_after("?")]))
         }

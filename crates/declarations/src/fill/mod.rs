@@ -3,7 +3,9 @@
 //! Every stretch that is not printed ends in an [`Answer`], among the particulars, in somebody else's part of the
 //! form, or in [`Return::unplaced`].
 
+mod boxes;
 mod choices;
+mod dateline;
 mod details;
 mod export;
 mod pairs;
@@ -181,6 +183,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, layout: &Layout<'a>, form: &Form, alignment:
     let chosen = page.choices();
     page.slots(&chosen, &mut filled);
     page.deletions(&mut filled);
+    filled.take_dateline(cx);
     filled.place_continuations(cx, form);
     filled.place_details(cx, form);
     filled
@@ -213,6 +216,7 @@ impl<'a, 'c> Page<'a, 'c> {
         });
         page.cut_quoted_mail();
         page.place_in_questions();
+        page.place_in_boxes();
         page.place_schedules();
         page.free_lone_choices();
         page.free_numbers();

@@ -7,6 +7,7 @@ use crate::context::Cx;
 use crate::entries::{column, field_of};
 use crate::profile::{Column, Cue, Field, HolderWord};
 use crate::record::{Holder, InterestType};
+use crate::wording::{Listed, Wording};
 
 /// A label has at most this many words outside brackets.
 pub(crate) const LONGEST_LABEL: usize = 14;
@@ -18,7 +19,7 @@ pub(crate) fn is_about_interests(cx: &Cx, words: Phrase) -> bool {
 
 /// Whether they speak of one kind of interest, and not only of interests.
 pub(crate) fn names_a_kind(cx: &Cx, words: Phrase) -> bool {
-    cx.words[Cue::InterestSubject].find(words).any(|hit| !words[hit.start].is_any(&["interest", "interests"]))
+    cx.words[Cue::InterestSubject].find(words).any(|hit| !words[hit.start].is_in(Wording::Interest))
         || cx.words.types.find(words).any(|hit| hit.value.strong)
         || cx.words.holders.find(words).any(|hit| hit.value != HolderWord::Is(Holder::Declarant))
 }
@@ -47,6 +48,13 @@ pub(crate) fn particular<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
             {
                 Some(Field::Declarant)
             }
+            // "Signed at"
+            Field::Signature
+                if words.size() > 3 && words.trimmed().last().is_some_and(|it| it.is_any(&["in", "at"])) =>
+            {
+                Some(Field::Other)
+            }
+            Field::Declarant if cx.words[Cue::Giving].any(words) || words.has("donor") => None,
             Field::Role if cx.words[Cue::Residual].any(words) || words.has("any") || words.has("outside") => {
                 None
             }
@@ -54,7 +62,11 @@ pub(crate) fn particular<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
         }
     };
     let is_short = bare.size() <= LONGEST_LABEL && !cx.words[Cue::Boilerplate].any(bare);
+    // "Disclosure of interests by"
+    let is_by =
+        is_short && bare.last().is_some_and(|it| it.is("by")) && cx.words[Cue::Title].opening(bare).is_some();
     field_of(cx, label.trimmed())
+        .or(is_by.then_some(Field::Declarant))
         .or_else(|| of(bare).filter(|_| is_short))
         .or_else(|| of(label).filter(|_| bare.is_blank()))
 }
@@ -62,6 +74,12 @@ pub(crate) fn particular<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
 /// The holder that a label or a column is for, as "Spouse or partner" is.
 pub(crate) fn holder<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Holder> {
     let words = cx.unbracketed(label).trimmed();
+    // "Spouse or adult interdependent partner"
+    let is_modifier = |at: usize| {
+        let is_partner =
+            words.last().is_some_and(|it| it.is("partner")) && cx.words.holders.opening(words).is_some();
+        is_partner && at + 3 >= words.len() && words[..at].has("or")
+    };
     let (mut found, mut at) = (Vec::new(), 0);
     while at < words.len() {
         let cue = |cue: Cue, holder| cx.words[cue].at(words, at).map(|hit| (hit.end, holder));
@@ -74,7 +92,7 @@ pub(crate) fn holder<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Holder> {
             .or_else(|| cue(Cue::RelativeLabel, Some(Holder::OtherFamily)))
             .or_else(|| cue(Cue::LabelFiller, None).filter(|_| !words[at].is("my") || words.size() > 2))
             .or_else(|| cue(Cue::OwnLabel, Some(Holder::Declarant)))
-            .or_else(|| (!words[at].is_content()).then_some((at + 1, None)))?;
+            .or_else(|| (!words[at].is_content() || is_modifier(at)).then_some((at + 1, None)))?;
         // "Family member" is no member, and "related to you" is not you.
         let is_object = holder == Some(Holder::Declarant) && found.iter().any(|it| *it != Holder::Declarant);
         found.extend(holder.filter(|_| !is_object));
@@ -86,6 +104,8 @@ pub(crate) fn holder<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Holder> {
         [] => None,
         _ if found.iter().all(is_own) => Some(Holder::Declarant),
         _ if found.iter().any(is_own) => None,
+        // "Children, parents and siblings"
+        [_, _, ..] if found.contains(&Holder::Parent) => Some(Holder::OtherFamily),
         [first, ..] => Some(first),
     }
 }
@@ -106,7 +126,7 @@ pub(crate) fn slot<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Slot {
             Column::Answer
         }
         _ if says(Cue::EndColumn, bare) && !bare.has("from") && !bare.has("start") => Column::Ended,
-        _ if bare.iter().any(|it| it.is_any(&["date", "dates", "period"])) => Column::Other,
+        _ if bare.iter().any(|it| it.is_in(Wording::DateHeading)) => Column::Other,
         Some(Column::YesNo | Column::NilBox | Column::Number) => named.unwrap_or(Column::Other),
         _ if cx.words[Cue::RemarkColumn].opening(bare).is_some() => Column::Other,
         _ if says(Cue::SourceColumn, bare)

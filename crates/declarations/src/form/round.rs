@@ -284,9 +284,17 @@ fn is_answer<'a>(
             .any(|it| names::has_legal_form(cx, it))
     };
     let is_denial = cx.words[Cue::Negation].any(words) && words.size() <= 14;
+    // A letterhead names a company too.
+    let is_under_question = || {
+        line > 8
+            || layout.lines[..line].iter().any(|it| {
+                affiant_document::marker(&cx.printed(it.words)).is_some()
+                    && labels::names_a_kind(cx, it.words)
+            })
+    };
     match () {
         () if is_formal => false,
-        () if is_in_all => words.size() <= 8 && line > 8 && (has_name() || is_denial && !is_own),
+        () if is_in_all => words.size() <= 8 && is_under_question() && (has_name() || is_denial && !is_own),
         () if is_own || is_denial || has_name() => vote.other > 0 || (vote.same + 1) * 4 < (others + 1) * 3,
         () => vote.other > 0 && words.size() < 8 && (vote.same + 1) * 4 < (others + 1) * 3,
     }

@@ -107,6 +107,11 @@ fn task(form: &Filled, lines: &[Line]) -> Task {
     Task { name: PROMPT.to_owned(), instructions: prompt::render(rules), schema, document: 0, pieces }
 }
 
+/// Whether the model is shown all of a document, and not only its answers under their headings.
+pub(super) fn is_whole(form: &Filled, mode: Mode) -> bool {
+    mode == Mode::Model && form.part.is_none() && form.cx.rules.form.is_none()
+}
+
 /// The calls to make for a form. There are none if the rules left nothing for a hybrid reading to do.
 pub(super) fn tasks<'a>(
     form: &Filled<'a, '_>,
@@ -117,12 +122,12 @@ pub(super) fn tasks<'a>(
     let is_wanted = |(at, part): &(usize, &Part)| match mode {
         Mode::Model => !part.foreign,
         Mode::Hybrid => {
-            reading.claims.iter().any(|claim| claim.part == *at && ground::is_unparsed(form, claim, by_rules))
+            reading.claims.iter().any(|claim| claim.part == *at && ground::is_doubtful(form, claim, by_rules))
         }
     };
-    let lines: Vec<Line> = match (mode, &form.part) {
-        (Mode::Model, None) if form.cx.rules.form.is_none() => whole(form),
-        _ => form
+    let lines: Vec<Line> = match is_whole(form, mode) {
+        true => whole(form),
+        false => form
             .outline
             .parts
             .iter()

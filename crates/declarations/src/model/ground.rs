@@ -1,11 +1,12 @@
 //! Holds each of the model's rows against the form, and then looks for the answers that it left out.
 
 use affiant_core::{Span, Warning};
-use affiant_grounding::{Piece, Quotes, Task};
+use affiant_grounding::{Quotes, Task};
 
 use super::Mode;
 use super::proposal::Proposal;
-use crate::answer::{Claim, Reading, Says};
+use crate::answer::{Claim, Item, Reading, Says};
+use crate::confidence::SURE;
 use crate::context::Cx;
 use crate::record::{Declaration, Outcome, Row};
 use crate::stages::Filled;
@@ -58,6 +59,21 @@ pub(super) fn echo(text: &str) -> String {
     format!("\"{}{}\"", &text[..cut], if cut < text.len() { "…" } else { "" })
 }
 
+/// Where a row's quote stands. A model is shown a row's cells, and a mark and its label, side by side, though they may
+/// be far apart in the text.
+fn find(quotes: &Quotes, proposal: &Proposal) -> Vec<Span> {
+    let quote = proposal.quote.as_deref().unwrap_or_default();
+    let whole = quotes.find(quote);
+    match quote.split_once(' ') {
+        _ if !whole.is_empty() => whole,
+        _ if quote.contains(" | ") => quote.split(" | ").flat_map(|it| quotes.find(it)).collect(),
+        Some((mark, label)) if mark.chars().count() == 1 && !proposal.is_item() => {
+            [mark, label].into_iter().flat_map(|it| quotes.find(it)).collect()
+        }
+        _ => whole,
+    }
+}
+
 fn rules_gave(form: &Filled, by_rules: &Declaration, section: usize, test: impl Fn(&Row) -> bool) -> bool {
     by_rules
         .rows()
@@ -74,6 +90,25 @@ pub(super) fn is_unparsed(form: &Filled, claim: &Claim, by_rules: &Declaration) 
             .any(|&section| rules_gave(form, by_rules, section, |row| row.reason() == Some("unparsed")))
 }
 
+/// Whether a row is one that a model could improve, and the rules are not sure of.
+pub(super) fn is_low(row: &Row) -> bool {
+    row.outcome() == Outcome::Ambiguous && !row.doubts().is_empty()
+        || row.outcome() == Outcome::Extracted && row.confidence() < SURE
+}
+
+/// Whether a hybrid reading asks about a claim.
+pub(super) fn is_doubtful(form: &Filled, claim: &Claim, by_rules: &Declaration) -> bool {
+    let home = claim.item().and_then(|item| settle::section_for(form.cx, item, &claim.sections));
+    let is_open = matches!(claim.says, Says::Item(_) | Says::Unread { .. } | Says::Unconfirmed);
+    is_open
+        && claim
+            .sections
+            .iter()
+            .copied()
+            .chain(home)
+            .any(|section| rules_gave(form, by_rules, section, is_low))
+}
+
 impl<'a, 'c> Grounder<'a, 'c> {
     pub(super) fn new(
         form: &'c Filled<'a, 'c>,
@@ -86,8 +121,9 @@ impl<'a, 'c> Grounder<'a, 'c> {
             settle::drop_printed_nils(&mut reading.claims);
         }
         let parts = form.outline.parts.iter().enumerate();
-        let answering =
-            parts.filter(|(_, part)| !part.foreign && (part.heading.is_some() || cx.rules.moves_items()));
+        let answering = parts.filter(|(_, part)| {
+            !part.foreign && (part.heading.is_some() || cx.rules.moves_items() || cx.rules.form.is_some())
+        });
         let answers = answering
             .flat_map(|(at, part)| part.entries.iter().map(move |entry| (at, entry.words(cx))))
             .collect();
@@ -95,18 +131,23 @@ impl<'a, 'c> Grounder<'a, 'c> {
         Self { cx, form, by_rules, mode, reading, answers, confirmed, added: Vec::new(), nils: Vec::new() }
     }
 
-    fn place(&self, quote: Span) -> Result<Place<'a>, Rejection> {
+    /// The words of an answer that a quote covers. Words that answer several parts are placed in a section's own.
+    fn place(&self, quote: Span, section: usize) -> Result<Place<'a>, Rejection> {
         let touched = || {
             self.answers.iter().flat_map(|(part, words)| {
                 words.iter().filter(|it| it.span.overlaps(quote)).map(move |it| (*part, *it))
             })
         };
-        match touched().next() {
-            None => Err("its quote is no part of an answer"),
-            Some((first, _)) if touched().any(|(part, _)| part != first) => {
-                Err("its quote runs over several sections")
-            }
-            Some((part, _)) => Ok(Place { part, words: self.cx.keep(touched().map(|(_, word)| word)) }),
+        let is_own = |&part: &usize| {
+            self.reading.claims.iter().any(|it| it.part == part && it.sections.contains(&section))
+        };
+        let parts = || touched().map(|it| it.0);
+        let part =
+            parts().find(is_own).or_else(|| parts().next()).ok_or("its quote is no part of an answer")?;
+        let words = self.cx.keep(touched().filter(|it| it.0 == part).map(|it| it.1));
+        match touched().all(|(other, word)| other == part || words.iter().any(|it| it.span == word.span)) {
+            true => Ok(Place { part, words }),
+            false => Err("its quote runs over several sections"),
         }
     }
 
@@ -132,20 +173,23 @@ impl<'a, 'c> Grounder<'a, 'c> {
 
     /// Takes or rejects each row of the answer to one task.
     pub(super) fn weigh(&mut self, task: &Task, proposals: &[Proposal]) {
-        let sent = task
-            .pieces
-            .iter()
-            .filter_map(|piece| if let Piece::Quoted(span) = piece { Some(*span) } else { None });
-        let quotes = Quotes::new(self.cx.document.source.text(), sent);
-        // Why a section is unanswered is for code to say.
+        let quotes = super::particulars::sent(self.cx.document.source.text(), task);
+        for proposal in proposals.iter().filter(|proposal| proposal.outcome == Outcome::NotStated) {
+            let places: Vec<Place> = quotes
+                .find(proposal.quote.as_deref().unwrap_or_default())
+                .into_iter()
+                .filter_map(|it| self.place(it, proposal.section).ok())
+                .collect();
+            places.iter().any(|place| self.take_absence(proposal, place));
+        }
         for proposal in proposals.iter().filter(|proposal| proposal.outcome != Outcome::NotStated) {
             let quote = proposal.quote.as_deref().unwrap_or_default();
             let (mut why, mut at) = (
                 if quote.trim().is_empty() { "it has no quote" } else { "its quote is not in the form" },
                 &[][..],
             );
-            let is_taken = quotes.find(quote).into_iter().any(|span| {
-                let taken = self.place(span).and_then(|place| {
+            let is_taken = find(&quotes, proposal).into_iter().any(|span| {
+                let taken = self.place(span, proposal.section).and_then(|place| {
                     at = place.words;
                     if proposal.is_item() {
                         self.take_item(proposal, &place, &quotes)
@@ -195,6 +239,22 @@ impl<'a, 'c> Grounder<'a, 'c> {
         own().next().is_some() && !named.iter().enumerate().any(is_left)
     }
 
+    /// Whether the rules only guessed at an item, and the model read the same entry otherwise.
+    fn is_replaced(&self, claim: &Claim<'a>, item: &Item<'a>) -> bool {
+        let is_guess = item.name.is_none_or(|it| !names::is_strong(self.cx, it));
+        let is_same_entry = |other: &Claim<'a>| {
+            other.item().is_some_and(|it| it.name.is_some())
+                && other.holder == claim.holder
+                && overlap(other.answer, claim.words)
+        };
+        let mut theirs = self
+            .added
+            .iter()
+            .map(|it| &it.0)
+            .chain(self.confirmed.iter().flatten().filter(|_| item.name.is_some()));
+        is_guess && theirs.any(is_same_entry)
+    }
+
     /// What becomes of one of the rules' claims.
     fn outcome_of(&self, at: usize, claim: &Claim<'a>) -> Vec<Claim<'a>> {
         let unconfirmed =
@@ -202,7 +262,11 @@ impl<'a, 'c> Grounder<'a, 'c> {
         let has_added =
             |section: &usize| self.added.iter().any(|(added, _)| added.sections.contains(section));
         match &claim.says {
-            Says::Unread { .. } if self.is_accounted_for(claim) => Vec::new(),
+            Says::Unread { .. } | Says::Unconfirmed if self.is_accounted_for(claim) => Vec::new(),
+            _ if self.confirmed[at].is_some() => self.confirmed[at].iter().cloned().collect(),
+            Says::Item(item) if self.is_replaced(claim, item) => Vec::new(),
+            // What has ended is no row, so a model has nothing to confirm.
+            Says::Item(item) if item.has_ended => vec![claim.clone()],
             // Beside a row from the model, these words would otherwise sink to a warning.
             Says::Unread { .. }
                 if is_unparsed(self.form, claim, self.by_rules) && claim.sections.iter().any(has_added) =>
@@ -210,7 +274,7 @@ impl<'a, 'c> Grounder<'a, 'c> {
                 vec![unconfirmed(claim.sections.clone())]
             }
             _ if self.mode == Mode::Hybrid => vec![claim.clone()],
-            Says::Item(_) if self.confirmed[at].is_some() => self.confirmed[at].iter().cloned().collect(),
+
             Says::Item(item) => {
                 let home = settle::section_for(self.cx, item, &claim.sections)
                     .filter(|home| !claim.sections.contains(home));

@@ -4,11 +4,11 @@ use affiant_core::name::entity_norm;
 use affiant_grounding::{Quotes, fold};
 
 use super::Mode;
-use super::ground::{Grounder, Place, Rejection, echo, is_unparsed, overlap};
+use super::ground::{Grounder, Place, Rejection, echo, is_doubtful, overlap};
 use super::proposal::Proposal;
-use crate::answer::{Claim, Item, Says};
+use crate::answer::{Claim, Held, Item, Says};
 use crate::profile::Cue;
-use crate::sentence::sentences;
+use crate::sentence::{clauses, sentences};
 use crate::voice::is_guidance;
 use crate::{names, settle};
 use affiant_layout::{Phrase, PhraseExt, Token};
@@ -43,6 +43,21 @@ impl<'a> Grounder<'a, '_> {
             .map(|(at, ..)| if self.confirmed[at].is_some() { Err(REPEATED) } else { Ok(at) })
     }
 
+    /// The rules' item for an answer such as "As above", if a row quotes that or the name that it points to.
+    fn referring(&self, proposal: &Proposal, place: &Place<'a>, entity: &str) -> Option<usize> {
+        let refers = |(at, claim): (usize, &Claim<'a>)| {
+            let is_meant = |name: Phrase<'a>| {
+                !overlap(name, claim.answer)
+                    && (overlap(name, place.words) || overlap(claim.words, place.words))
+                    && entity_norm(&self.cx.printed(name)) == entity_norm(entity)
+            };
+            self.confirmed[at].is_none()
+                && claim.sections.contains(&proposal.section)
+                && claim.item().and_then(|it| it.name).is_some_and(is_meant)
+        };
+        self.reading.claims.iter().enumerate().position(refers)
+    }
+
     /// The words in the quote that are the entity's name.
     fn name_in(&self, entity: &str, place: &Place<'a>, quotes: &Quotes) -> Result<Phrase<'a>, Rejection> {
         let cx = self.cx;
@@ -61,7 +76,11 @@ impl<'a> Grounder<'a, '_> {
         let is_own_word = |word: &Token| word.is_word() && !cx.is_everyday(word) && !cx.words.used.has(word);
         let is_sentence =
             name.iter().any(|word| word.is_any(&["i", "my"]) || word.is_figure() || word.is_break());
-        let is_name = !is_sentence && (names::is_strong(cx, name) || name.iter().any(is_own_word));
+        let is_proper = name.size() > 1
+            && name.iter().filter(|it| it.is_capitalised()).count() > 1
+            && !name.is_capitals();
+        let is_name =
+            !is_sentence && (names::is_strong(cx, name) || is_proper || name.iter().any(is_own_word));
         if is_name { Ok(name) } else { Err("what it gives as a name is no name") }
     }
 
@@ -79,15 +98,33 @@ impl<'a> Grounder<'a, '_> {
             sentences(cx, entry).into_iter().find(|words| overlap(words, subject)).unwrap_or(entry);
         let named = names::collapse(cx, sentence);
         let is_open = match around {
-            _ if self.mode == Mode::Hybrid => {
-                around.is_some_and(|claim| is_unparsed(self.form, claim, self.by_rules))
+            _ if self.mode == Mode::Hybrid
+                && !self
+                    .reading
+                    .claims
+                    .iter()
+                    .any(|it| it.part == place.part && is_doubtful(self.form, it, self.by_rules)) =>
+            {
+                false
             }
-            Some(Claim { says: Says::Unread { .. } | Says::Yes, .. }) => true,
+            // On a known form, whatever is in an answer was entered.
+            _ if cx.rules.form.is_some() && name.is_some() => true,
+            Some(Claim { says: Says::Unread { .. } | Says::Unconfirmed | Says::Yes, .. }) => true,
             Some(claim) => claim.item().is_some() && name.is_some() && !claim.doubts.is_empty(),
             None => name.is_some_and(|name| names::is_strong(cx, name)) && cx.words.types.any(named),
         };
-        let is_withdrawn = cx.words[Cue::Past].any(named)
-            || cx.words[Cue::Negation].any(named) && !cx.words[Cue::OtherNegation].any(named);
+        let is_own = |words: &Phrase<'a>| overlap(words, subject);
+        let clause =
+            named.split(Token::is_break).flat_map(|it| clauses(cx, it)).find(is_own).unwrap_or(named);
+        let is_withdrawn = cx.words[Cue::Past].any(clause)
+            || cx.words[Cue::Negation].any(clause) && !cx.words[Cue::OtherNegation].any(clause)
+            || self
+                .reading
+                .claims
+                .iter()
+                .chain(&self.reading.past)
+                .filter_map(Claim::item)
+                .any(|it| it.has_ended && it.name.as_ref().is_some_and(is_own));
         let is_described =
             name.is_some() || cx.words.types.any(place.words) || place.words.iter().any(Token::is_figure);
         if !is_open
@@ -100,17 +137,25 @@ impl<'a> Grounder<'a, '_> {
             return Err(NOT_DECLARED);
         }
         let heading = self.form.outline.parts[place.part].heading.as_ref();
+        // The column or label that the words stand in says whose they are.
+        let beside = around.or_else(|| {
+            self.reading.claims.iter().find(|it| it.part == place.part && overlap(it.answer, subject))
+        });
+        let held =
+            around.and_then(Claim::item).and_then(|it| it.held.clone()).filter(|_| cx.rules.form.is_some());
+        let held =
+            held.or(beside.and_then(|it| it.holder).map(|holder| Held { holder, words: &[], doubt: None }));
         Ok(Claim {
-            says: Says::Item(Box::new(Item { name, ..Item::default() })),
+            says: Says::Item(Box::new(Item { name, held, ..Item::default() })),
             words: sentence.trimmed(),
-            answer: sentence.trimmed(),
+            answer: beside.map_or(sentence.trimmed(), |it| it.answer),
             part: place.part,
             sections: around
                 .map(|claim| &claim.sections)
                 .or(heading.map(|it| &it.sections))
                 .cloned()
                 .unwrap_or_default(),
-            holder: around.and_then(|claim| claim.holder),
+            holder: beside.and_then(|claim| claim.holder),
             doubts: vec![MODEL_ONLY.to_owned()],
         })
     }
@@ -132,7 +177,11 @@ impl<'a> Grounder<'a, '_> {
         let is_same = |name: Phrase| {
             overlap(name, place.words) && entity_norm(&cx.printed(name)) == entity_norm(entity)
         };
-        if let Some(found) = self.known(proposal, place, |item| item.name.is_some_and(is_same)) {
+        let found = self.known(proposal, place, |item| item.name.is_some_and(is_same));
+        let is_here = |at: usize| self.reading.claims[at].sections.contains(&proposal.section);
+        let referring =
+            self.referring(proposal, place, entity).filter(|_| !matches!(found, Some(Ok(at)) if is_here(at)));
+        if let Some(found) = referring.map(Ok).or(found) {
             return theirs(found);
         }
         let name = self.name_in(entity, place, quotes)?;
@@ -155,9 +204,16 @@ impl<'a> Grounder<'a, '_> {
             .and_then(Result::ok)
         {
             Some(at) => {
-                // Where the rules had to guess at a name's ends, the model's are taken.
+                // Unless a legal form shows them, a name's ends, the model's are taken.
                 let mut claim = self.reading.claims[at].clone();
-                if let (Says::Item(item), false) = (&mut claim.says, claim.doubts.is_empty()) {
+                let is_settled = |item: &Item| {
+                    item.name.is_some_and(|it| {
+                        names::has_legal_form(cx, it)
+                            && (claim.doubts.is_empty() || !names::has_legal_form(cx, name))
+                    })
+                };
+                let is_settled = claim.item().is_some_and(is_settled);
+                if let (Says::Item(item), false) = (&mut claim.says, is_settled) {
                     item.name = Some(name);
                     claim.doubts = vec!["a model chose where this name starts and ends".to_owned()];
                 }
@@ -183,7 +239,9 @@ impl<'a> Grounder<'a, '_> {
             return Ok(());
         }
         let (known, mut claim) = self.basis(proposal, place, quotes)?;
-        if known.is_some() && self.mode == Mode::Hybrid {
+        if known.is_some_and(|it| {
+            self.mode == Mode::Hybrid && !is_doubtful(self.form, &self.reading.claims[it], self.by_rules)
+        }) {
             return Ok(());
         }
         let mut differences = self.fill(proposal, place, &mut claim, known.is_none());

@@ -4,6 +4,7 @@ use super::ground::{Grounder, Place, Rejection, is_unparsed};
 use super::proposal::Proposal;
 use crate::answer::{Claim, Says, denies_for_self};
 use crate::profile::Cue;
+use affiant_core::Absence;
 use affiant_layout::{Phrase, PhraseExt};
 
 /// Words that the rules could not read, and that are in nobody's voice, are a nil only if there are this few.
@@ -31,6 +32,31 @@ impl<'a> Grounder<'a, '_> {
             && is_plain
             && !qualifiers.iter().any(|&cue| cx.words[cue].any(words))
             && (claim.words.size() <= SHORT_ANSWER || denies_for_self(cx, words))
+    }
+
+    /// Takes words that the rules could not read as putting the answer off or refusing it, if they name nothing.
+    /// Whether a section is blank is only for code to say.
+    pub(super) fn take_absence(&mut self, proposal: &Proposal, place: &Place<'a>) -> bool {
+        let absence = [Absence::Deferred, Absence::Refused]
+            .into_iter()
+            .find(|it| proposal.reason.as_deref() == Some(it.as_str()));
+        let is_open = |claim: &Claim<'a>| {
+            let named = crate::names::collapse(self.cx, claim.words);
+            (matches!(claim.says, Says::Unread { .. })
+                || claim.item().is_some_and(|it| it.name.is_none() && it.typed.is_none()))
+                && claim.sections.contains(&proposal.section)
+                && !named.iter().any(|it| {
+                    it.is_figure()
+                        || it.is_tick()
+                        || it.name_words().is_some_and(|it| crate::names::is_strong(self.cx, it))
+                })
+        };
+        let found = self.touched(place).find(|it| is_open(it.1)).map(|(at, claim)| (at, claim.clone()));
+        let Some((absence, (at, claim))) = absence.zip(found) else { return false };
+        let doubts =
+            vec![format!("the rules could not make this out, and a model read it as {}", absence.as_str())];
+        self.confirmed[at] = Some(Claim { says: Says::Absent(absence), doubts, ..claim });
+        true
     }
 
     pub(super) fn take_nil(&mut self, proposal: &Proposal, place: &Place<'a>) -> Result<(), Rejection> {
@@ -62,7 +88,15 @@ impl<'a> Grounder<'a, '_> {
             self.is_own_nil(claim) && self.denies(place.words) && is_unparsed(self.form, claim, self.by_rules)
         });
         match (known.map(|(at, _)| at), unread.map(|(_, claim)| claim.clone())) {
-            (Some(at), _) => self.nils.push((at, section)),
+            (Some(at), _) => {
+                // "None for either of us" is a claim for each holder.
+                let spans = |claim: &Claim<'a>| claim.words.iter().map(|it| it.span).collect::<Vec<_>>();
+                let own = spans(&self.reading.claims[at]);
+                let same =
+                    here.iter().filter(|it| matches!(it.1.says, Says::Nil { .. }) && spans(it.1) == own);
+                let same: Vec<(usize, usize)> = same.map(|it| (it.0, section)).collect();
+                self.nils.extend(same);
+            }
             (None, Some(claim)) => {
                 let doubts =
                     vec!["the rules could not make this out, and a model read it as a nil".to_owned()];

@@ -7,7 +7,7 @@ use crate::profile::{Profile, Rules, Section};
 use crate::record::{Holder, InterestType, Named, Outcome};
 
 /// The prompt's name and version. Raise it with any change to the words or the schema.
-pub const PROMPT: &str = "declarations_v1";
+pub const PROMPT: &str = "declarations_v2";
 
 const TEMPLATE: &str = include_str!("../../prompts/declarations.txt");
 const REASONS: [(Absence, &str); 8] = [
@@ -34,7 +34,10 @@ pub(super) fn schema(rules: &Rules, further: usize) -> Schema {
     // The quote comes before the values, so that the model finds the place before it reads it.
     let row = vec![
         Schema::choice(sections).named("section", "the section's id"),
-        text().named("quote", "the declarant's words for this row, copied exactly; null only for NOT_STATED"),
+        text().named(
+            "quote",
+            "the declarant's words for this row, copied exactly; null only where there are none",
+        ),
         Schema::choice(Outcome::ALL.iter().map(|it| it.as_str())).named("outcome", "as above"),
         Schema::choice(reasons).or_null().named("reason", "for NOT_STATED and AMBIGUOUS, else null"),
         text().named(
@@ -44,9 +47,11 @@ pub(super) fn schema(rules: &Rules, further: usize) -> Schema {
         Schema::choice(Holder::ALL.iter().map(|it| it.as_str()))
             .or_null()
             .named("holder", "whose interest it is"),
+        text().named("holder_quote", "the word that says so, such as \"wife\", copied exactly; else null"),
         Schema::choice(InterestType::ALL.iter().map(|it| it.as_str()))
             .or_null()
             .named("interest_type", "its type, if stated"),
+        text().named("type_quote", "the word that says so, such as \"shares\", copied exactly; else null"),
         text().named(
             "amount",
             "an exact value, fee or pay in whole units, such as \"1250.50\"; null if there is none",
@@ -56,7 +61,11 @@ pub(super) fn schema(rules: &Rules, further: usize) -> Schema {
         text().named("currency", "an ISO code such as \"GBP\", if there is an amount"),
         text().named("percent", "the percentage held, such as \"12.5\""),
     ];
-    Schema::Object(vec![Schema::Object(row).list().named("rows", "every row, in the order of the form")])
+    Schema::Object(vec![
+        Schema::Object(row).list().named("rows", "every row, in the order of the form"),
+        text().named("declarant", "the declarant's name, copied exactly, if the form shows it"),
+        text().named("declared_on", "the date of signing, copied exactly, if the form shows it"),
+    ])
 }
 
 fn section_line(section: &Section) -> String {
@@ -103,7 +112,7 @@ pub(super) fn render(rules: &Rules) -> String {
         .replace("{fields}\n", &schema(rules, 0).describe())
 }
 
-/// The part of the prompt that is the same for every form of a profile.
+/// The part of the prompts that is the same for every form of a profile.
 pub fn instructions(profile: &Profile) -> String {
-    render(&profile.0)
+    render(&profile.0) + &super::structure::instructions()
 }

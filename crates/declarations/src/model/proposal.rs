@@ -18,10 +18,12 @@ pub(super) struct Proposal {
     pub(super) section: usize,
     pub(super) quote: Option<String>,
     pub(super) outcome: Outcome,
-    reason: Option<String>,
+    pub(super) reason: Option<String>,
     pub(super) entity: Option<String>,
     pub(super) holder: Option<Holder>,
     pub(super) interest_type: Option<InterestType>,
+    pub(super) holder_quote: Option<String>,
+    pub(super) type_quote: Option<String>,
     amount: Option<String>,
     amount_low: Option<String>,
     amount_high: Option<String>,
@@ -106,11 +108,11 @@ impl Proposal {
     }
 }
 
-/// The declaration that believing the model would give. In a hybrid reading its rows replace only unparsed sections.
+/// The declaration that believing the model would give. In a hybrid reading its rows replace only doubtful sections.
 pub(super) fn ungrounded(form: &Filled, proposals: &[Proposal], by_rules: &Declaration, mode: Mode) -> Value {
     let was_asked = |section: &str| {
         mode == Mode::Model
-            || by_rules.rows().iter().any(|row| row.section() == section && row.reason() == Some("unparsed"))
+            || by_rules.rows().iter().any(|row| row.section() == section && super::ground::is_low(row))
     };
     // Each call of a long form calls the sections of the other calls unanswered.
     let is_superseded = |at: usize, row: &Proposal| {

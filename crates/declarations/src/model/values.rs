@@ -1,6 +1,7 @@
 //! An item's values come from the form's words. The model's only choose among those.
 
 use affiant_core::money::Money;
+use affiant_grounding::fold;
 
 use super::ground::{Grounder, Place, overlap};
 use super::proposal::Proposal;
@@ -42,6 +43,24 @@ impl<'a> Grounder<'a, '_> {
             .find(words)
             .map(|hit| answer::holder_from_word(cx, hit.value, &words[hit.start..hit.end], words));
         held.into_iter().find(|held| Some(held.holder) == proposal.holder)
+    }
+
+    /// The few words that a quote is, in an entry or in its question's heading.
+    fn pointed_at(&self, quote: &Option<String>, entry: Phrase<'a>, place: &Place<'a>) -> Option<Phrase<'a>> {
+        const LONGEST: usize = 4;
+        let wanted = fold(quote.as_ref()?);
+        let heading = self.form.outline.parts[place.part].heading.as_ref().map_or(&[][..], |it| it.label);
+        let runs = |words: Phrase<'a>| (1..=LONGEST).flat_map(move |size| words.windows(size));
+        runs(entry).chain(runs(heading)).find(|it| !wanted.is_empty() && fold(&self.cx.printed(it)) == wanted)
+    }
+
+    /// Whether the vocabulary has no meaning for some words, so that nothing contradicts the model's.
+    fn is_unknown(&self, words: Phrase<'a>) -> bool {
+        let cx = self.cx;
+        words.iter().all(|it| it.is_word() || !it.is_content())
+            && !cx.words.holders.any(words)
+            && !cx.words.types.any(words)
+            && words.iter().any(|it| it.is_word() && !cx.is_everyday(it) && !cx.words.used.has(it))
     }
 
     /// The sums and bands in some words that no other item has and that are no price or income.
@@ -102,6 +121,30 @@ impl<'a> Grounder<'a, '_> {
                 .filter(|held| is_new || held.holder != Holder::Declarant);
             item.held = stated.or(item.held.take()).or_else(found);
         }
+        let (mut doubts, entry) = (Vec::new(), outside_name(claim.answer));
+        if let Some((holder, words)) =
+            proposal.holder.zip(self.pointed_at(&proposal.holder_quote, entry, place))
+        {
+            let is_unknown = self.is_unknown(words)
+                && item.held.as_ref().is_none_or(|it| it.doubt.is_some())
+                && claim.holder.is_none();
+            let is_stated = !holder.is_direct()
+                && claim.holder.is_none()
+                && self.stated_holder(proposal, words).is_some()
+                && item.held.as_ref().is_none_or(|it| it.holder != Holder::Joint);
+            if (is_unknown || is_stated) && settle::holder_of(cx, item, &claim.sections) != holder {
+                item.held = Some(Held { holder, words, doubt: None });
+                doubts.push(format!("a model took the holder from {}", cx.quoted(words)));
+            }
+        }
+        let words = self
+            .pointed_at(&proposal.type_quote, entry, place)
+            .filter(|it| self.is_unknown(it) && item.typed.is_none());
+        if let Some((interest_type, words)) = proposal.interest_type.zip(words) {
+            item.typed = Some(Typed { interest_type, strong: true, words });
+            doubts.push(format!("a model took the type from {}", cx.quoted(words)));
+        }
+        claim.doubts.extend(doubts);
         if item.amount.is_none() {
             let sums = self.free_sums(quoted);
             let only = sums.first().filter(|_| sums.len() == 1 && is_new);

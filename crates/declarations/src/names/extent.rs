@@ -2,6 +2,7 @@
 
 use super::{Finder, LINKS, has_legal_form, is_strong};
 use crate::profile::{Cue, List};
+use crate::wording::{Listed, Wording};
 use affiant_layout::Case;
 
 impl Finder<'_, '_> {
@@ -28,12 +29,7 @@ impl Finder<'_, '_> {
                     2
                 }
                 () if next.is("&") && words.get(end + 1).is_some_and(|word| word.is("co")) => 2,
-                () if last.is("limited")
-                    && self.capital[end]
-                    && next.is_any(&["partnership", "liability", "company"]) =>
-                {
-                    1
-                }
+                () if last.is("limited") && self.capital[end] && next.is_in(Wording::AfterLimited) => 1,
                 () if is_closed => break,
                 () if self.capital[end]
                     || (next.glued

@@ -7,6 +7,7 @@ pub(crate) use self::entities::entities;
 use crate::context::Cx;
 use crate::profile::{Cue, List};
 use crate::record::InterestType;
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Case, Phrase, PhraseExt, Token};
 
 /// Words that tie a role or holding to its entity.
@@ -150,16 +151,7 @@ impl<'a, 'c> Finder<'a, 'c> {
         let Some(word) = self.words.get(at) else { return false };
         let describes = word.is("limited")
             && self.words.get(at + 1).is_some_and(|next| !next.is_capitalised() || self.caseless)
-            && self.words[at + 1].is_any(&[
-                "company",
-                "companies",
-                "partner",
-                "partnership",
-                "liability",
-                "hours",
-                "number",
-                "to",
-            ]);
+            && self.words[at + 1].is_in(Wording::LimitedThing);
         (self.cx.is(List::LegalForms, word)
             || (word.is("as") && word.case == Case::Upper && !self.caseless)
             || matches!(word.text, "P.A" | "P.C"))
@@ -426,11 +418,8 @@ impl<'a, 'c> Finder<'a, 'c> {
             && cx.is(List::Bodies, &name[0])
             && (name[1].is_any(&["of", "for"]) || cx.gloss.is_some())
             && !self.caseless;
-        opens_as_body && !name[0].is_any(&["board", "company"])
+        opens_as_body && !name[0].is_in(Wording::AnyBody)
             || (after_link && !self.caseless && name.len() > 1 && (name.has("&") || ends_as_body))
-            || (ends_as_body
-                && !is_answer
-                && roles == 0
-                && !name[name.len() - 1].is_any(&["company", "holdings", "investments", "services"]))
+            || (ends_as_body && !is_answer && roles == 0 && !name[name.len() - 1].is_in(Wording::VagueEnding))
     }
 }

@@ -8,6 +8,7 @@ use crate::entries::{Entry, Line, Origin};
 use crate::names;
 use crate::names::entities;
 use crate::profile::{Column, Cue, Field, List};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 /// How a heading is set. A form sets all the headings of one level alike.
@@ -255,9 +256,9 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
         && line.after_gap
         && line.label.is_none()
         && main.size() <= 16
-        && cx.words[Cue::Instruction].opening(main).is_some_and(|hit| {
-            main[hit.start].is_any(&["tell", "list", "please", "describe", "give", "declare"])
-        });
+        && cx.words[Cue::Instruction]
+            .opening(main)
+            .is_some_and(|hit| main[hit.start].is_in(Wording::PromptVerb));
     shape.labelled |= prompts;
     let is_set_as_heading = number.is_some() || matches!(line.kind, Kind::Heading(_));
     if main.is_blank() && number.is_none() {

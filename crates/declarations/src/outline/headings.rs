@@ -11,6 +11,7 @@ use crate::context::Cx;
 use crate::entries::{Entry, Line, Origin};
 use crate::names;
 use crate::profile::{Column, Cue, Field};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -251,19 +252,7 @@ fn without_titles<'a>(
     candidates.retain(|(at, it)| {
         let is_answered =
             !it.rest.is_blank() && it.shape.is_labelled() && cx.words[Cue::Nil].whole(it.rest).is_some();
-        let says_form = it.label.iter().chain(it.rest).any(|word| {
-            word.is_any(&[
-                "declaration",
-                "declarations",
-                "disclosure",
-                "register",
-                "statement",
-                "form",
-                "return",
-                "questionnaire",
-                "report",
-            ])
-        });
+        let says_form = it.label.iter().chain(it.rest).any(|word| word.is_in(Wording::FormWord));
         let is_letterhead = names::collapse(cx, it.label)
             .iter()
             .any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name)));

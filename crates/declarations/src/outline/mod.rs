@@ -449,5 +449,7 @@ fn is_footer<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
 pub(crate) fn slug<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> String {
     let label = if label.is_bracketed() { label } else { cx.unbracketed(label) };
     let words = label.iter().filter(|word| (word.is_word() || word.is_number()) && !word.is("'s")).take(6);
-    words.map(|word| word.text.to_lowercase()).collect::<Vec<_>>().join("_")
+    // In another language one token may be several words, or end in an apostrophe.
+    let parts = words.flat_map(|word| word.text.trim_end_matches(['\'', '’']).split_whitespace());
+    parts.take(6).map(str::to_lowercase).collect::<Vec<_>>().join("_")
 }

@@ -2,6 +2,7 @@
 
 use crate::context::Cx;
 use crate::profile::{Cue, List, Topic};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Case, Hit, Phrase, PhraseExt, Token};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -84,8 +85,7 @@ pub(crate) fn listed(words: Phrase, hits: &[Hit<Topic>]) -> Vec<usize> {
         let is_listed = gap.is_none_or(|gap| {
             let after_join = gap.iter().rposition(joins).map(|join| &gap[join..]);
             after_join.is_some_and(|rest| {
-                !rest.iter().any(qualifies)
-                    || rest.iter().any(|word| word.is_any(&["sit", "serve", "act", "engage", "engaged"]))
+                !rest.iter().any(qualifies) || rest.iter().any(|word| word.is_in(Wording::TakesPart))
             })
         });
         // In "partnership shares" or "board work" only the last word is the subject.

@@ -7,6 +7,7 @@ use crate::about::{Rank, is_name_alone};
 use crate::entries::{Entry, Line, Origin};
 use crate::names::LINKS;
 use crate::profile::{Cue, Field};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
 impl<'a> Walker<'a, '_> {
@@ -18,7 +19,7 @@ impl<'a> Walker<'a, '_> {
             (self.stage != Stage::Section || self.headings_left == 0) && particulars.add_mentions(cx, text);
         if signs
             && self.stage == Stage::Section
-            && (text[0].is_any(&["signed", "dated"]) || !words.types.any(text))
+            && (text[0].is_in(Wording::Signs) || !words.types.any(text))
             && !words[Cue::Negation].any(text)
             && !words[Cue::Deferred].any(text)
         {
@@ -52,8 +53,7 @@ impl<'a> Walker<'a, '_> {
             );
         }
         let is_own_date = |label: Phrase| {
-            label.iter().any(|word| word.is_any(&["date", "on", "dated"]))
-                && !words[Cue::OtherDate].any(label)
+            label.iter().any(|word| word.is_in(Wording::DateLabel)) && !words[Cue::OtherDate].any(label)
         };
         if self.stage != Stage::Section && line.label.is_some_and(is_own_date) {
             particulars.add(Field::Date, Rank::Implied, line.value);
@@ -72,7 +72,7 @@ impl<'a> Walker<'a, '_> {
                     || word.is_any(&["at", "on", "in", "this", "the"])
                     || word.is_capitalised()
                         && !cx.words.types.any(std::slice::from_ref(word))
-                        && !word.is_any(&["none", "nil", "processed", "received", "printed", "scanned"])
+                        && !word.is_in(Wording::NoPlace)
                         && !crate::names::has_legal_form(cx, text)
             })
             && line.label.is_none();

@@ -187,6 +187,7 @@ pub(crate) enum Cue {
     Compliance,
     HasPost,
     MarriedTitle,
+    Abstains,
     ParentMark,
     NameMark,
 }

@@ -11,6 +11,7 @@ use crate::confidence::observe;
 use crate::context::Cx;
 use crate::outline::{Heading, Outline};
 use crate::record::{Entity, Holder, Interest, Row};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
 /// More reasons than this tell a reviewer nothing new.
@@ -345,17 +346,7 @@ impl<'a, 'c> Settler<'a, 'c> {
             // "None, as last year" is a nil with a comment; a nil and a promise of more is not.
             let is_comment = *absence == Absence::Deferred
                 && nils.iter().any(|nil| nil.part == claim.part && nil.holder == claim.holder)
-                && claim.words.iter().any(|word| {
-                    word.is_any(&[
-                        "last",
-                        "before",
-                        "previously",
-                        "unchanged",
-                        "change",
-                        "changed",
-                        "previous",
-                    ])
-                });
+                && claim.words.iter().any(|word| word.is_in(Wording::AsBefore));
             // A note on what need not be declared does not undo the declarant's own nil.
             let is_apart = |nil: &&&Claim| {
                 nil.words

@@ -80,6 +80,10 @@ fn in_a_chat_only_the_declarant_answers() {
     let chat = "Declaration of interests\n[10:03] Ada Quill: here goes\n[10:04] Ada Quill: no shares\n\
                 [10:05] Ben Orrin: no directorships, I assume\n[10:06] Ada Quill: my dad is a director of Tarn Inc\n";
     assert_eq!(rows(chat), "nil | missing | missing | parent directorship Tarn Inc");
+    assert_eq!(
+        rows(&chat.replace(", I assume", "?")),
+        "nil | family_only | missing | parent directorship Tarn Inc"
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod known;
 mod layouts;
 mod names;
 mod nils;
+mod one_offs;
 mod particulars;
 mod printed;
 mod profiles;

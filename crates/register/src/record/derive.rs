@@ -57,6 +57,7 @@ fn cells(record: &Loaded) -> Vec<Cell> {
 fn doubts(record: &Loaded) -> Vec<(usize, String)> {
     let open: Vec<&Item> = record.shown().filter(|it| it.review.is_none()).collect();
     let count = |is_so: &dyn Fn(&Item) -> bool| open.iter().filter(|it| is_so(it)).count();
+    let is_doubted = |it: &Item| !elements(&it.value["doubts"]).is_empty();
     let reopened = record.reviews.iter().filter(|it| it.standing == Standing::Reopened).count();
     let warnings = if open.is_empty() { 0 } else { elements(&record.body["warnings"]).len() };
     let counts = [
@@ -70,7 +71,7 @@ fn doubts(record: &Loaded) -> Vec<(usize, String)> {
         ),
         (30, count(&|it| it.value.get("declarant").is_some_and(Value::is_null)), "name not found", ""),
         (30, record.is_misfiled().into(), "name that does not fit the id given", ""),
-        (15, count(&|it| !elements(&it.value["doubts"]).is_empty()), "doubt", "doubts"),
+        (1, count(&is_doubted), "doubt", "doubts"),
         (10, warnings, "warning", "warnings"),
         (5, count(&|it| it.text("reason") == Some("unnamed")), "unnamed interest", "unnamed interests"),
     ];
@@ -78,7 +79,14 @@ fn doubts(record: &Loaded) -> Vec<(usize, String)> {
     let doubt = |(weight, count, one, many): (usize, usize, &str, &str)| {
         (weight * count.min(3), format!("{count} {}", if count == 1 { one } else { many }))
     };
-    counts.into_iter().filter(|it| it.1 > 0).map(doubt).collect()
+    let mut all: Vec<(usize, String)> = counts.into_iter().filter(|it| it.1 > 0).map(doubt).collect();
+    // The chance in a hundred that something is wrong. A pack's fields, and rows that a release stored, have no confidence.
+    let confidence =
+        |it: &&Item| it.value["confidence"].as_f64().unwrap_or(if is_doubted(it) { 0.85 } else { 1.0 });
+    if let Some(first) = all.first_mut() {
+        first.0 += (100.0 * (1.0 - open.iter().map(confidence).product::<f64>())).round() as usize;
+    }
+    all
 }
 
 fn status(record: &Loaded) -> Status {

@@ -11,8 +11,17 @@ pub(crate) const ABOUT: &str = "about";
 /// The particulars that stand at the top of a declaration's JSON. The others are in its `about`.
 pub(crate) const HEAD: [&str; 2] = ["declarant", "declared_on"];
 /// What a reader may change without saying anything different. Stored keys were made without these.
-const INCIDENTAL: [&str; 8] =
-    ["evidence", "doubts", "entity_norm", "match_key", "section_number", "heading", "answer", "email"];
+const INCIDENTAL: [&str; 9] = [
+    "evidence",
+    "doubts",
+    "confidence",
+    "entity_norm",
+    "match_key",
+    "section_number",
+    "heading",
+    "answer",
+    "email",
+];
 
 /// What reviewers have made of an item.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -193,6 +193,7 @@ fn item(view: &View, name: &str, item: &Item, may_review: bool) -> Markup {
             @if is_row { (answer(value)) }
             @for (heading, text) in value["details"].as_object().into_iter().flatten() { div.facts.detail { (heading) ": " (flat::text(text)) } }
             @for doubt in list(&value["doubts"]) { div.doubt { "Doubt: " (flat::text(doubt)) } }
+            @if let Some(it) = value["confidence"].as_f64().filter(|_| is_doubtful) { div.facts { "Confidence: " (format!("{:.0}%", (it * 100.0).floor())) } }
             @if !item.conflict.is_empty() { (conflict(item, may_review)) }
             @if let Some(it) = &item.review { (mark(item, it)) }
             @if may_review {

@@ -176,7 +176,15 @@ fn hybrid_asks_only_about_what_the_rules_left_and_holds_the_answer_to_it() {
     let got = extract(&Folder::new().with("form.txt", &form), &server, "hybrid", "").lines().remove(0);
     assert_eq!(rows(&got), [SHARES, NIL, "outside_engagements NIL_DECLARED", WIFE]);
     assert_eq!((got["rows"][2]["doubts"].as_array().unwrap().len(), &got["reader"]), (1, &json!("hybrid")));
-    assert!(!server.requests()[0].document().contains("Ambergill"));
+    let by_rules = Folder::new().with("form.txt", &form).declaration("form.txt");
+    for row in by_rules["rows"].as_array().unwrap() {
+        let is_low = row["confidence"].as_f64().unwrap() < 0.9 && row["outcome"] != "NIL_DECLARED";
+        assert_eq!(
+            server.requests()[0].document().contains(row["answer"].as_str().unwrap()),
+            is_low,
+            "{row}"
+        );
+    }
 
     let form = third("weekends at zorbling, £300");
     let answer = with(

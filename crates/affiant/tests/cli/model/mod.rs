@@ -6,6 +6,7 @@ mod lies;
 mod privacy;
 mod proxies;
 pub(crate) mod server;
+mod structure;
 mod truth;
 
 use serde_json::{Value, json};

@@ -4,6 +4,7 @@ use super::{name_part, of};
 use crate::answer::{Figures, Item, Reader, Says};
 use crate::entries::Value;
 use crate::profile::Column;
+use crate::wording::{Listed, Wording};
 use affiant_layout::PhraseExt;
 
 impl<'a> Reader<'a, '_> {
@@ -28,7 +29,7 @@ impl<'a> Figures<'a, '_> {
         let cx = self.cx;
         let currency = cx.join(
             of(values, Column::Other)
-                .filter(|value| value.label.iter().any(|word| word.is_any(&["currency", "ccy"])))
+                .filter(|value| value.label.iter().any(|word| word.is_in(Wording::CurrencyHeading)))
                 .map(|value| value.words(cx)),
         );
         let mut used = None;
@@ -64,7 +65,7 @@ impl<'a> Figures<'a, '_> {
         for value in values.iter().filter(|value| {
             item.percent.is_none()
                 && (value.column == Column::Percent
-                    && value.label.iter().any(|word| word.is_any(&["%", "percent", "pct"]))
+                    && value.label.iter().any(|word| word.is_in(Wording::PercentSign))
                     || value.column == Column::Amount && item.lacks_amount())
         }) {
             let words = value.words(cx);

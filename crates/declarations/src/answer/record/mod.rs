@@ -15,6 +15,7 @@ use crate::entries::{Record, Value};
 use crate::names;
 use crate::profile::{Column, Cue};
 use crate::voice::{is_guidance, is_remark};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
 fn of<'r, 'a>(values: &'r [Value<'a>], column: Column) -> impl Iterator<Item = &'r Value<'a>> {
@@ -100,8 +101,7 @@ impl<'a> Reader<'a, '_> {
             value.paragraphs.first().is_some_and(|words| {
                 cx.words[Cue::Example].opening(words).is_some()
                     || cx.words[Cue::Example].closes(words)
-                    || (words.size() == 1
-                        && words.iter().any(|word| word.is_any(&["example", "sample", "ex"])))
+                    || (words.size() == 1 && words.iter().any(|word| word.is_in(Wording::ExampleMark)))
             })
         };
         let is_total = |value: &Value<'a>| cx.words[Cue::Total].whole(value.words(cx)).is_some();
@@ -311,7 +311,7 @@ impl<'a> Reader<'a, '_> {
         let is_over = |value: &Value<'a>| {
             let words = names::collapse(cx, value.words(cx));
             let is_current =
-                value.label.iter().any(|it| it.is_any(&["current", "ongoing"])) && value.label.size() <= 2;
+                value.label.iter().any(|it| it.is_in(Wording::AsksIfCurrent)) && value.label.size() <= 2;
             let opens = cx.words[Cue::Past].first(words).is_some_and(|it| it.start <= 1);
             let signed = self.outline.particulars.day(cx).map(|it| it.year());
             let year = matches!(words.trimmed(), [only] if only.text.parse::<i16>().ok().zip(signed).is_some_and(|(own, signed)| (1950..signed).contains(&own)));
@@ -319,7 +319,7 @@ impl<'a> Reader<'a, '_> {
                 || year && cx.words[Cue::EndColumn].any(value.label)
                 || opens
                     && !cx.words[Cue::GoesOn].any(words)
-                    && !words.iter().any(|it| it.is_any(&["some", "part", "half", "closed", "retired"]))
+                    && !words.iter().any(|it| it.is_in(Wording::PartlyEnded))
         };
         values
             .iter()

@@ -6,6 +6,7 @@ use crate::entries::table::Cells;
 use crate::names;
 use crate::outline::subject;
 use crate::profile::{Column, Cue, Field, List};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token};
 
 /// "Sl. No." as "Sl No".
@@ -319,7 +320,7 @@ fn by_content<'a>(
         {
             Some(if named == Some(Column::Name) { Column::Name } else { Column::Entity })
         }
-        Some(Column::Holder) if !label.iter().any(|word| word.is_any(&["relationship", "relation"])) => named,
+        Some(Column::Holder) if !label.iter().any(|word| word.is_in(Wording::Relationship)) => named,
         None | Some(Column::Name | Column::Section | Column::Holder)
             if most(&is_type) && !values.iter().any(|words| words.has("partner") && words.size() == 1) =>
         {

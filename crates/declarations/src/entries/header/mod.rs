@@ -10,6 +10,7 @@ use crate::context::Cx;
 use crate::names;
 use crate::outline::subject;
 use crate::profile::{Column, Cue, Field, List};
+use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token};
 
 /// Rows looked at to tell what a column holds.
@@ -188,7 +189,7 @@ impl<'a> Header<'a> {
         let labels = || columns.clone().map(|at| cx.unbracketed(self.cells.words(cx, at)));
         let is_holder = |label: Phrase<'a>| label.size() <= 8 && cx.words.holders.any(label);
         let is_declarant =
-            |label: Phrase<'a>| matches!(label, [only] if only.is_any(&["member", "councillor", "you"]));
+            |label: Phrase<'a>| matches!(label, [only] if only.is_in(Wording::DeclarantColumn));
         if columns.len() >= 2
             && labels().any(is_holder)
             && labels().all(|it| is_holder(it) || is_declarant(it))

@@ -16,6 +16,7 @@ use crate::names;
 use crate::outline::subject;
 use crate::profile::{Column, Cue};
 use crate::sentence::sentences;
+use crate::wording::{Listed, Wording};
 
 /// An account of more lines than this is a report, in which a third person is no declarant.
 const LONGEST: usize = 400;
@@ -30,8 +31,7 @@ fn declares<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
     let is_denial = cx.words[Cue::Negation].any(named);
     let is_about = cx.words.types.find(named).any(|it| it.value.strong)
         || cx.rules.topics.find(named).any(|it| it.value.strong)
-        || (is_denial || named.has(":"))
-            && named.iter().any(|it| it.is_any(&["interest", "interests", "declare"]));
+        || (is_denial || named.has(":")) && named.iter().any(|it| it.is_in(Wording::DeclaredThing));
     let announces = named.last().is_some_and(|it| it.is(":")) && named.has("have");
     is_first_person(named)
         && (announces

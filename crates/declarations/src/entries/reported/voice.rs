@@ -6,6 +6,7 @@ use super::people::{Gender, Mention, gender, is_pronoun};
 use crate::context::Cx;
 use crate::outline::subject;
 use crate::profile::{Cue, List};
+use crate::wording::{Listed, Wording};
 
 /// A verb as it is reported, as "I" says it, and as it is said of somebody else.
 const IRREGULAR: [[&str; 3]; 11] = [
@@ -117,8 +118,7 @@ impl Speaker {
 
     /// Makes each verb agree with "I", and takes reported speech back to the present.
     fn verbs<'a>(&self, cx: &Cx<'a>, words: &mut [Token<'a>]) {
-        let is_shifted =
-            self.is_shifted && !words.iter().any(|it| it.is_any(&["until", "formerly", "previously", "ago"]));
+        let is_shifted = self.is_shifted && !words.iter().any(|it| it.is_in(Wording::TrulyPast));
         let mut own: Option<Token> = None;
         for at in 0..words.len() {
             let word = words[at];

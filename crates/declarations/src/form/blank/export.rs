@@ -12,6 +12,7 @@ use crate::form::labels::{self, is_about_interests};
 use crate::form::{Element, Question, Role, Slot};
 use crate::profile::{Column, Cue, Field};
 use crate::sentence::sentences;
+use crate::wording::{Listed, Wording};
 
 /// A title and some notes may stand above the header.
 const ROWS_ABOVE: usize = 8;
@@ -163,7 +164,7 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
                     is_denial,
                     is_general: draft.questions.is_empty()
                         && !labels::names_a_kind(cx, words)
-                        && (is_denial || words.iter().any(|it| it.is_any(&["declare", "disclose"]))),
+                        && (is_denial || words.iter().any(|it| it.is_in(Wording::AsksToDeclare))),
                     ..Question::default()
                 };
                 open = Some((draft.add(cx, printed, words, question), words));

@@ -7,6 +7,7 @@ mod export;
 mod headings;
 mod pieces;
 mod questions;
+mod recast;
 mod shapes;
 mod tables;
 
@@ -169,7 +170,10 @@ impl Draft {
                 questions.dedup();
                 (questions.len() == 1 && !self.questions[questions[0]].is_general).then(|| questions[0])
             });
-        if let Some(question) = resumed {
+        // A cell that is merged down its table labels each of its rows.
+        let is_again =
+            first.heads_row && self.questions.last().is_some_and(|it| it.heading == text(cx, first.words));
+        if let Some(question) = resumed.or(self.questions.len().checked_sub(1).filter(|_| is_again)) {
             self.elements.push(Element {
                 text: text(cx, first.words),
                 role: Role::Resumes,

@@ -201,7 +201,13 @@ impl<'a, 'c> Outline<'a, 'c> {
             && first.words.has("?")
             && cx.words[Cue::AsksMore].opening(first.text).is_none()
             && is_about_interests(cx, first.text);
-        let is_side = !is_about_interests(cx, self.line(at)) && !has_own_choice
+        let is_prompt = only_chose
+            && shape == Shape::Plain
+            && !has_own_choice
+            && first.words.last().is_some_and(|it| it.is(":"))
+            && first.words.size() <= 6;
+        let is_side = is_prompt
+            || !is_about_interests(cx, self.line(at)) && !has_own_choice
             || cx.words[Cue::NoInterest].any(first.text) && is_under;
         if is_answered
             && (is_side
@@ -296,8 +302,14 @@ impl<'a, 'c> Outline<'a, 'c> {
         let is_in_run = !is_first
             && !heading.is_after_signature
             && !self.ancestors(at).any(|it| self.headings[it].is_aside);
-        let is_listed = matches!(heading.shape, Shape::Numbered { .. })
+        let is_listed = (matches!(heading.shape, Shape::Numbered { .. })
+            || first.heads_row && first.words.has("?"))
             && self.siblings(at).filter(|&it| self.is_about(it)).count() * 2 > self.siblings(at).count();
+        // "Q1. Have you …? ☐ Yes ☐ No" is a question if the next like it is.
+        let is_asked = first.marker.is_some()
+            && own.iter().any(|it| it.words.has("?"))
+            && self.has_yes_no(self.own(at))
+            && self.siblings(at).find(|&it| it > at).is_some_and(|it| self.is_about(it));
         let has_particulars = own.iter().any(|it| matches!(it.role, Role::Particular(_)))
             && !is_answered
             && !has_choice(Means::Nil);
@@ -342,7 +354,10 @@ impl<'a, 'c> Outline<'a, 'c> {
                 || is_undertaking
                 || is_late
                 || is_in_aside
-                || cx.words[Cue::NoInterest].any(first.text) && !(first.heads_row && is_listed))
-            && (self.is_about(at) || is_in_run || is_listed)
+                || cx.words[Cue::NoInterest].any(first.text) && !(first.heads_row && is_listed)
+                || first.text.is_blank()
+                    && !own.iter().any(is_place)
+                    && own.get(1).is_some_and(|it| cx.words[Cue::Abstains].any(it.text)))
+            && (self.is_about(at) || is_in_run || is_listed || is_asked)
     }
 }

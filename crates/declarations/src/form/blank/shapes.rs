@@ -62,6 +62,7 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, pieces: &[Piece<'a>]) 
             let is_note = |it: &Token| {
                 it.is_number()
                     && it.text.len() <= 2
+                    && it.span != line[0].span
                     && piece.stands_out
                     && !layout.style_of(it).contains(Style::BOLD)
             };

@@ -125,7 +125,10 @@ impl<'a> Tables<'a, '_> {
         }
         let first = &all[0];
         let is_letterhead = row.pieces().start < 4 && labels.iter().any(|it| cx.words[Cue::Title].any(it));
-        let asks = is_letterhead
+        // "Response | Yes / No"
+        let is_slot = matches!(labels[..], [label, value] if crate::entries::column_of(cx, label.trimmed()) == Some(Column::Answer) && labels::slot(cx, value).holds == Column::YesNo);
+        let asks = is_slot
+            || is_letterhead
             || labels.len() == 2 && labels[1].iter().any(|it| it.date().is_some()) && labels[1].size() <= 5
             || first.marker.as_ref().is_some_and(|it| !first.text.is_blank() || !it.word.is_empty())
             || labels[0].has("?")
@@ -151,6 +154,8 @@ impl<'a> Tables<'a, '_> {
         let known = labels.iter().filter(|it| is_known(it)).count();
         let is_open_below = row.at.row + 1 < row.at.height
             && below.is_none_or(|it| it.at.row > row.at.row + 1 || it.cells.is_empty());
+        let is_over_labels =
+            row.at.row == 0 && labels.len() > 2 && below.is_some_and(|it| it.cells.len() == 1 && it.has(0));
         let is_spaced = row.cells.windows(2).all(|pair| pair[1].0 > pair[0].0 + 1)
             && row.cells[row.cells.len() - 1].0 + 1 < row.at.width;
         let is_choices = all[row.cells[0].1.len()..].iter().any(|it| {
@@ -184,29 +189,32 @@ impl<'a> Tables<'a, '_> {
                 let starts =
                     above.is_none_or(|(above, _)| above.cells.len() < 2 || above.at.row + 1 < row.at.row);
                 (stands_out || starts) && (known * 2 >= labels.len() || is_open_below)
-                    || stands_out && starts && known > 0
+                    || stands_out && starts && (known > 0 || is_over_labels)
             }
         }
     }
 
     /// Gives the cells of a header row their roles. Returns whether they head columns of answers.
-    fn header(&mut self, row: &Row) -> bool {
+    fn header(&mut self, row: &Row, is_last: bool) -> bool {
         let cx = self.cx;
         let labels: Vec<Phrase> = row.cells.iter().map(|cell| self.label(&cell.1)).collect();
         let slots: Vec<Slot> = labels.iter().map(|it| labels::slot(cx, it)).collect();
         let fields: Vec<Option<Field>> = labels.iter().map(|it| labels::particular(cx, it)).collect();
         let has_relative = slots.iter().any(|it| it.holder.is_some_and(|it| !it.is_direct()));
+        // "Name | Activity", over nothing but spare rows.
+        let is_list = is_last && fields.iter().any(Option::is_none);
         let is_plainly_own = |at: usize| {
             matches!(
                 fields[at],
                 Some(Field::Signature | Field::GivenName | Field::FamilyName | Field::StaffNumber)
             ) || fields[at] == Some(Field::Declarant)
-                && !(row.at.height > row.at.row + 2 && cx.words[Cue::PersonColumn].any(labels[at]))
+                && !(row.at.height > row.at.row + 2
+                    && (is_list || cx.words[Cue::PersonColumn].any(labels[at])))
                 && crate::entries::field_of(cx, labels[at].trimmed()).is_some()
         };
         let is_counted = slots[0].holds == Column::Number;
         let asks_interest = (0..slots.len()).any(|at| {
-            (fields[at].is_none() || is_counted && slots[at].holds == Column::Entity)
+            fields[at].is_none()
                 && matches!(
                     slots[at].holds,
                     Column::Entity | Column::Answer | Column::Holder | Column::Amount | Column::Type
@@ -216,7 +224,14 @@ impl<'a> Tables<'a, '_> {
             && self.pieces[row.pieces()]
                 .iter()
                 .any(|it| crate::entries::field_of(cx, it.text.trimmed()) == Some(Field::Signature));
-        if !has_relative && (is_signed || !asks_interest && (0..slots.len()).any(is_plainly_own)) {
+        let are_particulars = fields.iter().all(Option::is_some)
+            && fields.iter().flatten().any(|it| matches!(it, Field::Declarant | Field::FamilyName))
+            && row.at.height <= row.at.row + 2;
+        if !has_relative
+            && (is_signed
+                || are_particulars
+                || !asks_interest && !is_counted && (0..slots.len()).any(is_plainly_own))
+        {
             row.cells.iter().for_each(|cell| self.pieces[cell.1.end - 1].has_room = true);
             return false;
         }
@@ -360,7 +375,7 @@ pub(super) fn read<'a>(cx: &Cx<'a>, layout: &Layout<'a>, pieces: &mut [Piece<'a>
             continue;
         }
         if tables.is_header(row, above.map(|it| (it, follows_header)), below) {
-            is_under_header = tables.header(row);
+            is_under_header = tables.header(row, below.is_none_or(|it| it.cells.is_empty()));
             if is_under_header {
                 tables.pieces[row.pieces().end - 1].has_room = true;
             }

@@ -145,9 +145,19 @@ fn verdicts<'a>(cx: &Cx<'a>, layout: &Layout<'a>, all: &[Segment<'a>]) -> Vec<bo
                 && segment.line > 3
                 && cx.style(segment.words).is_empty();
         let is_likely = || {
-            labeller::chance(&features) > ENTERED || !is_form && (is_prose(segment.words) || follows_label)
+            // "I do not have* …" is what somebody left of a pair.
+            let is_left = segment.words.has("*")
+                && segment.words.iter().take(3).any(|it| it.is("i"))
+                && segment.words.size() <= 14;
+            labeller::chance(&features) > ENTERED
+                || is_left
+                || cx.words[Cue::Withheld].opening(segment.words).is_some() && segment.words.size() <= 10
+                || !is_form && (is_prose(segment.words) || follows_label)
         };
-        !segment.words.iter().any(Token::is_tick)
+        let is_choice = segment.words.has("/")
+            && [Cue::EitherOr, Cue::HalfDeleted].iter().any(|&cue| cx.words[cue].any(segment.words));
+        !is_choice
+            && !segment.words.iter().any(Token::is_tick)
             && is_left_standing(cx, layout, segment).unwrap_or_else(is_likely)
     };
     all.iter().zip(labeller::features(cx, layout, all)).map(is_entered).collect()
@@ -155,14 +165,18 @@ fn verdicts<'a>(cx: &Cx<'a>, layout: &Layout<'a>, all: &[Segment<'a>]) -> Vec<bo
 
 /// A line's choices as the form printed them, without the X that was typed beside one or over its box.
 fn unmarked<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
-    let is_mark = |at: usize| words[at].is("x") && (at == 0 || !words[at - 1].is_any(&["an", "a", "with"]));
-    let has_boxes = words.iter().any(Token::is_tick);
+    let is_bare_tick = |it: &Token| it.is_tick() && it.text.contains(['✓', '✔']);
+    let has_boxes = words.iter().any(|it| it.is_tick() && !is_bare_tick(it));
+    let is_mark = |at: usize| {
+        is_bare_tick(&words[at]) && !has_boxes && words.has("yes") && words.has("no")
+            || words[at].is("x") && (at == 0 || !words[at - 1].is_any(&["an", "a", "with"]))
+    };
     let printed = |(at, word): (usize, &Token<'a>)| match is_mark(at) {
         true => (has_boxes && !words[at.saturating_sub(1)..].iter().take(3).any(Token::is_tick))
             .then_some(Token { kind: TokenKind::Tick(false), ..*word }),
         false => Some(*word),
     };
-    if words.has("x") { cx.keep(words.iter().enumerate().filter_map(printed)) } else { words }
+    if (0..words.len()).any(is_mark) { cx.keep(words.iter().enumerate().filter_map(printed)) } else { words }
 }
 
 /// The printed stretches of a file. On a form that has fields they are all that is in none of them.

@@ -224,3 +224,15 @@ fn a_box_whose_state_cannot_be_read_is_not_an_empty_one() {
     let html = form.html("Ada Quill", &[]).replace('☐', "▯");
     assert_eq!(sections(&super::read(&super::page(&html), &form.settings())), ["unreadable", "unparsed"]);
 }
+
+#[test]
+fn none_typed_under_an_empty_none_box_is_a_nil() {
+    let row = |it: &str| {
+        format!(
+            "<tr><td>{it}</td><td><p>[] None</p><table><tr><td>{{}}</td><td></td></tr><tr><td></td><td></td></tr></table></td></tr>"
+        )
+    };
+    let rows = ["1. Consulting fees", "2. Stock or stock options"].map(row).concat();
+    let form = format!("<table><tr><th>Interest</th><th>Name all entities</th></tr>{rows}</table>");
+    assert_eq!(sections(&Form(&form).read(&["None", ""])), ["nil", "blank"]);
+}

@@ -1,7 +1,7 @@
 //! The layouts of blank forms.
 
 use affiant_core::ErrorCode;
-use affiant_declarations::KnownFrom;
+use affiant_declarations::{KnownFrom, Settings};
 
 use super::{COUNCIL, Form, headings, page, read, sections};
 
@@ -140,4 +140,33 @@ fn a_question_about_what_was_received_is_not_for_office_use() {
          <p>Funding, travel or gifts above £250.</p><p>Details: {}</p>",
     );
     assert_eq!(sections(&form.read(&["None", "None"])), ["nil", "nil"]);
+}
+
+#[test]
+fn a_date_just_before_the_signature_is_no_part_of_the_last_question() {
+    let form = |day: &str| {
+        page(&format!(
+            "<h1>Declaration of interests</h1><p>Name:</p><h2>1. Land</h2><h2>2. Gifts</h2><p>Date: {day}</p><p>Signature:</p>"
+        ))
+    };
+    let forms = vec![affiant_declarations::from_blank(&form("")).unwrap()];
+    let got = read(&form("14 May 2025"), &Settings { forms, ..Settings::default() });
+    assert_eq!(sections(&got), ["blank", "blank"]);
+    assert_eq!(got.declared_on().unwrap().to_string(), "2025-05-14");
+}
+
+#[test]
+fn a_first_question_in_unfamiliar_words_is_one_like_those_after_it() {
+    let asks = [
+        "Have you supervised any applicant? Name them.",
+        "Do you hold any shares?",
+        "Are you a director of a company?",
+    ];
+    let block = |(text, n): (&str, u8)| {
+        format!(
+            "<p><b>Q{n}. {text}</b></p><p>[{{}}] Yes [{{}}] No</p><p>Q{n}a. Further information</p><p>{{}}</p>"
+        )
+    };
+    let form: String = asks.into_iter().zip(1..).map(block).collect();
+    assert_eq!(sections(&Form(&form).read(&["", "x", "", "", "x", ""])), ["nil", "nil", "blank"]);
 }

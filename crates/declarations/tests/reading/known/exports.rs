@@ -55,3 +55,10 @@ fn an_address_goes_with_the_question_about_land() {
     );
     assert_eq!(sections(&read[0]), ["self land 4 Mill Lane"]);
 }
+
+#[test]
+fn an_exports_header_row_alone_is_its_blank() {
+    let header = "Timestamp,Full name,Do you hold any shares?,Are you a director of any company?\n";
+    let blank = affiant_document::read("blank.csv", header.as_bytes()).unwrap();
+    assert_eq!(affiant_declarations::from_blank(&blank).unwrap().questions(), 2);
+}

@@ -1,8 +1,11 @@
 //! Returns on a form that is known from its blank or from its round.
 
+mod alone;
 mod answers;
 mod blanks;
+mod confidence;
 mod exports;
+mod languages;
 mod rounds;
 
 use affiant_declarations::{Declaration, Settings};

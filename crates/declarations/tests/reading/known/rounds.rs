@@ -127,3 +127,17 @@ fn a_typed_no_is_an_answer_where_one_return_left_a_printed_pair_standing() {
     let round: Vec<Document> = answers.iter().zip(NAMES).map(|(it, name)| form.filled(name, it)).collect();
     assert_eq!(read_all(&round)[1], ["nil", "nil", "nil"]);
 }
+
+#[test]
+fn an_interest_that_everyone_has_is_no_print_even_near_the_top() {
+    let form = |name: &str| {
+        let text = format!(
+            "Declaration of interests\nName: {name}\n\n1. Shares\nShares in Tarn Water plc\n\n2. Land\nNone\n\n3. Gifts\n"
+        );
+        affiant_document::plain(text)
+    };
+    let returns = ["Ada Quill", "Ben Vale", "Cora Fell"].map(form);
+    let forms = affiant_declarations::learn(&returns.each_ref());
+    let got = read(&returns[0], &Settings { forms, ..Settings::default() });
+    assert_eq!(sections(&got), ["self equity_security Tarn Water plc", "nil", "blank"]);
+}

@@ -11,7 +11,8 @@ use crate::context::Cx;
 use crate::entries::{column_of, field_of};
 use crate::form::labels::{self, LONGEST_LABEL, is_about_interests};
 use crate::form::{Means, Role, Slot};
-use crate::profile::{Column, Cue, Field};
+use crate::profile::{Column, Cue, Field, List};
+use crate::wording::{Listed, Wording};
 
 #[derive(Debug, Clone)]
 pub(super) struct Heading {
@@ -116,7 +117,13 @@ impl<'a> Finder<'a, '_> {
         let is_by_other = cx.words[Cue::OfficeUse].any(piece.text)
             && (is_heading || self.is_signed || piece.text.has("use"));
         match () {
-            () if !self.has_asked || piece.role != Role::Text || !self.is_signed && asks() => false,
+            () if !self.has_asked
+                || piece.role != Role::Text
+                || piece.marker.is_some() && piece.text.has("i")
+                || !self.is_signed && asks() =>
+            {
+                false
+            }
             () if is_signature => {
                 self.is_signed
                     && (is_other
@@ -156,12 +163,13 @@ impl<'a> Finder<'a, '_> {
             // The place of signing.
             Field::Other => {
                 self.has_place
-                    && cx.words[Cue::PlaceOfSigning].whole(self.pieces[at].text.trimmed()).is_some()
-                    && rest.iter().take(3).any(is_signature)
+                    && cx.words[Cue::PlaceOfSigning].any(self.pieces[at].text.trimmed())
+                    && rest.iter().take(5).any(is_signature)
             }
             Field::Declarant | Field::Date => {
                 is_exact
                     && (rest.is_empty()
+                        || rest.first().is_some_and(is_signature)
                         || self.has_place && (rest.iter().take(3).any(is_signature) || rest.len() < 5))
             }
             _ => false,
@@ -194,21 +202,47 @@ impl<'a> Finder<'a, '_> {
                 && (is_holder && !(piece.stands_out && cx.words[Cue::FamilyHeading].any(text)) || is_column)
     }
 
+    /// Whether a piece leads into the date of signing: "Muldenau, den", or "Dated this __ day of __ 20__".
+    fn is_dateline(&self, at: usize) -> bool {
+        let (cx, piece) = (self.cx, &self.pieces[at]);
+        let rest = &self.pieces[at + 1..];
+        let own = rest.iter().take_while(|it| it.line == piece.line).count();
+        let is_signed_near = rest[own..]
+            .iter()
+            .take(2)
+            .chain(&rest[..own])
+            .any(|it| it.text.size() <= 8 && labels::particular(cx, it.text) == Some(Field::Signature));
+        let is_place = match piece.text.trimmed() {
+            [place, comma, link] | [_, place, comma, link] => {
+                place.is_capitalised() && comma.is(",") && cx.is(List::Grammar, link)
+            }
+            _ => false,
+        };
+        let last = &self.pieces[at + own];
+        let has_century = last.has_room && last.words.trimmed().last().is_some_and(|it| it.is("20"));
+        is_signed_near
+            && (is_place || has_century && self.pieces[at..=at + own].iter().all(|it| it.words.size() <= 4))
+    }
+
     fn piece(&mut self, at: usize) {
         let (cx, piece) = (self.cx, self.pieces[at].clone());
         let is_text = piece.role == Role::Text;
         let is_sentence = piece.text.size() > 8 && piece.words.last().is_some_and(|it| it.is("."));
+        if is_text && self.is_dateline(at) {
+            self.end(at);
+            self.pieces[at].role = Role::Particular(Field::DeclaredOn);
+            return;
+        }
         let is_part = piece.marker.as_ref().is_some_and(|it| !it.word.is_empty() && it.word != "q");
         // "2a. Further information"
-        let is_more = self.is_asking
+        let is_more = (self.is_asking
+            || self.pieces[..at].last().is_some_and(|it| matches!(it.role, Role::Choice(_))))
             && cx.words[Cue::MoreDetails].whole(piece.text.trimmed()).is_some()
             && piece
                 .marker
                 .as_ref()
                 .is_some_and(|it| it.number.len() > 1 && it.number.ends_with(char::is_alphabetic));
-        if is_text
-            && (is_more || self.is_asking && cx.words[Cue::NameThem].whole(piece.text.trimmed()).is_some())
-        {
+        if is_text && (is_more || cx.words[Cue::NameThem].whole(piece.text.trimmed()).is_some()) {
             self.pieces[at].role = Role::Label(Slot { holds: Column::Answer, holder: None });
             self.pieces[at].has_room = true;
             return;
@@ -326,7 +360,7 @@ impl<'a> Finder<'a, '_> {
             .iter()
             .take_while(|it| it.marker.as_ref().is_none_or(|it| it.word.is_empty()));
         !self.has_asked
-            && self.pieces[at].words.iter().any(|it| it.is_any(&["declaration", "statement"]))
+            && self.pieces[at].words.iter().any(|it| it.is_in(Wording::DeclarationHeading))
             && under.take(16).filter(is_question).count() > 1
     }
 
