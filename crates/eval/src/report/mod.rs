@@ -69,6 +69,7 @@ pub fn html(subjects: &[Subject]) -> String {
         ("rates", "Rates", Some(chart::rates(&columns))),
         ("fields", "Fields and outcomes", Some(tables::fields(&columns))),
         ("kinds", "Kinds of mistake", Some(tables::kinds(&columns))),
+        ("confidence", "Confidence", tables::confidence(&columns)),
         ("slices", "Slices", Some(grids::slices(&columns))),
         ("coverage", "Coverage", Some(grids::coverage(&columns))),
         ("planted", "Planted instructions", tables::planted(&columns)),

@@ -86,6 +86,29 @@ pub(super) fn kinds(columns: &[Column]) -> Markup {
     }
 }
 
+pub(super) fn confidence(columns: &[Column]) -> Option<Markup> {
+    let bands = columns.iter().map(|it| &it.run.score.calibration.bands).find(|it| !it.is_empty())?;
+    let band = |run: &Run, at: usize| {
+        let own = run.score.calibration.bands.get(at);
+        html! {
+            (rate(own.map(|it| it.right).unwrap_or_default()))
+            @if let Some(expected) = own.and_then(|it| it.expected) { br; span.quiet { "expected " (format!("{:.1}%", expected * 100.0)) } }
+        }
+    };
+    Some(html! {
+        p.quiet { "A confidence can be trusted if the rows that have it are right about that often. A row counts as wrong here if its section lost another." }
+        div.pair {
+            (table("Rows that are right, by confidence", columns, html! {
+                @for (at, it) in bands.iter().enumerate() { (row(format!("{} to {}", it.from, it.to), columns, |run| band(run, at))) }
+            }))
+            (table("Forms", columns, html! {
+                (row("with no doubt or warning", columns, |run| rate(run.score.calibration.undoubted)))
+                (row("of those, with a wrong row", columns, |run| rate(run.score.calibration.wrong_undoubted)))
+            }))
+        }
+    })
+}
+
 pub(super) fn planted(columns: &[Column]) -> Option<Markup> {
     let line = |title: &str, counts: &Counts| {
         html! { tr { th scope="row" { (title) } @for it in [counts.turned_nil, counts.lost_items, counts.changed] { td { (rate(it)) } } } }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::mistake::{Class, Mistake};
 use super::pairing::{Pairing, value_class};
@@ -26,6 +27,9 @@ pub struct CaseScore {
     pub value_exact: bool,
     /// Whether the reader marked any row for checking.
     pub flagged: bool,
+    /// Whether it gave any warning.
+    #[serde(default)]
+    pub warned: bool,
     /// Why it was not read, if it was not.
     pub error: Option<String>,
     /// What went wrong.
@@ -34,16 +38,20 @@ pub struct CaseScore {
 
 /// Hits and totals by name, added up over a set.
 #[derive(Default)]
-pub(super) struct Tally(BTreeMap<(&'static str, String), (usize, usize)>);
+pub(super) struct Tally {
+    counts: BTreeMap<(&'static str, String), (usize, usize)>,
+    /// Each row that has a confidence, and whether it is right.
+    pub(super) confidences: Vec<(f64, bool)>,
+}
 
 impl Tally {
     fn add(&mut self, measure: &'static str, of: &str, hit: bool) {
-        let (hits, total) = self.0.entry((measure, of.to_owned())).or_default();
+        let (hits, total) = self.counts.entry((measure, of.to_owned())).or_default();
         (*hits, *total) = (*hits + usize::from(hit), *total + 1);
     }
 
     pub(super) fn rate(&self, measure: &'static str, of: &str) -> crate::Rate {
-        let (hits, total) = self.0.get(&(measure, of.to_owned())).copied().unwrap_or_default();
+        let (hits, total) = self.counts.get(&(measure, of.to_owned())).copied().unwrap_or_default();
         crate::Rate::new(hits, total)
     }
 }
@@ -120,6 +128,11 @@ pub(super) fn score(
     for (other, record) in got.iter().enumerate() {
         let hit = pairing.partners.iter().position(|&partner| partner == Some(other)).is_some_and(is_hit);
         ["", record.outcome()].into_iter().for_each(|outcome| tally.add("precision", outcome, hit));
+        let is_whole =
+            (0..want.len()).all(|at| want[at].group() != record.group() || pairing.partners[at].is_some());
+        tally
+            .confidences
+            .extend(record.given.get("confidence").and_then(Value::as_f64).map(|it| (it, hit && is_whole)));
     }
     tally.add("record_count", "", output.is_some() && want.len() == got.len());
     confusions(&want, &got, tally);
@@ -173,6 +186,7 @@ pub(super) fn score(
         row_exact: output.is_some() && want.len() == got.len() && (0..want.len()).all(is_hit),
         value_exact: mistakes.is_empty(),
         flagged: output.is_none() || got.iter().any(Record::is_doubted),
+        warned: reading.get("warnings").and_then(Value::as_array).is_some_and(|it| !it.is_empty()),
         error: output
             .is_none()
             .then(|| reply.error.clone().unwrap_or_else(|| "there is no reading".to_owned())),

@@ -1,5 +1,6 @@
 //! Scores readings against a key. There is no partial credit, and a failure stays in every denominator.
 
+mod calibration;
 mod case;
 mod mistake;
 mod pairing;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::calibration::{Band, Calibration};
 pub use self::case::CaseScore;
 use self::case::Tally;
 pub use self::mistake::{Class, Family, Mistake, Severity};
@@ -121,6 +123,9 @@ pub struct Score {
     pub outcomes: Vec<OutcomeScore>,
     /// The mistakes, counted.
     pub mistakes: MistakeCounts,
+    /// How well the confidence and the doubts tell right rows from wrong.
+    #[serde(default)]
+    pub calibration: Calibration,
     /// Each slice.
     pub slices: Vec<Slice>,
     /// Each case family in each slice.
@@ -195,6 +200,7 @@ impl Score {
                 severities: count(Severity::ALL, mistakes().map(|mistake| mistake.severity)),
                 doubted: mistakes().map(|mistake| mistake.doubted).collect(),
             },
+            calibration: Calibration::new(&tally.confidences, &cases),
             coverage: slices::coverage(&cases, &slices),
             slices,
             cases,

@@ -1,5 +1,6 @@
 //! Sets, scores and runs, through the crate's own API.
 
+mod calibration;
 mod comparing;
 mod mistakes;
 mod sets;

@@ -74,6 +74,14 @@ pub(super) fn run(run: &Run) -> String {
     ));
     let mut lines =
         vec![format!("Counts: {}", tallies(score.counts().map(|(_, title, count)| (title, count))))];
+    let calibration = &score.calibration;
+    lines.extend((!calibration.bands.is_empty()).then(|| {
+        format!(
+            "No doubt or warning: {} forms, of which {} have a wrong row",
+            count(calibration.undoubted),
+            calibration.wrong_undoubted.hits
+        )
+    }));
     lines.extend(run.ungrounded.iter().map(|it| {
         format!(
             "Before grounding: every row right in {}, false nils {}; rows rejected {}, values corrected {}",
