@@ -13,11 +13,13 @@ use crate::context::Cx;
 use crate::fill;
 use crate::form::blank::{Draft, Print, header_row};
 use crate::form::{KnownForm, Question, lone, round};
+use crate::names;
 use crate::profile::{Profile, fold};
 use crate::record::{Declaration, KnownFrom, Row};
 use crate::sheet::LongSheet;
 use crate::stages::{Method, Plan};
 use crate::verdict::{self, Fit};
+use crate::voice::is_guidance;
 
 /// How to read.
 #[derive(Debug, Clone, Default)]
@@ -317,7 +319,16 @@ impl<'a> Chooser<'a, '_> {
             is_new = new.contains(&line)
                 || is_new && stretches.iter().all(|it| it.piece.is_none() || it.is_repeat);
             if is_new || has_fields {
-                let own = guessed.iter().filter(|it| it.line == line);
+                // Under a question that only this return has, a company's name is its answer.
+                let is_answer = |it: &Print<'a>| {
+                    let mut named =
+                        names::collapse(&self.cx, it.words).iter().filter_map(|it| it.name_words());
+                    !has_fields
+                        && !new.contains(&line)
+                        && named.any(|it| names::has_legal_form(&self.cx, it))
+                        && !is_guidance(&self.cx, it.words)
+                };
+                let own = guessed.iter().filter(|it| it.line == line && !is_answer(it));
                 let before = prints.len();
                 prints.extend(own);
                 (prints.len() == before).then(|| Print::follow(&mut prints));

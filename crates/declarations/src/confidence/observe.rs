@@ -189,7 +189,7 @@ pub(crate) fn whole(filled: &Filled, method: Method, read: &Declaration) -> Sign
         (Sign::KnownHeadings, has_headings || has_form && cx.rules.moves_items()),
         (
             Sign::EveryHeading,
-            has_headings
+            (has_headings || has_form && cx.rules.moves_items() && known_from != KnownFrom::File)
                 && read.rows.iter().all(|it| it.heading.is_some())
                 && headed == cx.rules.sections.len(),
         ),

@@ -9,6 +9,9 @@ impl Finder<'_, '_> {
     /// Where the run of a name's words from `start` ends. With `links` it may cross "of", "and" and the like.
     pub(super) fn run(&self, start: usize, links: bool) -> usize {
         let words = self.words;
+        if let Some(end) = self.seated(start).filter(|_| links) {
+            return end;
+        }
         let mut end = start + 1 + self.nil_link(start).map_or(0, |length| length + 1);
         while let Some(next) = words.get(end) {
             let last = &words[end - 1];
@@ -106,6 +109,29 @@ impl Finder<'_, '_> {
             };
         }
         end
+    }
+
+    /// Where a name ends that is set out as in a continental register, with its legal form and then its town:
+    /// "Verein der Freunde von Tarnau e.V., Berlin". Such a name may have any words in it.
+    fn seated(&self, start: usize) -> Option<usize> {
+        let (cx, words) = (self.cx, self.words);
+        if start > 1 || cx.language.is_none_or(|it| it.is_english()) {
+            return None;
+        }
+        let is_part = |&at: &usize| {
+            (!self.role[at] || cx.is(List::Bodies, &words[at]))
+                && !words[at].is_figure()
+                && !words[at].is_break()
+                && !words[at].is_any(&[":", ";", "(", "i", "my"])
+                && (!words[at].is(",") || words[at - 1].is("-"))
+        };
+        let form = (start..words.len()).take(16).take_while(is_part).find(|&it| self.is_legal(it))?;
+        let end = form + 1 + usize::from(words.get(form + 1).is_some_and(|it| it.is(".")));
+        (words.get(end)?.is(",")
+            && self.is_capital(end + 1)
+            && !self.is_legal(end + 1)
+            && !cx.words.holders.any(&words[start..form]))
+        .then_some(end)
     }
 
     /// The number of small words after a "Nil" or "None" at `at` that opens a name, as in "Nil by Mouth Trust".

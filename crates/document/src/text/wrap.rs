@@ -200,7 +200,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
     let finishes_name = next
         .split_whitespace()
         .take_while(|word| !word.starts_with(char::is_lowercase) || is_legal_form(word))
-        .any(|word| is_legal_form(word));
+        .any(is_legal_form);
     match () {
         () if is_complete => false,
         () if (is_sentence || (room.full && !is_title && words > 4)) && finishes_name && !in_capitals => true,

@@ -60,11 +60,10 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, pieces: &[Piece<'a>]) 
             // The heading is its whole line, without the numbers of footnotes.
             let line = layout.lines[piece.line].words;
             let is_note = |it: &Token| {
-                it.is_number()
-                    && it.text.len() <= 2
-                    && it.span != line[0].span
-                    && piece.stands_out
-                    && !layout.style_of(it).contains(Style::BOLD)
+                let is_light = piece.stands_out && !layout.style_of(it).contains(Style::BOLD);
+                let has_note =
+                    || cx.document.source.text()[it.span.end..].lines().skip(1).any(|line| line == it.text);
+                it.is_number() && it.text.len() <= 2 && it.span != line[0].span && (is_light || has_note())
             };
             let own = if piece.stands_out { line } else { piece.words };
             let heading = own

@@ -170,3 +170,11 @@ fn the_place_and_date_of_signing_are_no_part_of_the_last_answer() {
     assert_eq!(sections(&got), ["blank", "blank", "nil"]);
     assert_eq!(got.declared_on().unwrap().to_string(), "2023-07-07");
 }
+
+#[test]
+fn a_name_before_its_town_is_whole_whatever_words_it_has() {
+    for name in ["Verein der Freunde der Abtei zu Tarnau e.V.", "Nah- und Fernwärme Tarnau GmbH"] {
+        let got = GERMAN.read(["", "", &format!("{name}, Berlin"), "", ""]);
+        assert_eq!(got.rows().iter().filter_map(|it| it.entity()).collect::<Vec<_>>(), [name]);
+    }
+}
