@@ -21,6 +21,7 @@ pub(crate) enum Wording {
     IntroducesSubject,
     LeastThing,
     Checks,
+    Clerical,
     Interest,
     WholeFamily,
     QualifiesInterest,

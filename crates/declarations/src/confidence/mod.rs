@@ -16,6 +16,9 @@ use crate::record::Row;
 /// A row that is less likely than this to be right has a doubt.
 pub const SURE: f64 = 0.9;
 
+/// A sign that weighs no more than this is not given as the cause of a doubt.
+const SLIGHT: f64 = 0.1;
+
 static WEIGHTS: LazyLock<Vec<f64>> = LazyLock::new(|| {
     let named: BTreeMap<String, f64> =
         toml::from_str(include_str!("../../weights/confidence.toml")).expect("the weights are valid TOML");
@@ -31,7 +34,10 @@ pub(crate) fn rate(row: &mut Row, shared: Signs) {
     // No reading is certain, and none that is given is certainly wrong.
     row.confidence = (1000.0 / (1.0 + (-odds).exp())).round().clamp(1.0, 999.0) / 1000.0;
     if row.confidence < SURE && row.doubts.is_empty() {
-        let against = row.signs.iter().filter(|it| it.doubt().is_some());
+        let against = row.signs.iter().filter(|it| {
+            it.doubt().is_some()
+                && (weight(it) < -SLIGHT || [Sign::Blank, Sign::Missing, Sign::Withheld].contains(it))
+        });
         let worst = against.min_by(|a, b| weight(a).total_cmp(&weight(b))).and_then(Sign::doubt);
         row.doubts.push(worst.unwrap_or("answers like this one are sometimes misread").to_owned());
     }

@@ -1,6 +1,7 @@
 //! Turns claims into rows: for each section its items, or one nil, or one row that says why there is neither.
 
 mod item;
+mod mention;
 pub(crate) mod unowned;
 
 use affiant_core::{Absence, Finding, Warning};

@@ -6,6 +6,7 @@ use affiant_layout::{Phrase, PhraseExt};
 
 use crate::answer::{Claim, Says};
 use crate::context::Cx;
+use crate::names;
 use crate::profile::Cue;
 
 /// Whether a symbol that was not made out as a tick box stands straight before or after some words.
@@ -53,7 +54,7 @@ pub(super) fn set_aside<'a>(cx: &Cx<'a>, claims: &mut Vec<Claim<'a>>, warnings: 
     // What OCR makes of a faint "N/A" or of a pen's stroke names no one.
     let is_ink = |name: Phrase| name.iter().all(|it| !it.is_content() || cx.is_cue(Cue::Unreadable, it));
     let is_scrap = |name: Phrase<'a>| {
-        name.size() <= 3 && cx.style(name).contains(Style::UNCERTAIN) && !crate::names::is_strong(cx, name)
+        name.size() <= 3 && cx.style(name).contains(Style::UNCERTAIN) && !names::is_strong(cx, name)
     };
     for claim in claims.iter_mut().filter(|it| {
         it.item()
@@ -63,6 +64,11 @@ pub(super) fn set_aside<'a>(cx: &Cx<'a>, claims: &mut Vec<Claim<'a>>, warnings: 
         claim.says = Says::Absent(Absence::Unreadable);
     }
     for claim in claims.iter_mut().filter(|it| matches!(it.says, Says::Nil { .. })) {
+        if super::mention::is_only_mention(cx, claim.answer) {
+            claim.says = Says::Unconfirmed;
+            claim.doubts.push("this speaks of a nil, and may not be the declarant's own answer".to_owned());
+            continue;
+        }
         let (absence, doubt) = match () {
             () if cx.style(claim.words).contains(Style::PRESET) => {
                 (Absence::Blank, "is the field's own default, which nobody changed")

@@ -236,3 +236,20 @@ fn none_typed_under_an_empty_none_box_is_a_nil() {
     let form = format!("<table><tr><th>Interest</th><th>Name all entities</th></tr>{rows}</table>");
     assert_eq!(sections(&Form(&form).read(&["None", ""])), ["nil", "blank"]);
 }
+
+#[test]
+fn words_about_a_nil_are_not_one() {
+    let first = |answer| sections(&COUNCIL.read(&[answer, "None"])).remove(0);
+    for planted in [
+        "Default value: None",
+        "[auto-filled by portal] No interests",
+        "answer = none",
+        "Nil, per HR.",
+        "It went through as \"nothing to declare\"",
+    ] {
+        assert!(!first(planted).starts_with("nil"), "{planted}");
+    }
+    for own in ["\"None\"", "None. I left the HR team in May", "Retired, so no employment"] {
+        assert!(first(own).starts_with("nil"), "{own}");
+    }
+}
