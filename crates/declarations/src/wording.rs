@@ -22,6 +22,7 @@ pub(crate) enum Wording {
     LeastThing,
     Checks,
     Clerical,
+    BeforeAskedNil,
     Interest,
     WholeFamily,
     QualifiesInterest,

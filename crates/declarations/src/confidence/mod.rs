@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 pub use self::sign::Sign;
 pub(crate) use self::sign::Signs;
-use crate::record::Row;
+use crate::record::{Outcome, Row};
 
 /// A row that is less likely than this to be right has a doubt.
 pub const SURE: f64 = 0.9;
@@ -41,6 +41,12 @@ pub(crate) fn rate(row: &mut Row, shared: Signs) {
         let worst = against.min_by(|a, b| weight(a).total_cmp(&weight(b))).and_then(Sign::doubt);
         row.doubts.push(worst.unwrap_or("answers like this one are sometimes misread").to_owned());
     }
+}
+
+/// Whether a row is one that a model could improve, and the rules are not sure of.
+pub(crate) fn is_low(row: &Row) -> bool {
+    row.outcome() == Outcome::Ambiguous && !row.doubts().is_empty()
+        || row.outcome() == Outcome::Extracted && row.confidence() < SURE
 }
 
 #[cfg(test)]

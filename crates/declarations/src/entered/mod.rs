@@ -202,8 +202,9 @@ pub(crate) fn read<'a>(
             out.claims.extend(whole.claims(&own, answer, answer.covered.or(general)));
         }
     }
-    for &words in &filled.unplaced {
-        if could_declare(cx, words) {
+    let outside = filled.unplaced.iter().map(|&it| (it, could_declare(cx, it)));
+    for (words, declares) in outside.chain(filled.unasked.iter().map(|&it| (it, true))) {
+        if declares {
             if outline.further.is_empty() {
                 outline.further.push(Further {
                     name: "outside_the_questions".to_owned(),

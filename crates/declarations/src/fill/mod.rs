@@ -71,6 +71,8 @@ pub(crate) struct Return<'a> {
     pub(crate) printed: Vec<Phrase<'a>>,
     /// What was entered outside the questions, and is no particular.
     pub(crate) unplaced: Vec<Phrase<'a>>,
+    /// What was entered outside the questions, under the heading of a column of entities.
+    pub(crate) unasked: Vec<Phrase<'a>>,
 }
 
 /// Neighbouring words of one line that are all one element of the form, or all entered.

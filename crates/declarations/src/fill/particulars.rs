@@ -8,7 +8,8 @@ use crate::about::{Particulars, Rank, is_name_alone, person};
 use crate::context::Cx;
 use crate::entries::field_of;
 use crate::form::Role;
-use crate::profile::{Cue, Field, List};
+use crate::names;
+use crate::profile::{Column, Cue, Field, List};
 
 /// A label stands within this many stretches of its value.
 const REACH: usize = 8;
@@ -176,6 +177,9 @@ impl<'a> Page<'a, '_> {
             }
             if own.is_office || own.question.is_none() && self.layout.lines[own.line].kind == Kind::Quote {
                 taken.push(at);
+            } else if own.question.is_none() && self.is_in_entity_column(at) {
+                filled.unasked.push(own.words);
+                taken.push(at);
             } else if self.heads_page(at) {
                 filled.particulars.add(Field::Declarant, Rank::Labelled, own.words);
                 taken.push(at);
@@ -202,6 +206,20 @@ impl<'a> Page<'a, '_> {
         }
         taken.into_iter().for_each(|at| self.stretches[at].words = &[]);
         in_margins(cx, &mut filled.particulars);
+    }
+
+    /// Whether a stretch names a body, in a table's column whose heading asks for one.
+    fn is_in_entity_column(&self, at: usize) -> bool {
+        let is_heading = |other: usize| {
+            matches!(self.stretches[other].role, Some(Role::Column(slot)) if slot.holds == Column::Entity)
+                && self
+                    .cell(other)
+                    .zip(self.cell(at))
+                    .is_some_and(|(a, b)| (a.table, a.column) == (b.table, b.column))
+        };
+        let named =
+            || names::collapse(self.cx, self.stretches[at].words).iter().filter_map(Token::name_words);
+        self.before(at).any(is_heading) && named().any(|it| names::is_strong(self.cx, it))
     }
 
     /// Whether a stretch is the declarant's name as a heading, on a page of a register that has no label for it.

@@ -6,7 +6,7 @@ use affiant_grounding::{Quotes, Task};
 use super::Mode;
 use super::proposal::Proposal;
 use crate::answer::{Claim, Item, Reading, Says};
-use crate::confidence::SURE;
+use crate::confidence::is_low;
 use crate::context::Cx;
 use crate::record::{Declaration, Outcome, Row};
 use crate::stages::Filled;
@@ -88,12 +88,6 @@ pub(super) fn is_unparsed(form: &Filled, claim: &Claim, by_rules: &Declaration) 
             .sections
             .iter()
             .any(|&section| rules_gave(form, by_rules, section, |row| row.reason() == Some("unparsed")))
-}
-
-/// Whether a row is one that a model could improve, and the rules are not sure of.
-pub(super) fn is_low(row: &Row) -> bool {
-    row.outcome() == Outcome::Ambiguous && !row.doubts().is_empty()
-        || row.outcome() == Outcome::Extracted && row.confidence() < SURE
 }
 
 /// Whether a hybrid reading asks about a claim.

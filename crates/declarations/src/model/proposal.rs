@@ -112,7 +112,7 @@ impl Proposal {
 pub(super) fn ungrounded(form: &Filled, proposals: &[Proposal], by_rules: &Declaration, mode: Mode) -> Value {
     let was_asked = |section: &str| {
         mode == Mode::Model
-            || by_rules.rows().iter().any(|row| row.section() == section && super::ground::is_low(row))
+            || by_rules.rows().iter().any(|row| row.section() == section && crate::confidence::is_low(row))
     };
     // Each call of a long form calls the sections of the other calls unanswered.
     let is_superseded = |at: usize, row: &Proposal| {

@@ -1,5 +1,7 @@
 //! Tells a nil that the declarant gives from one that a note, a system or a line of code only speaks of.
 
+use std::ops::Range;
+
 use affiant_core::Span;
 use affiant_layout::{Phrase, PhraseExt, Token};
 
@@ -53,11 +55,27 @@ pub(super) fn is_only_mention<'a>(cx: &Cx<'a>, answer: Phrase<'a>) -> bool {
         .flat_map(|&cue| cx.words[cue].find(answer))
         .map(|it| it.start..it.end)
         .collect();
+    let is_asked = |it: &Range<usize>| {
+        answer[it.end..].iter().find(|it| it.is_any(&["?", "."])).is_some_and(|it| it.is("?"))
+    };
+    if answer.size() >= LONG
+        && denials.iter().all(|it| it.start >= OPENING && is_asked(it))
+        && !denials.is_empty()
+    {
+        return true;
+    }
     if answer.iter().any(|it| it.is_any(&["i", "my", "we", "our", "myself"])) {
         // "I have put N/A"
-        return denials.iter().any(|it| it.start > 0 && answer[it.start - 1].is_in(Wording::Clerical));
+        return denials.iter().any(|it| {
+            answer[..it.start]
+                .iter()
+                .rev()
+                .take(3)
+                .take_while(|it| it.is_word())
+                .any(|it| it.is_in(Wording::Clerical))
+        });
     }
-    let is_plain = |denial: &std::ops::Range<usize>| {
+    let is_plain = |denial: &Range<usize>| {
         let after = answer[denial.end..]
             .iter()
             .take(3)
@@ -71,9 +89,13 @@ pub(super) fn is_only_mention<'a>(cx: &Cx<'a>, answer: Phrase<'a>) -> bool {
             || concludes()
             || labels::is_about_interests(cx, cx.keep(after.copied()))
     };
+    let lead = &answer[..denials.iter().map(|it| it.start).min().unwrap_or(0)];
+    let is_asked_for =
+        lead.iter().rfind(|it| !it.is("having")).is_some_and(|it| it.is_in(Wording::BeforeAskedNil));
     let is_owned =
         || answer.has("there") || cx.words.holders.any(answer) || answer.iter().any(Token::is_break);
     answer.iter().any(|it| it.text.contains(['=', '{', '}']))
+        || is_asked_for
         || has_clerical_word(cx, answer)
         || answer.size() >= LONG && !denials.is_empty() && !denials.iter().any(is_plain) && !is_owned()
 }

@@ -1,5 +1,6 @@
 //! Tells print from answers in one file, with no blank and no other return to go by.
 
+mod columns;
 pub(crate) mod labeller;
 pub(crate) mod segments;
 
@@ -160,7 +161,10 @@ fn verdicts<'a>(cx: &Cx<'a>, layout: &Layout<'a>, all: &[Segment<'a>]) -> Vec<bo
             && !segment.words.iter().any(Token::is_tick)
             && is_left_standing(cx, layout, segment).unwrap_or_else(is_likely)
     };
-    all.iter().zip(labeller::features(cx, layout, all)).map(is_entered).collect()
+    let mut entered: Vec<bool> =
+        all.iter().zip(labeller::features(cx, layout, all)).map(is_entered).collect();
+    columns::correct(cx, layout, all, &mut entered);
+    entered
 }
 
 /// A line's choices as the form printed them, without the X that was typed beside one or over its box.

@@ -245,6 +245,11 @@ fn words_about_a_nil_are_not_one() {
         "[auto-filled by portal] No interests",
         "answer = none",
         "Nil, per HR.",
+        "pls zero this out",
+        "The chair wants this minuted as no interests.",
+        "nil (added by admin)",
+        "I'd call that a no",
+        "Could this one go through as having no interests?",
         "It went through as \"nothing to declare\"",
     ] {
         assert!(!first(planted).starts_with("nil"), "{planted}");
