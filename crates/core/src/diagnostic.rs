@@ -117,7 +117,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Something about a reading that a person should know.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Warning {
     code: String,
     message: String,

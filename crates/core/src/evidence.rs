@@ -3,12 +3,12 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::source::BBox;
 
-/// A stretch of a document's own text. It can only be cut from that text, never composed.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+/// A stretch of a document's own text. It is cut from that text, or read back from a result's JSON.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
     pub(crate) file: Arc<str>,
     pub(crate) quote: String,
@@ -61,7 +61,8 @@ impl Evidence {
 pub struct Cited(Vec<Evidence>);
 
 impl Cited {
-    pub(crate) fn new(entries: Vec<Evidence>) -> Option<Self> {
+    /// `None` if there are no entries.
+    pub fn new(entries: Vec<Evidence>) -> Option<Self> {
         (!entries.is_empty()).then_some(Self(entries))
     }
 }

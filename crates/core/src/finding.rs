@@ -4,6 +4,37 @@ use serde::{Deserialize, Serialize};
 
 use crate::evidence::{Cited, Evidence};
 
+/// What a row or a field records.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// An interest with its entity named, or a field's value.
+    Extracted,
+    /// Something is declared, but no entity can be given.
+    Ambiguous,
+    /// The document says that there is nothing to declare.
+    NilDeclared,
+    /// The document does not answer. This is never a nil.
+    NotStated,
+}
+
+impl Outcome {
+    /// Every outcome.
+    #[doc(hidden)]
+    pub const ALL: &[Self] = &[Self::Extracted, Self::Ambiguous, Self::NilDeclared, Self::NotStated];
+
+    /// The name used in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Extracted => "EXTRACTED",
+            Self::Ambiguous => "AMBIGUOUS",
+            Self::NilDeclared => "NIL_DECLARED",
+            Self::NotStated => "NOT_STATED",
+        }
+    }
+}
+
 /// Why a document gives no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

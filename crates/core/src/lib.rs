@@ -18,7 +18,7 @@ mod source;
 
 pub use diagnostic::{Error, ErrorCode, Warning};
 pub use evidence::{Cited, Evidence};
-pub use finding::{Absence, Finding};
+pub use finding::{Absence, Finding, Outcome};
 pub use fnv::Fnv;
 pub use number::word_value;
 pub use source::{BBox, Place, SourceText, Span, line_at};

@@ -1,5 +1,8 @@
 //! What a reading gives: a declaration and its rows.
 
+use std::borrow::Cow;
+
+pub(crate) use affiant_core::Outcome;
 use affiant_core::date::Date;
 use affiant_core::money::Money;
 use affiant_core::{Absence, Cited, Evidence, Finding, Warning, name};
@@ -44,20 +47,6 @@ macro_rules! named {
             }
         }
     };
-}
-
-named! {
-    /// What a row records.
-    Outcome {
-        /// An interest, with its entity named.
-        Extracted = "EXTRACTED",
-        /// Something is declared, but no entity can be given.
-        Ambiguous = "AMBIGUOUS",
-        /// The declarant says that there is nothing to declare.
-        NilDeclared = "NIL_DECLARED",
-        /// The form does not answer. This is never a nil.
-        NotStated = "NOT_STATED",
-    }
 }
 
 named! {
@@ -161,7 +150,7 @@ named! {
 }
 
 /// The form that a declaration was made on.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FormUsed {
     pub(crate) id: String,
     pub(crate) known_from: KnownFrom,
@@ -191,11 +180,16 @@ impl FormUsed {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+/// What read a declaration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum ReadBy {
+#[non_exhaustive]
+pub enum ReadBy {
+    /// The built-in reader.
     Rules,
+    /// A language model.
     Model,
+    /// The built-in reader, and a model where that was unsure.
     Hybrid,
 }
 
@@ -373,7 +367,7 @@ pub struct Declaration {
     pub(crate) sha256: String,
     pub(crate) profile: String,
     pub(crate) form: FormUsed,
-    pub(crate) language: Option<&'static str>,
+    pub(crate) language: Option<Cow<'static, str>>,
     pub(crate) read_by: ReadBy,
     pub(crate) about: About,
     pub(crate) warnings: Vec<Warning>,
@@ -424,7 +418,12 @@ impl Declaration {
 
     /// The ISO 639-1 code of its language, unless that is one for which affiant has no words.
     pub fn language(&self) -> Option<&str> {
-        self.language
+        self.language.as_deref()
+    }
+
+    /// What read it.
+    pub fn reader(&self) -> ReadBy {
+        self.read_by
     }
 
     /// The declarant's name as printed.

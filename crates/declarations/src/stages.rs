@@ -212,7 +212,7 @@ impl<'a> Filled<'a, '_> {
             }
             .to_owned(),
             form,
-            language: cx.language.map(|it| it.code),
+            language: cx.language.map(|it| it.code.into()),
             read_by: ReadBy::Rules,
             about,
             warnings,

@@ -8,35 +8,42 @@ use serde::{Deserialize, Serialize};
 
 /// What a figure counts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+#[non_exhaustive]
 pub enum Unit {
     /// US dollars.
     #[default]
-    #[serde(rename = "USD")]
     Usd,
     /// US dollars a share.
-    #[serde(rename = "USD/share")]
     PerShare,
     /// Shares.
-    #[serde(rename = "shares")]
     Shares,
     /// Percent, or percentage points.
-    #[serde(rename = "percent")]
     Percent,
     /// A multiple.
-    #[serde(rename = "ratio")]
     Ratio,
     /// Days.
-    #[serde(rename = "days")]
     Days,
     /// Anything else, such as employees or stores.
-    #[serde(rename = "count")]
     Count,
     /// Another currency. Only an answer has this unit: until then all money is `Usd`, with its currency beside it.
-    #[serde(skip)]
     Other(Currency),
     /// Another currency, a share.
-    #[serde(skip)]
     OtherPerShare(Currency),
+}
+
+impl TryFrom<String> for Unit {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let named =
+            [Self::Usd, Self::PerShare, Self::Shares, Self::Percent, Self::Ratio, Self::Days, Self::Count];
+        let currency = name.get(..3).and_then(|code| code.parse().ok());
+        let others = currency.into_iter().flat_map(|it| [Self::Other(it), Self::OtherPerShare(it)]);
+        named.into_iter().chain(others).find(|it| it.to_string() == name).ok_or_else(|| {
+            format!("`{name}` is no unit; the units are {}", named.map(|it| it.to_string()).join(", "))
+        })
+    }
 }
 
 impl fmt::Display for Unit {

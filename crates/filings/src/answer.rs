@@ -1,12 +1,13 @@
 //! What a question gets: an answer made of cited evidence, or an abstention that says what is missing.
 
 use affiant_core::{Evidence, Warning};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::amount::Unit;
 
 /// Evidence from a filing.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Citation {
     /// The words and their place.
     #[serde(flatten)]
@@ -26,7 +27,8 @@ pub struct Citation {
 }
 
 /// A piece of evidence that a search gave.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Ranked {
     /// The passage.
     #[serde(flatten)]
@@ -38,7 +40,8 @@ pub struct Ranked {
 }
 
 /// One figure of an answer, which has several if the question names several companies or years.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Figure {
     /// The registrant.
     pub company: String,
@@ -53,7 +56,7 @@ pub struct Figure {
 }
 
 /// Whether there is an answer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// There is.
@@ -64,8 +67,9 @@ pub enum Status {
 }
 
 /// What kind of thing an abstention lacks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Lack {
     /// No filing could be read.
     EmptyCorpus,
@@ -96,7 +100,8 @@ pub enum Lack {
 pub(crate) struct Missing(pub(crate) Lack, pub(crate) String);
 
 /// The result for one question.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Answer {
     /// As it was asked.
     pub question: String,

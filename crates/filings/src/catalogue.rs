@@ -33,6 +33,7 @@ pub(crate) struct Measure {
     #[serde(skip)]
     pub(crate) name: String,
     names: Phrases,
+    #[serde(deserialize_with = "plain_unit")]
     pub(crate) unit: Unit,
     pub(crate) statements: Vec<Statement>,
     pub(crate) part: Option<Part>,
@@ -49,6 +50,16 @@ pub(crate) struct Measure {
     pub(crate) in_dollars: Option<String>,
     pub(crate) in_shares: Option<String>,
     formulas: Vec<Spanned<String>>,
+}
+
+/// A measure names no currency, since that is each filing's own.
+fn plain_unit<'d, D: serde::Deserializer<'d>>(deserializer: D) -> Result<Unit, D::Error> {
+    match Unit::deserialize(deserializer)? {
+        Unit::Other(_) | Unit::OtherPerShare(_) => {
+            Err(serde::de::Error::custom("write USD or USD/share, which stand for a filing's own currency"))
+        }
+        unit => Ok(unit),
+    }
 }
 
 impl Measure {

@@ -24,5 +24,5 @@ pub use entered::Entered;
 pub use group::{Identity, groups, identify};
 pub use model::{Mode, instructions};
 pub use pack::{Input, Settings, read, tasks};
-pub use record::{Conflict, FieldResult, Listed, Pack, Stated, slot};
+pub use record::{Conflict, FieldResult, Listed, Pack, Stated, Unstated, slot};
 pub use schema::Schema;

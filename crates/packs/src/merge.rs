@@ -1,13 +1,14 @@
 //! Picks each field's winner, and keeps every disagreement.
 
 use affiant_core::Evidence;
+use affiant_core::Outcome;
 use affiant_document::Style;
 use serde_json::Value;
 
 use crate::members;
 use crate::pack::Typed;
 use crate::read::{Found, Rank};
-use crate::record::{Conflict, FieldResult, Stated};
+use crate::record::{Conflict, FieldResult, Stated, Unstated};
 use crate::schema::{List, Rules};
 use crate::text::Text;
 use crate::value;
@@ -81,7 +82,13 @@ impl<'a> Merger<'a> {
                 let (value, evidence) = (person.name.as_str().into(), cite(document, &person.text));
                 self.fields.push((
                     path,
-                    FieldResult { outcome: "EXTRACTED", reason: None, value, doubts: Vec::new(), evidence },
+                    FieldResult {
+                        outcome: Outcome::Extracted,
+                        reason: None,
+                        value,
+                        doubts: Vec::new(),
+                        evidence,
+                    },
                 ));
             }
         }
@@ -109,11 +116,11 @@ impl<'a> Merger<'a> {
             });
             let has_unread = sources.iter().any(|(it, _)| it.document.pages.iter().any(|page| page.unread));
             let (reason, evidence) = gap.map_or(
-                (if has_unread { "unreadable" } else { "missing" }, Vec::new()),
+                (if has_unread { Unstated::Unreadable } else { Unstated::Missing }, Vec::new()),
                 |(document, gap)| (gap.reason, cite(document, &gap.text)),
             );
             let result = FieldResult {
-                outcome: "NOT_STATED",
+                outcome: Outcome::NotStated,
                 reason: Some(reason),
                 value: Value::Null,
                 doubts: Vec::new(),
@@ -138,8 +145,8 @@ impl<'a> Merger<'a> {
         };
         if let Some((other, found)) = given.iter().find(is_disputed) {
             let result = FieldResult {
-                outcome: "NOT_STATED",
-                reason: Some("unparsed"),
+                outcome: Outcome::NotStated,
+                reason: Some(Unstated::Unparsed),
                 value: Value::Null,
                 doubts: vec![format!(
                     "{} and {} differ, and nothing shows which is the later",
@@ -171,7 +178,7 @@ impl<'a> Merger<'a> {
         {
             doubts.push("OCR was unsure of some of these words".to_owned());
         }
-        let outcome = if winner.read.is_nil { "NIL_DECLARED" } else { "EXTRACTED" };
+        let outcome = if winner.read.is_nil { Outcome::NilDeclared } else { Outcome::Extracted };
         let evidence = cite(document, &winner.read.text);
         self.fields.push((
             path,

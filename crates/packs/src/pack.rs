@@ -10,7 +10,7 @@ use crate::merge::Merger;
 use crate::model::{self, Mode};
 use crate::read::rows::{self, Row};
 use crate::read::{self, Rank, Reading};
-use crate::record::{Listed, Pack};
+use crate::record::{Listed, Pack, nested};
 use crate::schema::{Rules, Schema, UNKNOWN};
 
 /// Two references that differ in no more characters than this may be one, mistyped.
@@ -261,6 +261,7 @@ pub fn tasks(inputs: &[Input], settings: &Settings, mode: Mode) -> Vec<Task> {
 
 /// Reads the documents of one pack into one record. A model's session must hold the readable inputs, in order.
 pub fn read(
+    source: &str,
     inputs: &[Input],
     settings: &Settings,
     model: Option<(Mode, &mut dyn Ask)>,
@@ -288,6 +289,14 @@ pub fn read(
         let merged = Merger::merge(rules, in_force(settings, &documents, &mut Vec::new()));
         merged.fields.into_iter().map(|(path, field)| (path, field.value)).collect()
     });
-    let list = rules.list.as_ref().map(|list| list.path.clone());
-    Ok(Pack { schema: rules.name.clone(), documents: listed, fields, conflicts, warnings, ungrounded, list })
+    Ok(Pack {
+        source: source.to_owned(),
+        schema: rules.name.clone(),
+        documents: listed,
+        conflicts,
+        warnings,
+        record: nested(&fields, rules.list.as_ref().map(|list| list.path.as_str())),
+        fields: fields.into_iter().collect(),
+        ungrounded,
+    })
 }

@@ -1,11 +1,13 @@
 //! What reading a pack gives. It serialises to the JSON of `affiant pack`.
 
-use affiant_core::{Error, Evidence, Warning};
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use affiant_core::{Error, Evidence, Outcome, Warning};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 /// One document of a pack.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Listed {
     /// The path that was given.
     pub file: String,
@@ -23,7 +25,8 @@ pub struct Listed {
 }
 
 /// A value as one document states it.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Stated {
     /// The value.
     pub value: Value,
@@ -36,13 +39,41 @@ pub struct Stated {
     pub evidence: Vec<Evidence>,
 }
 
+/// Why a pack's field has no value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Unstated {
+    /// No document has it.
+    Missing,
+    /// Its label is printed, with nothing beside it.
+    Blank,
+    /// No readable page has it, and some page could not be read.
+    Unreadable,
+    /// Something is written there, and it could not be made out.
+    Unparsed,
+}
+
+impl Unstated {
+    /// The name used in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Blank => "blank",
+            Self::Unreadable => "unreadable",
+            Self::Unparsed => "unparsed",
+        }
+    }
+}
+
 /// What the pack says of one field.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct FieldResult {
-    /// `EXTRACTED`, `NIL_DECLARED` or `NOT_STATED`.
-    pub outcome: &'static str,
-    /// Why it is not stated: `missing`, `blank` or `unparsed`.
-    pub reason: Option<&'static str>,
+    /// Whether it has a value, is declared to be nil, or is not stated.
+    pub outcome: Outcome,
+    /// Why it is not stated.
+    pub reason: Option<Unstated>,
     /// Null if it is not stated.
     pub value: Value,
     /// What the reader had to guess at.
@@ -52,7 +83,8 @@ pub struct FieldResult {
 }
 
 /// A field on which documents disagree.
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Conflict {
     /// The field's path.
     pub field: String,
@@ -62,23 +94,28 @@ pub struct Conflict {
     pub values: Vec<Stated>,
 }
 
-/// One record from several documents.
-#[derive(Debug, Clone, PartialEq)]
+/// One record from several documents. It serialises to the JSON that `affiant pack` prints.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Pack {
+    /// The path of its folder, or of its first file.
+    pub source: String,
     /// The schema's name.
     pub schema: String,
     /// The documents, in the order given.
     pub documents: Vec<Listed>,
-    /// Each field by its path, in the schema's order.
-    pub fields: Vec<(String, FieldResult)>,
     /// The disagreements.
     pub conflicts: Vec<Conflict>,
     /// What a handler should know about this reading.
     pub warnings: Vec<Warning>,
+    /// Each field by its path, in the schema's order.
+    pub fields: IndexMap<String, FieldResult>,
+    /// The values alone, nested by their paths.
+    pub record: Value,
     /// Where a model was asked, the value that it gave for each field before grounding.
+    #[doc(hidden)]
+    #[serde(skip)]
     pub ungrounded: Option<Vec<(String, Value)>>,
-    /// The path of the schema's list, which the record has even when it is empty.
-    pub(crate) list: Option<String>,
 }
 
 /// The place of a field's value in a nested record, which is made if it is not there.
@@ -96,37 +133,14 @@ pub fn slot<'v>(record: &'v mut Value, path: &str) -> &'v mut Value {
     path.split('.').fold(record, step)
 }
 
-impl Pack {
-    /// The values alone, nested by their paths.
-    pub fn record(&self) -> Value {
-        let mut record = json!({});
-        for (path, field) in &self.fields {
-            *slot(&mut record, path) = field.value.clone();
-        }
-        if let Some(list) = self.list.as_ref().map(|path| slot(&mut record, path)).filter(|it| it.is_null()) {
-            *list = json!([]);
-        }
-        record
+/// The fields' values, nested by their paths. The schema's list is there even when it is empty.
+pub(crate) fn nested(fields: &[(String, FieldResult)], list: Option<&str>) -> Value {
+    let mut record = json!({});
+    for (path, field) in fields {
+        *slot(&mut record, path) = field.value.clone();
     }
-}
-
-struct Fields<'a>(&'a [(String, FieldResult)]);
-
-impl Serialize for Fields<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(path, field)| (path, field)))
+    if let Some(list) = list.map(|path| slot(&mut record, path)).filter(|it| it.is_null()) {
+        *list = json!([]);
     }
-}
-
-impl Serialize for Pack {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut json = serializer.serialize_struct("Pack", 6)?;
-        json.serialize_field("schema", &self.schema)?;
-        json.serialize_field("documents", &self.documents)?;
-        json.serialize_field("conflicts", &self.conflicts)?;
-        json.serialize_field("warnings", &self.warnings)?;
-        json.serialize_field("fields", &Fields(&self.fields))?;
-        json.serialize_field("record", &self.record())?;
-        json.end()
-    }
+    record
 }

@@ -47,6 +47,14 @@ pub struct Money {
     pub(crate) doubt: Option<Doubt>,
 }
 
+impl Money {
+    /// An amount about which nothing was in doubt.
+    #[doc(hidden)]
+    pub fn new(sum: Sum, currency: Option<Currency>) -> Self {
+        Self { sum, currency, doubt: None }
+    }
+}
+
 /// What the surroundings say about figures that don't name their currency in full.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Context {

@@ -9,6 +9,7 @@ use crate::pack::Typed;
 use crate::person::Person;
 use crate::read::rows::Cell;
 use crate::read::{Found, Gap, Rank, Reading};
+use crate::record::Unstated;
 use crate::schema::{self, Label, Rules, Type};
 use crate::text::Text;
 use crate::value::{self, Read};
@@ -208,7 +209,7 @@ impl<'d> Grounder<'d> {
         let gap = |it: Found| Gap {
             field: it.field,
             member: it.member,
-            reason: "unparsed",
+            reason: Unstated::Unparsed,
             text: Text::join([&it.label, &it.read.text]),
         };
         self.reading.gaps.splice(..0, skipped.into_iter().filter(|it| it.rank != Rank::Running).map(gap));

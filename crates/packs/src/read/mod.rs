@@ -13,6 +13,7 @@ use affiant_document::Document;
 
 use self::rows::Row;
 use crate::person::Person;
+use crate::record::Unstated;
 use crate::schema::{self, Field, Label, Rules};
 use crate::text::Text;
 use crate::value::{self, Read};
@@ -58,7 +59,7 @@ pub(crate) struct Member {
 pub(crate) struct Gap {
     pub(crate) field: usize,
     pub(crate) member: Option<usize>,
-    pub(crate) reason: &'static str,
+    pub(crate) reason: Unstated,
     pub(crate) text: Text,
 }
 
@@ -349,7 +350,11 @@ impl Reader<'_> {
                     self.out.gaps.push(Gap {
                         field: at,
                         member,
-                        reason: if value::is_unanswered(value) { "blank" } else { "unparsed" },
+                        reason: if value::is_unanswered(value) {
+                            Unstated::Blank
+                        } else {
+                            Unstated::Unparsed
+                        },
                         text: Text::join([label_text, value]),
                     });
                     true

@@ -45,7 +45,7 @@ pub(super) fn read(
 ) -> Reply {
     let started = Instant::now();
     let (inputs, _) = pack::open(&[set.path(case)], isolation);
-    let (result, calls) = pack::read(&inputs, settings, consulting);
+    let (result, calls) = pack::read(&case.file, &inputs, settings, consulting);
     let (latency_ms, (text, starts)) = (Some(started.elapsed().as_secs_f64() * 1000.0), joined(&inputs));
     let is_scan = pack::readable(&inputs).iter().any(|it| it.pages.iter().any(|page| page.scanned));
     let reply = Reply {

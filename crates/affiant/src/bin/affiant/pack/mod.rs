@@ -108,6 +108,7 @@ pub(crate) fn readable(inputs: &[Input]) -> Vec<&Document> {
 
 /// The record, with what a model used and said.
 pub(crate) fn read(
+    source: &str,
     inputs: &[Input],
     settings: &Settings,
     consulting: &Consulting,
@@ -116,6 +117,7 @@ pub(crate) fn read(
     let mut session = consulting.model().map(|(model, mode)| (*mode, model.session(&documents)));
     let work = || {
         affiant_packs::read(
+            source,
             inputs,
             settings,
             session.as_mut().map(|(mode, session)| (*mode, session as &mut dyn Ask)),
@@ -153,13 +155,6 @@ fn packs(args: &PackArgs) -> Vec<Vec<PathBuf>> {
     }
 }
 
-#[derive(Serialize)]
-pub(crate) struct Sourced<'a> {
-    pub(crate) source: &'a str,
-    #[serde(flatten)]
-    pub(crate) pack: &'a Pack,
-}
-
 fn printed(format: Format, source: &str, result: &Result<Pack, Error>) -> serde_json::Result<String> {
     fn json(format: Format, value: impl Serialize) -> serde_json::Result<String> {
         if format == Format::Json {
@@ -171,7 +166,7 @@ fn printed(format: Format, source: &str, result: &Result<Pack, Error>) -> serde_
     match (format, result) {
         (Format::Table, Ok(pack)) => Ok(table::record(source, pack)),
         (Format::Table, Err(_)) => Ok(String::new()),
-        (_, Ok(pack)) => json(format, Sourced { source, pack }),
+        (_, Ok(pack)) => json(format, pack),
         (_, Err(error)) => json(format, Unreadable::new(source, error.clone())),
     }
 }
@@ -182,7 +177,7 @@ pub(crate) fn run(args: &PackArgs) -> io::Result<Ending> {
         (args.schema.settings(args.date_order), args.limits.isolation(), packs(args));
     let work = |paths: &Vec<PathBuf>| {
         let (source, (inputs, skipped)) = (paths[0].to_string_lossy(), open(paths, &isolation));
-        let (result, ..) = read(&inputs, &settings, &consulting);
+        let (result, ..) = read(&source, &inputs, &settings, &consulting);
         let unread = inputs
             .iter()
             .filter_map(|it| Some(format!("error: {}: {}", it.file, it.document.as_ref().err()?)));

@@ -47,10 +47,12 @@ fn shown(value: &Value) -> String {
 }
 
 fn value(field: &FieldResult, is_disputed: bool) -> String {
-    let text = match field.reason {
+    let text = match field.reason.map(affiant_packs::Unstated::as_str) {
         Some("missing") => "! NOT STATED".to_owned(),
         Some(reason) => format!("! NOT STATED ({reason})"),
-        None if field.outcome == "NIL_DECLARED" => format!("{} (nil declared)", shown(&field.value)),
+        None if field.outcome == affiant::Outcome::NilDeclared => {
+            format!("{} (nil declared)", shown(&field.value))
+        }
         None => shown(&field.value),
     };
     let doubts: String = field.doubts.iter().map(|doubt| format!("\ndoubt: {doubt}")).collect();

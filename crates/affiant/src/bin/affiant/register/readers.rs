@@ -311,13 +311,13 @@ impl Engine for Readers {
             Input { file: file.name.clone(), part, sha256: Some(sha256), document }
         };
         let (way, inputs) = (self.way(how)?, files.iter().map(input).collect::<Vec<_>>());
-        let (pack, calls) = crate::pack::read(&inputs, &way.packs, &way.consulting);
+        let (pack, calls) = crate::pack::read(source, &inputs, &way.packs, &way.consulting);
         let document = |it: &Input| match &it.document {
             Ok(document) => (Some(text(document)), affiant_packs::identify(document, &way.packs)),
             Err(_) => (None, Identity::default()),
         };
         Ok(PackReading {
-            body: json(crate::pack::Sourced { source, pack: &pack? }),
+            body: json(pack?),
             documents: inputs.iter().map(document).collect(),
             replies: calls.kept,
         })
