@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use affiant::Isolation;
+use affiant::{Isolation, Opener};
 use invented::word;
 use timing::{Cost, Result, extract, in_turns};
 use zip::ZipWriter;
@@ -247,10 +247,11 @@ fn parse(folder: &Path) -> Result<()> {
     let paths = std::fs::read_dir(folder)?.map(|entry| entry.map(|it| it.path()));
     let mut paths = paths.collect::<std::io::Result<Vec<PathBuf>>>()?;
     paths.sort();
-    let (isolation, next) = (Isolation::new(env!("CARGO_BIN_EXE_affiant")), AtomicUsize::new(0));
+    let (opener, next) =
+        (Opener::new().isolate(Isolation::new(env!("CARGO_BIN_EXE_affiant"))), AtomicUsize::new(0));
     let work = || -> std::result::Result<(), affiant::Error> {
         while let Some(path) = paths.get(next.fetch_add(1, Ordering::Relaxed)) {
-            for part in isolation.open(&path.to_string_lossy(), &affiant_document::load(path)?) {
+            for part in opener.open(&path.to_string_lossy(), &affiant_document::load(path)?) {
                 part.document?;
             }
         }

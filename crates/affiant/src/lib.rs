@@ -23,25 +23,39 @@
 //! # Ok::<(), affiant::Unreadable>(())
 //! ```
 //!
+//! | To | Start with | Cargo feature |
+//! |---|---|---|
+//! | Read declarations, from one file or from a folder | [`Extractor`] | |
+//! | Merge a pack into one record | [`PackReader`] | |
+//! | Get the text that evidence counts in, or a picture of a page | [`Opener`] | |
+//! | Mask personal details | `Masker` | `models` |
+//! | Add a language model | `LanguageModel`, and then [`Reader`] | `models` |
+//! | Ask about filings | `Filings` | `filings` |
+//! | Add to a register, or read it | `Register` | `register` |
+//!
+//! The default feature, `cli`, builds the command and turns all the others on.
+//!
 //! What this crate exports is the stable API. The `affiant-*` crates behind it may change in any release.
-
-mod extractor;
-mod isolation;
-mod round;
 
 pub use affiant_core::date::{Date, DateOrder};
 pub use affiant_core::money::{Currency, Money, Sum};
-pub use affiant_core::{Absence, Error, ErrorCode, Evidence, Warning};
+pub use affiant_core::{Absence, Error, ErrorCode, Evidence, Outcome, Warning};
 pub use affiant_declarations::{
-    Change, Declaration, FormUsed, Holder, InterestType, KnownFrom, Outcome, Profile, Row,
+    AboutData, AmountBasis, Change, Declaration, DeclarationData, FormUsed, Holder, InterestType, KnownFrom,
+    Profile, ReadBy, Row, RowData,
 };
-
-#[doc(hidden)]
-pub use crate::extractor::{Calls, Reading};
-pub use crate::extractor::{Extractor, Unreadable};
-pub use crate::isolation::Isolation;
-#[doc(hidden)]
-pub use crate::isolation::Kept;
-#[doc(hidden)]
-pub use crate::round::OpenFile;
-pub use crate::round::Round;
+pub use affiant_engine::{
+    Draft, Extracted, Extractor, Isolation, Opener, PackReader, PackReading, Progress, Reader, Round, Text,
+    Unreadable, find_profile, find_schema, load_profile, load_schema, packs_among, packs_inside,
+};
+#[cfg(feature = "filings")]
+pub use affiant_engine::{FilingSettings, Filings, Indexed, Question, Search};
+#[cfg(feature = "models")]
+pub use affiant_engine::{
+    LanguageModel, Listener, MaskSettings, MaskedSpan, MaskedText, Masker, ModelSettings, Notice,
+};
+#[cfg(feature = "filings")]
+pub use affiant_filings::{About as AboutFiling, Answer, Citation, Figure, Lack, Ranked, Status, Unit};
+#[cfg(feature = "models")]
+pub use affiant_model::Usage;
+pub use affiant_packs::{Conflict, FieldResult, Listed, Pack, Schema, Stated, Unstated};

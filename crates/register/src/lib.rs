@@ -6,6 +6,7 @@
 //! It is a part of `affiant`, whose own crate is the stable API.
 
 mod accounts;
+mod adding;
 mod changes;
 mod db;
 mod engine;
@@ -19,6 +20,7 @@ mod intake;
 mod jobs;
 mod list;
 mod people;
+mod readers;
 mod record;
 mod review;
 mod roster;
@@ -30,6 +32,7 @@ pub use affiant_declarations::flat;
 use sha2::{Digest, Sha256};
 
 pub use crate::accounts::{Account, Role, Token};
+pub use crate::adding::{Added, Event};
 pub use crate::changes::{Comparison, Difference, History, Shift};
 pub use crate::db::{FORMAT, Location, Register};
 pub use crate::engine::{Body, Engine, Found, How, Original, PackReading, Part, Sheet, blocking};
@@ -43,6 +46,7 @@ pub use crate::intake::{Arrival, Batch, Outcome, Reread, Stored};
 pub use crate::jobs::{Jobs, Worker};
 pub use crate::list::{Filter, Overview, Page, Paging};
 pub use crate::people::Namesake;
+pub use crate::readers::{NO_MODEL, Readers};
 pub use crate::record::{Cell, Document, Entry, Kind, Relation, Status, Summary, View, word};
 pub use crate::review::{Action, Change, Item, Mark, Request, Review, Standing, Verdict};
 pub use crate::roster::{Absentee, Member, Roster};

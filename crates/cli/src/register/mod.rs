@@ -1,0 +1,13 @@
+//! The commands that use a register.
+
+pub(crate) mod accounts;
+pub(crate) mod add;
+mod evaluations;
+pub(crate) mod export;
+mod forms;
+mod how;
+pub(crate) mod lookup;
+pub(crate) mod print;
+pub(crate) mod serve;
+pub(crate) mod store;
+pub(crate) mod upkeep;

@@ -1,0 +1,173 @@
+//! `affiant register`: reading again, forms, the roster, deleting and copying.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use affiant_engine::Progress;
+use affiant_register::words::counted;
+use affiant_register::{Engine, Erased, Erasure, Location, Register, Reread, Result, Retention};
+use clap::{ArgGroup, Args, Subcommand};
+
+use super::forms::{self, FormsArgs};
+use super::how::HowArgs;
+use super::store::{Format, LocationParser, RegisterArg, local_user, roster};
+use crate::flags::limits::LimitArgs;
+use crate::progress::Bar;
+use crate::terminal::{Ending, plain, say};
+
+#[derive(Subcommand)]
+pub(crate) enum RegisterCommand {
+    /// Read stored originals again; reviews are kept, and those whose reading changes are reopened
+    Reread(Box<RereadArgs>),
+    /// List the forms that are remembered from blanks and returns, or forget one
+    Forms(FormsArgs),
+    /// Store the list of people from whom a form is expected
+    Roster {
+        /// A CSV file or workbook with an id and a name for each
+        file: PathBuf,
+        #[command(flatten)]
+        store: RegisterArg,
+        #[command(flatten)]
+        limits: LimitArgs,
+    },
+    /// Delete documents with their rows, reviews, index entries and cached replies
+    Forget(ForgetArgs),
+    /// Copy a folder's register into an empty PostgreSQL database
+    Copy {
+        /// The database's URL
+        #[arg(long, value_name = "URL", value_parser = LocationParser)]
+        to: Location,
+        #[command(flatten)]
+        store: RegisterArg,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct RereadArgs {
+    /// The ids of records [default: all]
+    #[arg(value_name = "RECORD")]
+    records: Vec<i64>,
+    #[command(flatten)]
+    store: RegisterArg,
+    /// How to print what changed
+    #[arg(long, short, value_enum, default_value_t = Format::Table)]
+    format: Format,
+    #[command(flatten)]
+    how: HowArgs,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("what").required(true).args(["person", "record", "older_than"])))]
+pub(crate) struct ForgetArgs {
+    /// All the declarations of the person with this id in `affiant list`
+    #[arg(long, value_name = "ID")]
+    person: Option<i64>,
+    /// One record
+    #[arg(long, value_name = "ID")]
+    record: Option<i64>,
+    /// All that was added longer ago than this, such as 7y, 18mo or 90d
+    #[arg(long, value_name = "PERIOD")]
+    older_than: Option<Retention>,
+    /// Delete a file even if it holds other people's declarations, which then keep only their rows
+    #[arg(long)]
+    shared: bool,
+    /// Delete. Without this, only say what would be deleted
+    #[arg(long)]
+    yes: bool,
+    /// How to print the counts
+    #[arg(long, short, value_enum, default_value_t = Format::Table)]
+    format: Format,
+    #[command(flatten)]
+    store: RegisterArg,
+}
+
+async fn reread(register: &Register, args: &RereadArgs) -> Result<Ending> {
+    let (engine, given): (Arc<dyn Engine>, _) = (args.how.readers(None)?, args.how.how());
+    engine.check(&given)?;
+    let groups = register.rereadable(&args.records).await?;
+    args.how.remember_blanks(register, &*engine).await?;
+    register.learn_again(&engine, &args.records, &given).await?;
+    let (mut all, mut bar, mut progress) = (Reread::default(), Bar::new(true), Progress::of(groups.len()));
+    for ids in groups {
+        let done = register.reread(&engine, &ids, &given, &local_user()).await?;
+        for (id, why) in &done.kept {
+            bar.aside(|| say(plain(&format!("error: record {id} keeps its earlier reading: {why}"))));
+        }
+        all += done;
+        progress.done += 1;
+        bar.show(progress);
+    }
+    drop(bar);
+    args.format.print(&all, |it| {
+        format!(
+            "{} read as before and {} differently. {} reopened.\n",
+            counted(it.unchanged, "record is", "records are"),
+            it.changed.len(),
+            counted(it.reopened.len(), "is", "are")
+        )
+    })?;
+    Ok(if all.kept.is_empty() { Ending::AllRead } else { Ending::SomeUnreadable })
+}
+
+async fn forget(register: &Register, args: &ForgetArgs) -> Result<Ending> {
+    let what = args
+        .person
+        .map(Erasure::Person)
+        .or(args.record.map(Erasure::Record))
+        .or(args.older_than.map(Erasure::OlderThan));
+    let erased =
+        register.erase(what.expect("one is required"), args.shared, !args.yes, &local_user()).await?;
+    args.format.print(&erased, |&Erased { records, files, replies, others, forms }| {
+        let mut counts = vec![
+            counted(records, "record", "records"),
+            counted(files, "file", "files"),
+            counted(replies, "cached reply", "cached replies"),
+        ];
+        counts.extend(
+            (forms > 0)
+                .then(|| counted(forms, "learned form with their name", "learned forms with their name")),
+        );
+        let others = if others == 0 {
+            String::new()
+        } else {
+            format!(", and the original of {}", counted(others, "other declaration", "other declarations"))
+        };
+        format!("{} {}{others}.\n", if args.yes { "Deleted" } else { "This would delete" }, counts.join(", "))
+    })?;
+    if args.person.is_some() && register.overview().await?.failures > 0 {
+        say("notice: a file that could not be read may be theirs too; see `affiant list --kind failures`");
+    }
+    if !args.yes {
+        say("Nothing was deleted. Add --yes to go on, which can't be undone.");
+    }
+    Ok(Ending::AllRead)
+}
+
+pub(crate) fn run(command: &RegisterCommand) -> io::Result<Ending> {
+    match command {
+        RegisterCommand::Reread(args) => args.store.run(false, async |register| reread(register, args).await),
+        RegisterCommand::Forms(args) => {
+            args.store.run(false, async |register| forms::run(register, args).await)
+        }
+        RegisterCommand::Forget(args) => args.store.run(false, async |register| forget(register, args).await),
+        RegisterCommand::Roster { file, store, limits } => store.run(true, async |register| {
+            let people = register.keep_roster(&roster(file, limits)?).await?;
+            say(format_args!("The roster has {}.", counted(people, "person", "people")));
+            Ok(Ending::AllRead)
+        }),
+        RegisterCommand::Copy { to, store } => store.run(false, async |register| {
+            if !matches!(to, Location::Postgres(_)) {
+                return Err(affiant_register::Fault::invalid(
+                    "--to takes a postgres:// URL; a folder is copied like any other",
+                ));
+            }
+            let records = register.copy_to(&Register::create(to).await?).await?;
+            say(plain(&format!(
+                "Copied {} to {to}. The folder is unchanged.",
+                counted(records, "record", "records")
+            )));
+            Ok(Ending::AllRead)
+        }),
+    }
+}
