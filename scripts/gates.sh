@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# The accuracy gates: generated forms, and the independent scorer if it is beside the checkout.
+# The accuracy gates: generated forms, the keys in tests/gates, and the independent scorer if it is beside the checkout.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck source=scripts/toolchain.sh
 source scripts/toolchain.sh
 
+need jq jq jq
 affiant=${AFFIANT_BINARY:-${CARGO_TARGET_DIR:-target}/debug/affiant}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -15,6 +16,53 @@ for seed in 11 12 13; do
   "$affiant" eval plant "$scratch/$seed" --no-record --require value_exact=1 --require planted_nils=0 >"$scratch/summary" ||
     fail "seed $seed fell short: $(cat "$scratch/summary")"
 done
+
+export AFFIANT_INDEX=$scratch/index
+
+# Keys are spoiled in a copy, from which their paths lead to the same documents.
+copy=$scratch/copy
+mkdir -p "$copy/tests"
+cp -RP tests/gates "$copy/tests"
+ln -s "$PWD/examples" "$PWD/crates" "$copy"
+
+# keyed SET KEY SPOIL ARGUMENT...: a set must meet its bounds, and must not once a sed script has spoiled its key.
+keyed() {
+  local set=tests/gates/$1 key=tests/gates/$1/$2 spoil=$3
+  shift 3
+  "$affiant" eval run "$set" --no-record "$@" >"$scratch/summary" || fail "$set fell short: $(cat "$scratch/summary")"
+  sed "$spoil" "$key" >"$copy/$key"
+  if "$affiant" eval run "$copy/$set" --no-record "$@" >"$scratch/summary" 2>&1 ||
+    ! grep -q 'is required, and it is' "$scratch/summary"; then
+    fail "$set does not fall short after $spoil: $(cat "$scratch/summary")"
+  fi
+}
+
+keyed round gold.jsonl 's/"reason": "blank"/"reason": "missing"/' --require value_exact=1
+keyed round gold.jsonl 's/650000/560000/' --require value_exact=1 --blank examples/blank/declaration-of-interests.docx
+keyed packs changed-car/expected.json 's/350.00/200.00/' --require value_exact=1
+keyed invoices larkhollow/expected.json 's/1260.00/1200.00/' --require value_exact=1 --schema invoice
+answers=(--search lexical --require right=1 --require cited=1 --require abstained=1 --require narrative_answered=1)
+keyed filings questions.jsonl 's/840000000/750000000/' "${answers[@]}"
+keyed filings questions.jsonl 's/turbine revenue/Valves revenue/' "${answers[@]}"
+
+# masked KEY ARGUMENT...: masking must leave none of a key's `hidden` and all of its `kept`, and must not seem to once
+# either list is given a string from the other.
+masked() {
+  local key=$1 wrong
+  shift
+  "$affiant" mask --format jsonl "$@" >"$scratch/masked"
+  wrong=$(jq -sr --argjson key "$key" '(map(.text) | join("\n")) as $text
+    | def wrong: [(.hidden[] | select(inside($text))), (.kept[] | select(inside($text) | not))];
+    $key | wrong[], ((.hidden += [.kept[0]]), (.kept += [.hidden[0]]) | select(wrong == []) | "a spoiled key")' "$scratch/masked")
+  [ -z "$wrong" ] || fail "masking $* is wrong about: $wrong"
+}
+
+# With the real model, which is downloaded once.
+marked=crates/mask/tests/marked.txt
+sed 's/«//g; s/»//g; s/‹//g; s/›//g' "$marked" >"$scratch/marked.txt"
+marks=$(jq -Rs '{hidden: [scan("«([^»]*)»")[0] | splits(" ") | select(length > 2)], kept: [scan("‹([^›]*)›")[0]]}' "$marked")
+masked "$marks" "$scratch/marked.txt"
+masked "$(cat tests/gates/masking.json)" --pack examples/packs/motor/*.pdf
 
 score=../shared/score
 if [ ! -x "$score" ]; then
@@ -47,7 +95,6 @@ gate '.states >= 0.9 and .false_nil + .answers_called_blank == 0' forms ../share
 gate '([.documents_typed, .conflicts_caught] | min == 1) and .right >= 0.98 and .evidence >= 0.98
   and .wrong + .invented + .false_conflicts == 0' packs
 
-export AFFIANT_INDEX=$scratch/index
 gate '.right >= 0.98 and .wrong == 0 and .abstained == 1 and .evidence == 1' filings
 
 # The two scorers must agree on a key that makes the reader wrong in several ways.
@@ -61,15 +108,8 @@ own=$("$affiant" eval run "$scratch/12" --no-record --format json |
 gate ". as \$theirs | .row_exact < 1 and ($own | to_entries | all((.value - \$theirs[.key]) | fabs < 0.0001))" \
   house "$scratch/12" --show 0
 
-# Masking, with the real model, which is downloaded once.
 gate '[.hidden, .names_hidden, .ordinary_words_kept] | min >= 0.98' pii --show 0
 gate '.right == 1' cases
-marked=crates/mask/tests/marked.txt
-wrong=$(sed 's/«//g; s/»//g; s/‹//g; s/›//g' "$marked" | "$affiant" mask --format jsonl - |
-  jq -c --rawfile marked "$marked" '.text as $text
-    | [($marked | scan("«([^»]*)»")[0] | splits(" ") | select(length > 2 and inside($text))),
-       ($marked | scan("‹([^›]*)›")[0] | select(inside($text) | not))]')
-[ "$wrong" = '[]' ] || fail "masking is wrong about $wrong in $marked"
 for key in ../shared/data/packs/*/expected.json; do
   left=$("$affiant" mask --pack --format jsonl "$(dirname "$key")"/*.pdf |
     jq -sc --slurpfile key "$key" 'def plain: ascii_downcase | gsub("\\s"; "");
