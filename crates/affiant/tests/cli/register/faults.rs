@@ -1,15 +1,19 @@
 //! Processes are killed, the database goes away and the disk fills. Nothing that was acknowledged is lost.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, RwLock};
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use super::office::{send, until};
 use super::postgres::Postgres;
 use super::{ANSWERS, Office, each, form};
-use crate::common::{Run, fields};
+use crate::common::{Run, fields, rows};
 use crate::model::server::{Response, Server};
 
 fn numbered(number: usize) -> String {
@@ -27,29 +31,135 @@ fn with_forms(office: Office, count: usize) -> (Office, Vec<String>) {
 /// The files of the stored declarations, each of which must be whole.
 fn stored(office: &Office) -> Vec<String> {
     let all = office.lines("export");
-    assert!(all.iter().all(|it| it["rows"].as_array().unwrap().len() == 4));
+    let whole = [
+        "securities EXTRACTED self equity_security tarn water GBP 90000",
+        "directorships NIL_DECLARED",
+        "outside_engagements NOT_STATED blank",
+        "family_interests NIL_DECLARED",
+    ];
+    all.iter().for_each(|it| assert_eq!(rows(it), whole, "{}", it["source"]));
     assert_eq!(office.json("find Tarn --limit 1")["hits"]["total"], all.len());
     let mut sources = fields(&all, &["source"]);
     sources.sort();
     sources
 }
 
+/// A run of `add --format jsonl`. It is killed when it is dropped.
+struct Adding {
+    child: Child,
+    output: PathBuf,
+}
+
+impl Adding {
+    fn start(office: &Office, mut command: Command) -> Self {
+        let output = office.folder.path().join("added.jsonl");
+        command.stdin(Stdio::piped()).stdout(File::create(&output).unwrap()).stderr(Stdio::null());
+        Self { child: command.spawn().unwrap(), output }
+    }
+
+    /// The files that it has said are stored.
+    fn reported(&self) -> Vec<String> {
+        let said = fs::read_to_string(&self.output).unwrap();
+        let whole = said.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+        let lines: Vec<Value> = whole.map(|line| serde_json::from_str(line).unwrap()).collect();
+        assert!(lines.iter().all(|it| it["outcome"] == "added" || it["outcome"] == "duplicate"), "{said}");
+        fields(&lines, &["source"])
+    }
+
+    /// What it reported before this signal ended it.
+    #[track_caller]
+    fn ended_by(&mut self, signal: Signal) -> Vec<String> {
+        let status = self.child.wait().unwrap();
+        assert_eq!(status.signal(), Some(signal.as_raw()), "it ended with {status}");
+        self.reported()
+    }
+
+    #[track_caller]
+    fn kill(&mut self) -> Vec<String> {
+        self.child.kill().unwrap();
+        self.ended_by(Signal::KILL)
+    }
+}
+
+impl Drop for Adding {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+/// Has the system kill `add` in the write that takes SQLite's log past this many blocks of 512 bytes.
+fn kill_in_the_log(office: &Office, blocks: u64) -> Vec<String> {
+    let script =
+        format!("ulimit -c 0; ulimit -f {blocks}; exec \"$0\" add in --register register --format jsonl");
+    let mut limited = Command::new("sh");
+    limited.args(["-c", &script, env!("CARGO_BIN_EXE_affiant")]);
+    limited.current_dir(office.folder.path()).env("AFFIANT_CONFIG", "");
+    let reported = Adding::start(office, limited).ended_by(Signal::XFSZ);
+    let log = office.folder.path().join("register/register.sqlite-wal");
+    assert_eq!(log.metadata().unwrap().len(), blocks * 512, "the log does not end in a torn page");
+    reported
+}
+
+fn psql(database: &Postgres) -> Command {
+    let mut psql = Command::new("psql");
+    psql.args(["--no-psqlrc", "--quiet", "--tuples-only", "--no-align", &database.url()]);
+    psql
+}
+
+/// Whether any lock, held or waited for, meets this condition.
+fn is_locked(database: &Postgres, how: &str) -> bool {
+    let run =
+        Run::of(psql(database).args(["-c", &format!("SELECT EXISTS (SELECT FROM pg_locks WHERE {how})")]));
+    assert_eq!(run.code, 0, "{}", run.stderr);
+    run.stdout.trim() == "t"
+}
+
+/// Kills `add` between writing a record and writing the names in it, where a lock holds it.
+fn kill_in_a_transaction(office: &Office, database: &Postgres) -> Vec<String> {
+    let mut holder = psql(database).stdin(Stdio::piped()).spawn().unwrap();
+    writeln!(holder.stdin.as_ref().unwrap(), "BEGIN; LOCK names IN SHARE MODE;").unwrap();
+    until("the table is held", || {
+        is_locked(database, "relation = 'names'::regclass AND mode = 'ShareLock' AND granted")
+    });
+    let mut add = Adding::start(office, office.command("add in --format jsonl"));
+    let half_written = "relation = 'readings'::regclass AND mode = 'RowExclusiveLock' \
+        AND pid IN (SELECT pid FROM pg_locks WHERE relation = 'names'::regclass AND NOT granted)";
+    until("a record is half written", || is_locked(database, half_written));
+    let reported = add.kill();
+    // Waiting closes its input, which ends its transaction.
+    assert!(holder.wait().unwrap().success());
+    reported
+}
+
 on_both_stores! {
     fn add_is_killed_while_it_writes(office) {
-        let (office, names) = with_forms(office, 300);
-        for pause in [0, 7, 40, 130] {
-            let mut child = office.command("add in --format jsonl").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-            let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
-            let mut said = lines.map_while(|line| serde_json::from_str::<Value>(&line).ok());
-            let mut acknowledged: Vec<Value> = said.find(|it| it["outcome"] == "added").into_iter().collect();
-            std::thread::sleep(std::time::Duration::from_millis(200 + pause));
-            child.kill().unwrap();
-            child.wait().unwrap();
-            acknowledged.extend(said);
-            let stored = stored(&office);
-            assert!(fields(&acknowledged, &["source"]).iter().all(|it| stored.contains(it)));
-        }
+        let (office, names) = with_forms(office, 240);
+        office.add(&names[0]);
+        let reported = match &office.postgres {
+            Some(database) => kill_in_a_transaction(&office, database),
+            None => [200, 600].into_iter().flat_map(|blocks| kill_in_the_log(&office, blocks)).collect(),
+        };
+        let kept = stored(&office);
+        assert!(kept.contains(&names[0]) && kept.len() < names.len());
+        assert!(reported.iter().all(|it| kept.contains(it)));
         office.add("in");
+        assert_eq!(stored(&office), names);
+    }
+
+    fn add_is_killed_once_it_has_reported_some_files(office) {
+        // These are more than `add` stores together. It can't get past its input, which stays open.
+        let (office, mut names) = with_forms(office, 210);
+        let office = office.with("last.txt", numbered(210));
+        let mut add = Adding::start(&office, office.command("add in /dev/stdin last.txt --format jsonl"));
+        until("a file is reported", || !add.reported().is_empty());
+        let reported = add.kill();
+        if let Some(database) = &office.postgres {
+            until("its last transaction has ended", || !is_locked(database, "locktype = 'advisory'"));
+        }
+        let kept = stored(&office);
+        assert!(reported.iter().all(|it| kept.contains(it)) && names.starts_with(&kept));
+        office.add("in last.txt");
+        names.push("last.txt".into());
         assert_eq!(stored(&office), names);
     }
 
