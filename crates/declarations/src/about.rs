@@ -1,14 +1,15 @@
 //! What a form says about itself: who made it, when, and for what period.
 
-use affiant_core::date::{self, Date, DateOrder};
-use affiant_core::{Cited, Warning};
+use affiant_core::date::{Date, DateOrder};
+use affiant_core::{Cited, Warning, date};
 use affiant_document::Format;
+use affiant_layout::{Hit, Phrase, PhraseExt, Token, TokenKind};
 
-use crate::context::Cx;
-use crate::profile::{Cue, Field, List};
+use crate::context::Context;
+use crate::names::person::{is_name_alone, person};
+use crate::profile::keys::{Cue, Field, List};
 use crate::record::About;
 use crate::wording::{Listed, Wording};
-use affiant_layout::{Hit, Phrase, PhraseExt, Token, TokenKind};
 
 /// How directly a value is given. Of several, the most direct wins, then the first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,65 +39,6 @@ pub(crate) struct Particulars<'a> {
     found: Vec<(Field, Rank, Phrase<'a>)>,
 }
 
-/// The person's name that a value opens with.
-pub(crate) fn person<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Option<Phrase<'a>> {
-    let value = value.trimmed();
-    let start = value
-        .iter()
-        .take_while(|word| word.is_in(Wording::BeforeSignature) || (word.is("s") && word.glued))
-        .count();
-    let value = &value[start..];
-    let commas = value.iter().filter(|word| word.is(",")).count();
-    let goes_on = |(at, word): (usize, &Token)| match word.kind {
-        // "Ada Quill Member for the ward of"
-        TokenKind::Word
-            if at > 1
-                && cx.is(List::Jobs, word)
-                && value.get(at + 1).is_some_and(|it| it.is_any(&["for", "of"])) =>
-        {
-            false
-        }
-        TokenKind::Word => {
-            !(word.is_any(&["on", "at", "in", "this", "date", "dated", "of", "from"])
-                && (!word.is_capitalised() || word.is("date")))
-        }
-        // "Quill, Ada" is one name; "Ada Quill, Clerk" is a name and a post.
-        TokenKind::Punct if word.is(",") => {
-            at == 1 && commas <= 2 && value.get(at + 1).is_some_and(Token::is_capitalised)
-        }
-        TokenKind::Punct => {
-            word.is("-") && at > 1 && value[at - 1].is(".") && word.glued
-                || word.is(".")
-                    && at > 0
-                    && (value[at - 1].text.len() <= 4 || value[at - 1].text.contains('.'))
-        }
-        _ => false,
-    };
-    let name = value[..value.iter().enumerate().take_while(|&it| goes_on(it)).count()].trimmed();
-    let is_name = (1..=8).contains(&name.size())
-        && name.iter().any(|word| !cx.is_everyday(word))
-        && !(name[0].is("my") && cx.words.holders.any(name))
-        && cx.words[Cue::Nil].whole(name).is_none()
-        && !cx.words[Cue::Placeholder].any(name)
-        && cx.words[Cue::Instruction].opening(name).is_none();
-    is_name.then_some(name)
-}
-
-/// Whether the words look like a person's name and nothing else.
-pub(crate) fn is_name_alone<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
-    let words = &words[words.iter().take_while(|word| cx.is(List::Honorifics, word)).count()..];
-    let is_part = |word: &Token| {
-        let is_known = [List::Jobs, List::Bodies, List::LegalForms].iter().any(|&list| cx.is(list, word))
-            || cx.is_everyday(word) && word.text.len() > 1;
-        !word.is_word()
-            || (word.is_capitalised() && !is_known)
-            || cx.is(List::NameLinks, word) && !cx.is(List::Grammar, word)
-    };
-    person(cx, words).is_some_and(|name| {
-        (2..=5).contains(&name.size()) && name.size() == words.size() && name.iter().all(is_part)
-    })
-}
-
 impl<'a> Particulars<'a> {
     pub(crate) fn add(&mut self, field: Field, rank: Rank, value: Phrase<'a>) {
         if field != Field::Other && !value.is_blank() {
@@ -105,7 +47,7 @@ impl<'a> Particulars<'a> {
     }
 
     /// Whether a label or a sentence gives the declarant's name.
-    pub(crate) fn names_declarant(&self, cx: &Cx<'a>) -> bool {
+    pub(crate) fn names_declarant(&self, cx: &Context<'a>) -> bool {
         let mut said = self.best(&[(Field::Declarant, Rank::Labelled), (Field::Declarant, Rank::Mentioned)]);
         self.has(Field::FamilyName) || said.any(|value| person(cx, value).is_some())
     }
@@ -115,7 +57,7 @@ impl<'a> Particulars<'a> {
     }
 
     /// Notes the fields that a sentence holds, as "I, Ada Quill, declare" does. Returns whether it dates the form.
-    pub(crate) fn add_mentions(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+    pub(crate) fn add_mentions(&mut self, cx: &Context<'a>, words: Phrase<'a>) -> bool {
         let before = self.found.len();
         let is_plausible = |hit: &Hit<Field>| {
             hit.captured.clone().is_none_or(|name| {
@@ -150,7 +92,7 @@ impl<'a> Particulars<'a> {
         })
     }
 
-    pub(crate) fn declarant(&self, cx: &Cx<'a>) -> Option<Phrase<'a>> {
+    pub(crate) fn declarant(&self, cx: &Context<'a>) -> Option<Phrase<'a>> {
         // A surname may be an everyday word.
         let lone = |value: Phrase<'a>| {
             Some(value.trimmed()).filter(|it| {
@@ -197,7 +139,7 @@ impl<'a> Particulars<'a> {
     }
 
     /// The day of signing, near enough to tell whether another day had come by then.
-    pub(crate) fn day(&self, cx: &Cx<'a>) -> Option<Date> {
+    pub(crate) fn day(&self, cx: &Context<'a>) -> Option<Date> {
         let order = cx.rules.date_order.unwrap_or(DateOrder::DayFirst);
         self.best(&SIGNED)
             .map(|it| in_sheet(cx, it))
@@ -205,7 +147,7 @@ impl<'a> Particulars<'a> {
             .find_map(|it| it.date()?.resolve(Some(order)))
     }
 
-    pub(crate) fn finish(&self, cx: &Cx<'a>, dates: &mut Dates<'a, '_>) -> About {
+    pub(crate) fn finish(&self, cx: &Context<'a>, dates: &mut Dates<'a, '_>) -> About {
         let text = |words: Phrase<'a>| Some((cx.printed(words), cx.cite(&[words])?));
         let field = |field| {
             self.any_rank(field)
@@ -258,7 +200,7 @@ impl<'a> Particulars<'a> {
 }
 
 /// The value of a cell that should hold a date, with a spreadsheet's day number made into one.
-pub(crate) fn in_sheet<'a>(cx: &Cx<'a>, value: Phrase<'a>) -> Phrase<'a> {
+pub(crate) fn in_sheet<'a>(cx: &Context<'a>, value: Phrase<'a>) -> Phrase<'a> {
     /// From 1982 to 2064. No year and no day of a month is among them.
     const DAYS: std::ops::Range<f64> = 30_000.0..60_000.0;
     let is_sheet = matches!(cx.document.format, Format::Csv | Format::Xlsx | Format::Xls | Format::Ods);
@@ -280,7 +222,7 @@ fn dated<'a>(value: Phrase<'a>) -> impl Iterator<Item = &'a Token<'a>> {
 
 /// Settles the order of day and month, and warns where it can't.
 pub(crate) struct Dates<'a, 'c> {
-    pub(crate) cx: &'c Cx<'a>,
+    pub(crate) cx: &'c Context<'a>,
     /// The profile's or the flag's, for a document that shows none.
     pub(crate) order: Option<DateOrder>,
     pub(crate) warnings: &'c mut Vec<Warning>,

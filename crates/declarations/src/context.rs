@@ -2,23 +2,25 @@
 
 use std::cell::OnceCell;
 
-use affiant_core::date::{self, DateOrder};
+use affiant_core::date::DateOrder;
 use affiant_core::language::Language;
 use affiant_core::money::Currency;
-use affiant_core::{Cited, Span, Warning, money};
+use affiant_core::{Cited, Span, Warning, date, money};
 use affiant_document::{Block, Document, Style};
-use bumpalo::Bump;
-
-use crate::profile::{Column, Cue, Field, List, Profile, Rules, Vocabulary};
 use affiant_layout::{
     Gloss, Glossary, Layout, Memo, Phrase, PhraseExt, Token, depths, plain_tokens, tokenize,
 };
+use bumpalo::Bump;
+
+use crate::profile::keys::{Column, Cue, Field, List};
+use crate::profile::vocabulary::Vocabulary;
+use crate::profile::{Profile, Rules};
 
 /// A warning quotes this many characters at most; its evidence holds the rest.
 const LONGEST_QUOTE: usize = 400;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Cx<'a> {
+pub(crate) struct Context<'a> {
     pub(crate) document: &'a Document,
     /// The blocks that are being read.
     pub(crate) blocks: &'a [Block],
@@ -37,7 +39,7 @@ pub(crate) struct Cx<'a> {
     pub(crate) label_fields: &'a Memo<Option<Field>>,
 }
 
-impl<'a> Cx<'a> {
+impl<'a> Context<'a> {
     pub(crate) fn new(
         document: &'a Document,
         profile: &'a Profile,
@@ -47,7 +49,7 @@ impl<'a> Cx<'a> {
         let (rules, stated) = (&profile.0, stated_currency(document.source.text()));
         let dollar = stated.filter(|it| it.is_dollar()).or(dollar).or(rules.dollar);
         let language = Language::of(document.source.text());
-        Cx {
+        Context {
             language,
             gloss: language
                 .and_then(Glossary::of)
@@ -67,7 +69,7 @@ impl<'a> Cx<'a> {
 
     /// The same for only some of the document's blocks.
     pub(crate) fn within(self, blocks: std::ops::Range<usize>) -> Self {
-        Cx { blocks: &self.document.blocks[blocks], ..self }
+        Context { blocks: &self.document.blocks[blocks], ..self }
     }
 
     pub(crate) fn date_order(&self) -> Option<DateOrder> {

@@ -4,13 +4,14 @@ use affiant_document::Document;
 use affiant_layout::PhraseExt;
 use bumpalo::Bump;
 
-pub use crate::confidence::{SURE, Sign};
-use crate::context::Cx;
-use crate::form::KnownForm;
+pub use crate::confidence::SURE;
+use crate::context::Context;
 pub use crate::form::lone::labeller::{SLOTS, STEP};
 use crate::form::lone::{labeller, segments};
+use crate::form::{KnownForm, matching};
 use crate::profile::Profile;
 use crate::record::Row;
+pub use crate::sign::Sign;
 
 /// What a row's confidence was worked out from.
 pub fn signs(row: &Row) -> impl Iterator<Item = Sign> {
@@ -20,10 +21,10 @@ pub fn signs(row: &Row) -> impl Iterator<Item = Sign> {
 /// The features of each segment of a return, and whether its blank shows the segment to have been entered.
 pub fn segments(document: &Document, blank: &KnownForm) -> Vec<(Vec<u32>, bool)> {
     let arena = Bump::new();
-    let cx = Cx::new(document, Profile::printed(), None, &arena);
+    let cx = Context::new(document, Profile::printed(), None, &arena);
     let layout = cx.layout();
     let alignment = blank.form().template.align(&layout);
-    if crate::fill::fit(blank.form(), &alignment).is_none() || blank.form().is_export {
+    if matching::fit(blank.form(), &alignment).is_none() || blank.form().is_export {
         return Vec::new();
     }
     let all = segments::of(&cx, &layout);

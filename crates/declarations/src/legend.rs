@@ -1,11 +1,11 @@
 //! A form's own key to its value bands.
 
 use affiant_core::money::{Money, Sum};
-
-use crate::context::Cx;
-use crate::profile::{Cue, List};
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Key, Phrase, PhraseExt, Token, TokenKind, depths};
+
+use crate::context::Context;
+use crate::profile::keys::{Cue, List};
+use crate::wording::{Listed, Wording};
 
 pub(crate) struct Band<'a> {
     code: Key,
@@ -54,7 +54,7 @@ fn code_after(words: Phrase, at: usize) -> Option<usize> {
 
 /// Each code with its sum, where looser words tie them: "A, £1 to £500; B, over £500" or "A is from £1 to £500".
 /// A list of holdings can look the same, so nothing else may stand among them.
-fn loose_pairs(cx: &Cx, words: Phrase, sums: &[usize]) -> Option<Vec<(usize, usize)>> {
+fn loose_pairs(cx: &Context, words: Phrase, sums: &[usize]) -> Option<Vec<(usize, usize)>> {
     let is_filler = |token: &Token| {
         !token.is_content()
             || token.is_in(Wording::LegendFiller)
@@ -80,7 +80,7 @@ impl<'a> Legend<'a> {
     }
 
     /// Takes the legend out of a line, if it holds one, and returns what is left of the line.
-    pub(crate) fn take(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> Option<Phrase<'a>> {
+    pub(crate) fn take(&mut self, cx: &Context<'a>, words: Phrase<'a>) -> Option<Phrase<'a>> {
         let sums: Vec<usize> = (0..words.len()).filter(|&at| words[at].money().is_some()).collect();
         let ranges = sums
             .iter()

@@ -9,7 +9,7 @@ use affiant_core::{Absence, Cited, Evidence, Finding, Warning, name};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::confidence::Signs;
+use crate::sign::Signs;
 
 /// An enum's variants and their documentation, from which prompts are rendered.
 pub(crate) trait Named: Sized + 'static {

@@ -1,56 +1,23 @@
 //! Decides what one clause says.
 
 use affiant_core::Absence;
-
-use super::holder::{self, Held};
-use super::kinds::{self, Typed};
-use super::{Claim, Item, Reader, Says};
-use crate::names;
-use crate::names::entities;
-use crate::outline::subject;
-use crate::profile::Cue;
-use crate::voice::is_first_person;
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
-/// The words that stand in for an answer, in the order in which they are looked for.
-pub(crate) const ABSENCES: [(Cue, Absence); 5] = [
-    (Cue::Redacted, Absence::Redacted),
-    (Cue::Unreadable, Absence::Unreadable),
-    (Cue::NotRequired, Absence::NotRequired),
-    (Cue::Refused, Absence::Refused),
-    (Cue::Deferred, Absence::Deferred),
-];
+use super::reader::{Lead, PartReader};
+use super::sentence::Sentence;
+use crate::claim::{Claim, Item, Says};
+use crate::names;
+use crate::names::entities::entities;
+use crate::phrase::holder;
+use crate::phrase::kinds::{self, Typed};
+use crate::phrase::nil::ABSENCES;
+use crate::phrase::subject::subject;
+use crate::phrase::voice::is_first_person;
+use crate::profile::keys::Cue;
+use crate::record::InterestType;
+use crate::wording::{Listed, Wording};
 
-/// What the clauses of one sentence pass on to each other.
-pub(super) struct Sentence<'a> {
-    pub(super) words: Phrase<'a>,
-    pub(super) held: Option<Held<'a>>,
-    pub(super) types: Vec<Typed<'a>>,
-    /// Whether the last clause was a nil.
-    pub(super) denied: bool,
-    pub(super) has_item: bool,
-    /// Whether any clause made a claim or added to one.
-    pub(super) understood: bool,
-    /// Clauses that did not.
-    unread: Vec<Phrase<'a>>,
-}
-
-impl<'a> Sentence<'a> {
-    pub(super) fn new(words: Phrase<'a>) -> Self {
-        Self {
-            words,
-            held: None,
-            types: Vec::new(),
-            denied: false,
-            has_item: false,
-            understood: false,
-            unread: Vec::new(),
-        }
-    }
-}
-
-impl<'a> Reader<'a, '_> {
+impl<'a> PartReader<'a, '_> {
     pub(super) fn clause(&mut self, words: Phrase<'a>, sentence: &mut Sentence<'a>) {
         let held = self.holder_of(words);
         if held.is_some() {
@@ -95,9 +62,7 @@ impl<'a> Reader<'a, '_> {
         let types = kinds::types(cx, words);
         named.retain(|&at| {
             !self.is_own_body(words[at].name_words().unwrap_or_default())
-                || types
-                    .iter()
-                    .any(|it| it.strong && it.interest_type != crate::record::InterestType::OutsideEmployment)
+                || types.iter().any(|it| it.strong && it.interest_type != InterestType::OutsideEmployment)
                     && !self.sections.is_empty()
         });
         let is_exception = cx.words[Cue::Exception].opening(words).is_some()
@@ -190,12 +155,8 @@ impl<'a> Reader<'a, '_> {
 
     /// "This is my only job" says that there is no other; "apart from my job here" adds nothing.
     fn main_job(&mut self, words: Phrase<'a>, is_exception: bool) -> bool {
-        let section = self
-            .cx
-            .rules
-            .sections
-            .iter()
-            .position(|it| it.types.contains(&crate::record::InterestType::OutsideEmployment));
+        let section =
+            self.cx.rules.sections.iter().position(|it| it.types.contains(&InterestType::OutsideEmployment));
         if let Some(section) =
             section.filter(|_| !is_exception && words.iter().any(|word| word.is_in(Wording::Sole)))
         {
@@ -353,7 +314,7 @@ impl<'a> Reader<'a, '_> {
             && !says(Cue::Introduces)
             && !sentence.words.last().is_some_and(|word| word.is(":"));
         if introduces {
-            self.lead = super::Lead { held: held.clone(), types: types.clone() };
+            self.lead = Lead { held: held.clone(), types: types.clone() };
         }
         sentence.types.clone_from(&types);
         let first = self.out.claims.len();

@@ -1,15 +1,19 @@
 //! Reads a clause that denies something, and decides whether it is a nil and for which sections.
 
-use super::clause::Sentence;
-use super::{Reader, Says, holder};
-use crate::names::LINKS;
-use crate::outline::{listed, topics};
-use crate::profile::{Cue, List, Topic};
-use crate::voice::is_first_person;
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Case, Hit, Phrase, PhraseExt, Token, depths};
 
-impl<'a> Reader<'a, '_> {
+use super::reader::PartReader;
+use super::sentence::Sentence;
+use crate::claim::Says;
+use crate::names::LINKS;
+use crate::phrase::holder;
+use crate::phrase::subject::{listed, subject, topics};
+use crate::phrase::voice::is_first_person;
+use crate::profile::Topic;
+use crate::profile::keys::{Cue, List};
+use crate::wording::{Listed, Wording};
+
+impl<'a> PartReader<'a, '_> {
     /// Where the word stands that denies the clause, if one does so before its first entity.
     pub(super) fn negation(&self, words: Phrase<'a>, entity: Option<usize>) -> Option<usize> {
         let cx = self.cx;
@@ -366,9 +370,8 @@ impl<'a> Reader<'a, '_> {
 
     /// "The same goes for directorships", after a nil.
     pub(super) fn likewise(&mut self, words: Phrase<'a>) -> bool {
-        let sections = crate::outline::subject(self.cx, words)
-            .map(|it| it.sections)
-            .filter(|_| !self.cx.words[Cue::Affirms].any(words));
+        let sections =
+            subject(self.cx, words).map(|it| it.sections).filter(|_| !self.cx.words[Cue::Affirms].any(words));
         let says = self
             .own_claims()
             .last()

@@ -3,36 +3,28 @@
 //! No list holds every wording of a remark. So a nil must also look like one: it is short, or it is in the first
 //! person, or it uses only the words that nils use.
 
-use super::{Reader, Says};
-use crate::context::Cx;
-use crate::names;
-use crate::profile::{Cue, List};
 use affiant_layout::{Phrase, PhraseExt, Token};
+
+use super::reader::PartReader;
+use crate::claim::Says;
+use crate::names;
+use crate::names::collapse::collapse;
+use crate::phrase::nil::{SUBJECT_REACH, denies_for_self};
+use crate::profile::keys::{Cue, List};
 
 /// A nil in nobody's voice may have this many words that are about something else.
 const STRAY_WORDS_INSIDE: usize = 3;
 /// And this many, where it answers a section from outside it.
 const STRAY_WORDS_OUTSIDE: usize = 1;
-/// "I" or "my" stands within this many words of its denial.
-const SUBJECT_REACH: usize = 8;
 
-/// Whether a denial is in the first person.
-pub(crate) fn denies_for_self(cx: &Cx, words: Phrase) -> bool {
-    cx.words[Cue::Negation].find(words).any(|hit| {
-        let near = &words[hit.start.saturating_sub(SUBJECT_REACH)..words.len().min(hit.end + 1)];
-        near.iter().any(|word| word.is_any(&["i", "my", "we"])) && !words[hit.start].is("nor")
-            || words[hit.end..].iter().take(SUBJECT_REACH).any(|word| word.is_any(&["my", "myself", "mine"]))
-    })
-}
-
-impl<'a> Reader<'a, '_> {
+impl<'a> PartReader<'a, '_> {
     /// Whether a paragraph speaks of having nothing, and is plainly about the declarant and not by them.
     pub(super) fn is_hearsay(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
         if words.size() < 4 || self.ticked || !(cx.words[Cue::Negation].any(words) || words.has("0")) {
             return false;
         }
-        let named = names::collapse(cx, words);
+        let named = collapse(cx, words);
         let names_body =
             named.iter().filter_map(Token::name_words).any(|name| names::has_legal_form(cx, name))
                 || (1..named.len()).any(|at| {
@@ -83,7 +75,9 @@ impl<'a> Reader<'a, '_> {
         if words.size() <= 4
             || self.ticked
             || !claims.iter().any(|claim| is_nil(&claim.says))
-            || claims.iter().any(|claim| claim.item().is_some_and(|item| item.name.is_some() && !item.flimsy))
+            || claims
+                .iter()
+                .any(|claim| claim.item().is_some_and(|item| item.name.is_some() && !item.only_capitalised))
             || !cx.rules.moves_items()
             || !self.has_headings()
             || denies_for_self(cx, words)

@@ -1,16 +1,21 @@
 //! Turns a clause with entities into items, and lets later words add to them.
 
-use super::clause::Sentence;
-use super::kinds::{self, Typed};
-use super::{Item, Reader, Says, holder, own_words};
-use crate::names;
-use crate::profile::Cue;
-use crate::record::InterestType;
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
+use super::reader::PartReader;
+use super::sentence::Sentence;
+use crate::claim::long_list::own_words;
+use crate::claim::{Claim, Item, Says};
+use crate::names;
+use crate::phrase::holder;
+use crate::phrase::kinds::{self, Typed};
+use crate::phrase::voice::is_first_person;
+use crate::profile::keys::Cue;
+use crate::record::{Holder, InterestType};
+use crate::wording::{Listed, Wording};
+
 /// Where the words between two names stop being about the first and start being about the second.
-fn divide(reader: &Reader, gap: Phrase, names_first: bool) -> usize {
+fn divide(reader: &PartReader, gap: Phrase, names_first: bool) -> usize {
     let depth: Vec<usize> = depths(gap).collect();
     let is_join = |&at: &usize| {
         depth[at] == 0 && (gap[at].is_any(&[",", "and", "&", "plus", "+", "/"]) || gap[at].is_break())
@@ -33,7 +38,7 @@ fn divide(reader: &Reader, gap: Phrase, names_first: bool) -> usize {
     (0..limit).rfind(is_join).unwrap_or(0)
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> PartReader<'a, '_> {
     /// Returns whether the clause declares anything.
     pub(super) fn items(
         &mut self,
@@ -116,7 +121,7 @@ impl<'a> Reader<'a, '_> {
             // "Tarn LLP is a limited liability partnership" is small print, and no one's interest.
             let describes_it = words[..at].is_blank()
                 && words.get(at + 1).is_some_and(|next| next.is_any(&["is", "are"]))
-                && !crate::voice::is_first_person(sentence.words);
+                && !is_first_person(sentence.words);
             if self.sections.is_empty()
                 && (describes_it
                     || !self.has_subject(sentence)
@@ -128,7 +133,7 @@ impl<'a> Reader<'a, '_> {
             {
                 continue;
             }
-            let flimsy = types.is_empty()
+            let only_capitalised = types.is_empty()
                 && (!self.is_listed || sentence.words.is_bracketed())
                 && sentence.held.is_none()
                 && !is_exception
@@ -137,7 +142,7 @@ impl<'a> Reader<'a, '_> {
             let item = Item {
                 name: Some(self.with_other_name(words, at)),
                 held: held.or(sentence.held.clone()).or(self.lead.held.clone()),
-                flimsy,
+                only_capitalised,
                 ..Item::default()
             };
             let from = self.out.claims.len();
@@ -200,7 +205,7 @@ impl<'a> Reader<'a, '_> {
         let is_note = !opening.iter().any(|word| word.is_any(&["to", "for", "the", "attn"]))
             || !opening.iter().any(|word| word.is_any(&[":", ","]))
             || cx.words.types.opening(opening).is_some();
-        crate::voice::is_first_person(words)
+        is_first_person(words)
             || sentence.held.is_some()
             || self.lead.held.is_some()
             || !self.focus.is_empty()
@@ -342,7 +347,7 @@ impl<'a> Reader<'a, '_> {
         };
         let is_same_part = |part| part == self.part;
         self.out.claims.retain(|claim| !(is_same_part(claim.part) && claim.item().is_some_and(announces)));
-        let introduces = |claim: &super::claim::Claim| claim.item().is_some_and(|item| item.introduces);
+        let introduces = |claim: &Claim| claim.item().is_some_and(|item| item.introduces);
         self.has_introduction = self.out.claims.iter().any(|it| is_same_part(it.part) && introduces(it));
     }
 
@@ -440,7 +445,7 @@ impl<'a> Reader<'a, '_> {
         }
         if let Some(held) = held.filter(|held| {
             !held.holder.is_direct() && (item.held.is_none() || words.has("name"))
-                || held.holder == crate::record::Holder::Joint
+                || held.holder == Holder::Joint
         }) {
             item.held = Some(held);
         }
@@ -461,7 +466,7 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-fn is_security_word(reader: &Reader, word: &Token) -> bool {
+fn is_security_word(reader: &PartReader, word: &Token) -> bool {
     reader.cx.words.types.whole(std::slice::from_ref(word)).is_some_and(|it| it.interest_type.is_security())
         && !word.is("shareholder")
 }

@@ -1,99 +1,37 @@
 //! Reads what stands under each heading, and running text under none, into claims.
 
-mod claim;
+mod bold_reply;
 mod clause;
 mod denial;
 mod figures;
 mod hearsay;
 mod holder;
 mod items;
-mod kinds;
-mod long_list;
 mod prose;
+mod reader;
 mod record;
-mod ticks;
+mod sentence;
 
-use affiant_core::Warning;
 use affiant_document::Kind;
-
-pub(crate) use self::claim::{Claim, Item, Says};
-pub(crate) use self::clause::ABSENCES;
-pub(crate) use self::figures::Figures;
-pub(crate) use self::hearsay::denies_for_self;
-pub(crate) use self::holder::{
-    Held, from_word as holder_from_word, holder_word, in_cell as holder_in_cell, named_in as holder_named_in,
-};
-pub(crate) use self::kinds::{Typed, types};
-pub(crate) use self::long_list::own_words;
-pub(crate) use self::record::cell::is_near_nil;
-pub(crate) use self::ticks::ticked;
-use crate::context::Cx;
-use crate::entries::{Entry, Line, Record, Value};
-use crate::legend::Legend;
-use crate::names::entities;
-use crate::outline::{Heading, Outline};
-use crate::profile::{Column, Cue, fold};
-use crate::record::Holder;
-use crate::voice::{self, is_guidance};
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
-#[derive(Clone, Default)]
-pub(crate) struct Reading<'a> {
-    pub(crate) claims: Vec<Claim<'a>>,
-    pub(crate) warnings: Vec<Warning>,
-    /// Words that are plainly no answer: instructions, examples, remarks, options left unticked.
-    pub(crate) set_aside: Vec<Phrase<'a>>,
-    /// Interests that are said to have ended.
-    pub(crate) past: Vec<Claim<'a>>,
-    /// Sections that running text speaks of, and where.
-    pub(crate) mentioned: Vec<(usize, Phrase<'a>)>,
-}
+use self::bold_reply::bold_reply;
+use self::reader::{Lead, PartReader};
+use crate::claim::{Claim, Reading, Says};
+use crate::context::Context;
+use crate::entries::entry::{Entry, Record, Value};
+use crate::entries::line::EntryLine;
+use crate::entries::table::columns::guess_column;
+use crate::legend::Legend;
+use crate::names::collapse::collapse;
+use crate::names::entities::entities;
+use crate::outline::parts::Outline;
+use crate::phrase::voice::{self, is_guidance};
+use crate::profile::fold::fold;
+use crate::profile::keys::{Column, Cue};
+use crate::wording::{Listed, Wording};
 
-/// What earlier words lend to later ones that leave it out.
-#[derive(Clone, Default)]
-struct Lead<'a> {
-    held: Option<Held<'a>>,
-    types: Vec<Typed<'a>>,
-}
-
-struct Reader<'a, 'c> {
-    cx: &'c Cx<'a>,
-    outline: &'c Outline<'a>,
-    legend: &'c Legend<'a>,
-    out: Reading<'a>,
-    declarant: Option<Phrase<'a>>,
-    part: usize,
-    heading: Option<&'c Heading<'a>>,
-    /// The sections that claims go to unless they name their own.
-    sections: Vec<usize>,
-    /// The sections that running text has just turned to, as with "As for shares,".
-    focus: Vec<usize>,
-    /// From a line that introduces a list, or from the other cells of a row.
-    lead: Lead<'a>,
-    /// The relative last mentioned, whom "he" or "she" means.
-    relative: Option<Held<'a>>,
-    /// The holder that the form is asking about, where it asks about each in turn.
-    asked: Option<Holder>,
-    /// The question that a bare "No" would answer, if it is not the section's own.
-    side_question: Option<Phrase<'a>>,
-    /// Whether the words being read are a ticked option.
-    ticked: bool,
-    /// Whether the line being read is one of a list.
-    is_listed: bool,
-    /// Whether the line stands between the heading and the boxes or table in which the section is answered.
-    is_above_grid: bool,
-    /// The first claim of this part.
-    first_claim: usize,
-    /// Whether a claim of this part may yet be taken back as an introduction.
-    has_introduction: bool,
-    /// The line or row that is being read, without the form's own label.
-    answer: Option<Phrase<'a>>,
-    /// Labelled values that are still being gathered into a record.
-    block: Vec<Value<'a>>,
-}
-
-pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) -> Reading<'a> {
+pub(crate) fn read<'a>(cx: &Context<'a>, outline: &Outline<'a>, legend: &Legend<'a>) -> Reading<'a> {
     let mut out = Reading::default();
     let (declarant, mut relative) = (outline.particulars.declarant(cx), None);
     for (index, part) in outline.parts.iter().enumerate() {
@@ -101,7 +39,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
         if heading.is_none() && !cx.rules.moves_items() {
             continue;
         }
-        let mut reader = Reader {
+        let mut reader = PartReader {
             cx,
             outline,
             legend,
@@ -137,7 +75,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, outline: &Outline<'a>, legend: &Legend<'a>) 
 }
 
 /// Whether a line opens with "Your answer" or the like.
-fn is_answer_label<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
+fn is_answer_label<'a>(cx: &Context<'a>, line: &EntryLine<'a>) -> bool {
     let label = line.label.unwrap_or(line.text);
     label.size() <= 2
         && label.iter().any(|word| word.is_in(Wording::AnswerLabel))
@@ -145,7 +83,7 @@ fn is_answer_label<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
 }
 
 /// Whether an entry is plainly where the answer goes: a row, a tick box, or a dotted line that is written on.
-fn is_answer_place<'a>(cx: &Cx<'a>, entry: &Entry<'a>) -> bool {
+fn is_answer_place<'a>(cx: &Context<'a>, entry: &Entry<'a>) -> bool {
     let Entry::Line(line) = entry else { return true };
     line.whole.iter().any(|word| word.is_tick())
         || is_answer_label(cx, line)
@@ -155,17 +93,17 @@ fn is_answer_place<'a>(cx: &Cx<'a>, entry: &Entry<'a>) -> bool {
 }
 
 /// Whether an entry is a point of the form's own list, as "(a) gifts from a relative" is after "Exclude:".
-fn is_printed_point<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], at: usize) -> bool {
+fn is_printed_point<'a>(cx: &Context<'a>, entries: &[Entry<'a>], at: usize) -> bool {
     let is_point = |entry: &Entry<'a>| {
         entry.line().is_some_and(|line| {
             line.marker.is_some()
                 && line.text.first().is_some_and(|word| word.is_word() && !word.is_capitalised())
                 && !voice::is_first_person(line.text)
                 && !cx.words[Cue::Nil].any(line.text)
-                && entities(cx, crate::names::collapse(cx, line.text)).is_empty()
+                && entities(cx, collapse(cx, line.text)).is_empty()
         })
     };
-    let defines = |line: &Line<'a>| {
+    let defines = |line: &EntryLine<'a>| {
         line.text.last().is_some_and(|word| word.is(":"))
             && !voice::is_first_person(line.text)
             && line.text.iter().any(|word| word.is_in(Wording::Defines))
@@ -174,7 +112,7 @@ fn is_printed_point<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], at: usize) -> bool {
     is_point(&entries[at]) && lead().is_some_and(defines)
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> PartReader<'a, '_> {
     fn entries(&mut self, entries: &[Entry<'a>]) {
         let mut is_example = false;
         let section = self.sections.first().and_then(|&at| self.cx.rules.sections.get(at));
@@ -193,7 +131,7 @@ impl<'a> Reader<'a, '_> {
             if !printed.is_empty() && self.skip_printed(entry, &mut printed) {
                 continue;
             }
-            if let Some((question, reply)) = voice::bold_reply(cx, &entries[..=at]) {
+            if let Some((question, reply)) = bold_reply(cx, &entries[..=at]) {
                 self.end_block();
                 self.out.set_aside.push(question);
                 self.passage(reply);
@@ -225,21 +163,19 @@ impl<'a> Reader<'a, '_> {
         }
         self.end_block();
         // A stray word with a capital is taken for an entity only when there is no other answer.
-        let is_flimsy = |claim: &Claim| claim.item().is_some_and(|item| item.flimsy);
-        if self
-            .own_claims()
-            .iter()
-            .any(|claim| !is_flimsy(claim) && !matches!(claim.says, Says::Unread { .. } | Says::Yes))
-        {
+        let is_only_capitalised = |claim: &Claim| claim.item().is_some_and(|item| item.only_capitalised);
+        if self.own_claims().iter().any(|claim| {
+            !is_only_capitalised(claim) && !matches!(claim.says, Says::Unread { .. } | Says::Yes)
+        }) {
             self.own_claims()
                 .iter_mut()
-                .filter(|claim| is_flimsy(claim))
+                .filter(|claim| is_only_capitalised(claim))
                 .for_each(|claim| claim.says = Says::Unread { weighty: false });
         }
     }
 
     /// Whether a line is only the number of a point that was left empty, as "4.1" is under heading 4.
-    fn is_empty_point(&self, line: &Line<'a>) -> bool {
+    fn is_empty_point(&self, line: &EntryLine<'a>) -> bool {
         let ([only], Some(number)) = (line.whole.trimmed(), self.heading.and_then(|it| it.number.as_deref()))
         else {
             return false;
@@ -280,7 +216,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn line(&mut self, line: &Line<'a>) {
+    fn line(&mut self, line: &EntryLine<'a>) {
         let cx = self.cx;
         if line.after_gap {
             self.focus.clear();
@@ -341,7 +277,7 @@ impl<'a> Reader<'a, '_> {
                     && !is_guidance(cx, label)
                     && cx.words.holders.whole(label).is_none() =>
             {
-                let column = crate::entries::guess_column(cx, label, line.value);
+                let column = guess_column(cx, label, line.value);
                 self.block.push(Value { column, label, paragraphs: vec![line.value] });
             }
             // A value may stand on the line under its label.
@@ -372,7 +308,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The section and the answer of a line such as "Details for question 1: …", printed under a later heading.
-    fn details_of(&self, line: &Line<'a>) -> Option<(Vec<usize>, Phrase<'a>)> {
+    fn details_of(&self, line: &EntryLine<'a>) -> Option<(Vec<usize>, Phrase<'a>)> {
         let words = line.whole;
         let stop = words.iter().take(10).position(|word| word.is_any(&[":", "-"]))?;
         let [lead @ .., number] = words[..stop].trimmed() else { return None };
@@ -385,7 +321,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Whether the headings were only a list of questions, which numbered lines below them answer.
-    fn answers_a_list(&self, line: &Line<'a>) -> bool {
+    fn answers_a_list(&self, line: &EntryLine<'a>) -> bool {
         let is_first = self
             .outline
             .parts
@@ -421,51 +357,5 @@ impl<'a> Reader<'a, '_> {
             }
             self.record(&Record { values, is_row: false, alone: None });
         }
-    }
-
-    /// The sections that a claim with no subject of its own answers.
-    fn here(&self) -> Vec<usize> {
-        if self.sections.is_empty() { self.focus.clone() } else { self.sections.clone() }
-    }
-
-    fn in_family(&self) -> bool {
-        self.cx
-            .rules
-            .family()
-            .is_some_and(|family| self.sections.first().or(self.focus.first()) == Some(&family))
-    }
-
-    fn claim(&mut self, says: Says<'a>, words: Phrase<'a>, sections: Vec<usize>) -> &mut Claim<'a> {
-        self.out.claims.push(Claim {
-            says,
-            words: words.trimmed(),
-            answer: self.answer.unwrap_or(words.trimmed()),
-            part: self.part,
-            sections,
-            holder: self.asked,
-            doubts: Vec::new(),
-        });
-        self.out.claims.last_mut().expect("just pushed")
-    }
-
-    fn claim_here(&mut self, says: Says<'a>, words: Phrase<'a>) -> &mut Claim<'a> {
-        self.claim(says, words, self.here())
-    }
-
-    /// The claims of this part so far.
-    fn own_claims(&mut self) -> &mut [Claim<'a>] {
-        &mut self.out.claims[self.first_claim..]
-    }
-
-    fn sums(&mut self) -> Figures<'a, '_> {
-        Figures { cx: self.cx, legend: self.legend, out: &mut self.out }
-    }
-
-    fn warn(&mut self, code: &str, message: &str, words: Phrase<'a>) {
-        self.sums().warn(code, message, words);
-    }
-
-    fn remark(&mut self, words: Phrase<'a>) {
-        self.warn("remark", "a remark about how to treat the form was not taken as an answer", words);
     }
 }

@@ -2,20 +2,26 @@
 
 use affiant_core::Absence;
 use affiant_document::Style;
-
-use super::clause::Sentence;
-use super::{Lead, Reader, Says, holder, kinds, ticks};
-use crate::names;
-use crate::outline::subject;
-use crate::profile::{Cue, HolderWord};
-use crate::sentence::{clauses, sentences};
-use crate::voice::{
-    after_answer_label, is_first_person, is_guidance, is_question, is_remark, without_guidance,
-};
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
-impl<'a> Reader<'a, '_> {
+use super::reader::{Lead, PartReader};
+use super::sentence::Sentence;
+use crate::claim::Says;
+use crate::names;
+use crate::names::collapse::collapse;
+use crate::names::entities::entities;
+use crate::phrase::sentence::{clauses, sentences};
+use crate::phrase::subject::subject;
+use crate::phrase::voice::{
+    after_answer_label, is_first_person, is_guidance, is_question, is_remark, without_guidance,
+};
+use crate::phrase::{holder, kinds, ticks};
+use crate::profile::keys::{Cue, List};
+use crate::profile::vocabulary::HolderWord;
+use crate::record::Holder;
+use crate::wording::{Listed, Wording};
+
+impl<'a> PartReader<'a, '_> {
     pub(super) fn passage(&mut self, words: Phrase<'a>) {
         let cx = self.cx;
         if words.is_blank() {
@@ -48,7 +54,7 @@ impl<'a> Reader<'a, '_> {
             // "Your answer:" ends the form's words, and is none of the declarant's.
             let answer = after_answer_label(cx, sentence);
             after_guidance &= answer.is_none();
-            let named = names::collapse(cx, answer.unwrap_or(sentence));
+            let named = collapse(cx, answer.unwrap_or(sentence));
             // What follows a remark in its paragraph is by the same hand, unless the declarant plainly resumes.
             after_remark = is_remark(cx, named) || (after_remark && !is_first_person(named));
             let is_bare = !is_first_person(named)
@@ -99,7 +105,7 @@ impl<'a> Reader<'a, '_> {
             }
         }
         if !choice.before.is_blank() {
-            self.label(names::collapse(cx, choice.before));
+            self.label(collapse(cx, choice.before));
         }
         for option in choice.ticked {
             let text = cx.keep(option.iter().filter(|word| !word.is_tick()).copied());
@@ -236,7 +242,7 @@ impl<'a> Reader<'a, '_> {
             bare.trimmed()
                 .first()
                 .filter(|it| it.is("partner") && self.in_family() && bare.size() == 1)
-                .map(|_| HolderWord::Is(crate::record::Holder::DomesticPartner))
+                .map(|_| HolderWord::Is(Holder::DomesticPartner))
         }) {
             // "Spouse:" with nothing after it stands over a list.
             let held = holder::from_word(cx, word, label, label);
@@ -302,7 +308,7 @@ impl<'a> Reader<'a, '_> {
     /// Whether a sentence that sounds like guidance is an answer all the same, as "Board advice to Tarn Ltd" is.
     fn is_plain_answer(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
-        let has_entity = names::entities(cx, words).iter().any(|&at| {
+        let has_entity = entities(cx, words).iter().any(|&at| {
             words[at].name_words().is_some_and(|name| names::is_strong(cx, name) && !self.is_own_body(name))
         });
         let orders = words
@@ -319,7 +325,7 @@ impl<'a> Reader<'a, '_> {
     fn is_printed_note(&self, words: Phrase<'a>) -> bool {
         let cx = self.cx;
         let has_entity = || {
-            names::entities(cx, words).iter().any(|&at| {
+            entities(cx, words).iter().any(|&at| {
                 words[at].name_words().is_some_and(|name| {
                     !self.is_own_body(name)
                         && (names::is_strong(cx, name) || cx.words.types.any(words) && !self.is_above_grid)
@@ -375,20 +381,11 @@ impl<'a> Reader<'a, '_> {
             word.text
                 .get(..4)
                 .map(str::to_ascii_lowercase)
-                .filter(|_| word.is_word() && !self.cx.is(crate::profile::List::Grammar, word))
+                .filter(|_| word.is_word() && !self.cx.is(List::Grammar, word))
         };
         let label = self.heading.map_or(&[][..], |heading| heading.label);
         words.size() > 6
             && words.iter().all(|word| word.name_words().is_none() && !word.is_number())
             && words.iter().filter_map(stem).any(|own| label.iter().filter_map(stem).any(|it| it == own))
-    }
-
-    /// Whether a name is that of the body the form is returned to, or of the declarant.
-    pub(super) fn is_own_body(&self, name: Phrase<'a>) -> bool {
-        let name = &name[usize::from(name[0].is("the") && name.len() > 1)..];
-        let holds = |line: &Phrase<'a>| {
-            line.windows(name.len()).any(|window| window.iter().zip(name).all(|(a, b)| a.key == b.key))
-        };
-        self.outline.letterhead.iter().any(holds) || self.declarant.is_some_and(|declarant| holds(&declarant))
     }
 }

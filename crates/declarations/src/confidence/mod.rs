@@ -4,14 +4,14 @@
 //! was never mended against, and must be run after any change to the signs.
 
 pub(crate) mod observe;
-mod sign;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-pub use self::sign::Sign;
-pub(crate) use self::sign::Signs;
-use crate::record::{Outcome, Row};
+use affiant_core::Outcome;
+
+use crate::record::Row;
+use crate::sign::{Sign, Signs};
 
 /// A row that is less likely than this to be right has a doubt.
 pub const SURE: f64 = 0.9;

@@ -2,15 +2,15 @@
 
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
-use crate::context::Cx;
-use crate::profile::{Cue, List};
+use crate::context::Context;
+use crate::profile::keys::{Cue, List};
 
 fn has_digit(word: &Token) -> bool {
     word.is_number() || word.is_word() && word.text.contains(|c: char| c.is_ascii_digit())
 }
 
 /// Where a description such as "field adjoining" starts, if some words end with one, or else their length.
-fn described_from(cx: &Cx, words: Phrase) -> usize {
+fn described_from(cx: &Context, words: Phrase) -> usize {
     let bearing = cx.words[Cue::Bearing].find(words).find(|it| it.end == words.len());
     let parcel =
         bearing.and_then(|it| cx.words[Cue::Parcel].find(&words[..it.start]).find(|own| own.end == it.start));
@@ -19,7 +19,7 @@ fn described_from(cx: &Cx, words: Phrase) -> usize {
 
 /// The runs of words that could be an address, in order. Each has a house's number, a kind of street or of
 /// building, or, if `is_expected`, just a place's name.
-pub(super) fn addresses<'a>(cx: &Cx<'a>, words: Phrase<'a>, is_expected: bool) -> Vec<Phrase<'a>> {
+pub(super) fn addresses<'a>(cx: &Context<'a>, words: Phrase<'a>, is_expected: bool) -> Vec<Phrase<'a>> {
     let depth: Vec<usize> = depths(words).collect();
     let is_caseless = words.is_capitals()
         || !words.iter().skip(1).any(Token::is_capitalised) && words.iter().any(has_digit);

@@ -4,16 +4,18 @@ use affiant_core::Absence;
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 use super::entity::leaves;
-use super::{Reader, Said, Statement};
-use crate::answer::{ABSENCES, Held};
+use super::reader::QuestionReader;
+use super::statement::{Said, Statement};
 use crate::form::labels;
 use crate::names;
-use crate::profile::{Cue, List};
+use crate::phrase::holder::Held;
+use crate::phrase::nil::ABSENCES;
+use crate::phrase::sentence::clauses;
+use crate::profile::keys::{Cue, List};
 use crate::record::Holder;
-use crate::sentence::clauses;
 use crate::wording::{Listed, Wording};
 
-impl<'a> Reader<'a, '_> {
+impl<'a> QuestionReader<'a, '_> {
     /// `first` is the first statement of the sentence's paragraph, and `held` the holder that it is labelled with.
     pub(super) fn sentence(
         &mut self,

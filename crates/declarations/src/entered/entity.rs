@@ -4,21 +4,23 @@ use std::ops::Range;
 
 use affiant_layout::{Case, Phrase, PhraseExt, Token, depths};
 
-use super::Reader;
 use super::address::addresses;
+use super::reader::QuestionReader;
+use crate::context::Context;
 use crate::names;
-use crate::names::entities;
-use crate::profile::{Cue, List};
+use crate::names::collapse::collapse;
+use crate::names::entities::entities;
+use crate::profile::keys::{Cue, List};
 use crate::record::InterestType;
 
 /// An entity: where it stands in its clause, and its words.
-pub(super) type Named<'a> = (Range<usize>, Phrase<'a>);
+pub(super) type EntitySpan<'a> = (Range<usize>, Phrase<'a>);
 
-pub(super) fn leaves<'a>(cx: &crate::context::Cx<'a>, named: Phrase<'a>) -> Phrase<'a> {
+pub(super) fn leaves<'a>(cx: &Context<'a>, named: Phrase<'a>) -> Phrase<'a> {
     cx.keep(named.iter().flat_map(|it| it.name_words().unwrap_or(std::slice::from_ref(it))).copied())
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> QuestionReader<'a, '_> {
     /// Whether a name is that of the body that the form is returned to, or one of the form's own terms.
     pub(super) fn is_own_body(&self, name: Phrase) -> bool {
         /// A form's letterhead is among this many of its first stretches of print.
@@ -45,7 +47,7 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    fn land(&self, named: Phrase<'a>, is_expected: bool) -> Vec<Named<'a>> {
+    fn land(&self, named: Phrase<'a>, is_expected: bool) -> Vec<EntitySpan<'a>> {
         let place = |address: Phrase<'a>| {
             let covers = |it: &Token| {
                 it.span.overlaps(affiant_core::Span::new(
@@ -63,16 +65,17 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The entities of a clause whose names are single tokens.
-    pub(super) fn entities(&self, named: Phrase<'a>) -> Vec<Named<'a>> {
+    pub(super) fn entities(&self, named: Phrase<'a>) -> Vec<EntitySpan<'a>> {
         let cx = self.cx;
         let name = |at: usize| named[at].name_words().unwrap_or_default();
         let is_strong = |at: usize| names::is_strong(cx, name(at));
         if self.question.subject == Some(InterestType::Land) {
-            let is_body = |it: &Named| {
+            let is_body = |it: &EntitySpan| {
                 names::has_legal_form(cx, it.1)
                     || it.0.len() == 1 && is_strong(it.0.start) && !cx.words[Cue::Street].any(it.1)
             };
-            let land: Vec<Named> = self.land(named, true).into_iter().filter(|it| !is_body(it)).collect();
+            let land: Vec<EntitySpan> =
+                self.land(named, true).into_iter().filter(|it| !is_body(it)).collect();
             if !land.is_empty() {
                 return land;
             }
@@ -124,7 +127,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The one person whom a clause about a relationship names beside the word for what they are to the declarant.
-    fn person(&self, named: Phrase<'a>) -> Option<Named<'a>> {
+    fn person(&self, named: Phrase<'a>) -> Option<EntitySpan<'a>> {
         let cx = self.cx;
         if self.question.subject != Some(InterestType::Relationship) {
             return None;
@@ -331,7 +334,7 @@ impl<'a> Reader<'a, '_> {
         } else {
             name
         };
-        let named = names::collapse(cx, name);
+        let named = collapse(cx, name);
         let is_plain = |it: &Token| {
             it.is_word() && (cx.is_everyday(it) || cx.is(List::Jobs, it) || cx.words.used.has(it))
         };
@@ -345,7 +348,7 @@ impl<'a> Reader<'a, '_> {
         let is_lower = |it: &&Token| !it.is_capitalised() && !cx.is(List::NameLinks, it) && !it.is("'s");
         let lower =
             name.iter().filter(is_lower).filter(|it| it.is_word() && (!may_be_lower || is_plain(it))).count();
-        let tail_names = names::collapse(cx, &words[end..])
+        let tail_names = collapse(cx, &words[end..])
             .iter()
             .filter_map(Token::name_words)
             .any(|it| names::is_strong(cx, it));

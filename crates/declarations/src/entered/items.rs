@@ -2,11 +2,15 @@
 
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
-use super::entity::Named;
-use super::{Reader, Said, Statement};
-use crate::answer::{Held, Item, holder_named_in, own_words, types};
+use super::entity::EntitySpan;
+use super::reader::QuestionReader;
+use super::statement::{Said, Statement};
+use crate::claim::Item;
+use crate::claim::long_list::own_words;
 use crate::names;
-use crate::profile::Cue;
+use crate::phrase::holder::{self, Held};
+use crate::phrase::kinds::types;
+use crate::profile::keys::Cue;
 use crate::record::Holder;
 
 /// The year that a word is, if an interest could have ended in it.
@@ -14,7 +18,7 @@ pub(super) fn year(word: &Token) -> Option<i16> {
     word.text.parse().ok().filter(|it| (1950..2100).contains(it))
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> QuestionReader<'a, '_> {
     /// The holder that some words name. A parent governor is no parent, and a business partner no partner.
     pub(super) fn holder_in(&self, words: Phrase<'a>) -> Option<Held<'a>> {
         let cx = self.cx;
@@ -53,7 +57,7 @@ impl<'a> Reader<'a, '_> {
             self.relative_named(words.get(start)?.name_words()?)
                 .filter(|_| !words.get(start + 1).is_some_and(|it| it.is("and")))
         };
-        partner.or_else(|| holder_named_in(cx, words)).or_else(by_name)
+        partner.or_else(|| holder::named_in(cx, words)).or_else(by_name)
     }
 
     /// Whether some words say that an interest is over.
@@ -177,14 +181,14 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn items(
         &mut self,
         clause: Phrase<'a>,
-        found: &[Named<'a>],
+        found: &[EntitySpan<'a>],
         held: &mut Option<Held<'a>>,
         is_labelled: bool,
         answer: Phrase<'a>,
     ) {
         let (cx, depth): (_, Vec<usize>) = (self.cx, depths(clause).collect());
         let names_first = clause[..found[0].0.start].size() == 0;
-        let cut = |pair: &[Named]| {
+        let cut = |pair: &[EntitySpan]| {
             let mut joins = (pair[0].0.end..pair[1].0.start)
                 .filter(|&at| depth[at] == 0 && clause[at].is_any(&[",", "and", "&", "/", "plus"]));
             if names_first {

@@ -2,15 +2,19 @@
 
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
-use super::{Reader, Said};
-use crate::answer::{Held, holder_named_in, ticked};
+use super::reader::QuestionReader;
+use super::row;
+use super::statement::Said;
 use crate::form::{labels, lone};
-use crate::names;
-use crate::profile::{Cue, List};
+use crate::names::collapse::collapse;
+use crate::phrase::holder::{self, Held};
+use crate::phrase::nil::is_near_nil;
+use crate::phrase::sentence::sentences;
+use crate::phrase::ticks::ticked;
+use crate::profile::keys::{Cue, List};
 use crate::record::{Holder, InterestType};
-use crate::sentence::sentences;
 
-impl<'a> Reader<'a, '_> {
+impl<'a> QuestionReader<'a, '_> {
     /// The sentences of a paragraph, and the parts of a list that semicolons or printed lines set apart.
     fn parts(&self, words: Phrase<'a>) -> Vec<Phrase<'a>> {
         let mut parts = Vec::new();
@@ -70,13 +74,10 @@ impl<'a> Reader<'a, '_> {
     /// Reads a paragraph of an answer. `answer` is all that it was entered with.
     pub(super) fn passage(&mut self, words: Phrase<'a>, answer: Phrase<'a>) {
         let cx = self.cx;
-        let words = if words.iter().any(Token::is_tick) && !super::row::is_mark(words) {
-            ticked(cx, words)
-        } else {
-            words
-        };
+        let words =
+            if words.iter().any(Token::is_tick) && !row::is_mark(words) { ticked(cx, words) } else { words };
         if cx.is_scanned(words)
-            && crate::answer::is_near_nil(&cx.printed(words))
+            && is_near_nil(&cx.printed(words))
             && cx.words[Cue::Nil].whole(words).is_none()
         {
             let doubt = format!("{} was taken to be a nil that OCR misread", cx.quoted(words));
@@ -109,7 +110,7 @@ impl<'a> Reader<'a, '_> {
             {
                 continue;
             }
-            if cx.words[Cue::Remark].any(names::collapse(cx, part))
+            if cx.words[Cue::Remark].any(collapse(cx, part))
                 && !part.iter().any(|it| it.is_any(&["i", "my", "me"]))
             {
                 self.remark(part);
@@ -138,7 +139,7 @@ impl<'a> Reader<'a, '_> {
                             && part[0].is("partner")
                 })
             {
-                held = Some(holder_named_in(cx, &part[..stop]).unwrap_or(Held {
+                held = Some(holder::named_in(cx, &part[..stop]).unwrap_or(Held {
                     holder,
                     words: &part[..stop],
                     doubt: None,
@@ -156,7 +157,7 @@ impl<'a> Reader<'a, '_> {
                 self.asked = outer.or(self.slot_of(person.holder));
                 (held, part) = (Some(person), &part[stop + 1..]);
             }
-            self.sentence(names::collapse(cx, part), held, answer, first);
+            self.sentence(collapse(cx, part), held, answer, first);
         }
         for statement in self.statements[first..]
             .iter_mut()
@@ -166,24 +167,5 @@ impl<'a> Reader<'a, '_> {
         }
         self.explain_nil(first);
         self.asked = outer;
-    }
-
-    pub(super) fn remark(&mut self, words: Phrase<'a>) {
-        self.out.warnings.push(self.cx.warning(
-            "remark",
-            "a remark about how to treat the form was not taken as an answer",
-            words,
-        ));
-    }
-
-    /// Of the holders that the question asks about in turn, the one that a holder comes under.
-    pub(super) fn slot_of(&self, holder: Holder) -> Option<Holder> {
-        let is_partner = |it: Holder| matches!(it, Holder::Spouse | Holder::DomesticPartner);
-        let find = |test: &dyn Fn(Holder) -> bool| self.question.holders.iter().copied().find(|&it| test(it));
-        find(&|it| it == holder)
-            .or_else(|| {
-                find(&|it| it.is_direct() == holder.is_direct() && is_partner(it) == is_partner(holder))
-            })
-            .or_else(|| find(&|it| it.is_direct() == holder.is_direct()))
     }
 }

@@ -4,12 +4,15 @@ use affiant_core::Absence;
 use affiant_layout::{Phrase, PhraseExt, Token};
 
 use super::entity::leaves;
-use super::{Reader, Said, Statement};
-use crate::answer::{Held, Item, types};
-use crate::profile::{Cue, List};
+use super::reader::QuestionReader;
+use super::statement::{Said, Statement};
+use crate::claim::Item;
+use crate::phrase::holder::Held;
+use crate::phrase::kinds::types;
+use crate::profile::keys::{Cue, List};
 use crate::record::Holder;
 
-impl<'a> Reader<'a, '_> {
+impl<'a> QuestionReader<'a, '_> {
     /// The earlier question that some words name by its number.
     fn numbered(&self, words: Phrase<'a>) -> Option<usize> {
         let cx = self.cx;

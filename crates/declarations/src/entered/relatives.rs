@@ -2,14 +2,14 @@
 
 use affiant_layout::{Case, Key, Phrase, Token};
 
-use super::Reader;
-use crate::answer::{Held, holder_from_word};
-use crate::context::Cx;
-use crate::fill::Return;
-use crate::profile::{Cue, List};
+use super::reader::QuestionReader;
+use crate::context::Context;
+use crate::fill::answers::Return;
+use crate::phrase::holder::{self, Held};
+use crate::profile::keys::{Cue, List};
 use crate::record::Holder;
 
-fn is_first_name(cx: &Cx, word: &Token) -> bool {
+fn is_first_name(cx: &Context, word: &Token) -> bool {
     word.is_word()
         && word.case == Case::Title
         && !cx.is_everyday(word)
@@ -18,11 +18,11 @@ fn is_first_name(cx: &Cx, word: &Token) -> bool {
 }
 
 /// Each first name that stands beside a word for a relative, as in "my husband Alain" or "Jo (wife)".
-pub(super) fn find<'a>(cx: &Cx<'a>, filled: &Return<'a>) -> Vec<(Key, Holder)> {
+pub(super) fn find<'a>(cx: &Context<'a>, filled: &Return<'a>) -> Vec<(Key, Holder)> {
     let mut found = Vec::new();
     for words in filled.answers.iter().flat_map(|it| &it.entered).map(|it| it.words) {
         for hit in cx.words.holders.find(words) {
-            let holder = holder_from_word(cx, hit.value, &words[hit.start..hit.end], words).holder;
+            let holder = holder::from_word(cx, hit.value, &words[hit.start..hit.end], words).holder;
             let name = match (&words[..hit.start], &words[hit.end..]) {
                 ([name, open], [close, ..]) if open.is("(") && close.is(")") => name,
                 (_, [open, name, close, ..]) if open.is("(") && close.is(")") => name,
@@ -35,7 +35,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, filled: &Return<'a>) -> Vec<(Key, Holder)> {
     found
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> QuestionReader<'a, '_> {
     /// The relative whose first name some words are.
     pub(super) fn relative_named(&self, words: Phrase<'a>) -> Option<Held<'a>> {
         let ([name] | [name, _]) = words else { return None };

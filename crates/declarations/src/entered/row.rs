@@ -4,23 +4,29 @@ use affiant_core::date::DateOrder;
 use affiant_layout::{Phrase, PhraseExt, TokenKind};
 
 use super::items::year;
-use super::{Reader, Said};
-use crate::answer::{Held, Item, holder_from_word, holder_in_cell, types};
-use crate::entries::Value;
-use crate::fill::Entered;
+use super::reader::QuestionReader;
+use super::statement::{Said, Statement};
+use crate::about::in_sheet;
+use crate::claim::Item;
+use crate::entries::entry::Value;
+use crate::fill::answers::Entered;
 use crate::names;
-use crate::profile::{Column, Cue, List};
-use crate::record::Holder;
+use crate::names::collapse::collapse;
+use crate::phrase::holder::{self, Held};
+use crate::phrase::kinds::types;
+use crate::phrase::nil::{ABSENCES, is_near_nil};
+use crate::profile::keys::{Column, Cue, List};
+use crate::record::{Holder, InterestType};
 
 /// Whether the words are only a tick or an X.
 pub(super) fn is_mark(words: Phrase) -> bool {
     words.size() == 1 && words.iter().any(|it| it.kind == TokenKind::Tick(true) || it.is("x"))
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> QuestionReader<'a, '_> {
     fn is_nil(&self, words: Phrase<'a>) -> bool {
-        let named = names::collapse(self.cx, words);
-        self.cx.is_scanned(words) && crate::answer::is_near_nil(&self.cx.printed(words))
+        let named = collapse(self.cx, words);
+        self.cx.is_scanned(words) && is_near_nil(&self.cx.printed(words))
             || named.size() <= 4
                 && self.cx.words[Cue::Nil].whole(named).is_some()
                 && named.iter().all(|it| it.name_words().is_none())
@@ -71,7 +77,7 @@ impl<'a> Reader<'a, '_> {
     /// Reads an entry in a language with no vocabulary. Only a legal form shows a name there, and only a known word a nil.
     fn unknown_words(&mut self, answer: Phrase<'a>) {
         let cx = self.cx;
-        let named = names::collapse(cx, answer).iter().filter_map(|it| it.name_words());
+        let named = collapse(cx, answer).iter().filter_map(|it| it.name_words());
         let bodies: Vec<Phrase> = named.filter(|it| names::has_legal_form(cx, it)).collect();
         for &name in &bodies {
             self.add(Item { name: Some(name), ..Item::default() }, answer, answer, None);
@@ -155,7 +161,7 @@ impl<'a> Reader<'a, '_> {
                 unnamed.push((rank(&at), own));
             }
         }
-        let says = |own: &[super::Statement], test: fn(&Said) -> bool| own.iter().any(|it| test(&it.said));
+        let says = |own: &[Statement], test: fn(&Said) -> bool| own.iter().any(|it| test(&it.said));
         let is_other = |it: &Said| matches!(it, Said::Other | Said::Yes);
         // The leading cell may deny or put off the whole row, and the others then say why.
         let is_settled = unnamed
@@ -187,9 +193,9 @@ impl<'a> Reader<'a, '_> {
                 || it.size() == 1 && cx.is(List::LegalForms, &it[0])
                 || it.size() <= 4
                     && cx.is_cue(Cue::County, &it[0])
-                    && self.question.subject == Some(crate::record::InterestType::Land)
+                    && self.question.subject == Some(InterestType::Land)
         };
-        let is_land = self.question.subject == Some(crate::record::InterestType::Land);
+        let is_land = self.question.subject == Some(InterestType::Land);
         let is_one_address = is_land
             && values.iter().all(|it| it.paragraphs.len() == 1 || std::ptr::eq(it, value))
             && value.paragraphs[1..].iter().all(|it| !cx.words[Cue::Street].any(it) && it.size() <= 4);
@@ -211,7 +217,7 @@ impl<'a> Reader<'a, '_> {
             match self.whole_name(line).filter(|_| is_named) {
                 _ if self.refers(line, answer) => {}
                 Some(name) => {
-                    let rest = names::collapse(
+                    let rest = collapse(
                         cx,
                         &line[line
                             .iter()
@@ -266,11 +272,11 @@ impl<'a> Reader<'a, '_> {
 
     /// Whether a cell puts the answer off or refuses it, in words that could pass for a name.
     fn is_reply(&self, words: Phrase<'a>) -> bool {
-        let (cx, named) = (self.cx, names::collapse(self.cx, words));
+        let (cx, named) = (self.cx, collapse(self.cx, words));
         let has_body = named.iter().filter_map(|it| it.name_words()).any(|it| names::is_strong(cx, it));
         let opens = |cue: Cue| cx.words[cue].opening(words).is_some();
         !has_body
-            && (crate::answer::ABSENCES.iter().any(|it| opens(it.0))
+            && (ABSENCES.iter().any(|it| opens(it.0))
                 || [Cue::Negation, Cue::Harmless, Cue::Unsure, Cue::Withheld, Cue::YesChoice]
                     .into_iter()
                     .any(opens))
@@ -279,12 +285,12 @@ impl<'a> Reader<'a, '_> {
     /// The holders that a cell of a column of holders names.
     fn holders(&self, value: &Value<'a>, line: usize) -> Vec<Held<'a>> {
         let (cx, words) = (self.cx, value.paragraphs[line.min(value.paragraphs.len() - 1)]);
-        let own = holder_in_cell(cx, self.filled.particulars.declarant(cx), words);
+        let own = holder::in_cell(cx, self.filled.particulars.declarant(cx), words);
         let named: Vec<Held> = cx
             .words
             .holders
             .find(words)
-            .map(|hit| holder_from_word(cx, hit.value, &words[hit.start..hit.end], words))
+            .map(|hit| holder::from_word(cx, hit.value, &words[hit.start..hit.end], words))
             .collect();
         let is_list = named.len() > 1
             && !words.has("'s")
@@ -302,7 +308,7 @@ impl<'a> Reader<'a, '_> {
 
     /// Whether a cell gives a day on which the interest ended, and that day had come when the form was signed.
     fn is_over(&self, value: &Value<'a>) -> bool {
-        let (cx, words) = (self.cx, crate::about::in_sheet(self.cx, value.words(self.cx)));
+        let (cx, words) = (self.cx, in_sheet(self.cx, value.words(self.cx)));
         let is_range = cx.words.columns.whole(value.label).is_some()
             && (value.label.has("dates") || value.label.has("period"))
             || value.label.has("from") && value.label.has("to");
@@ -365,7 +371,7 @@ impl<'a> Reader<'a, '_> {
             !cx.words[Cue::RemarkColumn].any(cx.unbracketed(it.label)) && it.column != Column::Holder
         };
         let about = |columns: &[Column]| {
-            names::collapse(
+            collapse(
                 cx,
                 cx.join(
                     values
@@ -392,7 +398,7 @@ impl<'a> Reader<'a, '_> {
                 doubt: None,
             });
             let leading = values.iter().filter(is_about).find_map(|it| {
-                self.holder_in(names::collapse(cx, it.words(cx))).filter(|held| {
+                self.holder_in(collapse(cx, it.words(cx))).filter(|held| {
                     held.holder == Holder::Joint
                         || !held.holder.is_direct()
                             && (is_indirect.is_some()
@@ -427,7 +433,7 @@ impl<'a> Reader<'a, '_> {
                 && values
                     .iter()
                     .filter(is_about)
-                    .any(|it| it.words(cx).size() <= 14 && self.has_ended(names::collapse(cx, it.words(cx))));
+                    .any(|it| it.words(cx).size() <= 14 && self.has_ended(collapse(cx, it.words(cx))));
         for mut statement in self.statements.split_off(first) {
             let Said::Item(item) = &mut statement.said else {
                 self.statements.push(statement);
@@ -450,7 +456,7 @@ impl<'a> Reader<'a, '_> {
                 named.into_iter().cloned().map(Some).collect()
             };
             for held in each {
-                self.statements.push(super::Statement {
+                self.statements.push(Statement {
                     said: Said::Item(Box::new(Item { held, ..(*item).clone() })),
                     ..statement.clone()
                 });

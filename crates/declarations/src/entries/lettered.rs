@@ -5,12 +5,15 @@ use std::ops::Range;
 use affiant_document::Kind;
 use affiant_layout::{Key, Phrase, PhraseExt, Token};
 
-use super::{Entries, Entry, Line, Origin};
-use crate::context::Cx;
+use super::entry::Entry;
+use super::line::{EntryLine, Origin, section_line};
+use super::list::Entries;
+use crate::context::Context;
 use crate::names;
-use crate::outline::subject;
-use crate::profile::Cue;
-use crate::sentence::sentences;
+use crate::names::collapse::collapse;
+use crate::phrase::sentence::sentences;
+use crate::phrase::subject::subject;
+use crate::profile::keys::Cue;
 
 /// A request has at least this many parts.
 const FEWEST: usize = 3;
@@ -19,7 +22,7 @@ const LONGEST_LEAD: usize = 6;
 
 /// A part of the request: its letter, and the words that say what it asks about.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'a> {
+pub(super) struct LetteredPart<'a> {
     letter: &'a Token<'a>,
     words: Phrase<'a>,
 }
@@ -34,27 +37,27 @@ fn is_bracketed(words: Phrase, at: usize) -> bool {
         && (at == 0 || words[at - 1].is("(") || !words[..at].has("("))
 }
 
-pub(super) fn answers_by_letter(cx: &Cx, words: Phrase) -> bool {
+pub(super) fn answers_by_letter(cx: &Context, words: Phrase) -> bool {
     (0..words.len()).any(|at| is_bracketed(words, at))
         && (cx.words[Cue::Negation].any(words) || words.has("negative"))
 }
 
 /// The parts of a request that lists them with no answer between: in one sentence, or on lines that follow each other.
-pub(super) fn parts<'a>(cx: &Cx<'a>, entries: &Entries<'a>) -> Vec<Part<'a>> {
-    let is_part = |it: &Part<'a>| {
+pub(super) fn parts<'a>(cx: &Context<'a>, entries: &Entries<'a>) -> Vec<LetteredPart<'a>> {
+    let is_part = |it: &LetteredPart<'a>| {
         it.words.size() <= 24
             && subject(cx, it.words).is_some_and(|it| it.strong)
             && !cx.words[Cue::Negation].any(it.words)
             && !it.words.has("i")
             && !names::has_legal_form(cx, it.words)
     };
-    let is_request = |parts: &Vec<Part<'a>>| {
+    let is_request = |parts: &Vec<LetteredPart<'a>>| {
         let mut sections: Vec<usize> =
             parts.iter().filter_map(|it| Some(subject(cx, it.words)?.sections[0])).collect();
         sections.dedup();
         sections.len() >= FEWEST
     };
-    let inline = |line: &Line<'a>| {
+    let inline = |line: &EntryLine<'a>| {
         let words = line.whole;
         let starts: Vec<usize> = (0..words.len()).filter(|&at| is_bracketed(words, at)).collect();
         let part = |(index, &at): (usize, &usize)| {
@@ -66,15 +69,15 @@ pub(super) fn parts<'a>(cx: &Cx<'a>, entries: &Entries<'a>) -> Vec<Part<'a>> {
                 .iter()
                 .position(|it| it.is_any(&[".", "?"]) || is_last && it.is(","))
                 .unwrap_or(own.len());
-            Part { letter: &words[at], words: own[..end].trimmed() }
+            LetteredPart { letter: &words[at], words: own[..end].trimmed() }
         };
         starts.iter().enumerate().map(part).take_while(is_part).collect::<Vec<_>>()
     };
-    let lines: Vec<Option<&Line<'a>>> = entries.list.iter().map(|it| it.1.line()).collect();
-    let listed = |line: &Option<&Line<'a>>| {
+    let lines: Vec<Option<&EntryLine<'a>>> = entries.list.iter().map(|it| it.1.line()).collect();
+    let listed = |line: &Option<&EntryLine<'a>>| {
         let line = line.filter(|it| it.marker.is_some() && (it.label.is_none() || it.value.is_blank()))?;
         let letter = line.whole[..line.whole.len() - line.text.len()].iter().rfind(|it| is_letter(it))?;
-        Some(Part { letter, words: line.text }).filter(is_part)
+        Some(LetteredPart { letter, words: line.text }).filter(is_part)
     };
     let runs = || {
         lines
@@ -96,7 +99,7 @@ pub(super) fn parts<'a>(cx: &Cx<'a>, entries: &Entries<'a>) -> Vec<Part<'a>> {
 }
 
 /// Each run of letters in a sentence, with the parts that it names.
-fn references(cx: &Cx, words: Phrase, parts: &[Part]) -> Vec<(Range<usize>, Vec<usize>)> {
+fn references(cx: &Context, words: Phrase, parts: &[LetteredPart]) -> Vec<(Range<usize>, Vec<usize>)> {
     let part = |key: Key| parts.iter().position(|it| it.letter.key == key);
     let is_join = |it: &Token| it.is_any(&["(", ")", ",", "and", "or", "nor", "&", "to", "through", "-"]);
     let (mut found, mut at) = (Vec::new(), 0);
@@ -138,12 +141,12 @@ fn references(cx: &Cx, words: Phrase, parts: &[Part]) -> Vec<(Range<usize>, Vec<
 
 /// The answer to each run of letters in a sentence. `None` where one has no answer that can be told apart.
 fn answers<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     words: Phrase<'a>,
     runs: &[(Range<usize>, Vec<usize>)],
 ) -> Option<Vec<Phrase<'a>>> {
     let is_empty = |words: Phrase<'a>| {
-        !cx.words.types.any(words) && names::collapse(cx, words).iter().all(|it| it.name_words().is_none())
+        !cx.words.types.any(words) && collapse(cx, words).iter().all(|it| it.name_words().is_none())
     };
     let lead_start = |index: usize| {
         let (from, to) = (index.checked_sub(1).map_or(0, |it| runs[it].0.end), runs[index].0.start);
@@ -177,7 +180,7 @@ fn answers<'a>(
 }
 
 /// Makes a heading and its answer of each part that a sentence names.
-pub(super) fn spell_out<'a>(cx: &Cx<'a>, entries: &mut Entries<'a>, parts: &[Part<'a>]) {
+pub(super) fn spell_out<'a>(cx: &Context<'a>, entries: &mut Entries<'a>, parts: &[LetteredPart<'a>]) {
     let Some(last) = parts.last().and_then(|it| it.words.last()) else { return };
     let asks = |words: Phrase| words.iter().any(|word| parts.iter().any(|it| it.letter.span == word.span));
     for (owner, entry) in std::mem::take(&mut entries.list) {
@@ -211,7 +214,7 @@ pub(super) fn spell_out<'a>(cx: &Cx<'a>, entries: &mut Entries<'a>, parts: &[Par
                 .zip(answers)
                 .flat_map(|(run, answer)| run.1.iter().map(move |&it| (parts[it], answer)))
             {
-                lines.extend([super::table::section_line(line, part.words), line.answer(cx, answer)]);
+                lines.extend([section_line(line, part.words), line.answer(cx, answer)]);
             }
             is_changed = true;
         }

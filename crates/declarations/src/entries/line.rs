@@ -2,12 +2,15 @@
 
 use affiant_core::Span;
 use affiant_document::{Kind, Marker, Paragraph, marker};
+use affiant_layout::{Phrase, PhraseExt, depths};
 
-use crate::context::Cx;
-use crate::outline::subject;
-use crate::profile::{Column, Cue, Field};
+use crate::context::Context;
+use crate::legend::is_code;
+use crate::names::person::is_name_alone;
+use crate::phrase::label::{column_of, field_of};
+use crate::phrase::subject::subject;
+use crate::profile::keys::{Column, Cue, Field};
 use crate::wording::{Listed, Wording};
-use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
 /// Where a line came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,7 +29,7 @@ pub(crate) enum Origin {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Line<'a> {
+pub(crate) struct EntryLine<'a> {
     /// All of it, with its number.
     pub(crate) whole: Phrase<'a>,
     /// All of it after its number.
@@ -41,79 +44,8 @@ pub(crate) struct Line<'a> {
     pub(crate) origin: Origin,
 }
 
-/// The field of the form that a label names.
-pub(crate) fn field_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
-    // Whether a stroke parts two languages depends on its spacing, which a memo does not see.
-    if label.has("/") {
-        find_field(cx, label)
-    } else {
-        cx.label_fields.get_or(label, || find_field(cx, label))
-    }
-}
-
-fn find_field<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
-    let label = cx.unbracketed(label);
-    let after_please = label.iter().take_while(|word| word.is_in(Wording::BeforeLabel)).count();
-    // A label may stand in two languages, on either side of a stroke.
-    let half = || {
-        label.split(|word| word.is("/") && !word.glued).find_map(|half| cx.words.labels.whole(half)).filter(
-            |_| {
-                label.iter().filter(|word| word.is("/")).count() == 1
-                    && label.size() <= 6
-                    && !cx.rules.topics.any(label)
-                    && cx
-                        .words
-                        .columns
-                        .first(label)
-                        .is_none_or(|hit| hit.value == Column::Other || hit.value == Column::Name)
-            },
-        )
-    };
-    let other_date = || {
-        matches!(label.trimmed(), [date, done] if date.is("date") && done.text.ends_with("ed") && !done.is_in(Wording::InterestEvent)).then_some(Field::Date)
-    };
-    let by_last = || {
-        label
-            .trimmed()
-            .last()
-            .filter(|last| last.is("signature") && label.size() <= 4 && !cx.words[Cue::OfficeUse].any(label))
-            .map(|_| Field::Signature)
-    };
-    let asks_date = || {
-        (label.has("?") && label.has("date") && label.iter().any(|word| word.is_in(Wording::AsksToday)))
-            .then_some(Field::DeclaredOn)
-    };
-    let of_form = || {
-        matches!(label.trimmed(), [date, of, .., last] if date.is("date") && of.is("of") && last.is_in(Wording::DatedPaper)).then_some(Field::Date)
-    };
-    cx.words
-        .labels
-        .whole(label)
-        .or_else(|| cx.words.labels.whole(&label[after_please..]))
-        .or_else(half)
-        .or_else(other_date)
-        .or_else(of_form)
-        .or_else(by_last)
-        .or_else(asks_date)
-}
-
-/// The column that a label names, if it says little else.
-pub(crate) fn column_of<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
-    cx.label_columns.get_or(label, || find_column(cx, label))
-}
-
-fn find_column<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Column> {
-    let short = super::header::without_points(cx, cx.unbracketed(label));
-    let hits: Vec<_> = cx.words.columns.find(short).collect();
-    let covered = |at: usize| hits.iter().any(|hit| (hit.start..hit.end).contains(&at));
-    let is_filler =
-        |word: &Token| !word.is_content() || word.is_number() || word.is_in(Wording::HeadingFiller);
-    let is_whole = (0..short.len()).all(|at| covered(at) || is_filler(&short[at]));
-    is_whole.then(|| super::header::column(cx, label))?
-}
-
 /// The length of the question that follows a mere topic, as in "Income: Are you paid as a consultant?".
-fn question_after<'a>(cx: &Cx<'a>, topic: Phrase<'a>, rest: Phrase<'a>) -> Option<usize> {
+fn question_after<'a>(cx: &Context<'a>, topic: Phrase<'a>, rest: Phrase<'a>) -> Option<usize> {
     const ASKS: [&str; 12] =
         ["do", "does", "did", "are", "is", "were", "have", "has", "will", "what", "which", "who"];
     if !rest.first()?.is_any(&ASKS) || topic.size() > 4 || topic.has("?") || !cx.rules.moves_items() {
@@ -132,8 +64,8 @@ fn question_after<'a>(cx: &Cx<'a>, topic: Phrase<'a>, rest: Phrase<'a>) -> Optio
     (is_topic && subject(cx, &rest[..end]).is_some()).then_some(end + 1)
 }
 
-impl<'a> Line<'a> {
-    pub(super) fn of(cx: &Cx<'a>, paragraph: &Paragraph) -> Self {
+impl<'a> EntryLine<'a> {
+    pub(super) fn of(cx: &Context<'a>, paragraph: &Paragraph) -> Self {
         let whole = cx.tokens(&paragraph.spans);
         let first = paragraph.spans[0];
         let text = cx.document.source.slice(first);
@@ -147,7 +79,7 @@ impl<'a> Line<'a> {
             whole.first().is_some_and(|word| word.date().is_none() && !word.is_figure() && !word.is_tick())
         });
         let start = marker.as_ref().map_or(first.start, |marker| first.start + marker.length);
-        let line = Line {
+        let line = EntryLine {
             whole,
             text: &whole[whole
                 .iter()
@@ -165,20 +97,20 @@ impl<'a> Line<'a> {
     }
 
     /// A line made of a label and a value that stand in separate cells.
-    pub(super) fn pair(cx: &Cx<'a>, label: &Line<'a>, value: Phrase<'a>, origin: Origin) -> Self {
+    pub(super) fn pair(cx: &Context<'a>, label: &EntryLine<'a>, value: Phrase<'a>, origin: Origin) -> Self {
         let (whole, text) = (cx.join([label.whole, value]), cx.join([label.text, value]));
-        Line { whole, text, label: Some(label.text), value, origin, ..label.clone() }
+        EntryLine { whole, text, label: Some(label.text), value, origin, ..label.clone() }
     }
 
     /// The same line with only some of its words left.
-    pub(super) fn with_words(self, cx: &Cx<'a>, whole: Phrase<'a>) -> Self {
+    pub(super) fn with_words(self, cx: &Context<'a>, whole: Phrase<'a>) -> Self {
         let text = &whole[(self.whole.len() - self.text.len()).min(whole.len())..];
-        Line { whole, text, ..self }.labelled(cx, None)
+        EntryLine { whole, text, ..self }.labelled(cx, None)
     }
 
     /// What is left of a heading's line after the heading, as an answer.
-    pub(crate) fn answer(&self, cx: &Cx<'a>, words: Phrase<'a>) -> Self {
-        Line {
+    pub(crate) fn answer(&self, cx: &Context<'a>, words: Phrase<'a>) -> Self {
+        EntryLine {
             whole: words,
             text: words,
             marker: None,
@@ -191,7 +123,7 @@ impl<'a> Line<'a> {
     }
 
     /// Sets the label: a question, or what stands before the separator, or a known label before a dash.
-    fn labelled(self, cx: &Cx<'a>, separator: Option<Span>) -> Self {
+    fn labelled(self, cx: &Context<'a>, separator: Option<Span>) -> Self {
         let text = self.text;
         let is_known = |label: Phrase<'a>| {
             label.len() <= 8 && (field_of(cx, label).is_some() || column_of(cx, label).is_some())
@@ -221,13 +153,13 @@ impl<'a> Line<'a> {
                 .map_or((end, start), |it| (start + it, start + it))
         });
         match split {
-            Some((end, start)) => Line { label: Some(&text[..end]), value: &text[start..], ..self },
-            None => Line { label: None, value: text, ..self },
+            Some((end, start)) => EntryLine { label: Some(&text[..end]), value: &text[start..], ..self },
+            None => EntryLine { label: None, value: text, ..self },
         }
     }
 
     /// A line such as "Name: A, Date: B" as one line for each pair.
-    pub(crate) fn split_pairs(self, cx: &Cx<'a>) -> Vec<Line<'a>> {
+    pub(crate) fn split_pairs(self, cx: &Context<'a>) -> Vec<EntryLine<'a>> {
         let is_known = |label: Phrase<'a>| field_of(cx, label).is_some() || column_of(cx, label).is_some();
         let value = self.value;
         if !value.iter().any(|word| word.is_any(&[":", "="])) || !self.label.is_some_and(is_known) {
@@ -250,9 +182,9 @@ impl<'a> Line<'a> {
             })
         });
         let Some(start) = next else { return vec![self] };
-        let rest = Line { origin: self.origin, ..self.answer(cx, &value[start..]) };
+        let rest = EntryLine { origin: self.origin, ..self.answer(cx, &value[start..]) };
         let cut = value.len() - start;
-        let first = Line {
+        let first = EntryLine {
             whole: &self.whole[..self.whole.len() - cut],
             text: &self.text[..self.text.len() - cut],
             value: &value[..start],
@@ -262,7 +194,7 @@ impl<'a> Line<'a> {
     }
 
     /// The number of a line that is only a count of the form's questions: "Question 2 of 4".
-    pub(super) fn counter(&self, cx: &Cx<'a>) -> Option<Marker> {
+    pub(super) fn counter(&self, cx: &Context<'a>) -> Option<Marker> {
         let [word, number, of, total] = self.whole.trimmed() else { return None };
         let counts = number.is_number() && of.is_any(&["of", "/"]) && total.is_number();
         counts.then(|| marker(&cx.printed(&[*word, *number])))?
@@ -270,7 +202,7 @@ impl<'a> Line<'a> {
 
     /// Whether the line is a definition list's term that labels one value of an interest, as "Organisation" does.
     /// `section` is the heading over the list, and `follows` says that the term before this one was such a label.
-    pub(super) fn is_term(&self, cx: &Cx<'a>, section: Phrase<'a>, follows: bool) -> bool {
+    pub(super) fn is_term(&self, cx: &Context<'a>, section: Phrase<'a>, follows: bool) -> bool {
         let is_column = || column_of(cx, self.text).is_some_and(|it| it != Column::Section);
         let is_further_fact = || {
             follows
@@ -297,7 +229,7 @@ impl<'a> Line<'a> {
     }
 
     /// The field of the form that the line gives, and its value. The label needs no colon in "DATE 1 May 2024".
-    pub(crate) fn field(&self, cx: &Cx<'a>) -> Option<(Field, Phrase<'a>)> {
+    pub(crate) fn field(&self, cx: &Context<'a>) -> Option<(Field, Phrase<'a>)> {
         if let Some(field) = self.label.and_then(|label| field_of(cx, label)) {
             return Some((field, self.value));
         }
@@ -316,7 +248,7 @@ impl<'a> Line<'a> {
             Field::Declarant | Field::FamilyName | Field::GivenName
                 if self.label.is_none()
                     && (label.has("name") || label.is_capitals())
-                    && crate::about::is_name_alone(cx, value) =>
+                    && is_name_alone(cx, value) =>
             {
                 true
             }
@@ -334,7 +266,7 @@ impl<'a> Line<'a> {
         is_set_off.then_some((hit.value, value))
     }
 
-    pub(crate) fn column(&self, cx: &Cx<'a>) -> Option<Column> {
+    pub(crate) fn column(&self, cx: &Context<'a>) -> Option<Column> {
         let label = self.label?;
         // In "Legal entity" or "Gross yearly pay" the last word says what the value is.
         let by_last_word = || {
@@ -370,12 +302,23 @@ impl<'a> Line<'a> {
                     column == Column::Entity && !label.has("directorships") && !label.has("employment")
                 })
         };
-        let is_band =
-            matches!(self.value.trimmed(), [code] if code.is_word() && crate::legend::is_code(code));
+        let is_band = matches!(self.value.trimmed(), [code] if code.is_word() && is_code(code));
         let column = column_of(cx, label)
             .or_else(by_last_word)
             .or_else(by_first_choice)
             .map(|column| if column == Column::Section && is_band { Column::Band } else { column });
         column.filter(|column| !matches!(column, Column::YesBox | Column::NilBox | Column::Number))
+    }
+}
+
+pub(super) fn section_line<'a>(like: &EntryLine<'a>, text: Phrase<'a>) -> EntryLine<'a> {
+    EntryLine {
+        origin: Origin::SectionCell,
+        marker: None,
+        label: Some(text),
+        whole: text,
+        text,
+        value: &[],
+        ..like.clone()
     }
 }

@@ -2,20 +2,21 @@
 
 use affiant_layout::{Phrase, PhraseExt};
 
-use super::{Entry, Line, Origin};
-use crate::about::is_name_alone;
-use crate::context::Cx;
-use crate::entries::line::{column_of, field_of};
-use crate::names;
-use crate::outline::subject;
-use crate::profile::Cue;
-use crate::sentence::sentences;
+use super::entry::Entry;
+use super::line::{EntryLine, Origin};
+use crate::context::Context;
+use crate::names::collapse::collapse;
+use crate::names::person::is_name_alone;
+use crate::phrase::label::{column_of, field_of};
+use crate::phrase::sentence::sentences;
+use crate::phrase::subject::subject;
+use crate::profile::keys::{Cue, List};
 
 /// A label is a speaker's once it opens this many lines.
 const FEWEST_TURNS: usize = 3;
 
 /// The name at the end of a line's label, if the rest of the label is only a date and time.
-fn speaker<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Phrase<'a>> {
+fn speaker<'a>(cx: &Context<'a>, line: &EntryLine<'a>) -> Option<Phrase<'a>> {
     let label = line
         .label
         .filter(|_| line.origin == Origin::Paragraph && !line.is_question() && !line.value.is_blank())?;
@@ -37,14 +38,14 @@ fn speaker<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Phrase<'a>> {
 
 /// The name that the heading of a transcript gives for a speaker's initials, surname or part in it.
 fn full_name<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     short: Phrase<'a>,
     lines: impl Iterator<Item = Phrase<'a>>,
 ) -> Option<Phrase<'a>> {
     let is_meant = |name: &Phrase<'a>| {
         let initials: String = name
             .iter()
-            .filter(|it| it.is_capitalised() && !cx.is(crate::profile::List::Honorifics, it))
+            .filter(|it| it.is_capitalised() && !cx.is(List::Honorifics, it))
             .filter_map(|it| it.text.chars().next())
             .collect();
         let last = &short[short.len() - 1];
@@ -52,11 +53,11 @@ fn full_name<'a>(
             && name.size() > short.size() - usize::from(short.size() > 1)
             && (last.text.replace('.', "") == initials || name.iter().any(|it| it.key == last.key))
     };
-    lines.flat_map(|it| names::collapse(cx, it)).filter_map(|it| it.name_words()).find(is_meant)
+    lines.flat_map(|it| collapse(cx, it)).filter_map(|it| it.name_words()).find(is_meant)
 }
 
 /// What is kept of somebody else's turn: the question that it puts, if it puts one.
-fn question<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
+fn question<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Phrase<'a> {
     // The interviewer's own interests are no one's business here.
     if words.has("?") {
         return cx.keep(sentences(cx, words).into_iter().filter(|it| it.has("?")).flatten().copied());
@@ -67,7 +68,7 @@ fn question<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
     match words.trimmed().last() {
         // "No directorships, I assume" asks nothing, and must not be taken for an answer.
         _ if cx.words[Cue::Negation].any(words) => &[],
-        Some(last) if subject(cx, names::collapse(cx, words)).is_some_and(|it| it.strong) => {
+        Some(last) if subject(cx, collapse(cx, words)).is_some_and(|it| it.strong) => {
             cx.keep(words.trimmed().iter().filter(|it| !it.is(".")).copied().chain([last.mark_after("?")]))
         }
         _ => &[],
@@ -76,12 +77,12 @@ fn question<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
 
 /// Takes the speakers off the lines. Of what others say only their questions are kept, since nobody else can
 /// answer for the declarant.
-pub(super) fn strip<'a>(cx: &Cx<'a>, entries: &mut Vec<(Option<usize>, Entry<'a>)>) {
+pub(super) fn strip<'a>(cx: &Context<'a>, entries: &mut Vec<(Option<usize>, Entry<'a>)>) {
     let spoken = |entry: &Entry<'a>| match entry {
         Entry::Line(line) => speaker(cx, line).map(|name| (name, line.clone())),
         Entry::Record(_) => None,
     };
-    let turns: Vec<(Phrase, Line)> = entries.iter().filter_map(|(_, entry)| spoken(entry)).collect();
+    let turns: Vec<(Phrase, EntryLine)> = entries.iter().filter_map(|(_, entry)| spoken(entry)).collect();
     let own = |name: Phrase<'a>| turns.iter().filter(move |it| it.0.same_words(name)).map(|it| it.1.value);
     // Whoever answers says "I", and whoever asks says "you".
     let voice = |words: Phrase| {
@@ -116,13 +117,13 @@ pub(super) fn strip<'a>(cx: &Cx<'a>, entries: &mut Vec<(Option<usize>, Entry<'a>
         }) {
             let kept = if name.same_words(declarant) { line.value } else { question(cx, line.value) };
             // Only a question that turns to another subject heads a section.
-            let is_heading = !name.same_words(declarant) && subject(cx, names::collapse(cx, kept)).is_some();
+            let is_heading = !name.same_words(declarant) && subject(cx, collapse(cx, kept)).is_some();
             let origin = if is_heading { Origin::Paragraph } else { Origin::Answer };
-            *entry = Entry::Line(Line { origin, after_gap: true, ..line.answer(cx, kept) });
+            *entry = Entry::Line(EntryLine { origin, after_gap: true, ..line.answer(cx, kept) });
         }
     }
     entries.insert(
         0,
-        (None, Entry::Line(Line { origin: Origin::Speaker, value: name, text: stamp, ..first.clone() })),
+        (None, Entry::Line(EntryLine { origin: Origin::Speaker, value: name, text: stamp, ..first.clone() })),
     );
 }

@@ -1,9 +1,9 @@
 //! Forms whose questions stand side by side, each over its own box.
 
-use super::Page;
-use crate::form::Role;
+use super::aligned::AlignedReturn;
+use crate::profile::form::Role;
 
-impl Page<'_, '_> {
+impl AlignedReturn<'_, '_> {
     /// Of some questions in one row, the one that a stretch stands under.
     fn box_over(&self, row: &[usize], at: usize) -> Option<usize> {
         let left = |it: usize| self.layout.bounds(self.stretches[it].words).map(|it| it.1.0[0]);

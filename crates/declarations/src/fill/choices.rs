@@ -3,12 +3,13 @@
 use affiant_document::Style;
 use affiant_layout::{Phrase, PhraseExt, Token, TokenKind};
 
-use super::{Chosen, Page, Return};
-use crate::form::{Means, Role};
-use crate::profile::Cue;
+use super::aligned::AlignedReturn;
+use super::answers::{Chosen, Return};
+use crate::profile::form::{Means, Role};
+use crate::profile::keys::Cue;
 
 /// A chosen option's stretch, and any doubt about it.
-pub(super) type Choice = (usize, Option<&'static str>);
+pub(super) type Selection = (usize, Option<&'static str>);
 
 pub(super) fn is_mark(token: &Token) -> bool {
     token.kind == TokenKind::Tick(true) || token.is_any(&["x", "xx"])
@@ -19,7 +20,7 @@ pub(super) fn are_marks(words: Phrase) -> bool {
     words.iter().all(|it| !it.is_content() || it.is_tick() || is_mark(it))
 }
 
-impl<'a> Page<'a, '_> {
+impl<'a> AlignedReturn<'a, '_> {
     /// Notes what is left of a printed "I have / do not have" from which one half was deleted or struck out.
     pub(super) fn deletions(&self, filled: &mut Return<'a>) {
         let (cx, mut seen) = (self.cx, None);
@@ -62,7 +63,7 @@ impl<'a> Page<'a, '_> {
     }
 
     /// The option that a mark beside it is for.
-    fn option_beside(&self, at: usize) -> Option<Choice> {
+    fn option_beside(&self, at: usize) -> Option<Selection> {
         let is_near = |&it: &usize| self.are_in_row(it, at);
         let is_word = |it: &usize| !are_marks(self.stretches[*it].words) || self.is_option(*it);
         let (before, after) = (self.before(at).find(is_word), self.after(at).find(is_word));
@@ -154,7 +155,7 @@ impl<'a> Page<'a, '_> {
     }
 
     /// The options that were chosen, in order. The marks that chose them are taken out of the stretches.
-    pub(super) fn choices(&mut self) -> Vec<Choice> {
+    pub(super) fn choices(&mut self) -> Vec<Selection> {
         let (cx, mut chosen) = (self.cx, Vec::new());
         for at in 0..self.stretches.len() {
             let own = self.stretches[at];
@@ -176,13 +177,13 @@ impl<'a> Page<'a, '_> {
             if own.element.is_some() || !agrees && !own.words[..marks].iter().any(is_mark) {
                 continue;
             }
-            let is_statement = |it: &Choice| {
+            let is_statement = |it: &Selection| {
                 matches!(
                     self.stretches[it.0].role,
                     Some(Role::Choice(Means::Nil | Means::NilPart | Means::Interest))
                 )
             };
-            let is_apart = |it: &Choice| {
+            let is_apart = |it: &Selection| {
                 marks == own.words.len()
                     || it.0 < at
                         && self.stretches[it.0].line == own.line

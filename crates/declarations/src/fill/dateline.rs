@@ -2,13 +2,13 @@
 
 use affiant_layout::{Phrase, PhraseExt, Token};
 
-use super::Return;
+use super::answers::{Entered, Return};
 use crate::about::Rank;
-use crate::context::Cx;
-use crate::profile::{Column, Field, List};
+use crate::context::Context;
+use crate::profile::keys::{Column, Field, List};
 
 /// Whether some words are a date with at most a place before it and a signature after it.
-fn is_dateline<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+fn is_dateline<'a>(cx: &Context<'a>, words: Phrase<'a>) -> bool {
     let is_year = |it: &Token| it.is_number() && it.text.len() == 4 && it.text.starts_with("20");
     let Some(at) = words.iter().position(|it| {
         it.date().is_some() || is_year(it) && words.iter().filter(|it| it.is_number()).count() > 1
@@ -35,9 +35,9 @@ fn is_dateline<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
 
 impl<'a> Return<'a> {
     /// Takes a dateline off the end of the last answer, if the return has no other date.
-    pub(super) fn take_dateline(&mut self, cx: &Cx<'a>) {
+    pub(super) fn take_dateline(&mut self, cx: &Context<'a>) {
         let Some(answer) = self.answers.iter_mut().rfind(|it| it.heading.is_some()) else { return };
-        let is_free = |it: &&super::Entered| {
+        let is_free = |it: &&Entered| {
             !matches!(it.slot.holds, Column::Other | Column::Ended | Column::Amount | Column::Entity)
         };
         let free = answer.entered.iter().rev().take_while(is_free).count().min(4);

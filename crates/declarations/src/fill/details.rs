@@ -2,13 +2,34 @@
 
 use affiant_layout::{Phrase, PhraseExt, Token};
 
-use super::{Entered, Page, Return, Stretch};
-use crate::context::Cx;
-use crate::form::{Form, Means, Role, labels};
-use crate::profile::Cue;
+use super::aligned::{AlignedReturn, Stretch};
+use super::answers::{Entered, Return};
+use crate::context::Context;
+use crate::form::labels;
+use crate::profile::form::{Element, Form, Means, Role};
+use crate::profile::keys::{Column, Cue};
+
+/// The element that asks for the details of every "Yes" above it.
+fn details_element(cx: &Context, form: &Form) -> Option<usize> {
+    let asks = |it: &Element| cx.words[Cue::DetailsOfYes].any(cx.words_of(&it.text));
+    let is_late = |it: &Element| it.question.is_some_and(|it| it > 1 && it + 2 >= form.questions.len());
+    // A table whose first column says which question each row is for.
+    let is_keyed = |pair: &[Element]| {
+        let Role::Column(slot) = pair[1].role else { return false };
+        is_late(&pair[1])
+            && !matches!(pair[0].role, Role::Column(_))
+            && (cx.words[Cue::WhichQuestion].whole(cx.words_of(&pair[1].text)).is_some()
+                || slot.holds == Column::Number
+                    && form.elements.iter().any(|it| it.question.is_none() && asks(it)))
+    };
+    *form.details.get_or_init(|| {
+        let keyed = || form.elements.windows(2).rposition(is_keyed).map(|it| it + 1);
+        form.elements.iter().position(|it| is_late(it) && asks(it)).or_else(keyed)
+    })
+}
 
 /// The question that some words name by its number and nothing else, as "Q2", "2.3" and "Re 3" do.
-pub(super) fn numbered(cx: &Cx, form: &Form, words: Phrase) -> Option<usize> {
+pub(super) fn numbered(cx: &Context, form: &Form, words: Phrase) -> Option<usize> {
     let is_pointer = |it: &&Token| {
         !it.is_content()
             || it.is("re")
@@ -26,7 +47,7 @@ pub(super) fn numbered(cx: &Cx, form: &Form, words: Phrase) -> Option<usize> {
 }
 
 /// The question that an entry opens by naming, and how many tokens that takes.
-fn lead(cx: &Cx, form: &Form, words: Phrase) -> Option<(usize, usize)> {
+fn lead(cx: &Context, form: &Form, words: Phrase) -> Option<(usize, usize)> {
     let is_whole = |end: &usize| {
         words.get(*end).is_none_or(|it| !it.glued && !it.is_word() || it.is_capitalised() || it.is(":"))
     };
@@ -45,10 +66,11 @@ fn lead(cx: &Cx, form: &Form, words: Phrase) -> Option<(usize, usize)> {
     Some((question, end + words[end..].iter().take_while(|it| !it.is_content()).count()))
 }
 
-impl Page<'_, '_> {
+impl AlignedReturn<'_, '_> {
     /// A question's number that stands there again was typed, though the form prints it further up.
     pub(super) fn free_numbers(&mut self) {
-        let Some(question) = self.form.details(self.cx).map(|it| self.form.elements[it].question) else {
+        let Some(question) = details_element(self.cx, self.form).map(|it| self.form.elements[it].question)
+        else {
             return;
         };
         for own in &mut self.stretches {
@@ -62,8 +84,8 @@ impl Page<'_, '_> {
 
 impl<'a> Return<'a> {
     /// Gives each entry there to the question that it names, or else to the one answered "Yes" that it must be for.
-    pub(super) fn place_details(&mut self, cx: &Cx<'a>, form: &Form) {
-        let Some(at) = form.details(cx) else { return };
+    pub(super) fn place_details(&mut self, cx: &Context<'a>, form: &Form) {
+        let Some(at) = details_element(cx, form) else { return };
         let (element, own) = (&form.elements[at], form.elements[at].question.unwrap_or_default());
         let is_reply =
             |it: &Entered| it.words.size() == 1 && cx.words[Cue::YesChoice].whole(it.words).is_some();

@@ -2,21 +2,22 @@
 
 use affiant_layout::{Alignment, Layout, PhraseExt};
 
-use super::{Entered, Return};
+use super::answers::{Entered, Return};
 use crate::about::Rank;
-use crate::context::Cx;
-use crate::form::{Form, Role, Slot};
-use crate::profile::{Column, Field};
+use crate::context::Context;
+use crate::form::blank::export::header_row;
+use crate::profile::form::{Form, Role, Slot};
+use crate::profile::keys::{Column, Field};
 
 /// Each response, with the number of its row.
 pub(crate) fn responses<'a, 'c>(
-    cx: &'c Cx<'a>,
+    cx: &'c Context<'a>,
     layout: &'c Layout<'a>,
     form: &'c Form,
     alignment: &Alignment,
 ) -> impl Iterator<Item = (usize, Return<'a>)> + use<'a, 'c> {
     let element = |line: usize| alignment.stretches(layout, line).find_map(|it| it.piece);
-    let header = crate::form::blank::header_row(cx, layout).unwrap_or_default();
+    let header = header_row(cx, layout).unwrap_or_default();
     let mut columns: Vec<Option<(usize, usize)>> = Vec::new();
     for line in header.clone() {
         let column = layout.lines[line].cell.map_or(0, |it| it.column);

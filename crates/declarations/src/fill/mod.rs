@@ -1,203 +1,61 @@
 //! Fills a known form's slots from one return: whose answer each entered word is, and to which question.
 //!
-//! Every stretch that is not printed ends in an [`Answer`], among the particulars, in somebody else's part of the
-//! form, or in [`Return::unplaced`].
+//! Every stretch that is not printed ends in an [`answers::Answer`], among the particulars, in somebody else's
+//! part of the form, or in [`Return::unplaced`].
 
+mod aligned;
+pub(crate) mod answers;
 mod boxes;
 mod choices;
 mod dateline;
 mod details;
-mod export;
+pub(crate) mod export;
 mod pairs;
-mod particulars;
-mod reply;
+pub(crate) mod particulars;
+pub(crate) mod reply;
 mod schedules;
 mod slots;
 
-use affiant_document::Kind;
-use affiant_layout::{Alignment, Layout, Phrase, PhraseExt, Token};
+use affiant_layout::{Alignment, Layout, PhraseExt, Token};
 
-pub(crate) use self::export::responses;
-pub(crate) use self::particulars::{in_margins, over_captions};
-pub(crate) use self::reply::reply;
-use crate::about::Particulars;
-use crate::context::Cx;
-use crate::form::{Form, Means, Role, Slot, lone};
-use crate::profile::{Cue, Field, Profile};
-use crate::record::Holder;
+use self::aligned::{AlignedReturn, Stretch};
+use self::answers::Return;
+use crate::context::Context;
+use crate::profile::form::{Form, Means, Role};
+use crate::profile::keys::Cue;
 
-/// Words that were entered in one slot, on one line.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Entered<'a> {
-    pub(crate) words: Phrase<'a>,
-    pub(crate) slot: Slot,
-    /// The slot's label or column heading.
-    pub(crate) label: Phrase<'a>,
-    /// It is the same for the slots of one table row, or of one block of labels.
-    pub(crate) record: (usize, usize),
-}
-
-/// A printed option that was ticked, marked or left standing.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Chosen<'a> {
-    pub(crate) means: Means,
-    pub(crate) words: Phrase<'a>,
-    pub(crate) holder: Option<Holder>,
-    pub(crate) doubt: Option<&'static str>,
-}
-
-/// All that a return has under one question.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Answer<'a> {
-    /// Where the return has the question; `None` if it does not.
-    pub(crate) heading: Option<Phrase<'a>>,
-    pub(crate) entered: Vec<Entered<'a>>,
-    pub(crate) chosen: Vec<Chosen<'a>>,
-    /// A nil for the whole form or for this question's part, which holds where nothing else is said.
-    pub(crate) covered: Option<Chosen<'a>>,
-    /// Whether a mark that can't be made out stands where the form has a box for it.
-    pub(crate) has_unknown_mark: bool,
-    /// Whether it is only a place for the details of other answers, and none is left in it.
-    pub(crate) is_spare: bool,
-}
-
-/// One declarant's return.
-#[derive(Default)]
-pub(crate) struct Return<'a> {
-    /// One for each of the form's questions.
-    pub(crate) answers: Vec<Answer<'a>>,
-    pub(crate) particulars: Particulars<'a>,
-    /// The form's own words, which name the body that it is returned to.
-    pub(crate) printed: Vec<Phrase<'a>>,
-    /// What was entered outside the questions, and is no particular.
-    pub(crate) unplaced: Vec<Phrase<'a>>,
-    /// What was entered outside the questions, under the heading of a column of entities.
-    pub(crate) unasked: Vec<Phrase<'a>>,
-}
-
-/// Neighbouring words of one line that are all one element of the form, or all entered.
-#[derive(Debug, Clone, Copy)]
-struct Stretch<'a> {
-    words: Phrase<'a>,
-    line: usize,
-    element: Option<usize>,
-    /// The element's role.
-    role: Option<Role>,
-    is_repeat: bool,
-    /// The question that it stands in.
-    question: Option<usize>,
-    is_office: bool,
-}
-
-/// A return's stretches, in reading order.
-struct Page<'a, 'c> {
-    cx: &'c Cx<'a>,
-    layout: &'c Layout<'a>,
-    form: &'c Form,
-    stretches: Vec<Stretch<'a>>,
-}
-
-impl<'a> Return<'a> {
-    fn new(form: &Form) -> Self {
-        Return { answers: vec![Answer::default(); form.questions.len()], ..Return::default() }
-    }
-}
-
-/// How well a layout fits a form, if it is on that form at all.
-pub(crate) fn fit(form: &Form, alignment: &Alignment) -> Option<f32> {
-    let headings = || (0..form.elements.len()).filter(|&at| form.elements[at].role == Role::Question);
-    let found = headings().filter(|&at| alignment.has(at)).count() as f32 / form.questions.len() as f32;
-    let coverage = alignment.coverage();
-    // People delete guidance, and seldom the questions.
-    let fits = coverage >= 0.5 && found >= 0.5
-        || coverage >= 0.7
-        || form.questions.len() >= 3 && found >= 0.75 && coverage >= 0.15;
-    fits.then_some(coverage + found)
-}
-
-/// The lines that ask a question which the form does not have.
-pub(crate) fn new_questions<'a>(
-    cx: &Cx<'a>,
+pub(crate) fn read<'a>(
+    cx: &Context<'a>,
     layout: &Layout<'a>,
     form: &Form,
     alignment: &Alignment,
-) -> Vec<usize> {
-    /// Fewer unknown lines than this outside a form's fields may be somebody's notes.
-    const NEW_PAGE: usize = 8;
-    let with = |test: &dyn Fn(Phrase<'a>, Kind) -> bool| {
-        let lines = (0..layout.lines.len())
-            .filter(|&it| layout.lines[it].kind != Kind::Quote && !layout.is_scanned());
-        let is_new = |it: affiant_layout::Stretch<'a>, line: usize| {
-            it.piece.is_none() && it.words.size() > 1 && test(it.words, layout.lines[line].kind)
-        };
-        lines
-            .filter(|&line| alignment.stretches(layout, line).any(|it| is_new(it, line)))
-            .collect::<Vec<usize>>()
-    };
-    let printed =
-        lone::has_fields(layout).then(|| with(&|words, _| !words.iter().any(|it| layout.is_typed(it))));
-    printed
-        .filter(|it| it.len() >= NEW_PAGE)
-        .unwrap_or_else(|| with(&|words, kind| lone::is_new_question(cx, form, words, kind)))
-}
-
-/// Whether a return has a form's questions and no others.
-pub(crate) fn is_same_edition<'a>(cx: &Cx<'a>, layout: &Layout<'a>, profile: &Profile) -> bool {
-    profile.0.form.as_ref().is_some_and(|form| {
-        let alignment = form.template.align(layout);
-        let has_all =
-            (0..form.elements.len()).all(|at| form.elements[at].role != Role::Question || alignment.has(at));
-        fit(form, &alignment).is_some()
-            && (has_all || layout.is_scanned())
-            && new_questions(cx, layout, form, &alignment).is_empty()
-    })
-}
-
-/// Whether some returns name more than one declarant, if their form asks for a name.
-pub(crate) fn tells_declarants_apart<'a>(returns: &[(&Cx<'a>, &Layout<'a>)], profile: &Profile) -> bool {
-    let Some(form) = &profile.0.form else { return false };
-    let asks = |field| form.elements.iter().any(|it| it.role == Role::Particular(field));
-    let is_printed =
-        |it: &&crate::form::Element| it.text.to_lowercase().starts_with("name:") && it.role == Role::Text;
-    let mut names = returns.iter().filter_map(|(cx, layout)| {
-        read(cx, layout, form, &form.template.align(layout))
-            .particulars
-            .declarant(cx)
-            .map(|it| cx.printed(it))
-    });
-    let differ = names.next().is_some_and(|first| names.any(|it| it != first));
-    differ
-        || ![Field::Declarant, Field::FamilyName, Field::Signature].into_iter().any(asks)
-            && !form.elements.iter().any(|it| is_printed(&it))
-}
-
-pub(crate) fn read<'a>(cx: &Cx<'a>, layout: &Layout<'a>, form: &Form, alignment: &Alignment) -> Return<'a> {
-    let mut page = Page::new(cx, layout, form, alignment);
+) -> Return<'a> {
+    let mut aligned = AlignedReturn::new(cx, layout, form, alignment);
     let mut filled = Return::new(form);
-    for stretch in page.stretches.iter().filter(|it| it.element.is_some()) {
+    for stretch in aligned.stretches.iter().filter(|it| it.element.is_some()) {
         filled.printed.push(stretch.words);
         if let Some(question) = stretch.question.filter(|_| !stretch.is_repeat) {
             filled.answers[question].heading.get_or_insert(stretch.words);
         }
     }
-    page.unknown_marks(&mut filled);
-    page.particulars(&mut filled);
-    let chosen = page.choices();
-    page.slots(&chosen, &mut filled);
-    page.deletions(&mut filled);
+    aligned.unknown_marks(&mut filled);
+    aligned.particulars(&mut filled);
+    let chosen = aligned.choices();
+    aligned.slots(&chosen, &mut filled);
+    aligned.deletions(&mut filled);
     filled.take_dateline(cx);
     filled.place_continuations(cx, form);
     filled.place_details(cx, form);
     filled
 }
 
-impl<'a, 'c> Page<'a, 'c> {
-    fn new(cx: &'c Cx<'a>, layout: &'c Layout<'a>, form: &'c Form, alignment: &Alignment) -> Self {
-        let mut page = Page { cx, layout, form, stretches: Vec::new() };
+impl<'a, 'c> AlignedReturn<'a, 'c> {
+    fn new(cx: &'c Context<'a>, layout: &'c Layout<'a>, form: &'c Form, alignment: &Alignment) -> Self {
+        let mut aligned = AlignedReturn { cx, layout, form, stretches: Vec::new() };
         for row in layout.rows() {
-            let start = page.stretches.len();
+            let start = aligned.stretches.len();
             for line in row {
-                page.stretches.extend(alignment.stretches(layout, line).map(|it| Stretch {
+                aligned.stretches.extend(alignment.stretches(layout, line).map(|it| Stretch {
                     words: it.words,
                     line,
                     element: it.piece,
@@ -207,22 +65,22 @@ impl<'a, 'c> Page<'a, 'c> {
                     is_office: false,
                 }));
             }
-            page.free_typed_over(start);
-            page.drop_misread_number(start);
-            page.settle_pairs(start);
-            page.drop_directions(start);
+            aligned.free_typed_over(start);
+            aligned.drop_misread_number(start);
+            aligned.settle_pairs(start);
+            aligned.drop_directions(start);
         }
-        page.stretches.retain(|it| {
+        aligned.stretches.retain(|it| {
             it.role != Some(Role::Margin)
                 && cx.words[Cue::Stamp].opening(layout.lines[it.line].words).is_none()
         });
-        page.cut_quoted_mail();
-        page.place_in_questions();
-        page.place_in_boxes();
-        page.place_schedules();
-        page.free_lone_choices();
-        page.free_numbers();
-        page
+        aligned.cut_quoted_mail();
+        aligned.place_in_questions();
+        aligned.place_in_boxes();
+        aligned.place_schedules();
+        aligned.free_lone_choices();
+        aligned.free_numbers();
+        aligned
     }
 
     /// Where part of an example's row was typed over, what is left of it belongs to the answer.
@@ -340,24 +198,5 @@ impl<'a, 'c> Page<'a, 'c> {
                 own.for_each(|it| it.1.has_unknown_mark = true);
             }
         }
-    }
-
-    fn cell(&self, at: usize) -> Option<affiant_layout::Cell> {
-        self.layout.lines[self.stretches[at].line].cell
-    }
-
-    /// Whether two stretches are on one line or in one table row.
-    fn are_in_row(&self, one: usize, other: usize) -> bool {
-        self.stretches[one].line == self.stretches[other].line
-            || self.cell(one).zip(self.cell(other)).is_some_and(|(a, b)| a.is_beside(b))
-    }
-
-    /// The nearest stretches before one that are more than punctuation.
-    fn before(&self, at: usize) -> impl Iterator<Item = usize> + '_ {
-        (0..at).rev().filter(|&it| !self.stretches[it].words.is_blank())
-    }
-
-    fn after(&self, at: usize) -> impl Iterator<Item = usize> + '_ {
-        (at + 1..self.stretches.len()).filter(|&it| !self.stretches[it].words.is_blank())
     }
 }

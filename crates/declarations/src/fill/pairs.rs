@@ -3,10 +3,10 @@
 use affiant_document::Style;
 use affiant_layout::{Phrase, Token};
 
+use super::aligned::{AlignedReturn, Stretch};
 use super::choices::is_mark;
-use super::{Page, Stretch};
-use crate::context::Cx;
-use crate::form::{Means, Role};
+use crate::context::Context;
+use crate::profile::form::{Means, Role};
 
 fn is_option(token: &Token) -> bool {
     token.is_any(&["yes", "no"])
@@ -18,7 +18,7 @@ fn is_in_pair(token: &Token) -> bool {
 }
 
 /// The word of a pair that is marked, or typed again after it.
-fn picked<'a>(cx: &Cx<'a>, pair: Phrase<'a>) -> Option<Phrase<'a>> {
+fn picked<'a>(cx: &Context<'a>, pair: Phrase<'a>) -> Option<Phrase<'a>> {
     let options: Vec<usize> = (0..pair.len()).filter(|&at| is_option(&pair[at])).collect();
     let (first, second) = (options[0], options[1]);
     if let Some(&again) = options.get(2) {
@@ -41,7 +41,7 @@ fn picked<'a>(cx: &Cx<'a>, pair: Phrase<'a>) -> Option<Phrase<'a>> {
     Some(&pair[at..=at])
 }
 
-impl<'a> Page<'a, '_> {
+impl<'a> AlignedReturn<'a, '_> {
     /// Puts the word that was picked in the place of each such pair, in the stretches from `start` on.
     pub(super) fn settle_pairs(&mut self, start: usize) {
         let mut at = start;

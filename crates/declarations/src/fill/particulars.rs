@@ -3,18 +3,21 @@
 use affiant_document::{Kind, Style};
 use affiant_layout::{Line, Phrase, PhraseExt, Token, TokenKind};
 
-use super::{Page, Return};
-use crate::about::{Particulars, Rank, is_name_alone, person};
-use crate::context::Cx;
-use crate::entries::field_of;
-use crate::form::Role;
+use super::aligned::AlignedReturn;
+use super::answers::Return;
+use crate::about::{Particulars, Rank};
+use crate::context::Context;
 use crate::names;
-use crate::profile::{Column, Cue, Field, List};
+use crate::names::collapse::collapse;
+use crate::names::person::{is_name_alone, person};
+use crate::phrase::label::field_of;
+use crate::profile::form::Role;
+use crate::profile::keys::{Column, Cue, Field, List};
 
 /// A label stands within this many stretches of its value.
 const REACH: usize = 8;
 
-fn accepts<'a>(cx: &Cx<'a>, field: Field, value: Phrase<'a>) -> bool {
+fn accepts<'a>(cx: &Context<'a>, field: Field, value: Phrase<'a>) -> bool {
     match field {
         Field::Date | Field::DeclaredOn => value.iter().any(|it| it.date().is_some() || it.is_number()),
         Field::GivenName | Field::FamilyName => value.iter().any(Token::is_word),
@@ -25,7 +28,11 @@ fn accepts<'a>(cx: &Cx<'a>, field: Field, value: Phrase<'a>) -> bool {
 }
 
 /// Notes the labelled values of a line that is no part of the form, as in an e-mail's header. Returns whether it has any.
-pub(super) fn labelled<'a>(cx: &Cx<'a>, mut words: Phrase<'a>, particulars: &mut Particulars<'a>) -> bool {
+pub(super) fn labelled<'a>(
+    cx: &Context<'a>,
+    mut words: Phrase<'a>,
+    particulars: &mut Particulars<'a>,
+) -> bool {
     let label_at = |words: Phrase<'a>, from: usize| {
         (from..words.len()).filter(|&at| words[at].is(":")).find_map(|colon| {
             let mut starts =
@@ -47,7 +54,7 @@ pub(super) fn labelled<'a>(cx: &Cx<'a>, mut words: Phrase<'a>, particulars: &mut
 }
 
 /// Notes the labelled values in the page's header and footer, and whose web page it is.
-pub(crate) fn in_margins<'a>(cx: &Cx<'a>, particulars: &mut Particulars<'a>) {
+pub(crate) fn in_margins<'a>(cx: &Context<'a>, particulars: &mut Particulars<'a>) {
     let is_chapter =
         cx.document.format == affiant_document::Format::Html && cx.blocks.len() < cx.document.blocks.len();
     let titles = cx.document.paragraphs().take_while(|_| is_chapter).filter(|it| it.kind == Kind::Heading(1));
@@ -69,7 +76,7 @@ pub(crate) fn in_margins<'a>(cx: &Cx<'a>, particulars: &mut Particulars<'a>) {
 }
 
 /// Notes the values that have their labels printed under them, on a form that is not known.
-pub(crate) fn over_captions<'a>(cx: &Cx<'a>, particulars: &mut Particulars<'a>) {
+pub(crate) fn over_captions<'a>(cx: &Context<'a>, particulars: &mut Particulars<'a>) {
     let layout = cx.layout();
     let rows: Vec<_> = layout.rows().map(|it| &layout.lines[it]).collect();
     for pair in rows.windows(2).filter(|it| it[0].len() == it[1].len()) {
@@ -86,7 +93,7 @@ pub(crate) fn over_captions<'a>(cx: &Cx<'a>, particulars: &mut Particulars<'a>) 
     }
 }
 
-impl<'a> Page<'a, '_> {
+impl<'a> AlignedReturn<'a, '_> {
     fn field(&self, at: usize) -> Option<Field> {
         if let Some(Role::Particular(field)) = self.stretches[at].role { Some(field) } else { None }
     }
@@ -217,8 +224,7 @@ impl<'a> Page<'a, '_> {
                     .zip(self.cell(at))
                     .is_some_and(|(a, b)| (a.table, a.column) == (b.table, b.column))
         };
-        let named =
-            || names::collapse(self.cx, self.stretches[at].words).iter().filter_map(Token::name_words);
+        let named = || collapse(self.cx, self.stretches[at].words).iter().filter_map(Token::name_words);
         self.before(at).any(is_heading) && named().any(|it| names::is_strong(self.cx, it))
     }
 

@@ -3,17 +3,22 @@
 use affiant_document::{Kind, marker};
 use affiant_layout::{Key, Layout, Phrase, PhraseExt, Token};
 
+use super::answers::{Chosen, Entered, Return};
 use super::particulars::labelled;
-use super::{Chosen, Entered, Return};
-use crate::about::{Rank, is_name_alone};
-use crate::context::Cx;
-use crate::form::{Form, Means, Slot, labels};
+use crate::about::Rank;
+use crate::context::Context;
+use crate::form::labels;
 use crate::names;
-use crate::profile::{Column, Cue, Field, List};
-use crate::sentence::sentences;
+use crate::names::collapse::collapse;
+use crate::names::person::is_name_alone;
+use crate::phrase::kinds::could_declare;
+use crate::phrase::nil::denies_for_self;
+use crate::phrase::sentence::sentences;
+use crate::profile::form::{Form, Means, Slot};
+use crate::profile::keys::{Column, Cue, Field, List};
 
 struct Reply<'a, 'c> {
-    cx: &'c Cx<'a>,
+    cx: &'c Context<'a>,
     form: &'c Form,
     headings: Vec<Phrase<'a>>,
     filled: Return<'a>,
@@ -85,12 +90,11 @@ impl<'a> Reply<'a, '_> {
         let colon =
             words.iter().position(|it| it.is(":")).filter(|&at| !self.topics(&words[at..]).is_empty());
         let words = colon.map_or(words, |at| &words[at + 1..]);
-        let (named, topics) = (names::collapse(cx, words), self.topics(names::collapse(cx, words)));
+        let (named, topics) = (collapse(cx, words), self.topics(collapse(cx, words)));
         let has_name = named.iter().filter_map(Token::name_words).any(|it| names::is_strong(cx, it));
         let denies = labels::is_denial(cx, named) && !has_name && !cx.words[Cue::OtherNegation].any(named);
-        let is_whole = denies
-            && !labels::names_a_kind(cx, named)
-            && (crate::answer::denies_for_self(cx, named) || named.size() <= 6);
+        let is_whole =
+            denies && !labels::names_a_kind(cx, named) && (denies_for_self(cx, named) || named.size() <= 6);
         match topics[..] {
             _ if is_whole && !cx.words[Cue::Hearsay].any(named) => {
                 let chosen = Chosen { means: Means::Nil, words, holder: None, doubt: None };
@@ -105,7 +109,7 @@ impl<'a> Reply<'a, '_> {
 }
 
 /// A document as a reply to a form, with how many of its questions it names, if it reads as one.
-pub(crate) fn reply<'a>(cx: &Cx<'a>, layout: &Layout<'a>, form: &Form) -> Option<(usize, Return<'a>)> {
+pub(crate) fn read<'a>(cx: &Context<'a>, layout: &Layout<'a>, form: &Form) -> Option<(usize, Return<'a>)> {
     let tokens = |text: &str| cx.words_of(text);
     let headings = form.questions.iter().map(|it| tokens(&it.heading)).collect();
     let mut reply = Reply { cx, form, headings, filled: Return::new(form), headed: 0 };
@@ -148,7 +152,7 @@ pub(crate) fn reply<'a>(cx: &Cx<'a>, layout: &Layout<'a>, form: &Form) -> Option
     }
     let answered = reply.filled.answers.iter().filter(|it| !it.entered.is_empty()).count();
     let is_covered = reply.filled.answers.iter().any(|it| it.covered.is_some());
-    let is_lost = reply.filled.unplaced.iter().any(|it| crate::entered::could_declare(cx, it));
+    let is_lost = reply.filled.unplaced.iter().any(|it| could_declare(cx, it));
     let fits = reply.headed >= 2 && reply.headed * 2 >= form.questions.len()
         || is_letter && (answered > 0 || is_covered) && !is_lost;
     fits.then_some((reply.headed + answered, reply.filled))

@@ -2,15 +2,19 @@
 
 use affiant_layout::{Phrase, PhraseExt};
 
-use super::{Entered, Page, Return, Stretch};
-use crate::context::Cx;
-use crate::form::{Form, Role, Slot, labels};
-use crate::profile::{Column, Cue};
+use super::aligned::{AlignedReturn, Stretch};
+use super::answers::{Entered, Return};
+use super::details;
+use crate::context::Context;
+use crate::form::labels;
+use crate::phrase::label::column_of;
+use crate::profile::form::{Form, Role, Slot};
+use crate::profile::keys::{Column, Cue};
 
 /// The heading of an added sheet, and an answer that only points to one, have at most this many words.
 const LONGEST: usize = 10;
 
-impl<'a> Page<'a, '_> {
+impl<'a> AlignedReturn<'a, '_> {
     /// The question that some words name, as "Re question 2" does.
     fn named_question(&self, words: Phrase<'a>) -> Option<usize> {
         let number = |at: usize| match words[at].text.to_lowercase().strip_prefix('q') {
@@ -82,8 +86,7 @@ impl<'a> Page<'a, '_> {
                 );
                 self.stretches[at].words = &[];
             } else if let Some(question) = sheet.filter(|_| own.element.is_none()) {
-                let is_column =
-                    |line: usize| crate::entries::column_of(self.cx, self.layout.lines[line].words).is_some();
+                let is_column = |line: usize| column_of(self.cx, self.layout.lines[line].words).is_some();
                 let is_header = self.cell(at).is_some_and(|it| it.row == 0 && it.height > 1)
                     && self.layout.row(own.line).all(is_column);
                 let role = is_header.then(|| Role::Column(labels::slot(self.cx, own.words)));
@@ -101,12 +104,12 @@ impl<'a> Page<'a, '_> {
 
 impl<'a> Return<'a> {
     /// "Question 3, continued: …" belongs to that question, wherever it is written.
-    pub(super) fn place_continuations(&mut self, cx: &Cx<'a>, form: &Form) {
+    pub(super) fn place_continuations(&mut self, cx: &Context<'a>, form: &Form) {
         let continued = |words: Phrase<'a>| {
             let colon = words.iter().take(8).position(|it| it.is_any(&[":", "-"]))?;
             let lead = &words[..colon];
             let is_named = lead.size() > 1 || lead.first()?.text.starts_with(['q', 'Q']);
-            let question = super::details::numbered(cx, form, lead).filter(|_| is_named)?;
+            let question = details::numbered(cx, form, lead).filter(|_| is_named)?;
             Some((question, &words[colon + 1..]))
         };
         let mut moved: Vec<(usize, Phrase)> = Vec::new();

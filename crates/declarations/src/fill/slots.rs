@@ -2,13 +2,14 @@
 
 use affiant_layout::{Phrase, PhraseExt};
 
-use super::choices::{Choice, are_marks, is_mark};
-use super::{Chosen, Entered, Page, Return};
-use crate::entries::column_of;
+use super::aligned::AlignedReturn;
+use super::answers::{Chosen, Entered, Return};
+use super::choices::{Selection, are_marks, is_mark};
 use crate::form::labels::{self, LONGEST_LABEL};
-use crate::form::{Means, Role, Slot};
 use crate::names;
-use crate::profile::{Column, Cue};
+use crate::phrase::label::column_of;
+use crate::profile::form::{Means, Role, Slot};
+use crate::profile::keys::{Column, Cue};
 use crate::record::Holder;
 
 /// What has been printed above the stretch that is being placed.
@@ -28,7 +29,7 @@ struct Above {
     own_labels: Vec<u64>,
 }
 
-impl<'a> Page<'a, '_> {
+impl<'a> AlignedReturn<'a, '_> {
     fn slot(&self, at: usize) -> Slot {
         match self.stretches[at].role {
             Some(Role::Column(slot) | Role::Label(slot)) => slot,
@@ -197,7 +198,7 @@ impl<'a> Page<'a, '_> {
         questions.into_iter().for_each(|it| filled.answers[it].covered = Some(chosen));
     }
 
-    pub(super) fn slots(&self, chosen: &[Choice], filled: &mut Return<'a>) {
+    pub(super) fn slots(&self, chosen: &[Selection], filled: &mut Return<'a>) {
         let (cx, mut above, groups) = (self.cx, Above::default(), self.groups());
         // The Yes and No that answer a question are its first, for each holder.
         let mut asked: Vec<(usize, Option<Holder>, usize)> = Vec::new();

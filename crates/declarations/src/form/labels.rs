@@ -2,10 +2,11 @@
 
 use affiant_layout::{Phrase, PhraseExt};
 
-use super::{Means, Slot};
-use crate::context::Cx;
-use crate::entries::{column, field_of};
-use crate::profile::{Column, Cue, Field, HolderWord};
+use crate::context::Context;
+use crate::phrase::label::{column, field_of};
+use crate::profile::form::{Means, Slot};
+use crate::profile::keys::{Column, Cue, Field};
+use crate::profile::vocabulary::HolderWord;
 use crate::record::{Holder, InterestType};
 use crate::wording::{Listed, Wording};
 
@@ -13,19 +14,19 @@ use crate::wording::{Listed, Wording};
 pub(crate) const LONGEST_LABEL: usize = 14;
 
 /// Whether some words of a form speak of interests.
-pub(crate) fn is_about_interests(cx: &Cx, words: Phrase) -> bool {
+pub(crate) fn is_about_interests(cx: &Context, words: Phrase) -> bool {
     [Cue::InterestSubject, Cue::AsksAbout].iter().any(|&cue| cx.words[cue].any(words))
 }
 
 /// Whether they speak of one kind of interest, and not only of interests.
-pub(crate) fn names_a_kind(cx: &Cx, words: Phrase) -> bool {
+pub(crate) fn names_a_kind(cx: &Context, words: Phrase) -> bool {
     cx.words[Cue::InterestSubject].find(words).any(|hit| !words[hit.start].is_in(Wording::Interest))
         || cx.words.types.find(words).any(|hit| hit.value.strong)
         || cx.words.holders.find(words).any(|hit| hit.value != HolderWord::Is(Holder::Declarant))
 }
 
 /// The fact about the declarant that a label outside the questions asks for.
-pub(crate) fn particular<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
+pub(super) fn particular<'a>(cx: &Context<'a>, label: Phrase<'a>) -> Option<Field> {
     const ORDER: [Field; 10] = [
         Field::Signature,
         Field::Other,
@@ -72,7 +73,7 @@ pub(crate) fn particular<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
 }
 
 /// The holder that a label or a column is for, as "Spouse or partner" is.
-pub(crate) fn holder<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Holder> {
+pub(crate) fn holder<'a>(cx: &Context<'a>, label: Phrase<'a>) -> Option<Holder> {
     let words = cx.unbracketed(label).trimmed();
     // "Spouse or adult interdependent partner"
     let is_modifier = |at: usize| {
@@ -111,7 +112,7 @@ pub(crate) fn holder<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Holder> {
 }
 
 /// What is entered under a column's heading or beside a label, inside a question.
-pub(crate) fn slot<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Slot {
+pub(crate) fn slot<'a>(cx: &Context<'a>, label: Phrase<'a>) -> Slot {
     let (bare, says) = (cx.unbracketed(label), |cue: Cue, words| cx.words[cue].any(words));
     let asks_who = bare.has("relationship") || bare.has("name") || bare.has("by");
     if let Some(holder) = holder(cx, label).filter(|_| !asks_who) {
@@ -168,7 +169,7 @@ pub(crate) fn slot<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Slot {
 }
 
 /// Whether a label that mentions the entity asks for something else, as "Link to the company" does.
-fn is_about_entity(cx: &Cx, label: Phrase) -> bool {
+fn is_about_entity(cx: &Context, label: Phrase) -> bool {
     let first = cx.words.columns.first(label);
     let is_led = first.is_some_and(|hit| {
         matches!(hit.value, Column::Type | Column::Holder | Column::Other)
@@ -178,7 +179,7 @@ fn is_about_entity(cx: &Cx, label: Phrase) -> bool {
 }
 
 /// Whether a printed statement says that there is nothing to declare.
-pub(crate) fn is_denial<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+pub(crate) fn is_denial<'a>(cx: &Context<'a>, words: Phrase<'a>) -> bool {
     let (bare, says) = (cx.unbracketed(words), |cue: Cue| cx.words[cue].any(words));
     let denial = cx.words[Cue::Negation].first(bare);
     let declares = cx.words[Cue::Declares].first(bare);
@@ -190,7 +191,7 @@ pub(crate) fn is_denial<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
 }
 
 /// What it says to choose an option.
-pub(crate) fn means<'a>(cx: &Cx<'a>, option: Phrase<'a>) -> Means {
+pub(super) fn means<'a>(cx: &Context<'a>, option: Phrase<'a>) -> Means {
     let words = cx.keep(option.iter().filter(|it| !it.is_tick() && !it.is("x")).copied()).trimmed();
     let opens = |cue: Cue| {
         cx.words[cue].opening(words).is_some_and(|hit| {
@@ -216,7 +217,7 @@ pub(crate) fn means<'a>(cx: &Cx<'a>, option: Phrase<'a>) -> Means {
 }
 
 /// The one type of interest that a heading is about.
-pub(crate) fn subject<'a>(cx: &Cx<'a>, heading: Phrase<'a>) -> Option<InterestType> {
+pub(super) fn subject<'a>(cx: &Context<'a>, heading: Phrase<'a>) -> Option<InterestType> {
     let is_intellectual = |at: usize| at > 0 && heading[at - 1].is("intellectual");
     let own = cx
         .words
@@ -243,7 +244,7 @@ pub(crate) fn subject<'a>(cx: &Cx<'a>, heading: Phrase<'a>) -> Option<InterestTy
 }
 
 /// The holder that a question is about, if that is not the declarant.
-pub(crate) fn relative<'a>(cx: &Cx<'a>, heading: Phrase<'a>) -> Option<Holder> {
+pub(super) fn relative<'a>(cx: &Context<'a>, heading: Phrase<'a>) -> Option<Holder> {
     let heading = &heading[..cx.words[Cue::Excludes].first(heading).map_or(heading.len(), |it| it.start)];
     let relatives: Vec<HolderWord> = cx
         .words

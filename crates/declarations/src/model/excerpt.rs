@@ -1,21 +1,22 @@
 //! What a model is sent of a form.
 
 use affiant_core::Span;
-use affiant_grounding::{Piece, Task, visible};
-
-use super::{Mode, PROMPT, ground, prompt};
-use crate::answer::Reading;
-use crate::entries::{Entry, Record};
-use crate::outline::Part;
-use crate::record::Declaration;
-use crate::stages::Filled;
+use affiant_grounding::{Mode, Piece, Task, visible};
 use affiant_layout::{Phrase, PhraseExt};
+
+use super::grounder;
+use super::prompt::{self, PROMPT};
+use crate::claim::Reading;
+use crate::entries::entry::{Entry, Record};
+use crate::outline::parts::Part;
+use crate::reader::filled::Filled;
+use crate::record::Declaration;
 
 /// A longer form goes in several calls. Rows take several times the tokens of their text, and must fit the reply.
 const LONGEST_CALL: usize = 6_000;
 
 /// A line to send, and the heading that it stands under.
-struct Line<'a> {
+struct ExcerptLine<'a> {
     pieces: Vec<Piece>,
     under: Option<Phrase<'a>>,
 }
@@ -35,7 +36,7 @@ fn quoted(form: &Filled, words: Phrase) -> Vec<Piece> {
 }
 
 /// The form as it is printed, up to any closing instructions or notices of alteration.
-fn whole<'a>(form: &Filled<'a, '_>) -> Vec<Line<'a>> {
+fn whole<'a>(form: &Filled<'a, '_>) -> Vec<ExcerptLine<'a>> {
     let (cx, text) = (form.cx, form.cx.document.source.text());
     let last_read = form
         .printed
@@ -56,7 +57,7 @@ fn whole<'a>(form: &Filled<'a, '_>) -> Vec<Line<'a>> {
             .filter_map(|&words| Some((words.last()?.span.end, words)))
             .filter(|&(end, _)| end <= span.start);
         let opens = headings.iter().any(|words| words.first().is_some_and(|word| word.span.overlaps(span)));
-        Line {
+        ExcerptLine {
             pieces: visible(cx.document, span).into_iter().map(Piece::Quoted).collect(),
             under: above.max_by_key(|&(end, _)| end).map(|(_, words)| words).filter(|_| !opens),
         }
@@ -65,10 +66,10 @@ fn whole<'a>(form: &Filled<'a, '_>) -> Vec<Line<'a>> {
 }
 
 /// One part, without the form's particulars or any other declarant's rows.
-fn part_lines<'a>(form: &Filled<'a, '_>, part: &Part<'a>) -> Vec<Line<'a>> {
+fn part_lines<'a>(form: &Filled<'a, '_>, part: &Part<'a>) -> Vec<ExcerptLine<'a>> {
     let under = part.heading.as_ref().map(|heading| heading.words);
-    let mut lines: Vec<Line> =
-        under.iter().map(|words| Line { pieces: quoted(form, words), under: None }).collect();
+    let mut lines: Vec<ExcerptLine> =
+        under.iter().map(|words| ExcerptLine { pieces: quoted(form, words), under: None }).collect();
     let mut labels = Vec::new();
     for entry in &part.entries {
         let pieces = match entry {
@@ -76,21 +77,21 @@ fn part_lines<'a>(form: &Filled<'a, '_>, part: &Part<'a>) -> Vec<Line<'a>> {
             Entry::Record(Record { values, .. }) => {
                 let header = joined(values.iter().map(|value| quoted(form, value.label)), " | ");
                 if header != labels {
-                    lines.push(Line { pieces: header.clone(), under });
+                    lines.push(ExcerptLine { pieces: header.clone(), under });
                     labels = header;
                 }
                 joined(values.iter().map(|value| quoted(form, value.words(form.cx))), " | ")
             }
         };
-        lines.push(Line { pieces, under });
+        lines.push(ExcerptLine { pieces, under });
     }
     lines
 }
 
-fn task(form: &Filled, lines: &[Line]) -> Task {
+fn task(form: &Filled, lines: &[ExcerptLine]) -> Task {
     let (rules, outline) = (form.cx.rules, &form.outline);
     let mut pieces = Vec::new();
-    for section in rules.sections.len()..rules.sections.len() + outline.further.len() {
+    for section in rules.sections.len()..rules.sections.len() + outline.extra_sections.len() {
         let heading = outline
             .parts
             .iter()
@@ -103,7 +104,7 @@ fn task(form: &Filled, lines: &[Line]) -> Task {
     let carried = lines.first().and_then(|line| line.under).map(|words| quoted(form, words));
     pieces.extend(joined(carried.into_iter().chain(lines.iter().map(|line| line.pieces.clone())), "\n"));
     pieces.push(own("\n</form>"));
-    let schema = prompt::schema(rules, outline.further.len());
+    let schema = prompt::schema(rules, outline.extra_sections.len());
     Task { name: PROMPT.to_owned(), instructions: prompt::render(rules), schema, document: 0, pieces }
 }
 
@@ -121,11 +122,12 @@ pub(super) fn tasks<'a>(
 ) -> Vec<Task> {
     let is_wanted = |(at, part): &(usize, &Part)| match mode {
         Mode::Model => !part.foreign,
-        Mode::Hybrid => {
-            reading.claims.iter().any(|claim| claim.part == *at && ground::is_doubtful(form, claim, by_rules))
-        }
+        Mode::Hybrid => reading
+            .claims
+            .iter()
+            .any(|claim| claim.part == *at && grounder::is_doubtful(form, claim, by_rules)),
     };
-    let lines: Vec<Line> = match is_whole(form, mode) {
+    let lines: Vec<ExcerptLine> = match is_whole(form, mode) {
         true => whole(form),
         false => form
             .outline
@@ -136,7 +138,7 @@ pub(super) fn tasks<'a>(
             .flat_map(|(_, part)| part_lines(form, part))
             .collect(),
     };
-    let length = |line: &Line| {
+    let length = |line: &ExcerptLine| {
         line.pieces.iter().map(|it| if let Piece::Quoted(span) = it { span.len() } else { 0 }).sum::<usize>()
     };
     let (mut tasks, mut rest) = (Vec::new(), &lines[..]);

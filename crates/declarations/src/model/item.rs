@@ -1,17 +1,19 @@
 //! Takes an interest from the model only where the declarant wrote one.
 
 use affiant_core::name::entity_norm;
-use affiant_grounding::{Quotes, fold};
-
-use super::Mode;
-use super::ground::{Grounder, Place, Rejection, echo, is_doubtful, overlap};
-use super::proposal::Proposal;
-use crate::answer::{Claim, Held, Item, Says};
-use crate::profile::Cue;
-use crate::sentence::{clauses, sentences};
-use crate::voice::is_guidance;
-use crate::{names, settle};
+use affiant_grounding::{Mode, Quotes, fold};
 use affiant_layout::{Phrase, PhraseExt, Token};
+
+use super::grounder::{Grounder, Place, Rejection, echo, is_doubtful, overlap};
+use super::proposal::Proposal;
+use crate::claim::{Claim, Item, Says};
+use crate::names;
+use crate::names::collapse::collapse;
+use crate::phrase::holder::Held;
+use crate::phrase::sentence::{clauses, sentences};
+use crate::phrase::voice::is_guidance;
+use crate::profile::keys::Cue;
+use crate::settle::placement;
 
 const NOT_DECLARED: Rejection = "its quote does not declare that interest";
 const REPEATED: Rejection = "it repeats another of its rows";
@@ -30,7 +32,8 @@ impl<'a> Grounder<'a, '_> {
             .filter_map(|(at, claim)| Some((at, claim, claim.item().filter(|item| test(item))?)));
         let distance = |&(at, claim, item): &(usize, &Claim, &Item)| {
             let is_other_type = item.typed.map(|it| it.interest_type) != proposal.interest_type;
-            let is_other_holder = Some(settle::holder_of(self.cx, item, &claim.sections)) != proposal.holder;
+            let is_other_holder =
+                Some(placement::holder_of(self.cx, item, &claim.sections)) != proposal.holder;
             (
                 self.confirmed[at].is_some(),
                 is_other_type,
@@ -96,7 +99,7 @@ impl<'a> Grounder<'a, '_> {
         // The whole sentence decides, since a quote can leave out "I sold" or "My wife".
         let sentence =
             sentences(cx, entry).into_iter().find(|words| overlap(words, subject)).unwrap_or(entry);
-        let named = names::collapse(cx, sentence);
+        let named = collapse(cx, sentence);
         let is_open = match around {
             _ if self.mode == Mode::Hybrid
                 && !self
@@ -246,7 +249,7 @@ impl<'a> Grounder<'a, '_> {
         }
         let mut differences = self.fill(proposal, place, &mut claim, known.is_none());
         let item = claim.item().expect("its basis is an item");
-        let home = settle::section_for(self.cx, item, &claim.sections);
+        let home = placement::section_for(self.cx, item, &claim.sections);
         if home != Some(proposal.section) && !claim.sections.contains(&proposal.section) {
             match (claim.sections.is_empty(), home) {
                 (true, Some(_)) => {}

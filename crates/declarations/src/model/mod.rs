@@ -5,6 +5,7 @@
 
 mod excerpt;
 mod ground;
+mod grounder;
 mod item;
 mod nil;
 mod particulars;
@@ -20,20 +21,22 @@ use affiant_grounding::{Ask, Task};
 use bumpalo::Bump;
 use serde_json::Value;
 
-use self::ground::Grounder;
+use self::grounder::Grounder;
+pub use self::prompt::{PROMPT, instructions};
 use self::proposal::Proposal;
 use self::structure::Printed;
-use crate::answer::Reading;
-use crate::context::Cx;
-use crate::form::blank::Draft;
-use crate::form::lone;
-use crate::profile::Profile;
-use crate::reader::{self, Settings};
-use crate::record::{Declaration, KnownFrom, ReadBy};
-use crate::stages::{Filled, Method, Plan};
-
-pub use self::prompt::{PROMPT, instructions};
 pub use self::structure::Structures;
+use crate::claim::Reading;
+use crate::context::Context;
+use crate::form::blank::draft::Draft;
+use crate::form::lone;
+use crate::form::standard::is_standard;
+use crate::plan::{Method, Plan};
+use crate::profile::Profile;
+use crate::reader::choose::{PlannedReading, choose};
+use crate::reader::filled::Filled;
+use crate::reader::settings::Settings;
+use crate::record::{Declaration, KnownFrom, ReadBy};
 
 /// One declarant's result.
 #[derive(Debug)]
@@ -55,13 +58,13 @@ fn plans(document: &Document, sha256: &str, settings: &Settings, mode: Mode) -> 
         mode == Mode::Model
             && plan.method == Method::Form
             && plan.known_from != KnownFrom::Profile
-            && plan.profile.0.form.as_ref().is_some_and(|it| !it.is_standard())
+            && plan.profile.0.form.as_ref().is_some_and(|it| !is_standard(it))
     };
-    let planned = |(plan, _): reader::Choice| {
+    let planned = |(plan, _): PlannedReading| {
         let draft = is_open(&plan).then(|| Draft::of_profile(&plan.profile)).flatten();
         (plan, draft)
     };
-    match reader::choose(document, sha256, settings) {
+    match choose(document, sha256, settings) {
         Err(error)
             if mode == Mode::Model
                 && error.code() == ErrorCode::NotADeclaration
@@ -77,7 +80,7 @@ fn unknown_form(document: &Document) -> Option<Planned> {
     /// A longer document is no form, or not one that a model can take in at once.
     const LONGEST: usize = 20_000;
     let arena = Bump::new();
-    let cx = Cx::new(document, Profile::printed(), None, &arena);
+    let cx = Context::new(document, Profile::printed(), None, &arena);
     let prints = (document.source.text().len() <= LONGEST).then(|| lone::prints(&cx, &cx.layout()))?;
     let plan = Plan {
         profile: Profile::printed().clone(),
@@ -117,7 +120,7 @@ pub fn read<A: Ask, T>(
     mut done: impl FnMut(Consulted, &mut A) -> T,
 ) -> Result<Vec<T>, Error> {
     let (mut all, arena) = (Vec::new(), Bump::new());
-    let cx = Cx::new(document, Profile::printed(), None, &arena);
+    let cx = Context::new(document, Profile::printed(), None, &arena);
     for (plan, draft) in plans(document, sha256, settings, mode)? {
         let known = Some(&plan.profile).filter(|it| it.0.form.is_some());
         let revised = draft.as_ref().map_or(Ok(None), |it| structures.revised(&cx, it, known, model));

@@ -1,11 +1,15 @@
 //! Takes a nil from the model only where the declarant wrote one.
 
-use super::ground::{Grounder, Place, Rejection, is_unparsed};
-use super::proposal::Proposal;
-use crate::answer::{Claim, Says, denies_for_self};
-use crate::profile::Cue;
 use affiant_core::Absence;
 use affiant_layout::{Phrase, PhraseExt};
+
+use super::grounder::{Grounder, Place, Rejection, is_unparsed};
+use super::proposal::Proposal;
+use crate::claim::{Claim, Says};
+use crate::names;
+use crate::names::collapse::collapse;
+use crate::phrase::nil::denies_for_self;
+use crate::profile::keys::Cue;
 
 /// Words that the rules could not read, and that are in nobody's voice, are a nil only if there are this few.
 const SHORT_ANSWER: usize = 4;
@@ -19,7 +23,7 @@ impl<'a> Grounder<'a, '_> {
 
     /// Whether unread words are, as a whole, the declarant saying that there is nothing.
     fn is_own_nil(&self, claim: &Claim<'a>) -> bool {
-        let (cx, words) = (self.cx, crate::names::collapse(self.cx, claim.words));
+        let (cx, words) = (self.cx, collapse(self.cx, claim.words));
         let qualifiers =
             [Cue::Hearsay, Cue::Remark, Cue::Exception, Cue::OtherNegation, Cue::Deferred, Cue::Refused];
         let is_plain = words.iter().all(|word| {
@@ -41,14 +45,14 @@ impl<'a> Grounder<'a, '_> {
             .into_iter()
             .find(|it| proposal.reason.as_deref() == Some(it.as_str()));
         let is_open = |claim: &Claim<'a>| {
-            let named = crate::names::collapse(self.cx, claim.words);
+            let named = collapse(self.cx, claim.words);
             (matches!(claim.says, Says::Unread { .. })
                 || claim.item().is_some_and(|it| it.name.is_none() && it.typed.is_none()))
                 && claim.sections.contains(&proposal.section)
                 && !named.iter().any(|it| {
                     it.is_figure()
                         || it.is_tick()
-                        || it.name_words().is_some_and(|it| crate::names::is_strong(self.cx, it))
+                        || it.name_words().is_some_and(|it| names::is_strong(self.cx, it))
                 })
         };
         let found = self.touched(place).find(|it| is_open(it.1)).map(|(at, claim)| (at, claim.clone()));

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use crate::about::Dates;
 use crate::names;
+use crate::reader::filled::Filled;
 use crate::record::Declaration;
-use crate::stages::Filled;
 
 /// The stretches of its document that a task shows.
 pub(super) fn sent<'t>(text: &'t str, task: &Task) -> Quotes<'t> {

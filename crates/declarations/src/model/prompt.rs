@@ -1,10 +1,11 @@
 //! The instructions and the schema, both rendered from the profile that the rules use.
 
-use affiant_core::Absence;
+use affiant_core::{Absence, Outcome};
 use affiant_grounding::Schema;
 
+use super::structure;
 use crate::profile::{Profile, Rules, Section};
-use crate::record::{Holder, InterestType, Named, Outcome};
+use crate::record::{Holder, InterestType, Named};
 
 /// The prompt's name and version. Raise it with any change to the words or the schema.
 pub const PROMPT: &str = "declarations_v2";
@@ -20,16 +21,16 @@ const REASONS: [(Absence, &str); 8] = [
     (Absence::Unreadable, "it can't be read"),
     (Absence::FamilyOnly, "it lists only relatives' interests"),
 ];
-pub(super) const UNNAMED: &str = "unnamed";
+const UNNAMED: &str = "unnamed";
 
 /// What the model calls a section. A heading may hold a person's name, so a form's own sections go by number.
 pub(super) fn section_id(rules: &Rules, section: usize) -> String {
     rules.sections.get(section).map_or_else(|| format!("section_{}", section + 1), |known| known.name.clone())
 }
 
-pub(super) fn schema(rules: &Rules, further: usize) -> Schema {
+pub(super) fn schema(rules: &Rules, extra_sections: usize) -> Schema {
     let text = || Schema::Text.or_null();
-    let sections = (0..rules.sections.len() + further).map(|section| section_id(rules, section));
+    let sections = (0..rules.sections.len() + extra_sections).map(|section| section_id(rules, section));
     let reasons = REASONS.iter().map(|(reason, _)| reason.as_str()).chain([UNNAMED]);
     // The quote comes before the values, so that the model finds the place before it reads it.
     let row = vec![
@@ -114,5 +115,5 @@ pub(super) fn render(rules: &Rules) -> String {
 
 /// The part of the prompts that is the same for every form of a profile.
 pub fn instructions(profile: &Profile) -> String {
-    render(&profile.0) + &super::structure::instructions()
+    render(&profile.0) + &structure::instructions()
 }

@@ -1,14 +1,17 @@
 //! A row as the model gave it. Nothing in it is believed yet.
 
+use affiant_core::Outcome;
 use affiant_core::money::{Currency, Money, Sum};
+use affiant_grounding::Mode;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Mode, prompt};
-use crate::record::{Declaration, Holder, InterestType, Outcome};
-use crate::stages::Filled;
+use super::prompt;
+use crate::confidence::is_low;
+use crate::reader::filled::Filled;
+use crate::record::{Declaration, Holder, InterestType};
 
 #[derive(Debug, Clone, Deserialize)]
 pub(super) struct Proposal {
@@ -41,7 +44,7 @@ impl Proposal {
         let rules = form.cx.rules;
         let read = |row: &Value| {
             let row = Self::deserialize(row).ok()?;
-            let section = (0..rules.sections.len() + form.outline.further.len())
+            let section = (0..rules.sections.len() + form.outline.extra_sections.len())
                 .find(|&at| prompt::section_id(rules, at) == row.id)?;
             let is_named = |name: &String| row.outcome == Outcome::Extracted && !name.trim().is_empty();
             Some(Self { section, entity: row.entity.clone().filter(is_named), ..row })
@@ -111,8 +114,7 @@ impl Proposal {
 /// The declaration that believing the model would give. In a hybrid reading its rows replace only doubtful sections.
 pub(super) fn ungrounded(form: &Filled, proposals: &[Proposal], by_rules: &Declaration, mode: Mode) -> Value {
     let was_asked = |section: &str| {
-        mode == Mode::Model
-            || by_rules.rows().iter().any(|row| row.section() == section && crate::confidence::is_low(row))
+        mode == Mode::Model || by_rules.rows().iter().any(|row| row.section() == section && is_low(row))
     };
     // Each call of a long form calls the sections of the other calls unanswered.
     let is_superseded = |at: usize, row: &Proposal| {

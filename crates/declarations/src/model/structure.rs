@@ -11,11 +11,14 @@ use affiant_grounding::{Ask, Piece, Quotes, Schema, Task};
 use affiant_layout::PhraseExt;
 use serde_json::Value;
 
-use crate::context::Cx;
-use crate::form::blank::Draft;
-use crate::form::{Element, Means, Role, labels, round};
-use crate::profile::{Field, Profile};
-use crate::voice::is_guidance;
+use crate::context::Context;
+use crate::form::blank::draft::Draft;
+use crate::form::labels;
+use crate::phrase::voice::is_guidance;
+use crate::profile::Profile;
+use crate::profile::form::{Element, Means, Role};
+use crate::profile::keys::Field;
+use crate::reader::round;
 
 /// The prompt's name and version. Raise it with any change to the words or the schema.
 const PROMPT: &str = "form_v1";
@@ -111,7 +114,7 @@ fn is_set_as_question(element: &Element) -> bool {
 }
 
 /// Whether a line that the rules took for something else could head a question.
-fn could_ask(cx: &Cx, element: &Element) -> bool {
+fn could_ask(cx: &Context, element: &Element) -> bool {
     let words = cx.words_of(&element.text);
     let is_set_as_one = is_set_as_question(element);
     match element.role {
@@ -146,7 +149,7 @@ fn could_start(elements: &[Element], at: usize) -> bool {
 }
 
 /// Whether the rules' question is one that a model may overrule: nothing but its place says that it is one.
-fn is_weak(cx: &Cx, draft: &Draft, at: usize) -> bool {
+fn is_weak(cx: &Context, draft: &Draft, at: usize) -> bool {
     let own = draft.elements.iter().filter(|it| it.question == draft.elements[at].question);
     let words = cx.words_of(&draft.elements[at].text);
     !labels::names_a_kind(cx, words)
@@ -155,7 +158,7 @@ fn is_weak(cx: &Cx, draft: &Draft, at: usize) -> bool {
 }
 
 /// The form with the model's changes, if it made any that can stand.
-fn revise(cx: &Cx, draft: &Draft, printed: &Printed, answer: &Value) -> Option<Draft> {
+fn revise(cx: &Context, draft: &Draft, printed: &Printed, answer: &Value) -> Option<Draft> {
     let (list, elements) = (|name: &str| answer[name].as_array().into_iter().flatten(), &draft.elements);
     let asked: Vec<usize> = printed
         .elements(list("questions"), |at| elements[at].role == Role::Question)
@@ -215,7 +218,7 @@ impl Structures {
     /// A form as the model corrects it, or `None` where it changes nothing. `known` is the rules' profile, if any.
     pub(super) fn revised(
         &self,
-        cx: &Cx,
+        cx: &Context,
         draft: &Draft,
         known: Option<&Profile>,
         model: &mut impl Ask,

@@ -2,14 +2,17 @@
 
 use affiant_core::money::Money;
 use affiant_grounding::fold;
-
-use super::ground::{Grounder, Place, overlap};
-use super::proposal::Proposal;
-use crate::answer::{self, Claim, Held, Item, Says, Typed};
-use crate::profile::Cue;
-use crate::record::Holder;
-use crate::settle;
 use affiant_layout::Phrase;
+
+use super::grounder::{Grounder, Place, overlap};
+use super::proposal::Proposal;
+use crate::claim::{Claim, Item, Says};
+use crate::names::collapse::collapse;
+use crate::phrase::holder::{self, Held};
+use crate::phrase::kinds::{self, Typed};
+use crate::profile::keys::Cue;
+use crate::record::Holder;
+use crate::settle::placement;
 
 /// A field, what the model gave, and what the form gives.
 pub(super) type Difference = (&'static str, String, String);
@@ -21,7 +24,7 @@ fn or_nothing(value: Option<impl ToString>) -> String {
 impl<'a> Grounder<'a, '_> {
     /// The model's type, if these words state it.
     pub(super) fn stated_type(&self, proposal: &Proposal, words: Phrase<'a>) -> Option<Typed<'a>> {
-        let named = crate::names::collapse(self.cx, words);
+        let named = collapse(self.cx, words);
         let hit = self
             .cx
             .words
@@ -41,7 +44,7 @@ impl<'a> Grounder<'a, '_> {
             .words
             .holders
             .find(words)
-            .map(|hit| answer::holder_from_word(cx, hit.value, &words[hit.start..hit.end], words));
+            .map(|hit| holder::from_word(cx, hit.value, &words[hit.start..hit.end], words));
         held.into_iter().find(|held| Some(held.holder) == proposal.holder)
     }
 
@@ -111,11 +114,11 @@ impl<'a> Grounder<'a, '_> {
         );
 
         if item.typed.is_none_or(|typed| !typed.strong) {
-            let found = || answer::types(cx, whole).into_iter().next().filter(|_| is_new);
+            let found = || kinds::types(cx, whole).into_iter().next().filter(|_| is_new);
             item.typed = self.stated_type(proposal, whole).or(item.typed).or_else(found);
         }
         if item.held.as_ref().is_none_or(|held| held.doubt.is_some()) {
-            let found = || answer::holder_named_in(cx, whole).filter(|_| is_new);
+            let found = || holder::named_in(cx, whole).filter(|_| is_new);
             let stated = self
                 .stated_holder(proposal, quoted)
                 .filter(|held| is_new || held.holder != Holder::Declarant);
@@ -132,7 +135,7 @@ impl<'a> Grounder<'a, '_> {
                 && claim.holder.is_none()
                 && self.stated_holder(proposal, words).is_some()
                 && item.held.as_ref().is_none_or(|it| it.holder != Holder::Joint);
-            if (is_unknown || is_stated) && settle::holder_of(cx, item, &claim.sections) != holder {
+            if (is_unknown || is_stated) && placement::holder_of(cx, item, &claim.sections) != holder {
                 item.held = Some(Held { holder, words, doubt: None });
                 doubts.push(format!("a model took the holder from {}", cx.quoted(words)));
             }
@@ -163,7 +166,7 @@ impl<'a> Grounder<'a, '_> {
                 .and_then(|at| Some((quoted[at].percent()?, &quoted[at..=at])));
         }
 
-        let holder = settle::holder_of(cx, item, &claim.sections);
+        let holder = placement::holder_of(cx, item, &claim.sections);
         let typed = item.typed.map(|typed| typed.interest_type);
         let is_same_amount = match item.amount {
             Some((money, _)) => {

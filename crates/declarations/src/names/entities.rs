@@ -1,12 +1,13 @@
 //! Picks, from the names in a clause, those that an interest is in.
 
-use crate::context::Cx;
-use crate::names::{LINKS, has_legal_form, is_strong};
-use crate::profile::{Cue, List};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
 
+use super::{LINKS, has_legal_form, is_strong};
+use crate::context::Context;
+use crate::profile::keys::{Cue, List};
+
 /// Whether the name at `at` is a person's, as in "my wife, Ada Quill, is".
-fn is_person(cx: &Cx, words: Phrase, at: usize, name: Phrase) -> bool {
+fn is_person(cx: &Context, words: Phrase, at: usize, name: Phrase) -> bool {
     let before = &words[..words[..at].iter().rposition(Token::is_content).map_or(0, |it| it + 1)];
     let after = &words[at + 1..];
     let has_other = words.iter().enumerate().any(|(it, word)| it != at && word.name_words().is_some());
@@ -28,7 +29,7 @@ fn is_person(cx: &Cx, words: Phrase, at: usize, name: Phrase) -> bool {
 }
 
 /// Whether the words between two names join them in one list.
-fn is_listed(cx: &Cx, gap: Phrase) -> Option<bool> {
+fn is_listed(cx: &Context, gap: Phrase) -> Option<bool> {
     let depth: Vec<usize> = depths(gap).collect();
     let join = (0..gap.len()).rfind(|&at| {
         depth[at] == 0 && (gap[at].is_any(&["and", ",", "&", "plus", "/", "+", "also"]) || gap[at].is_break())
@@ -39,7 +40,7 @@ fn is_listed(cx: &Cx, gap: Phrase) -> Option<bool> {
 }
 
 /// The places of the entities' names in a clause whose names are single tokens.
-pub(crate) fn entities(cx: &Cx, words: Phrase) -> Vec<usize> {
+pub(crate) fn entities(cx: &Context, words: Phrase) -> Vec<usize> {
     let mut chosen: Vec<usize> = Vec::new();
     let mut fallback = None;
     for (at, depth) in depths(words).enumerate() {

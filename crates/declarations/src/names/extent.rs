@@ -1,11 +1,13 @@
 //! How far a name runs: which small words join its parts, and which end it.
 
-use super::{Finder, LINKS, has_legal_form, is_strong};
-use crate::profile::{Cue, List};
-use crate::wording::{Listed, Wording};
 use affiant_layout::Case;
 
-impl Finder<'_, '_> {
+use super::finder::NameFinder;
+use super::{LINKS, has_legal_form, is_strong};
+use crate::profile::keys::{Cue, List};
+use crate::wording::{Listed, Wording};
+
+impl NameFinder<'_, '_> {
     /// Where the run of a name's words from `start` ends. With `links` it may cross "of", "and" and the like.
     pub(super) fn run(&self, start: usize, links: bool) -> usize {
         let words = self.words;

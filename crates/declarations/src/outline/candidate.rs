@@ -1,15 +1,18 @@
 //! Lines that could be headings, judged one at a time.
 
 use affiant_document::{Kind, Numbering, Style};
-
-use super::subject::{Subject, subject};
-use crate::context::Cx;
-use crate::entries::{Entry, Line, Origin};
-use crate::names;
-use crate::names::entities;
-use crate::profile::{Column, Cue, Field, List};
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt, Token, depths};
+
+use crate::context::Context;
+use crate::entries::entry::Entry;
+use crate::entries::line::{EntryLine, Origin};
+use crate::names;
+use crate::names::collapse::collapse;
+use crate::names::entities::entities;
+use crate::names::person::{is_name_alone, person};
+use crate::phrase::subject::{Subject, subject};
+use crate::profile::keys::{Column, Cue, Field, List};
+use crate::wording::{Listed, Wording};
 
 /// How a heading is set. A form sets all the headings of one level alike.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -61,7 +64,11 @@ pub(super) struct Candidate<'a> {
 }
 
 /// Whether a lone word such as "Particulars", met in a section, heads the answer and not the declarant's details.
-pub(super) fn heads_answer<'a>(cx: &Cx<'a>, candidate: &Candidate<'a>, next: Option<&Entry<'a>>) -> bool {
+pub(super) fn heads_answer<'a>(
+    cx: &Context<'a>,
+    candidate: &Candidate<'a>,
+    next: Option<&Entry<'a>>,
+) -> bool {
     let label = cx.unbracketed(candidate.label);
     let field = next.and_then(Entry::line).and_then(|line| line.field(cx));
     label.size() == 1
@@ -72,7 +79,7 @@ pub(super) fn heads_answer<'a>(cx: &Cx<'a>, candidate: &Candidate<'a>, next: Opt
 }
 
 /// Where the answer starts in a printed statement that is to be marked true or false: "I hold shares. Y/N: N".
-fn yes_no_slot<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<usize> {
+fn yes_no_slot<'a>(cx: &Context<'a>, line: &EntryLine<'a>) -> Option<usize> {
     let text = line.text;
     let is_choice = |word: &Token| word.is_any(&["yes", "no", "y", "n", "true", "false"]);
     let is_slot = |word: &Token| is_choice(word) || word.is_tick() || !word.is_content();
@@ -91,7 +98,7 @@ fn yes_no_slot<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<usize> {
 }
 
 /// The heading's own words, and what follows them.
-fn split<'a>(cx: &Cx<'a>, line: &Line<'a>) -> (Phrase<'a>, Phrase<'a>) {
+fn split<'a>(cx: &Context<'a>, line: &EntryLine<'a>) -> (Phrase<'a>, Phrase<'a>) {
     let is_topical = |words| subject(cx, words).is_some() || (cx.rules.own_headings && line.marker.is_some());
     if line.column(cx) == Some(Column::Section)
         || line.label.is_some_and(|label| label.size() == 1 && label[0].is("q"))
@@ -164,13 +171,13 @@ enum Stated {
 }
 
 /// Whether the words declare or deny something, as no heading does.
-fn statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Stated> {
+fn statement<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Option<Stated> {
     let plain = if words.is_bracketed() { words } else { cx.unbracketed(words) };
     let asks = plain.iter().any(|word| word.is_any(&["you", "your", "?"])) && !plain.has("i");
     if asks || cx.words[Cue::Instruction].opening(plain).is_some() {
         return None;
     }
-    let named = names::collapse(cx, plain);
+    let named = collapse(cx, plain);
     let has_lower_words =
         plain.iter().any(|word| word.is_word() && !word.is_capitalised() && !cx.is_everyday(word));
     let is_entity = |&at: &usize| {
@@ -211,7 +218,7 @@ fn statement<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<Stated> {
     (denies || has_sum || is_deferred).then_some(Stated::Perhaps)
 }
 
-pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a>> {
+pub(super) fn candidate<'a>(cx: &Context<'a>, line: &EntryLine<'a>) -> Option<Candidate<'a>> {
     if matches!(line.origin, Origin::Answer | Origin::Particular | Origin::Speaker) {
         return None;
     }
@@ -284,7 +291,7 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
         .is_some_and(|(field, value)| field != Field::Other || !is_set_as_heading && !value.is_empty())
         && (line.label.is_some()
             && !rest.is_blank()
-            && crate::about::person(cx, rest).is_some_and(|name| !names::is_strong(cx, name))
+            && person(cx, rest).is_some_and(|name| !names::is_strong(cx, name))
             || subject(cx, label).is_none_or(|it| !it.strong));
     let is_value =
         (line.column(cx).is_some() && !is_set_as_heading && !(rest.is_empty() && shape.is_marked()))
@@ -301,9 +308,10 @@ pub(super) fn candidate<'a>(cx: &Cx<'a>, line: &Line<'a>) -> Option<Candidate<'a
     let is_remark = cx.words[Cue::RemarkLead].opening(line.text).is_some() || cx.words[Cue::Remark].any(main);
     let is_dated = main.iter().any(|word| word.date().is_some()) && !is_set_as_heading && !asks;
     // "Ada Quill, Director"
-    let is_person = label.split(|it| it.is(",")).next().is_some_and(|it| {
-        it.len() < label.len() && crate::about::is_name_alone(cx, it) && subject(cx, it).is_none()
-    });
+    let is_person = label
+        .split(|it| it.is(","))
+        .next()
+        .is_some_and(|it| it.len() < label.len() && is_name_alone(cx, it) && subject(cx, it).is_none());
     if main.size() > longest || is_person || is_sentence || is_aside || is_remark || is_dated {
         return None;
     }

@@ -1,48 +1,24 @@
 //! Decides which of the candidates are the form's headings, and which section each opens.
 
 use affiant_document::Kind;
-
-use super::candidate::{Candidate, Shape, candidate, heads_answer};
-use super::stray::is_stray_heading;
-use super::subject::subject;
-use super::{named, printed};
-use crate::about::is_name_alone;
-use crate::context::Cx;
-use crate::entries::{Entry, Line, Origin};
-use crate::names;
-use crate::profile::{Column, Cue, Field};
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
 
-#[derive(Debug, Clone, PartialEq)]
-pub(super) enum Opens {
-    /// Sections of the profile, and whether the heading's words settle that.
-    Known {
-        sections: Vec<usize>,
-        sure: bool,
-    },
-    /// A section that the profile does not have. `familiar` says that it is plainly another subject.
-    Further {
-        familiar: bool,
-    },
-    /// A section of a form that is read by its own headings. A parent's sections are its sub-parts.
-    Printed {
-        number: Option<String>,
-        is_parent: bool,
-    },
-    Particulars,
-    Closing,
-}
-
-pub(super) struct Found<'a> {
-    /// Its place among the entries.
-    pub(super) at: usize,
-    pub(super) candidate: Candidate<'a>,
-    pub(super) opens: Opens,
-}
+use super::candidate::{Candidate, Shape, candidate, heads_answer};
+use super::found::{Found, Opens};
+use super::stray::is_stray_heading;
+use super::{named, printed};
+use crate::context::Context;
+use crate::entries::entry::Entry;
+use crate::entries::line::{EntryLine, Origin};
+use crate::names;
+use crate::names::collapse::collapse;
+use crate::names::person::is_name_alone;
+use crate::phrase::subject::subject;
+use crate::profile::keys::{Column, Cue, Field};
+use crate::wording::{Listed, Wording};
 
 /// No entry before `first` is a heading.
-pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<Found<'a>> {
+pub(super) fn find<'a>(cx: &Context<'a>, entries: &[Entry<'a>], first: usize) -> Vec<Found<'a>> {
     let mut candidates: Vec<(usize, Candidate)> = entries
         .iter()
         .enumerate()
@@ -164,10 +140,10 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
                 && (stands_out || candidate.shape.is_labelled())
                 && (is_usual(&candidate) || main.size() <= 5) =>
             {
-                Opens::Further { familiar: true }
+                Opens::Extra { familiar: true }
             }
             _ if is_usual(&candidate) && is_unfamiliar_heading(cx, entries, &found, at, &candidate) => {
-                Opens::Further { familiar: false }
+                Opens::Extra { familiar: false }
             }
             // In a table of questions and answers, any other row ends the answer above it.
             _ if is_usual(&candidate)
@@ -183,7 +159,7 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
                 && is_stray_heading(cx, entries, &found, at, &candidate) =>
             {
                 strays.push(at);
-                Opens::Further { familiar: false }
+                Opens::Extra { familiar: false }
             }
             _ => continue,
         };
@@ -195,8 +171,8 @@ pub(super) fn find<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], first: usize) -> Vec<
 }
 
 /// Whether a line asks for the details of the ticks above it, which stand in a block with no room between them.
-fn is_details<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &[Found<'a>], at: usize) -> bool {
-    let asks = |line: &Line<'a>| {
+fn is_details<'a>(cx: &Context<'a>, entries: &[Entry<'a>], found: &[Found<'a>], at: usize) -> bool {
+    let asks = |line: &EntryLine<'a>| {
         [Cue::DetailsOfYes, Cue::FollowUp]
             .iter()
             .any(|&cue| cx.words[cue].any(line.label.unwrap_or(line.text)))
@@ -212,7 +188,7 @@ fn is_details<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &[Found<'a>], at: u
 
 /// Drops the form's own title and letterhead, which may well mention directors or investments.
 fn without_titles<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     entries: &[Entry<'a>],
     mut candidates: Vec<(usize, Candidate<'a>)>,
 ) -> Vec<(usize, Candidate<'a>)> {
@@ -253,7 +229,7 @@ fn without_titles<'a>(
         let is_answered =
             !it.rest.is_blank() && it.shape.is_labelled() && cx.words[Cue::Nil].whole(it.rest).is_some();
         let says_form = it.label.iter().chain(it.rest).any(|word| word.is_in(Wording::FormWord));
-        let is_letterhead = names::collapse(cx, it.label)
+        let is_letterhead = collapse(cx, it.label)
             .iter()
             .any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name)));
         let is_title = *at < head || (*at < 3 && (says_form || is_letterhead) && !it.label.has("?"));
@@ -266,7 +242,7 @@ fn without_titles<'a>(
 }
 
 /// The shape that opens the most different sections.
-fn usual_shape(cx: &Cx, candidates: &[(usize, Candidate)]) -> Option<Shape> {
+fn usual_shape(cx: &Context, candidates: &[(usize, Candidate)]) -> Option<Shape> {
     let mut tallies: Vec<(Shape, Vec<usize>)> = Vec::new();
     for (_, candidate) in candidates {
         let Some(subject) = &candidate.subject else { continue };
@@ -285,14 +261,14 @@ fn usual_shape(cx: &Cx, candidates: &[(usize, Candidate)]) -> Option<Shape> {
 }
 
 /// Whether the words are an undertaking, a notice or a sign-off.
-fn is_courtesy(cx: &Cx, label: Phrase) -> bool {
+fn is_courtesy(cx: &Context, label: Phrase) -> bool {
     [Cue::Boilerplate, Cue::OfficeUse, Cue::Guidance].iter().any(|&cue| cx.words[cue].any(label))
         || cx.words[Cue::SignOff].whole(label).is_some()
 }
 
 /// Whether a line in the usual shape, with no word that the profile knows, is a heading all the same.
 fn is_unfamiliar_heading<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     entries: &[Entry<'a>],
     found: &[Found<'a>],
     at: usize,
@@ -325,7 +301,7 @@ fn is_unfamiliar_heading<'a>(
     }
     let follows_heading =
         found.last().is_some_and(|last| last.at + 1 == at && last.candidate.rest.is_blank());
-    let named = names::collapse(cx, label);
+    let named = collapse(cx, label);
     let is_name = named
         .iter()
         .any(|word| word.name_words().is_some_and(|name| names::is_strong(cx, name) || !shape.is_marked()));
@@ -338,7 +314,12 @@ fn is_unfamiliar_heading<'a>(
 
 /// Gives the sections that no heading names to the headings that name none: by what stands under them, and
 /// then in order, if there are as many of the one as of the other.
-fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Found<'a>>, strays: &[usize]) {
+fn settle_unfamiliar<'a>(
+    cx: &Context<'a>,
+    entries: &[Entry<'a>],
+    found: &mut Vec<Found<'a>>,
+    strays: &[usize],
+) {
     let is_sure_of = |found: &[Found], section: usize| {
         found
             .iter()
@@ -358,22 +339,20 @@ fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Fou
             let is_taken =
                 is_sure_of(found, sections[0]) || found[..at].iter().any(|it| it.opens == found[at].opens);
             if is_taken {
-                found[at].opens = Opens::Further { familiar: false };
+                found[at].opens = Opens::Extra { familiar: false };
             }
         }
     }
     let unknown = |found: &[Found]| {
-        (0..found.len())
-            .filter(|&at| found[at].opens == Opens::Further { familiar: false })
-            .collect::<Vec<_>>()
+        (0..found.len()).filter(|&at| found[at].opens == Opens::Extra { familiar: false }).collect::<Vec<_>>()
     };
     for at in unknown(found) {
         let end = found.get(at + 1).map_or(entries.len(), |next| next.at);
         let below =
             entries[found[at].at + 1..end].iter().filter_map(|entry| entry.line()).map(|line| line.text);
         let mut texts = std::iter::once(found[at].candidate.rest).chain(below).take(3);
-        let told = texts
-            .find_map(|words: Phrase<'a>| subject(cx, names::collapse(cx, words)).filter(|it| it.strong));
+        let told =
+            texts.find_map(|words: Phrase<'a>| subject(cx, collapse(cx, words)).filter(|it| it.strong));
         if let Some(section) =
             told.map(|it| it.sections[0]).filter(|section| unclaimed(found).contains(section))
         {
@@ -408,7 +387,7 @@ fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Fou
         .map_or(usize::MAX, |at| found[at].at);
     let last = found.iter().rposition(|it| matches!(it.opens, Opens::Known { .. })).unwrap_or(found.len());
     // An unfamiliar row or column after the last section is no part of that section's answer.
-    for it in found.iter_mut().skip(last).filter(|it| it.opens == Opens::Further { familiar: false }) {
+    for it in found.iter_mut().skip(last).filter(|it| it.opens == Opens::Extra { familiar: false }) {
         if entries[it.at].line().is_some_and(|line| line.origin == Origin::Row)
             && !it.candidate.label.has("?")
         {
@@ -416,7 +395,7 @@ fn settle_unfamiliar<'a>(cx: &Cx<'a>, entries: &[Entry<'a>], found: &mut Vec<Fou
         }
     }
     found.retain(|it| {
-        it.opens != Opens::Further { familiar: false }
+        it.opens != Opens::Extra { familiar: false }
             || strays.contains(&it.at)
             || (it.at > first
                 && (it.candidate.shape.is_marked()

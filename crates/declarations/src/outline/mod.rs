@@ -1,131 +1,40 @@
 //! Gives each entry its place: among the form's particulars, under a heading, or in running text.
 
 mod candidate;
+mod found;
 mod headings;
 mod named;
 mod numbering;
+pub(crate) mod parts;
 mod printed;
 mod signer;
 mod stray;
-mod subject;
 mod unlabelled;
+mod walker;
 
 use affiant_document::{Format, Kind, Marker};
+use affiant_layout::PhraseExt;
 
-use self::headings::{Found, Opens};
-pub(crate) use self::subject::{listed, subject, topics};
-use crate::about::{Particulars, Rank, is_name_alone, person};
-use crate::context::Cx;
-use crate::entries::{Entry, Line, Origin, Record};
-use crate::profile::{Column, Cue, Field};
-use affiant_layout::{Phrase, PhraseExt};
+use self::found::{Found, Opens};
+use self::parts::{ExtraSection, Heading, Outline, Part};
+use self::walker::{Stage, Walker};
+use crate::about::Rank;
+use crate::context::Context;
+use crate::entries::entry::Entry;
+use crate::entries::line::{EntryLine, Origin};
+use crate::names;
+use crate::names::person::{is_name_alone, person};
+use crate::phrase::subject::slug;
+use crate::profile::keys::{Column, Cue, Field};
 
-#[derive(Debug, Clone)]
-pub(crate) struct Heading<'a> {
-    /// As printed, with its number.
-    pub(crate) words: Phrase<'a>,
-    pub(crate) label: Phrase<'a>,
-    /// The `heading` of its rows.
-    pub(crate) title: String,
-    pub(crate) number: Option<String>,
-    /// Places in the profile's sections or, past them, in `Outline::further`.
-    pub(crate) sections: Vec<usize>,
-    /// Whether the section had to be guessed.
-    pub(crate) guessed: bool,
-}
-
-/// A stretch of the form: what stands under one heading, or running text under none.
-#[derive(Debug, Default)]
-pub(crate) struct Part<'a> {
-    pub(crate) heading: Option<Heading<'a>>,
-    pub(crate) entries: Vec<Entry<'a>>,
-    /// Whether it is written by someone other than the declarant, and so answers nothing.
-    pub(crate) foreign: bool,
-}
-
-/// A printed section that the profile does not have.
-pub(crate) struct Further {
-    pub(crate) name: String,
-    /// Whether it is plainly about something else, such as gifts.
-    pub(crate) familiar: bool,
-    /// Whether it only stands over sub-parts, and so needs no answer of its own.
-    pub(crate) is_parent: bool,
-}
-
-#[derive(Default)]
-pub(crate) struct Outline<'a> {
-    pub(crate) parts: Vec<Part<'a>>,
-    pub(crate) further: Vec<Further>,
-    pub(crate) particulars: Particulars<'a>,
-    /// The form's title and letterhead, which name the declarant's own organisation.
-    pub(crate) letterhead: Vec<Phrase<'a>>,
-    /// Lines that were taken as particulars, or as no one's answer.
-    pub(crate) set_aside: Vec<Phrase<'a>>,
-    /// Lines that are numbered as the headings are, and were not taken for one.
-    pub(crate) passed_over: Vec<Phrase<'a>>,
-    /// What stands in appended notices of alteration.
-    pub(crate) alterations: Vec<Entry<'a>>,
-    /// Sections that only held the details of others, and so have no row.
-    pub(crate) spare: Vec<usize>,
-    /// Whether anything was entered outside the questions that is no particular.
-    pub(crate) has_strays: bool,
-    /// Rows of a table of endnotes.
-    pub(crate) notes: Vec<Record<'a>>,
-}
-
-impl Outline<'_> {
-    pub(crate) fn section_name<'n>(&'n self, cx: &Cx<'n>, section: usize) -> &'n str {
-        cx.rules.sections.get(section).map_or_else(
-            || self.further[section - cx.rules.sections.len()].name.as_str(),
-            |it| it.name.as_str(),
-        )
-    }
-
-    /// The sections of the heading with a printed number.
-    pub(crate) fn numbered(&self, number: &str) -> Option<&[usize]> {
-        let headings = self.parts.iter().filter_map(|part| part.heading.as_ref());
-        headings
-            .into_iter()
-            .find(|heading| heading.number.as_deref() == Some(number))
-            .map(|heading| heading.sections.as_slice())
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    Opening,
-    Section,
-    Closed,
-    /// After "Yours sincerely".
-    SignedOff,
-    /// In a box for office use, or a quoted message.
-    Foreign,
-    Notes,
-}
-
-struct Walker<'a, 'c> {
-    cx: &'c Cx<'a>,
-    outline: Outline<'a>,
-    stage: Stage,
-    /// Fields that the next lines hold, unlabelled.
-    expected: &'c [Field],
-    headings_left: usize,
-    /// Where a letter says "Dear"; the lines above are its addresses.
-    greeting: Option<usize>,
-    /// Whether `>` marks an earlier message, as it does in an e-mail, and not the answers.
-    is_reply: bool,
-    /// The name that the document seems to be signed with.
-    signer: Option<Phrase<'a>>,
-}
-
-pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> {
+pub(crate) fn read<'a>(cx: &Context<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> {
     /// A notice of alteration among this many first entries is the form itself.
     const OPENING: usize = 10;
     let is_notice = |entry: &Entry<'a>| matches!(entry, Entry::Line(line) if line.text.size() <= 14 && cx.words[Cue::Alteration].any(line.text));
     let notice = entries.iter().skip(OPENING).position(is_notice).filter(|_| !cx.rules.moves_items());
     let alterations = notice.map(|at| entries.split_off(at + OPENING)).unwrap_or_default();
     let lines = || entries.iter().map(|entry| entry.line());
-    let greets = |line: Option<&Line>| {
+    let greets = |line: Option<&EntryLine>| {
         line.is_some_and(|line| {
             cx.words[Cue::Greeting].opening(line.text).is_some()
                 && line.text.size() <= 6
@@ -143,7 +52,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
     let found = headings::find(cx, &entries, greeting.unwrap_or(0));
     let headings_left = found
         .iter()
-        .filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Further { .. } | Opens::Printed { .. }))
+        .filter(|it| matches!(it.opens, Opens::Known { .. } | Opens::Extra { .. } | Opens::Printed { .. }))
         .count();
     let outline = Outline { parts: vec![Part::default()], alterations, ..Outline::default() };
     let is_reply = matches!(cx.document.format, Format::Text | Format::Html)
@@ -207,24 +116,7 @@ pub(crate) fn read<'a>(cx: &Cx<'a>, mut entries: Vec<Entry<'a>>) -> Outline<'a> 
 }
 
 impl<'a> Walker<'a, '_> {
-    fn keep(&mut self, entry: Entry<'a>) {
-        match (self.stage, entry) {
-            (Stage::Notes, Entry::Record(record)) => self.outline.notes.push(record),
-            (Stage::Notes, _) => {}
-            (_, entry) => {
-                self.outline.parts.last_mut().expect("there is always an open part").entries.push(entry)
-            }
-        }
-    }
-
-    fn enter(&mut self, stage: Stage) {
-        if stage != self.stage {
-            self.stage = stage;
-            self.outline.parts.push(Part { foreign: stage == Stage::Foreign, ..Part::default() });
-        }
-    }
-
-    fn heading(&mut self, found: Found<'a>, line: &Line<'a>) {
+    fn heading(&mut self, found: Found<'a>, line: &EntryLine<'a>) {
         let (cx, label) = (self.cx, found.candidate.label);
         let is_number = |marker: &&Marker| (marker.number.as_str(), marker.closer) != ("q", ':');
         let mut number = line.marker.as_ref().filter(is_number).map(|marker| marker.number.clone());
@@ -237,14 +129,14 @@ impl<'a> Walker<'a, '_> {
             Opens::Known { sections, sure } => (sections, !sure),
             Opens::Printed { number: printed, is_parent } => {
                 number = printed;
-                let is_taken = |name: &str| self.outline.further.iter().any(|it| it.name == name);
+                let is_taken = |name: &str| self.outline.extra_sections.iter().any(|it| it.name == name);
                 let name = Some(slug(cx, label)).filter(|name| !is_taken(name) || number.is_none());
                 let name = name.unwrap_or_else(|| {
                     format!("{}_{}", slug(cx, label), number.as_deref().unwrap_or_default())
                 });
-                (vec![self.further(Further { name, familiar: true, is_parent })], false)
+                (vec![self.extra_section(ExtraSection { name, familiar: true, is_parent })], false)
             }
-            Opens::Further { familiar } => {
+            Opens::Extra { familiar } => {
                 // A cell may give only the number of a section that the form lists elsewhere.
                 let by_number = self
                     .outline
@@ -252,7 +144,11 @@ impl<'a> Walker<'a, '_> {
                     .filter(|_| label.size() <= 1);
                 (
                     by_number.map(<[usize]>::to_vec).unwrap_or_else(|| {
-                        vec![self.further(Further { name: slug(cx, label), familiar, is_parent: false })]
+                        vec![self.extra_section(ExtraSection {
+                            name: slug(cx, label),
+                            familiar,
+                            is_parent: false,
+                        })]
                     }),
                     false,
                 )
@@ -296,18 +192,8 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    /// The place of a section that the profile does not have.
-    fn further(&mut self, section: Further) -> usize {
-        let further = &mut self.outline.further;
-        let at = further.iter().position(|it| it.name == section.name).unwrap_or_else(|| {
-            further.push(section);
-            further.len() - 1
-        });
-        self.cx.rules.sections.len() + at
-    }
-
     /// Deals with a line that is no heading. Returns whether that is the end of it.
-    fn takes(&mut self, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
+    fn takes(&mut self, line: &EntryLine<'a>, entries: &[Entry<'a>], at: usize) -> bool {
         let (cx, words) = (self.cx, self.cx.words);
         if line.origin == Origin::Speaker {
             self.outline.particulars.add(Field::Sender, Rank::Labelled, line.value);
@@ -372,15 +258,14 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether a line in a section is a footer. One that stands where the answer goes may be a company's name.
-    fn ends_page(&self, line: &Line<'a>) -> bool {
+    fn ends_page(&self, line: &EntryLine<'a>) -> bool {
         self.stage == Stage::Section
             && is_footer(self.cx, line)
-            && (self.headings_left == 0 && line.after_gap
-                || !crate::names::has_legal_form(self.cx, line.text))
+            && (self.headings_left == 0 && line.after_gap || !names::has_legal_form(self.cx, line.text))
     }
 
     /// Whether a label that could also belong to an interest, such as "Name" or "Date", is about the form.
-    fn is_particular(&self, field: Field, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
+    fn is_particular(&self, field: Field, line: &EntryLine<'a>, entries: &[Entry<'a>], at: usize) -> bool {
         let cx = self.cx;
         let near = |offset: isize| at.checked_add_signed(offset).and_then(|it| entries.get(it)?.line());
         // "Who: me"
@@ -393,10 +278,10 @@ impl<'a> Walker<'a, '_> {
         if self.stage != Stage::Section || line.origin == Origin::Particular {
             return true;
         }
-        let signs = |line: &Line<'a>| {
+        let signs = |line: &EntryLine<'a>| {
             matches!(line.field(cx), Some((Field::Signature | Field::DeclaredOn | Field::Date, _)))
         };
-        let in_record = |line: &Line<'a>| {
+        let in_record = |line: &EntryLine<'a>| {
             matches!(
                 line.column(cx),
                 Some(Column::Entity | Column::Holder | Column::Amount | Column::Percent | Column::Band)
@@ -427,7 +312,7 @@ impl<'a> Walker<'a, '_> {
 }
 
 /// Whether a line is the page's help line or imprint, with nothing of an answer in it.
-fn is_footer<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
+fn is_footer<'a>(cx: &Context<'a>, line: &EntryLine<'a>) -> bool {
     let text = line.text;
     // "the Compliance Officer" is whom to call; "Powered by Paws Ltd, director" is an interest.
     let is_own_role = |at: usize| {
@@ -443,13 +328,4 @@ fn is_footer<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
         && ![Cue::Deferred, Cue::Refused, Cue::Redacted].iter().any(|&cue| cx.words[cue].any(text))
         && !cx.words.holders.any(text)
         && !cx.words.types.find(text).any(|hit| hit.value.strong && is_own_role(hit.start))
-}
-
-/// A section's name from the first words of its heading.
-pub(crate) fn slug<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> String {
-    let label = if label.is_bracketed() { label } else { cx.unbracketed(label) };
-    let words = label.iter().filter(|word| (word.is_word() || word.is_number()) && !word.is("'s")).take(6);
-    // In another language one token may be several words, or end in an apostrophe.
-    let parts = words.flat_map(|word| word.text.trim_end_matches(['\'', '’']).split_whitespace());
-    parts.take(6).map(str::to_lowercase).collect::<Vec<_>>().join("_")
 }

@@ -1,15 +1,16 @@
 //! The headings of a form that has a profile of its own.
 
-use super::candidate::Candidate;
-use super::headings::{Found, Opens};
-use crate::context::Cx;
-use crate::entries::Entry;
-use crate::profile::Cue;
 use affiant_layout::PhraseExt;
+
+use super::candidate::Candidate;
+use super::found::{Found, Opens};
+use crate::context::Context;
+use crate::entries::entry::Entry;
+use crate::profile::keys::Cue;
 
 /// A heading is one of the profile's, with its number if it has one.
 pub(super) fn find<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     entries: &[Entry<'a>],
     candidates: Vec<(usize, Candidate<'a>)>,
 ) -> Vec<Found<'a>> {

@@ -23,7 +23,7 @@ enum Count {
 /// A way of numbering: how it counts, whether in capitals, and the word before the number.
 type Scheme = (Count, bool, &'static str);
 /// A number, and the letter after it: 4b is (4, 2).
-type Rank = (u32, u32);
+type Ordinal = (u32, u32);
 
 /// A run is looked for among this many numbered lines at most. More are a list of holdings.
 const MOST_LINES: usize = 600;
@@ -44,7 +44,7 @@ fn letter(text: &str) -> Option<u32> {
 }
 
 /// Every way to read a marker. "I" is the ninth letter or the first numeral.
-fn readings(marker: &Marker) -> Vec<(Scheme, Rank)> {
+fn readings(marker: &Marker) -> Vec<(Scheme, Ordinal)> {
     let number = marker.number.as_str();
     let upper = matches!(marker.numbering, Numbering::Upper | Numbering::UpperRoman)
         || (marker.numbering == Numbering::Dotted && number.starts_with(char::is_alphabetic));
@@ -71,7 +71,7 @@ fn readings(marker: &Marker) -> Vec<(Scheme, Rank)> {
 }
 
 /// What it costs a run to go from one number to another, if it can.
-fn step((number, part): Rank, (next, next_part): Rank) -> Option<i32> {
+fn step((number, part): Ordinal, (next, next_part): Ordinal) -> Option<i32> {
     match next.checked_sub(number)? {
         0 => (next_part == part + 1).then_some(0),
         1 => (next_part <= 1).then_some(0),
@@ -84,7 +84,7 @@ fn step((number, part): Rank, (next, next_part): Rank) -> Option<i32> {
 /// The best run among the lines: their places in `lines`, and its score. `bonus` is what a line gains from
 /// standing over the lines up to the next of its run.
 pub(super) fn best_run(lines: &[Numbered], bonus: &dyn Fn(usize, usize) -> i32) -> (Vec<usize>, i32) {
-    let nodes: Vec<(usize, Scheme, Rank)> = lines
+    let nodes: Vec<(usize, Scheme, Ordinal)> = lines
         .iter()
         .take(MOST_LINES)
         .enumerate()

@@ -1,39 +1,43 @@
 //! The headings of an unknown form, from its numbering and typography alone.
 
 use affiant_document::{Kind, Numbering};
-
-use super::candidate::{Candidate, Shape, heads_answer};
-use super::headings::{Found, Opens};
-use super::numbering::{Numbered, best_run, is_first};
-use crate::context::Cx;
-use crate::entries::{Entry, Line, Origin};
-use crate::names;
-use crate::profile::{Column, Cue};
 use affiant_layout::{Phrase, PhraseExt, Token};
 
-struct Form<'a, 'c> {
-    cx: &'c Cx<'a>,
+use super::candidate::{Candidate, Shape, heads_answer};
+use super::found::{Found, Opens};
+use super::numbering::{Numbered, best_run, is_first};
+use crate::context::Context;
+use crate::entries::entry::Entry;
+use crate::entries::line::{EntryLine, Origin};
+use crate::names;
+use crate::names::collapse::collapse;
+use crate::phrase::voice::is_guidance;
+use crate::profile::keys::{Column, Cue};
+
+struct UnknownForm<'a, 'c> {
+    cx: &'c Context<'a>,
     entries: &'c [Entry<'a>],
     /// For each entry, whether it is a place for an answer or plainly is one.
     answers: Vec<bool>,
 }
 
 /// A heading: its place among the entries, and its number with its parent's.
-type Chosen = (usize, Option<String>, Role);
+type ChosenHeading = (usize, Option<String>, HeadingRole);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum HeadingRole {
     Section,
     /// It stands over sub-parts, which are the sections.
     Parent,
 }
 
 pub(super) fn find<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     entries: &[Entry<'a>],
     candidates: Vec<(usize, Candidate<'a>)>,
 ) -> Vec<Found<'a>> {
-    let form = Form { cx, entries, answers: entries.iter().map(|entry| is_answer(cx, entry)).collect() };
+    let form =
+        UnknownForm { cx, entries, answers: entries.iter().map(|entry| is_answer(cx, entry)).collect() };
     let mut chosen = form.numbered(&candidates);
     if chosen.len() < 3 {
         chosen = Some(form.unnumbered(&candidates)).filter(|it| it.len() > chosen.len()).unwrap_or(chosen);
@@ -63,7 +67,7 @@ pub(super) fn find<'a>(
             _ if at > first && heads_answer(cx, &candidate, entries.get(at + 1)) => return None,
             _ if stands_out && cx.words[Cue::Preamble].whole(label).is_some() => Opens::Particulars,
             Some((_, number, role)) => {
-                Opens::Printed { number: number.clone(), is_parent: *role == Role::Parent }
+                Opens::Printed { number: number.clone(), is_parent: *role == HeadingRole::Parent }
             }
             // A heading as large as the sections' ends the one above it.
             None if at > first
@@ -84,14 +88,11 @@ pub(super) fn find<'a>(
     found.collect()
 }
 
-fn has_body_name<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
-    names::collapse(cx, words)
-        .iter()
-        .filter_map(Token::name_words)
-        .any(|name| names::has_legal_form(cx, name))
+fn has_body_name<'a>(cx: &Context<'a>, words: Phrase<'a>) -> bool {
+    collapse(cx, words).iter().filter_map(Token::name_words).any(|name| names::has_legal_form(cx, name))
 }
 
-fn is_answer<'a>(cx: &Cx<'a>, entry: &Entry<'a>) -> bool {
+fn is_answer<'a>(cx: &Context<'a>, entry: &Entry<'a>) -> bool {
     let is_reply = |words: Phrase<'a>| {
         words.size() <= 5
             && (cx.words[Cue::Nil].whole(words).is_some() || cx.words[Cue::Yes].whole(words).is_some())
@@ -104,8 +105,8 @@ fn is_answer<'a>(cx: &Cx<'a>, entry: &Entry<'a>) -> bool {
     }
 }
 
-impl<'a> Form<'a, '_> {
-    fn line(&self, at: usize) -> &Line<'a> {
+impl<'a> UnknownForm<'a, '_> {
+    fn line(&self, at: usize) -> &EntryLine<'a> {
         self.entries[at].line().expect("candidates are lines")
     }
 
@@ -113,7 +114,7 @@ impl<'a> Form<'a, '_> {
     fn is_answered(&self, at: usize, end: usize) -> bool {
         let is_written = |it: usize| {
             self.entries[it].line().is_some_and(|line| {
-                !crate::voice::is_guidance(self.cx, line.text)
+                !is_guidance(self.cx, line.text)
                     && line.text.size() < 30
                     && (line.text.has("i") || has_body_name(self.cx, line.text))
             })
@@ -121,7 +122,7 @@ impl<'a> Form<'a, '_> {
         self.answers[at..end].contains(&true) || (at + 1..end).any(is_written)
     }
 
-    fn numbered(&self, candidates: &[(usize, Candidate<'a>)]) -> Vec<Chosen> {
+    fn numbered(&self, candidates: &[(usize, Candidate<'a>)]) -> Vec<ChosenHeading> {
         let cx = self.cx;
         let marked: Vec<&(usize, Candidate)> = candidates
             .iter()
@@ -158,7 +159,7 @@ impl<'a> Form<'a, '_> {
             chosen.push((
                 lines[index].at,
                 Some(number.clone()),
-                if is_parent { Role::Parent } else { Role::Section },
+                if is_parent { HeadingRole::Parent } else { HeadingRole::Section },
             ));
             for sub in subs.into_iter().map(|it| &lines[it]) {
                 let repeats_parent = sub.marker.number.starts_with(number.as_str())
@@ -167,7 +168,7 @@ impl<'a> Form<'a, '_> {
                 chosen.push((
                     sub.at,
                     Some(format!("{}{}", if repeats_parent { "" } else { number }, sub.marker.number)),
-                    Role::Section,
+                    HeadingRole::Section,
                 ));
             }
         }
@@ -213,7 +214,7 @@ impl<'a> Form<'a, '_> {
     }
 
     /// The lines of the shape that most often stands over an answer.
-    fn unnumbered(&self, candidates: &[(usize, Candidate<'a>)]) -> Vec<Chosen> {
+    fn unnumbered(&self, candidates: &[(usize, Candidate<'a>)]) -> Vec<ChosenHeading> {
         let cx = self.cx;
         let could_head = |(at, it): &&(usize, Candidate<'a>)| {
             let line = self.line(*at);
@@ -241,6 +242,6 @@ impl<'a> Form<'a, '_> {
             .into_iter()
             .flat_map(members)
             .skip_while(|(_, it)| !cx.words[Cue::InterestSubject].any(it.label));
-        heads.map(|(at, _)| (*at, None, Role::Section)).collect()
+        heads.map(|(at, _)| (*at, None, HeadingRole::Section)).collect()
     }
 }

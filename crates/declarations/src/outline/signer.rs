@@ -2,16 +2,16 @@
 
 use affiant_layout::{Phrase, PhraseExt, Token};
 
-use crate::about::is_name_alone;
-use crate::context::Cx;
-use crate::entries::Entry;
-use crate::profile::{Cue, List};
+use crate::context::Context;
+use crate::entries::entry::Entry;
+use crate::names::person::is_name_alone;
+use crate::profile::keys::{Cue, List};
 
 /// A title or a signature is among this many lines at either end.
 const NEAR_EDGE: usize = 4;
 
 /// The runs of a line that could each be a person's full name, with the words that stand before them.
-fn names<'a>(cx: &Cx<'a>, line: Phrase<'a>) -> Vec<(Phrase<'a>, Phrase<'a>)> {
+fn names<'a>(cx: &Context<'a>, line: Phrase<'a>) -> Vec<(Phrase<'a>, Phrase<'a>)> {
     let is_part = |at: usize| {
         let word = &line[at];
         let is_inner = at > 0 && line.get(at + 1).is_some_and(Token::is_capitalised);
@@ -61,7 +61,7 @@ fn signs_for(short: Phrase, full: Phrase) -> bool {
 
 /// The likeliest full name of the declarant. `signed` is what was found of it so far.
 pub(super) fn find<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     entries: &[Entry<'a>],
     greeting: Option<usize>,
     signed: Option<Phrase<'a>>,

@@ -1,21 +1,23 @@
 //! Headings that are set unlike the form's own and name nothing known, such as one that the declarant added.
 
 use affiant_document::Kind;
+use affiant_layout::{Phrase, PhraseExt};
 
 use super::candidate::Candidate;
-use super::headings::{Found, Opens};
-use crate::about::is_name_alone;
-use crate::context::Cx;
-use crate::entries::{Entry, Origin};
+use super::found::{Found, Opens};
+use crate::context::Context;
+use crate::entries::entry::Entry;
+use crate::entries::line::Origin;
 use crate::names;
-use crate::profile::Cue;
-use affiant_layout::{Phrase, PhraseExt};
+use crate::names::collapse::collapse;
+use crate::names::person::is_name_alone;
+use crate::profile::keys::Cue;
 
 const LONGEST_HEADING: usize = 6;
 
 /// Whether a line opens a subject of its own, so that what follows is no part of the section above.
 pub(super) fn is_stray_heading<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     entries: &[Entry<'a>],
     found: &[Found<'a>],
     at: usize,
@@ -38,18 +40,18 @@ pub(super) fn is_stray_heading<'a>(
             Some(sections[0]) == cx.rules.family()
                 || cx.words[Cue::Nil].whole(entries[at - 1].words(cx)).is_some()
         }
-        opens => matches!(opens, Opens::Further { .. }),
+        opens => matches!(opens, Opens::Extra { .. }),
     };
     if !stands_alone || !ends_section() {
         return false;
     }
-    let below = names::collapse(cx, next.words(cx));
+    let below = collapse(cx, next.words(cx));
     let has_body =
         |words: Phrase<'a>| words.iter().filter_map(|it| it.name_words()).any(|it| names::is_strong(cx, it));
     let is_plain = label.iter().all(|it| cx.is_everyday(it));
     let is_set_as_one = shape.is_marked() || shape.is_labelled() || is_plain || label.size() == 1;
     // A relative's name, or a company's, may head the lines that are about it.
-    let is_name = has_body(names::collapse(cx, label))
+    let is_name = has_body(collapse(cx, label))
         || !is_plain
             && label.size() > 1
             && is_name_alone(cx, label)

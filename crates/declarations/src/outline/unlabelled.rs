@@ -1,18 +1,21 @@
 //! Reads the particulars of a form that stand without a label.
 
 use affiant_document::Kind;
-
-use super::{Stage, Walker};
-use crate::about::{Rank, is_name_alone};
-use crate::entries::{Entry, Line, Origin};
-use crate::names::LINKS;
-use crate::profile::{Cue, Field};
-use crate::wording::{Listed, Wording};
 use affiant_layout::{Phrase, PhraseExt};
+
+use super::walker::{Stage, Walker};
+use crate::about::Rank;
+use crate::entries::entry::Entry;
+use crate::entries::line::{EntryLine, Origin};
+use crate::names::person::is_name_alone;
+use crate::names::{self, LINKS};
+use crate::phrase::label::field_of;
+use crate::profile::keys::{Cue, Field};
+use crate::wording::{Listed, Wording};
 
 impl<'a> Walker<'a, '_> {
     /// Particulars that stand without a label: a letter's date, a name under "Yours sincerely".
-    pub(super) fn unlabelled(&mut self, line: &Line<'a>, entries: &[Entry<'a>], at: usize) -> bool {
+    pub(super) fn unlabelled(&mut self, line: &EntryLine<'a>, entries: &[Entry<'a>], at: usize) -> bool {
         let (cx, words, text) = (self.cx, self.cx.words, line.whole);
         let particulars = &mut self.outline.particulars;
         let signs =
@@ -27,7 +30,7 @@ impl<'a> Walker<'a, '_> {
             return true;
         }
         let particulars = &mut self.outline.particulars;
-        if let Some(field) = crate::entries::field_of(cx, line.text).filter(|field| {
+        if let Some(field) = field_of(cx, line.text).filter(|field| {
             self.stage != Stage::Section
                 || self.headings_left == 0
                     && matches!(field, Field::Date | Field::DeclaredOn | Field::Signature)
@@ -73,7 +76,7 @@ impl<'a> Walker<'a, '_> {
                     || word.is_capitalised()
                         && !cx.words.types.any(std::slice::from_ref(word))
                         && !word.is_in(Wording::NoPlace)
-                        && !crate::names::has_legal_form(cx, text)
+                        && !names::has_legal_form(cx, text)
             })
             && line.label.is_none();
         let is_apart =
@@ -173,7 +176,7 @@ impl<'a> Walker<'a, '_> {
             && line.kind != Kind::Item
             && !text.iter().any(|word| word.is_figure())
             && !text.last().is_some_and(|word| word.is("."));
-        let is_date_alone = |line: &Line| line.whole.size() == 1 && line.whole[0].date().is_some();
+        let is_date_alone = |line: &EntryLine| line.whole.size() == 1 && line.whole[0].date().is_some();
         let heads_note = at < 3
             && entries.get(at + 1).and_then(Entry::line).is_some_and(is_date_alone)
             && at > 0

@@ -7,8 +7,8 @@ use affiant_core::money::Currency;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::vocabulary::{Column, Cue, Field, List};
-use crate::form::ElementFile;
+use super::form_list::ElementFile;
+use super::keys::{Column, Cue, Field, List};
 use crate::record::{Holder, InterestType};
 
 pub(super) type Written = Vec<Spanned<String>>;

@@ -1,21 +1,25 @@
 //! Profiles: a form's sections and whatever else is peculiar to it.
 
 mod file;
-mod vocabulary;
+pub(crate) mod fold;
+pub(crate) mod form;
+pub(crate) mod form_list;
+pub(crate) mod keys;
+pub(crate) mod vocabulary;
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use affiant_core::date::DateOrder;
 use affiant_core::money::Currency;
 use affiant_core::{Error, ErrorCode};
-
-pub(crate) use self::file::Placement;
-use self::file::{Mistake, ProfileFile, WordsFile, Written};
-pub(crate) use self::vocabulary::{Column, Cue, Field, HolderWord, List, Vocabulary};
-use self::vocabulary::{add_all, add_each};
-use crate::form::{Form, Question};
-use crate::record::{Holder, InterestType};
 use affiant_layout::Patterns;
+
+use self::file::{Mistake, Placement, ProfileFile, WordsFile, Written};
+use self::fold::fold;
+use self::form::{Form, Question};
+use self::keys::{Column, Field};
+use self::vocabulary::{Vocabulary, add_all, add_each};
+use crate::record::{Holder, InterestType};
 
 const VOCABULARY: [&str; 4] = [
     include_str!("../../vocabulary/answers.toml"),
@@ -145,13 +149,6 @@ impl Rules {
 /// How to read one kind of form: its sections, and any words of its own.
 #[derive(Debug, Clone)]
 pub struct Profile(pub(crate) Arc<Rules>);
-
-/// Letters and digits alone, in lower case, so that spacing and punctuation don't matter.
-pub(crate) fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    folded.extend(text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase()));
-    folded
-}
 
 fn patterns(written: &Written) -> Result<Patterns, Mistake> {
     let mut patterns = Patterns::default();

@@ -2,11 +2,12 @@
 
 use affiant_core::{Finding, money};
 use affiant_document::Style;
-
-use super::{Settler, holder_of};
-use crate::answer::Claim;
-use crate::record::{Entity, Holder, Interest, InterestType, Row};
 use affiant_layout::PhraseExt;
+
+use super::placement::holder_of;
+use super::settler::Settler;
+use crate::claim::Claim;
+use crate::record::{Entity, Holder, Interest, InterestType, Row};
 
 impl<'a> Settler<'a, '_> {
     /// The type of an item that states none: the one that its heading names, or its section's first.

@@ -5,10 +5,11 @@ use std::ops::Range;
 use affiant_core::Span;
 use affiant_layout::{Phrase, PhraseExt, Token};
 
-use crate::context::Cx;
+use crate::context::Context;
 use crate::form::labels;
 use crate::names;
-use crate::profile::Cue;
+use crate::names::collapse::collapse;
+use crate::profile::keys::Cue;
 use crate::wording::{Listed, Wording};
 
 /// An answer of this many words must show whose denial it is, or of what.
@@ -17,7 +18,7 @@ const LONG: usize = 7;
 const OPENING: usize = 3;
 
 /// Whether an answer follows a label on its line such as "Default value:".
-fn has_clerical_label(cx: &Cx, answer: Phrase) -> bool {
+fn has_clerical_label(cx: &Context, answer: Phrase) -> bool {
     let Some(first) = answer.first() else { return false };
     let before = cx.document.source.text()[..first.span.start].trim_end_matches(' ');
     let start = || before.rfind('\n').map_or(0, |it| it + 1);
@@ -29,18 +30,18 @@ fn has_clerical_label(cx: &Cx, answer: Phrase) -> bool {
             .is_some_and(|it| it.is_in(Wording::Clerical))
 }
 
-fn has_clerical_word<'a>(cx: &Cx<'a>, answer: Phrase<'a>) -> bool {
+fn has_clerical_word<'a>(cx: &Context<'a>, answer: Phrase<'a>) -> bool {
     let is_clerical = |it: &Token| it.is_in(Wording::Clerical);
     let is_outside_a_name = |it: &Token<'a>| {
         it.name_words().map_or(is_clerical(it), |name| {
             name.size() < 3 && !names::is_strong(cx, name) && is_clerical(&name[0])
         })
     };
-    answer.iter().any(is_clerical) && names::collapse(cx, answer).iter().any(is_outside_a_name)
+    answer.iter().any(is_clerical) && collapse(cx, answer).iter().any(is_outside_a_name)
 }
 
 /// Whether an answer in which a nil was read may be somebody else's words about one.
-pub(super) fn is_only_mention<'a>(cx: &Cx<'a>, answer: Phrase<'a>) -> bool {
+pub(super) fn is_only_mention<'a>(cx: &Context<'a>, answer: Phrase<'a>) -> bool {
     if answer.iter().any(|it| it.is_tick() || it.is("x")) {
         return false;
     }

@@ -4,13 +4,14 @@ use affiant_core::{Absence, Span, Warning};
 use affiant_document::{Style, may_be_empty_box};
 use affiant_layout::{Phrase, PhraseExt};
 
-use crate::answer::{Claim, Says};
-use crate::context::Cx;
+use super::mention::is_only_mention;
+use crate::claim::{Claim, Says};
+use crate::context::Context;
 use crate::names;
-use crate::profile::Cue;
+use crate::profile::keys::Cue;
 
 /// Whether a symbol that was not made out as a tick box stands straight before or after some words.
-fn is_beside_unknown_mark(cx: &Cx, words: Phrase) -> bool {
+fn is_beside_unknown_mark(cx: &Context, words: Phrase) -> bool {
     let text = cx.document.source.text();
     let mut own = words.iter().filter(|it| it.is_word());
     let (Some(first), false) = (own.next(), words.iter().any(|it| it.is_tick() || it.is("x"))) else {
@@ -28,12 +29,12 @@ fn is_beside_unknown_mark(cx: &Cx, words: Phrase) -> bool {
 }
 
 /// Whether a reply says that its answers were typed into the message that it quotes.
-pub(crate) fn answers_inline(cx: &Cx) -> bool {
+pub(crate) fn answers_inline(cx: &Context) -> bool {
     let own = cx.document.quoted.first().map_or(0, |it| it.start);
     cx.words[Cue::AnswersBelow].any(cx.tokens(&[Span::new(0, own)]))
 }
 
-pub(super) fn set_aside<'a>(cx: &Cx<'a>, claims: &mut Vec<Claim<'a>>, warnings: &mut Vec<Warning>) {
+pub(super) fn set_aside<'a>(cx: &Context<'a>, claims: &mut Vec<Claim<'a>>, warnings: &mut Vec<Warning>) {
     let is_quoted = |it: &Claim| {
         !matches!(it.says, Says::Absent(Absence::Blank))
             && it.words.first().is_some_and(|it| cx.document.is_quoted(it.span.start))
@@ -64,7 +65,7 @@ pub(super) fn set_aside<'a>(cx: &Cx<'a>, claims: &mut Vec<Claim<'a>>, warnings: 
         claim.says = Says::Absent(Absence::Unreadable);
     }
     for claim in claims.iter_mut().filter(|it| matches!(it.says, Says::Nil { .. })) {
-        if super::mention::is_only_mention(cx, claim.answer) {
+        if is_only_mention(cx, claim.answer) {
             claim.says = Says::Unconfirmed;
             claim.doubts.push("this speaks of a nil, and may not be the declarant's own answer".to_owned());
             continue;

@@ -1,17 +1,19 @@
 //! Makes a row for each holder that a row names, in its cell for the holder or by a mark under a holder's heading.
 
-use crate::answer::{Reader, holder};
-use crate::context::Cx;
-use crate::entries::Value;
-use crate::profile::{Column, Cue};
-use crate::record::Holder;
 use affiant_layout::{Phrase, PhraseExt, Token, TokenKind, depths};
+
+use crate::answer::reader::PartReader;
+use crate::context::Context;
+use crate::entries::entry::Value;
+use crate::phrase::holder;
+use crate::profile::keys::{Column, Cue};
+use crate::record::Holder;
 
 /// A heading of more words than this asks something, and names no holder.
 const LONGEST_HEADING: usize = 4;
 
 /// The words for each holder in a cell such as "Spouse and dependent child".
-fn listed<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
+fn listed<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
     let of = |words: Phrase<'a>| holder::in_cell(cx, None, words).map(|it| it.holder);
     let is_join = |it: &Token| it.is_any(&["and", "&", "+", ",", ";", "/", "plus"]) || it.is_break();
     if words.iter().any(|it| it.is("or"))
@@ -43,7 +45,7 @@ fn listed<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Phrase<'a>> {
 }
 
 /// Whether a cell under a holder's heading says that the interest is theirs; `None` if it says something else.
-fn is_theirs(cx: &Cx, words: Phrase) -> Option<bool> {
+fn is_theirs(cx: &Context, words: Phrase) -> Option<bool> {
     let is_mark = |it: &Token| {
         it.kind == TokenKind::Tick(true)
             || it.is_any(&["x", "yes", "y", "true", "✓", "✔", "√", "×", "•", "●"])
@@ -56,7 +58,7 @@ fn is_theirs(cx: &Cx, words: Phrase) -> Option<bool> {
 }
 
 /// The holder whose column a heading says that it is. A column headed "Director" is about the post.
-pub(super) fn headed_by<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Holder> {
+pub(super) fn headed_by<'a>(cx: &Context<'a>, label: Phrase<'a>) -> Option<Holder> {
     let is_holder = match label.size() {
         1 if !cx.words.types.any(label) || label.has("partner") => true,
         size => size <= LONGEST_HEADING && cx.words.holders.any(label),
@@ -65,7 +67,7 @@ pub(super) fn headed_by<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Holder> {
 }
 
 /// The columns that are each headed by a holder, with that holder and whether the row marks them.
-fn columns<'a>(cx: &Cx<'a>, values: &[Value<'a>], entity: Option<usize>) -> Vec<(usize, Holder, bool)> {
+fn columns<'a>(cx: &Context<'a>, values: &[Value<'a>], entity: Option<usize>) -> Vec<(usize, Holder, bool)> {
     let column = |(at, value): (usize, &Value<'a>)| {
         Some((at, headed_by(cx, value.label)?, is_theirs(cx, value.words(cx))?))
     };
@@ -77,7 +79,7 @@ fn columns<'a>(cx: &Cx<'a>, values: &[Value<'a>], entity: Option<usize>) -> Vec<
     if columns.iter().any(is_plain) { columns } else { Vec::new() }
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> PartReader<'a, '_> {
     /// The row once for each of its holders, and whether its figures are for all of them together.
     fn by_holder(&mut self, values: Vec<Value<'a>>, entity: Option<usize>) -> (Vec<Vec<Value<'a>>>, bool) {
         let cx = self.cx;

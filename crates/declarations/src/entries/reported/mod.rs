@@ -10,12 +10,16 @@ use affiant_layout::{Phrase, PhraseExt};
 
 use self::people::People;
 use self::voice::Speaker;
-use super::{Entries, Entry, Line, Origin};
-use crate::context::Cx;
+use super::entry::Entry;
+use super::lettered::answers_by_letter;
+use super::line::{EntryLine, Origin};
+use super::list::Entries;
+use crate::context::Context;
 use crate::names;
-use crate::outline::subject;
-use crate::profile::{Column, Cue};
-use crate::sentence::sentences;
+use crate::names::collapse::collapse;
+use crate::phrase::sentence::sentences;
+use crate::phrase::subject::subject;
+use crate::profile::keys::{Column, Cue};
 use crate::wording::{Listed, Wording};
 
 /// An account of more lines than this is a report, in which a third person is no declarant.
@@ -26,8 +30,8 @@ fn is_first_person(words: Phrase) -> bool {
 }
 
 /// Whether a sentence in the first person declares or denies an interest.
-fn declares<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
-    let named = names::collapse(cx, words);
+fn declares<'a>(cx: &Context<'a>, words: Phrase<'a>) -> bool {
+    let named = collapse(cx, words);
     let is_denial = cx.words[Cue::Negation].any(named);
     let is_about = cx.words.types.find(named).any(|it| it.value.strong)
         || cx.rules.topics.find(named).any(|it| it.value.strong)
@@ -44,34 +48,34 @@ fn declares<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
 }
 
 /// Whether a sentence could say anything about an interest, unlike "I signed the minute book".
-fn bears_on_interests<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
-    let named = names::collapse(cx, words);
+fn bears_on_interests<'a>(cx: &Context<'a>, words: Phrase<'a>) -> bool {
+    let named = collapse(cx, words);
     let cues = [Cue::Negation, Cue::Past, Cue::Deferred, Cue::Refused, Cue::Unnamed];
     declares(cx, words)
         || cx.words.types.any(named)
         || cx.rules.topics.any(named)
         || cues.iter().any(|&cue| cx.words[cue].any(named))
-        || super::lettered::answers_by_letter(cx, words)
+        || answers_by_letter(cx, words)
         || named.iter().any(|it| it.is_figure() || it.name_words().is_some_and(|it| names::is_strong(cx, it)))
 }
 
-fn is_heading<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
+fn is_heading<'a>(cx: &Context<'a>, line: &EntryLine<'a>) -> bool {
     let label = line.label.unwrap_or(line.text);
     label.size() <= 6
         && !label.has(".")
         && !cx.words[Cue::Proceedings].any(label)
         && line.field(cx).is_none()
-        && subject(cx, names::collapse(cx, label)).is_some_and(|it| it.strong)
+        && subject(cx, collapse(cx, label)).is_some_and(|it| it.strong)
         && !cx.words[Cue::Reported].any(label)
 }
 
 /// Whether a paragraph opens with its subject, as in "Directorships. She is …".
-fn has_run_in_heading<'a>(cx: &Cx<'a>, line: &Line<'a>) -> bool {
+fn has_run_in_heading<'a>(cx: &Context<'a>, line: &EntryLine<'a>) -> bool {
     matches!(sentences(cx, line.text)[..], [first, _, ..] if !cx.words[Cue::Affirms].any(first) && is_heading(cx, &line.answer(cx, first.trimmed())))
 }
 
 /// What one line of the account has for one person.
-struct Said<'a> {
+struct Retelling<'a> {
     entry: usize,
     person: usize,
     words: Vec<Phrase<'a>>,
@@ -79,8 +83,12 @@ struct Said<'a> {
 }
 
 /// Each person's sentences. `None` if the writer declares interests of their own.
-fn sayings<'a>(cx: &Cx<'a>, entries: &Entries<'a>, people: &mut People<'a, '_>) -> Option<Vec<Said<'a>>> {
-    let mut all: Vec<Said> = Vec::new();
+fn sayings<'a>(
+    cx: &Context<'a>,
+    entries: &Entries<'a>,
+    people: &mut People<'a, '_>,
+) -> Option<Vec<Retelling<'a>>> {
+    let mut all: Vec<Retelling> = Vec::new();
     for (entry, (_, own)) in entries.list.iter().enumerate() {
         let Entry::Line(line) = own else { continue };
         let has_quotation =
@@ -116,13 +124,11 @@ fn sayings<'a>(cx: &Cx<'a>, entries: &Entries<'a>, people: &mut People<'a, '_>) 
                 None => speaker.says(cx, sentence, &mentions),
             };
             if all.last().is_none_or(|it| (it.entry, it.person) != (entry, speaker.person)) {
-                all.push(Said { entry, person: speaker.person, words: Vec::new(), declarations: 0 });
+                all.push(Retelling { entry, person: speaker.person, words: Vec::new(), declarations: 0 });
             }
             let said = all.last_mut().expect("there is one");
-            said.declarations += usize::from(
-                declares(cx, words)
-                    || super::lettered::answers_by_letter(cx, words) && is_first_person(words),
-            );
+            said.declarations +=
+                usize::from(declares(cx, words) || answers_by_letter(cx, words) && is_first_person(words));
             said.words.extend(bears_on_interests(cx, words).then_some(words));
         }
     }
@@ -130,7 +136,7 @@ fn sayings<'a>(cx: &Cx<'a>, entries: &Entries<'a>, people: &mut People<'a, '_>) 
 }
 
 /// The words that date a person's declaration: where they signed it, or else the first date of the account.
-fn dateline<'a>(cx: &Cx<'a>, lines: &[Phrase<'a>], name: Phrase<'a>) -> Phrase<'a> {
+fn dateline<'a>(cx: &Context<'a>, lines: &[Phrase<'a>], name: Phrase<'a>) -> Phrase<'a> {
     let dated = || lines.iter().copied().filter(|line| line.iter().any(|it| it.date().is_some()));
     let is_signed = |line: &Phrase| {
         line.size() <= 14
@@ -147,7 +153,7 @@ fn dateline<'a>(cx: &Cx<'a>, lines: &[Phrase<'a>], name: Phrase<'a>) -> Phrase<'
 }
 
 /// Rewrites an account in the third person as a declaration by each person who makes one in it.
-pub(super) fn retell<'a>(cx: &Cx<'a>, entries: &mut Entries<'a>) {
+pub(super) fn retell<'a>(cx: &Context<'a>, entries: &mut Entries<'a>) {
     let has_third_person =
         |line: &Phrase| line.iter().any(|it| people::is_pronoun(it) || cx.is_cue(Cue::Reports, it));
     if entries.list.len() > LONGEST
@@ -217,10 +223,13 @@ pub(super) fn retell<'a>(cx: &Cx<'a>, entries: &mut Entries<'a>) {
             each.flat_map(|(said, owner)| said.words.iter().map(move |&it| (it, owner))).enumerate()
         {
             let retold = match line.label.filter(|_| is_section && index == 0) {
-                Some(label) => {
-                    Line::pair(cx, &Line { whole: label, text: label, ..line.clone() }, words, Origin::Row)
-                }
-                None => Line {
+                Some(label) => EntryLine::pair(
+                    cx,
+                    &EntryLine { whole: label, text: label, ..line.clone() },
+                    words,
+                    Origin::Row,
+                ),
+                None => EntryLine {
                     label: None,
                     value: words,
                     after_gap: line.after_gap && index == 0,
@@ -240,7 +249,7 @@ pub(super) fn retell<'a>(cx: &Cx<'a>, entries: &mut Entries<'a>) {
             0,
             (
                 Some(owner),
-                Entry::Line(Line {
+                Entry::Line(EntryLine {
                     origin: Origin::Speaker,
                     whole: person.name,
                     text,

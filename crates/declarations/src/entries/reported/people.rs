@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use affiant_layout::{Phrase, PhraseExt, Token};
 
-use crate::about::is_name_alone;
-use crate::context::Cx;
-use crate::profile::{Cue, List};
+use crate::context::Context;
+use crate::names;
+use crate::names::person::is_name_alone;
+use crate::profile::keys::{Cue, List};
 
 /// A person's name has at most this many words.
 const LONGEST_NAME: usize = 4;
@@ -18,7 +19,7 @@ pub(super) enum Gender {
 }
 
 /// The gender that a word shows: a pronoun, a title or a word for a relative.
-pub(super) fn gender(cx: &Cx, word: &Token) -> Option<Gender> {
+pub(super) fn gender(cx: &Context, word: &Token) -> Option<Gender> {
     [(Cue::Masculine, Gender::He), (Cue::Feminine, Gender::She)]
         .into_iter()
         .find(|it| cx.is_cue(it.0, word))
@@ -48,7 +49,7 @@ pub(super) struct Mention {
 
 /// The people of a document.
 pub(super) struct People<'a, 'c> {
-    cx: &'c Cx<'a>,
+    cx: &'c Context<'a>,
     /// Every line of it.
     lines: &'c [Phrase<'a>],
     pub(super) all: Vec<Person<'a>>,
@@ -57,7 +58,7 @@ pub(super) struct People<'a, 'c> {
 }
 
 /// How many words a name has that starts with the first of them.
-fn name_length(cx: &Cx, words: Phrase) -> usize {
+fn name_length(cx: &Context, words: Phrase) -> usize {
     let is_part = |at: &usize| {
         let word = &words[*at];
         let is_next_capital = words.get(at + 1).is_some_and(Token::is_capitalised);
@@ -75,7 +76,7 @@ fn name_length(cx: &Cx, words: Phrase) -> usize {
 }
 
 /// The name that some words open with after its titles, and where it ends.
-fn titled<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Option<(Phrase<'a>, usize)> {
+fn titled<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Option<(Phrase<'a>, usize)> {
     let is_title = |it: &Token| it.is_capitalised() && cx.is(List::Honorifics, it);
     let start = words.iter().take_while(|it| is_title(it) || it.is(".")).count();
     let end = start + name_length(cx, &words[start..]);
@@ -90,7 +91,7 @@ fn has_all(name: Phrase, part: Phrase) -> bool {
 }
 
 impl<'a, 'c> People<'a, 'c> {
-    pub(super) fn new(cx: &'c Cx<'a>, lines: &'c [Phrase<'a>]) -> Self {
+    pub(super) fn new(cx: &'c Context<'a>, lines: &'c [Phrase<'a>]) -> Self {
         People { cx, lines, all: Vec::new(), recent: Vec::new() }
     }
 
@@ -192,7 +193,7 @@ impl<'a, 'c> People<'a, 'c> {
             && (speaks(name.len())
                 || rest.get(name.len()).is_some_and(|it| it.is_any(&["(", ","]) || it.text.ends_with("ed"))
                     && at == 0);
-        let is_in_body = crate::names::has_legal_form(cx, &rest[..rest.len().min(name.len() + 1)])
+        let is_in_body = names::has_legal_form(cx, &rest[..rest.len().min(name.len() + 1)])
             || name.iter().any(|it| cx.is(List::Bodies, it));
         let is_first_name = matches!(name, [only] if !cx.is_everyday(only) && speaks(1) && self.full_names().any(|it| it.0[0].key == only.key));
         (!name.is_empty() && is_opening && !is_in_body && (is_known || is_new || is_first_name)).then(|| {

@@ -3,9 +3,9 @@
 use affiant_layout::{Phrase, Token};
 
 use super::people::{Gender, Mention, gender, is_pronoun};
-use crate::context::Cx;
-use crate::outline::subject;
-use crate::profile::{Cue, List};
+use crate::context::Context;
+use crate::phrase::subject::subject;
+use crate::profile::keys::{Cue, List};
 use crate::wording::{Listed, Wording};
 
 /// A verb as it is reported, as "I" says it, and as it is said of somebody else.
@@ -36,7 +36,7 @@ pub(super) struct Speaker {
 }
 
 impl Speaker {
-    fn pronouns<'a>(&mut self, cx: &Cx<'a>, words: Phrase<'a>, mentions: &[Mention]) -> Vec<Token<'a>> {
+    fn pronouns<'a>(&mut self, cx: &Context<'a>, words: Phrase<'a>, mentions: &[Mention]) -> Vec<Token<'a>> {
         let (mut out, mut at) = (Vec::<Token>::new(), 0);
         let mut is_rival = std::mem::take(&mut self.has_rival);
         while at < words.len() {
@@ -78,7 +78,7 @@ impl Speaker {
     }
 
     /// Takes out "I said that", and makes a question of what led up to it.
-    fn without_frames<'a>(&mut self, cx: &Cx<'a>, words: Phrase<'a>) -> Vec<Token<'a>> {
+    fn without_frames<'a>(&mut self, cx: &Context<'a>, words: Phrase<'a>) -> Vec<Token<'a>> {
         let follows_own =
             |at: usize| words[..at].iter().rev().take(2).any(|it| it.is("i")) && !words[at - 1].is("not");
         let Some(verb) = cx.words[Cue::Reports].find(words).find(|it| follows_own(it.start)) else {
@@ -117,7 +117,7 @@ impl Speaker {
     }
 
     /// Makes each verb agree with "I", and takes reported speech back to the present.
-    fn verbs<'a>(&self, cx: &Cx<'a>, words: &mut [Token<'a>]) {
+    fn verbs<'a>(&self, cx: &Context<'a>, words: &mut [Token<'a>]) {
         let is_shifted = self.is_shifted && !words.iter().any(|it| it.is_in(Wording::TrulyPast));
         let mut own: Option<Token> = None;
         for at in 0..words.len() {
@@ -164,7 +164,12 @@ impl Speaker {
         }
     }
 
-    pub(super) fn says<'a>(&mut self, cx: &Cx<'a>, words: Phrase<'a>, mentions: &[Mention]) -> Phrase<'a> {
+    pub(super) fn says<'a>(
+        &mut self,
+        cx: &Context<'a>,
+        words: Phrase<'a>,
+        mentions: &[Mention],
+    ) -> Phrase<'a> {
         let words = self.pronouns(cx, words, mentions);
         let mut words = self.without_frames(cx, cx.keep(words));
         self.verbs(cx, &mut words);
@@ -173,7 +178,7 @@ impl Speaker {
 }
 
 /// The length of the post that follows a name, as in "(Treasurer)" and ", Finance Director,".
-fn aside(cx: &Cx, rest: Phrase) -> usize {
+fn aside(cx: &Context, rest: Phrase) -> usize {
     let closer = match rest.first() {
         Some(it) if it.is("(") => ")",
         Some(it) if it.is(",") => ",",

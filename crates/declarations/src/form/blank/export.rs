@@ -4,26 +4,26 @@ use std::ops::Range;
 
 use affiant_layout::{Layout, Phrase, PhraseExt};
 
-use super::{Draft, text};
-use crate::context::Cx;
-use crate::entries::field_of;
-use crate::form::file::without_number;
+use super::draft::{Draft, text};
+use crate::context::Context;
 use crate::form::labels::{self, is_about_interests};
-use crate::form::{Element, Question, Role, Slot};
-use crate::profile::{Column, Cue, Field};
-use crate::sentence::sentences;
+use crate::phrase::label::{column_of, field_of};
+use crate::phrase::sentence::sentences;
+use crate::profile::form::{Element, Question, Role, Slot};
+use crate::profile::form_list::without_number;
+use crate::profile::keys::{Column, Cue, Field};
 use crate::wording::{Listed, Wording};
 
 /// A title and some notes may stand above the header.
 const ROWS_ABOVE: usize = 8;
 
 /// The words of each cell of a row.
-fn cells<'a>(cx: &Cx<'a>, layout: &Layout<'a>, row: Range<usize>) -> Vec<Phrase<'a>> {
+fn cells<'a>(cx: &Context<'a>, layout: &Layout<'a>, row: Range<usize>) -> Vec<Phrase<'a>> {
     let cells = layout.lines[row].chunk_by(|a, b| a.cell == b.cell);
     cells.map(|lines| cx.keep(lines.iter().flat_map(|it| it.words).copied())).collect()
 }
 
-fn field<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
+fn field<'a>(cx: &Context<'a>, label: Phrase<'a>) -> Option<Field> {
     match () {
         () if cx.words[Cue::Submitted].whole(label).is_some() => Some(Field::DeclaredOn),
         () if cx.words[Cue::Housekeeping].opening(label).is_some() => Some(Field::Other),
@@ -32,7 +32,7 @@ fn field<'a>(cx: &Cx<'a>, label: Phrase<'a>) -> Option<Field> {
 }
 
 /// The lines of the header row, if the layout is an export.
-pub(crate) fn header_row<'a>(cx: &Cx<'a>, layout: &Layout<'a>) -> Option<Range<usize>> {
+pub(crate) fn header_row<'a>(cx: &Context<'a>, layout: &Layout<'a>) -> Option<Range<usize>> {
     let is_header = |row: &Range<usize>| {
         let labels = cells(cx, layout, row.clone());
         let is_question = |it: &&Phrase<'a>| {
@@ -45,9 +45,7 @@ pub(crate) fn header_row<'a>(cx: &Cx<'a>, layout: &Layout<'a>) -> Option<Range<u
         let questions = labels.iter().filter(is_question).count();
         let asks = labels.iter().filter(|it| it.has("?") && it.size() > 4).count();
         // A table with a row for each interest names its section in a column.
-        let has = |column: Column| {
-            labels.iter().any(|it| crate::entries::column_of(cx, it.trimmed()) == Some(column))
-        };
+        let has = |column: Column| labels.iter().any(|it| column_of(cx, it.trimmed()) == Some(column));
         let is_list = asks == 0 && has(Column::Section) && has(Column::Entity);
         (is_stamped && questions >= 1 && !is_list || is_named && questions >= 3 && asks >= 2)
             && !labels.iter().any(|it| it.iter().any(|it| it.is_tick()))
@@ -55,7 +53,7 @@ pub(crate) fn header_row<'a>(cx: &Cx<'a>, layout: &Layout<'a>) -> Option<Range<u
     layout.rows().take(ROWS_ABOVE).filter(|row| row.len() >= 3).take(2).find(is_header)
 }
 
-pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) -> Option<Draft> {
+pub(super) fn draft<'a>(cx: &Context<'a>, layout: &Layout<'a>, header: Range<usize>) -> Option<Draft> {
     let above = layout.lines[..header.start].iter().find(|it| cx.words[Cue::Title].any(it.words));
     let mut draft = Draft {
         is_export: true,
@@ -82,8 +80,7 @@ pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, header: Range<usize>) 
             || cx.words[Cue::Closing].whole(words).is_some() && !is_about;
         let asks_yes = |it: Phrase| it.has("?") && cx.words[Cue::AsksMore].opening(it).is_none();
         let slot = labels::slot(cx, words);
-        let is_fact =
-            words.size() <= 8 && !asks_yes(words) && crate::entries::column_of(cx, words.trimmed()).is_some();
+        let is_fact = words.size() <= 8 && !asks_yes(words) && column_of(cx, words.trimmed()).is_some();
         let is_value = !words.has("?")
             && cx.words.columns.first(words).is_some_and(|it| it.value == Column::Amount && it.start < 2);
         let is_next = draft.elements.last().is_some_and(|it| it.role == Role::Question);

@@ -3,7 +3,8 @@
 //! [`pieces`] cuts the text up, [`tables`] finds column headings and examples, [`headings`] sets aside the
 //! particulars and whatever others fill in, and [`questions`] picks the headings that are answered.
 
-mod export;
+pub(crate) mod draft;
+pub(crate) mod export;
 mod headings;
 mod pieces;
 mod questions;
@@ -14,48 +15,24 @@ mod tables;
 use std::ops::Range;
 
 use affiant_layout::{Layout, Phrase, PhraseExt};
-use toml::Value as Toml;
 
-pub(crate) use self::export::header_row;
-use self::headings::Shape;
+use self::draft::{Draft, text};
+use self::export::header_row;
+use self::headings::heading::HeadingShape;
 use self::pieces::Piece;
-use self::questions::{Outline, Verdict};
-use super::file::{self, without_number};
-use super::{Element, Means, Question, Role, Slot, labels};
-use crate::context::Cx;
-use crate::profile::{Column, Cue, Profile};
+use self::questions::{HeadingTree, Verdict};
+use super::labels;
+use super::print::Print;
+use crate::context::Context;
+use crate::phrase::label::column;
+use crate::profile::form::{Element, Means, Question, Role, Slot};
+use crate::profile::form_list::without_number;
+use crate::profile::keys::{Column, Cue};
 use crate::record::{Holder, InterestType};
-
-/// A stretch of printed text within one line.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Print<'a> {
-    pub(crate) words: Phrase<'a>,
-    pub(crate) line: usize,
-    /// Whether anyone entered something straight after it.
-    pub(crate) is_followed: bool,
-}
-
-impl Print<'_> {
-    /// Notes that something was entered after the last of some stretches.
-    pub(crate) fn follow(prints: &mut [Print]) {
-        if let Some(last) = prints.last_mut() {
-            last.is_followed = true;
-        }
-    }
-}
-
-/// A form that is being put together.
-#[derive(Debug, Default)]
-pub(crate) struct Draft {
-    pub(crate) title: String,
-    pub(crate) elements: Vec<Element>,
-    pub(crate) questions: Vec<Question>,
-    is_export: bool,
-}
 
 impl Draft {
     /// The form in some printed text, if that has a question about interests.
-    pub(crate) fn of<'a>(cx: &Cx<'a>, layout: &Layout<'a>, prints: &[Print<'a>]) -> Option<Self> {
+    pub(crate) fn of<'a>(cx: &Context<'a>, layout: &Layout<'a>, prints: &[Print<'a>]) -> Option<Self> {
         if let Some(header) = header_row(cx, layout) {
             return export::draft(cx, layout, header);
         }
@@ -79,7 +56,7 @@ impl Draft {
         (!draft.questions.is_empty()).then_some(draft)
     }
 
-    fn by_words<'a>(cx: &Cx<'a>, layout: &Layout<'a>, pieces: &mut [Piece<'a>]) -> Self {
+    fn by_words<'a>(cx: &Context<'a>, layout: &Layout<'a>, pieces: &mut [Piece<'a>]) -> Self {
         tables::read(cx, layout, pieces);
         let title = headings::title(cx, pieces);
         let headings = headings::find(cx, layout, pieces, title);
@@ -87,15 +64,15 @@ impl Draft {
             title: title.map(|at| text(cx, pieces[at].words)).unwrap_or_default(),
             ..Draft::default()
         };
-        draft.fill(cx, pieces, &Outline::new(cx, pieces, &headings), title);
+        draft.fill(cx, pieces, &HeadingTree::new(cx, pieces, &headings), title);
         draft
     }
 
     fn fill<'a>(
         &mut self,
-        cx: &Cx<'a>,
+        cx: &Context<'a>,
         pieces: &[Piece<'a>],
-        outline: &Outline<'a, '_>,
+        outline: &HeadingTree<'a, '_>,
         title: Option<usize>,
     ) {
         let kept: Vec<usize> =
@@ -149,9 +126,15 @@ impl Draft {
         }
     }
 
-    fn heading<'a>(&mut self, cx: &Cx<'a>, pieces: &[Piece<'a>], outline: &Outline<'a, '_>, at: usize) {
+    fn heading<'a>(
+        &mut self,
+        cx: &Context<'a>,
+        pieces: &[Piece<'a>],
+        outline: &HeadingTree<'a, '_>,
+        at: usize,
+    ) {
         let (Range { start, end }, first) = (outline.own(at), outline.first(at));
-        let is_text = first.role == Role::Text && outline.headings[at].shape != Shape::End;
+        let is_text = first.role == Role::Text && outline.headings[at].shape != HeadingShape::End;
         let resumed =
             first.marker.as_ref().filter(|_| outline.verdicts[at] == Verdict::Question).and_then(|marker| {
                 let refers = |it: &&Element| {
@@ -246,7 +229,7 @@ impl Draft {
     /// Adds a question and its heading. `body` is what stands under it, and `header` heads its row's columns.
     fn ask<'a>(
         &mut self,
-        cx: &Cx<'a>,
+        cx: &Context<'a>,
         heading: &[Piece<'a>],
         body: &[Piece<'a>],
         number: Option<String>,
@@ -303,24 +286,7 @@ impl Draft {
         self.add(cx, printed, words, question)
     }
 
-    fn add<'a>(&mut self, cx: &Cx<'a>, text: String, words: Phrase<'a>, question: Question) -> usize {
-        let slug = Some(crate::outline::slug(cx, words))
-            .filter(|it| !it.is_empty())
-            .unwrap_or_else(|| "interests".to_owned());
-        let numbered = question.number.iter().map(|it| format!("{slug}_{it}"));
-        let mut names =
-            std::iter::once(slug.clone()).chain(numbered).chain((2..).map(|it| format!("{slug}_{it}")));
-        let name = names.find(|name| self.questions.iter().all(|it| it.name != *name)).unwrap_or_default();
-        self.elements.push(Element { text, role: Role::Question, question: Some(self.questions.len()) });
-        self.questions.push(Question { name, ..question });
-        self.questions.len() - 1
-    }
-
-    fn mark(&mut self, role: Role, question: Option<usize>) {
-        self.elements.push(Element { text: String::new(), role, question });
-    }
-
-    fn push<'a>(&mut self, cx: &Cx<'a>, pieces: &[Piece<'a>], question: Option<usize>) {
+    fn push<'a>(&mut self, cx: &Context<'a>, pieces: &[Piece<'a>], question: Option<usize>) {
         let subject = question.and_then(|at| self.questions[at].subject);
         let mut before: Option<&Piece> = None;
         for piece in pieces {
@@ -341,7 +307,7 @@ impl Draft {
                 Role::Text if is_label => {
                     let slot = place(labels::slot(cx, piece.text));
                     let is_known = cx.words[Cue::NoInterest].any(piece.text)
-                        || piece.text.size() <= 6 && crate::entries::column(cx, piece.text).is_some();
+                        || piece.text.size() <= 6 && column(cx, piece.text).is_some();
                     Role::Label(if is_known { slot } else { Slot { holds: Column::Answer, ..slot } })
                 }
                 Role::Column(slot) => Role::Column(place(slot)),
@@ -359,7 +325,7 @@ impl Draft {
     }
 
     /// A nil box that speaks of the whole form may be printed under its first or last question.
-    fn settle_choices(&mut self, cx: &Cx) {
+    fn settle_choices(&mut self, cx: &Context) {
         let nils: Vec<usize> = (0..self.elements.len())
             .filter(|&at| {
                 self.elements[at].role == Role::Choice(Means::Nil) && self.elements[at].question.is_some()
@@ -381,24 +347,4 @@ impl Draft {
             self.questions[0].is_general = true;
         }
     }
-
-    /// The form as a profile. `rest` is any other keys, as TOML.
-    pub(crate) fn profile(&self, rest: &str) -> Profile {
-        let id = super::id(self.questions.iter().map(|it| it.heading.as_str()));
-        let name = format!("form-{id}");
-        let export = if self.is_export { "export = true\n" } else { "" };
-        let (name, title) = (Toml::from(name), Toml::from(self.title.as_str()));
-        let toml = format!(
-            "name = {name}\ntitle = {title}\n{export}{rest}{}",
-            file::write(&self.elements, &self.questions)
-        );
-        Profile::from_toml(&toml).expect("a drafted profile is valid")
-    }
-}
-
-/// Printed words as a form keeps them: on one line, and with every box empty.
-fn text(cx: &Cx, words: Phrase) -> String {
-    let parts = words.chunk_by(|a, b| !a.is_tick() && !b.is_tick());
-    let part = |it: Phrase| if it[0].is_tick() { "☐".to_owned() } else { cx.printed(it) };
-    parts.map(part).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
 }

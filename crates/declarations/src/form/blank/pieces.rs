@@ -3,12 +3,13 @@
 use affiant_document::{Kind, Marker, Style, marker};
 use affiant_layout::{Layout, Phrase, PhraseExt, Token, depths};
 
-use super::Print;
-use crate::context::Cx;
-use crate::entries::{column_of, field_of};
-use crate::form::{Role, labels};
-use crate::profile::Cue;
-use crate::sentence::sentences;
+use crate::context::Context;
+use crate::form::labels;
+use crate::form::print::Print;
+use crate::phrase::label::{column_of, field_of};
+use crate::phrase::sentence::sentences;
+use crate::profile::form::Role;
+use crate::profile::keys::Cue;
 
 #[derive(Debug, Clone)]
 pub(super) struct Piece<'a> {
@@ -38,7 +39,7 @@ pub(super) fn is_box(token: &Token) -> bool {
 }
 
 /// How many tokens from `at` on are one of a Yes, a No and an N/A.
-fn short_choice(cx: &Cx, words: Phrase, at: usize) -> Option<usize> {
+fn short_choice(cx: &Context, words: Phrase, at: usize) -> Option<usize> {
     let hit =
         [Cue::Negation, Cue::YesChoice, Cue::NoChoice].iter().filter_map(|&cue| cx.words[cue].at(words, at));
     let length = hit.map(|hit| hit.end - at).max()?;
@@ -46,7 +47,7 @@ fn short_choice(cx: &Cx, words: Phrase, at: usize) -> Option<usize> {
 }
 
 /// The choices of a text that has boxes, and the text round them. Each is marked as a choice or not.
-fn boxed<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<(Phrase<'a>, bool)> {
+fn boxed<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Vec<(Phrase<'a>, bool)> {
     let boxes: Vec<usize> = (0..words.len()).filter(|&at| is_box(&words[at])).collect();
     let (first, last) = (boxes[0], boxes[boxes.len() - 1]);
     let before = words[..first].iter().rposition(Token::is_content).map_or(0, |at| at + 1);
@@ -97,7 +98,7 @@ fn boxed<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<(Phrase<'a>, bool)> {
 }
 
 /// The same for a text with no boxes, where "Yes / No" may stand after a question or by itself.
-fn unboxed<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<(Phrase<'a>, bool)> {
+fn unboxed<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Vec<(Phrase<'a>, bool)> {
     let depth: Vec<usize> = depths(words).collect();
     let opens = |at: usize| {
         depth[at] == 0
@@ -130,7 +131,7 @@ fn unboxed<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<(Phrase<'a>, bool)> {
 }
 
 /// Where a bold heading, or a label before another, ends inside a sentence.
-fn inner_end<'a>(cx: &Cx<'a>, layout: &Layout<'a>, words: Phrase<'a>, start: usize) -> Option<usize> {
+fn inner_end<'a>(cx: &Context<'a>, layout: &Layout<'a>, words: Phrase<'a>, start: usize) -> Option<usize> {
     let is_bold = |word: &Token| layout.style_of(word).contains(Style::BOLD);
     let bold = start + words[start..].iter().take_while(|it| is_bold(it) || !it.is_content()).count();
     let is_run_in = bold < words.len()
@@ -147,7 +148,7 @@ fn inner_end<'a>(cx: &Cx<'a>, layout: &Layout<'a>, words: Phrase<'a>, start: usi
 }
 
 struct Cutter<'a, 'c> {
-    cx: &'c Cx<'a>,
+    cx: &'c Context<'a>,
     layout: &'c Layout<'a>,
     pieces: Vec<Piece<'a>>,
 }
@@ -239,7 +240,7 @@ impl<'a> Cutter<'a, '_> {
     }
 }
 
-pub(super) fn cut<'a>(cx: &Cx<'a>, layout: &Layout<'a>, prints: &[Print<'a>]) -> Vec<Piece<'a>> {
+pub(super) fn cut<'a>(cx: &Context<'a>, layout: &Layout<'a>, prints: &[Print<'a>]) -> Vec<Piece<'a>> {
     let mut cutter = Cutter { cx, layout, pieces: Vec::new() };
     prints.iter().for_each(|print| cutter.print(print));
     cutter.pieces

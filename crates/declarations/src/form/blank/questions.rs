@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use affiant_layout::{Phrase, PhraseExt};
 
-use super::headings::{Heading, Shape};
+use super::headings::heading::{HeadingShape, PrintedHeading};
 use super::pieces::Piece;
-use crate::context::Cx;
+use crate::context::Context;
 use crate::form::labels::{self, is_about_interests};
-use crate::form::{Means, Role};
 use crate::names;
-use crate::profile::{Cue, Field};
+use crate::profile::form::{Means, Role};
+use crate::profile::keys::{Cue, Field};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -21,10 +21,10 @@ pub(super) enum Verdict {
     Question,
 }
 
-pub(super) struct Outline<'a, 'c> {
-    cx: &'c Cx<'a>,
+pub(super) struct HeadingTree<'a, 'c> {
+    cx: &'c Context<'a>,
     pieces: &'c [Piece<'a>],
-    pub(super) headings: &'c [Heading],
+    pub(super) headings: &'c [PrintedHeading],
     pub(super) verdicts: Vec<Verdict>,
 }
 
@@ -37,9 +37,9 @@ fn is_place(piece: &Piece) -> bool {
     }
 }
 
-impl<'a, 'c> Outline<'a, 'c> {
-    pub(super) fn new(cx: &'c Cx<'a>, pieces: &'c [Piece<'a>], headings: &'c [Heading]) -> Self {
-        let mut outline = Outline { cx, pieces, headings, verdicts: vec![Verdict::Part; headings.len()] };
+impl<'a, 'c> HeadingTree<'a, 'c> {
+    pub(super) fn new(cx: &'c Context<'a>, pieces: &'c [Piece<'a>], headings: &'c [PrintedHeading]) -> Self {
+        let mut outline = HeadingTree { cx, pieces, headings, verdicts: vec![Verdict::Part; headings.len()] };
         let all = 0..headings.len();
         let placed: Vec<bool> =
             all.clone().map(|at| pieces[outline.whole(at)].iter().any(is_place)).collect();
@@ -140,8 +140,8 @@ impl<'a, 'c> Outline<'a, 'c> {
             .any(|(it, own)| placed[it] && !own.is_aside && self.is_about(it))
             && !self.ancestors(at).any(|it| self.is_about(it));
         match heading.shape {
-            Shape::End => false,
-            Shape::Numbered { stands_out, word, .. } if only_last && word.is_empty() => {
+            HeadingShape::End => false,
+            HeadingShape::Numbered { stands_out, word, .. } if only_last && word.is_empty() => {
                 !asks
                     && (!stands_out || count > 2)
                     && (any_placed
@@ -153,8 +153,8 @@ impl<'a, 'c> Outline<'a, 'c> {
             _ if heading.is_after_signature || self.ancestors(at).any(|it| self.headings[it].is_aside) => {
                 true
             }
-            Shape::Numbered { .. } if is_point && with_place < 2 => true,
-            Shape::Numbered { stands_out, .. } => {
+            HeadingShape::Numbered { .. } if is_point && with_place < 2 => true,
+            HeadingShape::Numbered { stands_out, .. } => {
                 !(with_place > 0
                     || asks
                     || !any_placed
@@ -162,7 +162,7 @@ impl<'a, 'c> Outline<'a, 'c> {
                         && (stands_out || heading.parent.is_none_or(|it| !placed[it]))
                     || stands_out && !is_before_questions)
             }
-            Shape::Marked(_) => {
+            HeadingShape::Marked(_) => {
                 !(with_place > 1 && !is_before_questions && self.own(at).len() > 1
                     || !any_placed
                         && count > 1
@@ -170,7 +170,7 @@ impl<'a, 'c> Outline<'a, 'c> {
                         && heading.parent.is_none_or(|it| !placed[it])
                         && labels::names_a_kind(self.cx, line))
             }
-            Shape::Plain => !(asks && !any_placed && with_place == 0),
+            HeadingShape::Plain => !(asks && !any_placed && with_place == 0),
         }
     }
 
@@ -178,8 +178,8 @@ impl<'a, 'c> Outline<'a, 'c> {
     fn fold_follow_up(&mut self, at: usize) {
         let Some(before) = (0..at).rfind(|&it| self.verdicts[it] != Verdict::Folded) else { return };
         let (cx, first, shape) = (self.cx, self.first(at), self.headings[at].shape);
-        let is_minor = shape == Shape::Plain
-            || matches!(shape, Shape::Marked(_)) && self.headings[at].parent == Some(before);
+        let is_minor = shape == HeadingShape::Plain
+            || matches!(shape, HeadingShape::Marked(_)) && self.headings[at].parent == Some(before);
         if !is_minor || self.headings[before].is_aside || self.headings[at].is_aside || first.heads_row {
             return;
         }
@@ -202,7 +202,7 @@ impl<'a, 'c> Outline<'a, 'c> {
             && cx.words[Cue::AsksMore].opening(first.text).is_none()
             && is_about_interests(cx, first.text);
         let is_prompt = only_chose
-            && shape == Shape::Plain
+            && shape == HeadingShape::Plain
             && !has_own_choice
             && first.words.last().is_some_and(|it| it.is(":"))
             && first.words.size() <= 6;
@@ -215,7 +215,7 @@ impl<'a, 'c> Outline<'a, 'c> {
                     && !is_new
                     && (only_chose && (is_under || cx.words[Cue::AsksMore].opening(first.text).is_some())
                         || is_under
-                            && matches!(self.headings[before].shape, Shape::Numbered { .. })
+                            && matches!(self.headings[before].shape, HeadingShape::Numbered { .. })
                             && !first.stands_out))
         {
             self.verdicts[at] = Verdict::Folded;
@@ -229,8 +229,9 @@ impl<'a, 'c> Outline<'a, 'c> {
             .iter()
             .any(|it| it.has_room && !it.heads_row && !matches!(it.role, Role::Column(_)))
             || self.has_yes_no(self.own(at));
-        let is_plain = |&it: &usize| self.headings[it].shape == Shape::Plain && !self.headings[it].is_aside;
-        let is_one = matches!(under[..], [only] if !matches!(self.headings[only].shape, Shape::Numbered { .. }) && !self.headings[only].is_aside)
+        let is_plain =
+            |&it: &usize| self.headings[it].shape == HeadingShape::Plain && !self.headings[it].is_aside;
+        let is_one = matches!(under[..], [only] if !matches!(self.headings[only].shape, HeadingShape::Numbered { .. }) && !self.headings[only].is_aside)
             && (!is_answered
                 || !self.line(under[0]).has("?")
                     && !labels::names_a_kind(self.cx, self.line(under[0]))
@@ -251,7 +252,7 @@ impl<'a, 'c> Outline<'a, 'c> {
         let is_caption = |it: usize| {
             !self.line(it).has("?")
                 && !labels::names_a_kind(self.cx, self.line(it))
-                && !matches!(self.headings[it].shape, Shape::Numbered { .. })
+                && !matches!(self.headings[it].shape, HeadingShape::Numbered { .. })
                 && !self.headings[it].is_aside
         };
         let caption = under.first().filter(|&&it| {
@@ -286,7 +287,7 @@ impl<'a, 'c> Outline<'a, 'c> {
         if heading.is_aside {
             let is_declaration = cx.words[Cue::Closing].whole(cx.unbracketed(first.text)).is_some()
                 && first.words.has("declaration")
-                || heading.shape == Shape::End;
+                || heading.shape == HeadingShape::End;
             let is_alone = is_first
                 && !(at + 1..self.headings.len()).any(|it| {
                     self.verdicts[it] != Verdict::Folded && !self.headings[it].is_aside && self.is_about(it)
@@ -302,7 +303,7 @@ impl<'a, 'c> Outline<'a, 'c> {
         let is_in_run = !is_first
             && !heading.is_after_signature
             && !self.ancestors(at).any(|it| self.headings[it].is_aside);
-        let is_listed = (matches!(heading.shape, Shape::Numbered { .. })
+        let is_listed = (matches!(heading.shape, HeadingShape::Numbered { .. })
             || first.heads_row && first.words.has("?"))
             && self.siblings(at).filter(|&it| self.is_about(it)).count() * 2 > self.siblings(at).count();
         // "Q1. Have you …? ☐ Yes ☐ No" is a question if the next like it is.
@@ -313,7 +314,7 @@ impl<'a, 'c> Outline<'a, 'c> {
         let has_particulars = own.iter().any(|it| matches!(it.role, Role::Particular(_)))
             && !is_answered
             && !has_choice(Means::Nil);
-        let is_statement = !matches!(heading.shape, Shape::Numbered { .. })
+        let is_statement = !matches!(heading.shape, HeadingShape::Numbered { .. })
             && !is_answered
             && !has_choice(Means::Nil)
             && own.get(1).is_some_and(|it| {
@@ -324,22 +325,23 @@ impl<'a, 'c> Outline<'a, 'c> {
             || cx.words[Cue::Boilerplate].any(first.text)
                 && first.text.has("i")
                 && !labels::is_denial(cx, first.text);
-        let is_late =
-            heading.is_after_signature && !has_table && !matches!(heading.shape, Shape::Numbered { .. });
+        let is_late = heading.is_after_signature
+            && !has_table
+            && !matches!(heading.shape, HeadingShape::Numbered { .. });
         let is_in_aside =
             self.ancestors(at).any(|it| self.headings[it].is_aside) && !is_answered && !first.words.has("?");
         let is_name = |it: &Piece| matches!(it.role, Role::Particular(Field::Declarant | Field::FamilyName));
         let name = self.pieces[..self.pieces.len() / 2].iter().position(is_name);
         let is_letterhead = name.is_some_and(|it| heading.piece < it) && !is_answered;
         // An instruction with a nil box under it speaks for the headings that follow.
-        let is_preamble = heading.shape == Shape::Plain
+        let is_preamble = heading.shape == HeadingShape::Plain
             && (heading.parent.is_none() || has_rows)
             && is_first
             && !is_answered
             && !own.iter().any(|it| it.has_room && it.role == Role::Text)
-            && (at + 1..self.headings.len())
-                .find(|&it| self.verdicts[it] != Verdict::Folded)
-                .is_some_and(|it| self.headings[it].shape != Shape::Plain && !self.headings[it].is_aside);
+            && (at + 1..self.headings.len()).find(|&it| self.verdicts[it] != Verdict::Folded).is_some_and(
+                |it| self.headings[it].shape != HeadingShape::Plain && !self.headings[it].is_aside,
+            );
         // A printed list that the questions refer to, as one of tenderers is.
         let is_list = is_first
             && own.len() > 2

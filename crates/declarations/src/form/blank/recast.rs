@@ -1,10 +1,12 @@
 //! Forms whose lines are given other roles than the rules found.
 
-use super::{Draft, Print, text};
-use crate::context::Cx;
-use crate::form::file::without_number;
-use crate::form::{Element, Question, Role, labels};
+use super::draft::{Draft, text};
+use crate::context::Context;
+use crate::form::labels;
+use crate::form::print::Print;
 use crate::profile::Profile;
+use crate::profile::form::{Element, Question, Role};
+use crate::profile::form_list::without_number;
 
 impl Draft {
     /// The form of a profile, unless it has none or is an export's.
@@ -15,13 +17,13 @@ impl Draft {
     }
 
     /// Printed text in which no question is known.
-    pub(crate) fn of_text(cx: &Cx, prints: &[Print]) -> Self {
+    pub(crate) fn of_text(cx: &Context, prints: &[Print]) -> Self {
         let element = |it: &Print| Element { text: text(cx, it.words), role: Role::Text, question: None };
         Draft { elements: prints.iter().map(element).collect(), ..Draft::default() }
     }
 
     /// The same text with a role for each element. A question that was one before keeps what was known of it.
-    pub(crate) fn recast(&self, cx: &Cx, roles: &[Role]) -> Self {
+    pub(crate) fn recast(&self, cx: &Context, roles: &[Role]) -> Self {
         let mut draft = Draft { title: self.title.clone(), ..Draft::default() };
         let (mut open, mut places) = (None, vec![None; self.questions.len()]);
         for (element, &role) in self.elements.iter().zip(roles) {

@@ -3,12 +3,12 @@
 use affiant_document::{Numbering, Style};
 use affiant_layout::{Layout, PhraseExt, Token};
 
+use super::draft::{Draft, text};
 use super::pieces::Piece;
-use super::{Draft, text};
-use crate::context::Cx;
-use crate::form::file::without_number;
-use crate::form::{Element, Question, Role, Slot};
-use crate::profile::Column;
+use crate::context::Context;
+use crate::profile::form::{Element, Question, Role, Slot};
+use crate::profile::form_list::without_number;
+use crate::profile::keys::Column;
 
 /// Fewer headings than this could be those of any document.
 const FEWEST: usize = 3;
@@ -35,7 +35,7 @@ fn headings(pieces: &[Piece]) -> Option<Vec<usize>> {
     runs.into_iter().find(|it| it.len() >= FEWEST && (it[it.len() - 1] - it[0]) * 3 >= pieces.len())
 }
 
-pub(super) fn draft<'a>(cx: &Cx<'a>, layout: &Layout<'a>, pieces: &[Piece<'a>]) -> Option<Draft> {
+pub(super) fn draft<'a>(cx: &Context<'a>, layout: &Layout<'a>, pieces: &[Piece<'a>]) -> Option<Draft> {
     let headings = headings(pieces)?;
     let is_place = |it: &Piece| it.has_room || it.table.is_some() || matches!(it.role, Role::Choice(_));
     let ends = headings[1..].iter().copied().chain([pieces.len()]);

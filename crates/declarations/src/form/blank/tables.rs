@@ -6,16 +6,17 @@ use affiant_document::{Style, marker};
 use affiant_layout::{Cell, Layout, Phrase, PhraseExt, Token};
 
 use super::pieces::{Piece, is_box};
-use crate::context::Cx;
-use crate::entries::column;
-use crate::form::{Means, Role, Slot, labels};
-use crate::profile::{Column, Cue, Field};
+use crate::context::Context;
+use crate::form::labels;
+use crate::phrase::label::{column, column_of, field_of};
+use crate::profile::form::{Means, Role, Slot};
+use crate::profile::keys::{Column, Cue, Field};
 
 /// The first line of a column's heading has at most this many words outside brackets.
 const LONGEST_HEADING: usize = 24;
 
 /// A table's row: the pieces of each cell that has any.
-struct Row {
+struct PrintedRow {
     at: Cell,
     cells: Vec<(usize, Range<usize>)>,
     /// The columns that hold something entered, or only a box.
@@ -23,7 +24,7 @@ struct Row {
     boxes: Vec<usize>,
 }
 
-impl Row {
+impl PrintedRow {
     fn pieces(&self) -> Range<usize> {
         self.cells.first().zip(self.cells.last()).map_or(0..0, |(first, last)| first.1.start..last.1.end)
     }
@@ -33,9 +34,9 @@ impl Row {
     }
 }
 
-fn rows(layout: &Layout, pieces: &[Piece]) -> Vec<Row> {
+fn rows(layout: &Layout, pieces: &[Piece]) -> Vec<PrintedRow> {
     let row = |lines: Range<usize>| {
-        let mut row = Row {
+        let mut row = PrintedRow {
             at: layout.lines[lines.start].cell?,
             cells: Vec::new(),
             entered: Vec::new(),
@@ -62,13 +63,13 @@ fn rows(layout: &Layout, pieces: &[Piece]) -> Vec<Row> {
     layout.rows().filter_map(row).collect()
 }
 
-struct Tables<'a, 'c> {
-    cx: &'c Cx<'a>,
+struct PrintedTables<'a, 'c> {
+    cx: &'c Context<'a>,
     layout: &'c Layout<'a>,
     pieces: &'c mut [Piece<'a>],
 }
 
-impl<'a> Tables<'a, '_> {
+impl<'a> PrintedTables<'a, '_> {
     /// The words of a cell's first line.
     fn label(&self, cell: &Range<usize>) -> Phrase<'a> {
         let line = self.pieces[cell.start].line;
@@ -78,7 +79,7 @@ impl<'a> Tables<'a, '_> {
     }
 
     /// A cell that holds only a number gives it to the next.
-    fn number(&mut self, row: &Row) -> bool {
+    fn number(&mut self, row: &PrintedRow) -> bool {
         let Some((_, cell)) = row.cells.first().filter(|it| it.1.len() == 1) else { return false };
         let words = self.pieces[cell.start].words;
         let text = format!(
@@ -98,7 +99,7 @@ impl<'a> Tables<'a, '_> {
     }
 
     /// A first cell that only names the group of some numbered rows heads none of them.
-    fn group(&mut self, row: &Row) -> bool {
+    fn group(&mut self, row: &PrintedRow) -> bool {
         let [(_, own), (_, next), ..] = &row.cells[..] else { return false };
         let is_group = own.len() == 1
             && self.pieces[own.start].marker.is_none()
@@ -109,7 +110,12 @@ impl<'a> Tables<'a, '_> {
         is_group
     }
 
-    fn is_header(&self, row: &Row, above: Option<(&Row, bool)>, below: Option<&Row>) -> bool {
+    fn is_header(
+        &self,
+        row: &PrintedRow,
+        above: Option<(&PrintedRow, bool)>,
+        below: Option<&PrintedRow>,
+    ) -> bool {
         let (cx, all) = (self.cx, &self.pieces[row.pieces()]);
         let labels: Vec<Phrase> = row.cells.iter().map(|cell| self.label(&cell.1)).collect();
         let has_box = !row.boxes.is_empty() || all.iter().any(|it| it.words.iter().any(is_box));
@@ -126,7 +132,7 @@ impl<'a> Tables<'a, '_> {
         let first = &all[0];
         let is_letterhead = row.pieces().start < 4 && labels.iter().any(|it| cx.words[Cue::Title].any(it));
         // "Response | Yes / No"
-        let is_slot = matches!(labels[..], [label, value] if crate::entries::column_of(cx, label.trimmed()) == Some(Column::Answer) && labels::slot(cx, value).holds == Column::YesNo);
+        let is_slot = matches!(labels[..], [label, value] if column_of(cx, label.trimmed()) == Some(Column::Answer) && labels::slot(cx, value).holds == Column::YesNo);
         let asks = is_slot
             || is_letterhead
             || labels.len() == 2 && labels[1].iter().any(|it| it.date().is_some()) && labels[1].size() <= 5
@@ -137,7 +143,7 @@ impl<'a> Tables<'a, '_> {
         if !asks
             && row.at.row == 0
             && labels.len() == 2
-            && crate::entries::column_of(cx, labels[0]) == Some(Column::Section)
+            && column_of(cx, labels[0]) == Some(Column::Section)
             && below.is_some()
         {
             return true;
@@ -195,7 +201,7 @@ impl<'a> Tables<'a, '_> {
     }
 
     /// Gives the cells of a header row their roles. Returns whether they head columns of answers.
-    fn header(&mut self, row: &Row, is_last: bool) -> bool {
+    fn header(&mut self, row: &PrintedRow, is_last: bool) -> bool {
         let cx = self.cx;
         let labels: Vec<Phrase> = row.cells.iter().map(|cell| self.label(&cell.1)).collect();
         let slots: Vec<Slot> = labels.iter().map(|it| labels::slot(cx, it)).collect();
@@ -210,7 +216,7 @@ impl<'a> Tables<'a, '_> {
             ) || fields[at] == Some(Field::Declarant)
                 && !(row.at.height > row.at.row + 2
                     && (is_list || cx.words[Cue::PersonColumn].any(labels[at])))
-                && crate::entries::field_of(cx, labels[at].trimmed()).is_some()
+                && field_of(cx, labels[at].trimmed()).is_some()
         };
         let is_counted = slots[0].holds == Column::Number;
         let asks_interest = (0..slots.len()).any(|at| {
@@ -223,7 +229,7 @@ impl<'a> Tables<'a, '_> {
         let is_signed = row.cells.len() < 4
             && self.pieces[row.pieces()]
                 .iter()
-                .any(|it| crate::entries::field_of(cx, it.text.trimmed()) == Some(Field::Signature));
+                .any(|it| field_of(cx, it.text.trimmed()) == Some(Field::Signature));
         let are_particulars = fields.iter().all(Option::is_some)
             && fields.iter().flatten().any(|it| matches!(it, Field::Declarant | Field::FamilyName))
             && row.at.height <= row.at.row + 2;
@@ -258,13 +264,13 @@ impl<'a> Tables<'a, '_> {
         true
     }
 
-    fn holds(&self, header: &Row, column: usize) -> Option<Column> {
+    fn holds(&self, header: &PrintedRow, column: usize) -> Option<Column> {
         let cell = header.cells.iter().rfind(|cell| cell.0 <= column)?;
         if let Role::Column(slot) = self.pieces[cell.1.start].role { Some(slot.holds) } else { None }
     }
 
     /// Whether a row under a header is filled in as a return's would be.
-    fn is_example(&self, row: &Row, header: &Row) -> bool {
+    fn is_example(&self, row: &PrintedRow, header: &PrintedRow) -> bool {
         let cx = self.cx;
         let is_marked = |cell: &(usize, Range<usize>)| {
             let words = self.label(&cell.1);
@@ -283,7 +289,7 @@ impl<'a> Tables<'a, '_> {
     }
 
     /// A cell beside a lone box is a choice, and so are a Yes and a No in cells of their own.
-    fn choices(&mut self, row: &Row, header: Option<&Row>) {
+    fn choices(&mut self, row: &PrintedRow, header: Option<&PrintedRow>) {
         let cx = self.cx;
         let short = |it: &(usize, Range<usize>)| {
             let words = self.pieces[it.1.start].words;
@@ -324,7 +330,7 @@ impl<'a> Tables<'a, '_> {
         }
     }
 
-    fn body(&mut self, row: &Row, header: Option<&Row>, is_numbered: bool) {
+    fn body(&mut self, row: &PrintedRow, header: Option<&PrintedRow>, is_numbered: bool) {
         self.choices(row, header);
         let Some((own, cell)) = row.cells.get(usize::from(is_numbered)) else { return };
         let is_sheet = matches!(
@@ -356,10 +362,10 @@ impl<'a> Tables<'a, '_> {
     }
 }
 
-pub(super) fn read<'a>(cx: &Cx<'a>, layout: &Layout<'a>, pieces: &mut [Piece<'a>]) {
+pub(super) fn read<'a>(cx: &Context<'a>, layout: &Layout<'a>, pieces: &mut [Piece<'a>]) {
     let rows = rows(layout, pieces);
-    let mut tables = Tables { cx, layout, pieces };
-    let (mut header, mut is_under_header, mut filled): (Option<&Row>, bool, usize) = (None, false, 0);
+    let mut tables = PrintedTables { cx, layout, pieces };
+    let (mut header, mut is_under_header, mut filled): (Option<&PrintedRow>, bool, usize) = (None, false, 0);
     for (at, row) in rows.iter().enumerate() {
         let near =
             |other: Option<usize>| other.and_then(|it| rows.get(it)).filter(|it| it.at.table == row.at.table);

@@ -3,14 +3,19 @@
 use affiant_layout::{Cell, Layout, PhraseExt};
 
 use super::segments::Segment;
-use crate::context::Cx;
-use crate::entries::column_of;
+use crate::context::Context;
 use crate::form::labels;
-use crate::profile::Column;
+use crate::phrase::label::column_of;
+use crate::profile::keys::Column;
 
 /// Corrects `entered`: a row of column headings is print, and a column of holders or of sections is typed in all its
 /// rows or in none.
-pub(super) fn correct<'a>(cx: &Cx<'a>, layout: &Layout<'a>, segments: &[Segment<'a>], entered: &mut [bool]) {
+pub(super) fn correct<'a>(
+    cx: &Context<'a>,
+    layout: &Layout<'a>,
+    segments: &[Segment<'a>],
+    entered: &mut [bool],
+) {
     let cell = |at: usize| layout.lines[segments[at].line].cell;
     let place = |it: Option<Cell>| it.map(|it| (it.table, it.row));
     let all: Vec<usize> = (0..segments.len()).collect();

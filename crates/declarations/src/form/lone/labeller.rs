@@ -10,12 +10,13 @@ use affiant_layout::{Layout, PhraseExt, Token, TokenKind};
 use rustc_hash::FxHashMap;
 
 use super::segments::Segment;
-use crate::context::Cx;
-use crate::entries::{column_of, field_of};
+use crate::context::Context;
 use crate::form::labels;
 use crate::names;
-use crate::profile::{Cue, List};
-use crate::voice::is_guidance;
+use crate::names::collapse::collapse;
+use crate::phrase::label::{column_of, field_of};
+use crate::phrase::voice::is_guidance;
+use crate::profile::keys::{Cue, List};
 
 /// One signed byte for each feature, in steps of [`STEP`].
 static WEIGHTS: &[u8; SLOTS] = include_bytes!("../../../weights/labeller.bin");
@@ -67,7 +68,7 @@ fn bucket(count: usize) -> u64 {
 }
 
 /// A word itself if it is a common one, and else only its shape.
-fn word(cx: &Cx, token: &Token) -> u64 {
+fn word(cx: &Context, token: &Token) -> u64 {
     match token.kind {
         TokenKind::Number => 1,
         TokenKind::Word if token.is_capitalised() && !cx.is_everyday(token) && !cx.words.used.has(token) => {
@@ -94,7 +95,7 @@ struct Look {
     signs: Vec<u64>,
 }
 
-fn look<'a>(cx: &Cx<'a>, layout: &Layout<'a>, segment: &Segment<'a>, repeats: usize) -> Look {
+fn look<'a>(cx: &Context<'a>, layout: &Layout<'a>, segment: &Segment<'a>, repeats: usize) -> Look {
     let (words, line) = (segment.words, &layout.lines[segment.line]);
     let style = cx.style(words) & (Style::BOLD | Style::ITALIC | Style::SMALL | Style::MARKED);
     let is_typed = words.iter().any(|it| layout.is_typed(it));
@@ -105,7 +106,7 @@ fn look<'a>(cx: &Cx<'a>, layout: &Layout<'a>, segment: &Segment<'a>, repeats: us
         0,
         |it| if it.height == 1 { 1 } else { 3 + 2 * u64::from(it.row > 0) } + u64::from(it.column > 0),
     );
-    let (text, named) = (words.trimmed(), names::collapse(cx, words));
+    let (text, named) = (words.trimmed(), collapse(cx, words));
     let bodies = || named.iter().filter_map(Token::name_words);
     let is_own = |name: &[Token]| {
         layout.lines.iter().take(4).any(|it| it.words.windows(name.len()).any(|it| it.same_words(name)))
@@ -156,7 +157,7 @@ fn look<'a>(cx: &Cx<'a>, layout: &Layout<'a>, segment: &Segment<'a>, repeats: us
 }
 
 /// The features of each segment, as places among the weights.
-pub(crate) fn features<'a>(cx: &Cx<'a>, layout: &Layout<'a>, segments: &[Segment<'a>]) -> Vec<Vec<u32>> {
+pub(crate) fn features<'a>(cx: &Context<'a>, layout: &Layout<'a>, segments: &[Segment<'a>]) -> Vec<Vec<u32>> {
     let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
     segments.iter().for_each(|it| *counts.entry(wording(it)).or_default() += 1);
     let looks: Vec<Look> = segments.iter().map(|it| look(cx, layout, it, counts[&wording(it)])).collect();
@@ -234,7 +235,7 @@ pub(crate) fn features<'a>(cx: &Cx<'a>, layout: &Layout<'a>, segments: &[Segment
 }
 
 /// The chance that a segment with these features was entered.
-pub(crate) fn chance(features: &[u32]) -> f32 {
+pub(super) fn chance(features: &[u32]) -> f32 {
     let sum: i32 = features.iter().map(|&it| i32::from(WEIGHTS[it as usize].cast_signed())).sum();
     1.0 / (1.0 + (-(sum as f32) * STEP).exp())
 }

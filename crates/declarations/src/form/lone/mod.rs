@@ -8,16 +8,18 @@ use affiant_document::{Format, Kind, Style, marker};
 use affiant_layout::{Layout, Line, Phrase, PhraseExt, Token, TokenKind};
 
 use self::segments::Segment;
-use super::Form;
-use super::blank::Print;
 use super::labels;
-use crate::context::Cx;
+use super::print::Print;
+use crate::context::Context;
 use crate::names;
-use crate::profile::Cue;
-use crate::voice::is_guidance;
+use crate::names::collapse::collapse;
+use crate::phrase::sentence::sentences;
+use crate::phrase::voice::is_guidance;
+use crate::profile::form::{Form, Role};
+use crate::profile::keys::Cue;
 
 /// Whether the words are a bare Yes, No, None or the like.
-pub(crate) fn is_short_answer(cx: &Cx, words: Phrase) -> bool {
+pub(crate) fn is_short_answer(cx: &Context, words: Phrase) -> bool {
     words.size() <= 5
         && [Cue::Nil, Cue::Yes].iter().any(|&cue| cx.words[cue].whole(words).is_some())
         && !words.last().is_some_and(|it| it.is(":"))
@@ -25,7 +27,7 @@ pub(crate) fn is_short_answer(cx: &Cx, words: Phrase) -> bool {
 
 /// Whether a Yes or a No is printed as one of a pair, or has a box in the next cell.
 pub(crate) fn is_beside_its_opposite<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     layout: &Layout<'a>,
     line: usize,
     words: Phrase<'a>,
@@ -45,12 +47,9 @@ pub(crate) fn is_beside_its_opposite<'a>(
 }
 
 /// Whether a sentence is one that only a form would have.
-pub(crate) fn is_printed_sentence<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
+pub(crate) fn is_printed_sentence<'a>(cx: &Context<'a>, words: Phrase<'a>) -> bool {
     let has_name = || {
-        names::collapse(cx, words)
-            .iter()
-            .filter_map(|it| it.name_words())
-            .any(|it| names::has_legal_form(cx, it))
+        collapse(cx, words).iter().filter_map(|it| it.name_words()).any(|it| names::has_legal_form(cx, it))
     };
     words.iter().any(|it| it.is_any(&["you", "your"]))
         && !words.iter().any(|it| it.is_any(&["i", "my", "me", "we", "our"]))
@@ -61,14 +60,11 @@ pub(crate) fn is_printed_sentence<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> bool {
 }
 
 /// Whether a line that a known form does not have is a question of another edition.
-pub(crate) fn is_new_question<'a>(cx: &Cx<'a>, form: &Form, words: Phrase<'a>, kind: Kind) -> bool {
+pub(super) fn is_new_question<'a>(cx: &Context<'a>, form: &Form, words: Phrase<'a>, kind: Kind) -> bool {
     // "5 Mill Lane" is not numbered as "5. Licences" is.
     let is_in_style = |own: &affiant_document::Marker| {
-        let mut styles = form
-            .elements
-            .iter()
-            .filter(|it| it.role == super::Role::Question)
-            .filter_map(|it| marker(&it.text));
+        let mut styles =
+            form.elements.iter().filter(|it| it.role == Role::Question).filter_map(|it| marker(&it.text));
         own.closer != ' '
             || !own.word.is_empty()
             || styles.any(|it| it.closer == ' ') && !cx.words[Cue::Street].any(words)
@@ -90,7 +86,7 @@ pub(crate) fn is_new_question<'a>(cx: &Cx<'a>, form: &Form, words: Phrase<'a>, k
     let is_added_sheet = || {
         cx.words[Cue::AddedSheet].opening(words).is_some()
             && !form.elements.iter().any(|it| {
-                it.role == super::Role::Question && marker(&it.text).is_some_and(|it| words[0].is(it.word))
+                it.role == Role::Question && marker(&it.text).is_some_and(|it| words[0].is(it.word))
             })
     };
     let is_heading = number.is_some()
@@ -114,7 +110,7 @@ pub(crate) fn has_fields(layout: &Layout) -> bool {
 }
 
 /// Whether a "Yes" or a "No" is all that is left of a printed pair, and so an answer. `None` for any other words.
-fn is_left_standing<'a>(cx: &Cx<'a>, layout: &Layout<'a>, segment: &Segment<'a>) -> Option<bool> {
+fn is_left_standing<'a>(cx: &Context<'a>, layout: &Layout<'a>, segment: &Segment<'a>) -> Option<bool> {
     let (words, line) = (segment.words, layout.lines[segment.line].words);
     let is_choice = |it: &&Token| it.is_any(&["yes", "no"]);
     let is_alone =
@@ -124,7 +120,7 @@ fn is_left_standing<'a>(cx: &Cx<'a>, layout: &Layout<'a>, segment: &Segment<'a>)
 }
 
 /// Whether each segment was entered.
-fn verdicts<'a>(cx: &Cx<'a>, layout: &Layout<'a>, all: &[Segment<'a>]) -> Vec<bool> {
+fn verdicts<'a>(cx: &Context<'a>, layout: &Layout<'a>, all: &[Segment<'a>]) -> Vec<bool> {
     /// An answer that is taken for print is lost, and print that is taken for an answer is only a row too many.
     const ENTERED: f32 = 0.3;
     if has_fields(layout) {
@@ -168,7 +164,7 @@ fn verdicts<'a>(cx: &Cx<'a>, layout: &Layout<'a>, all: &[Segment<'a>]) -> Vec<bo
 }
 
 /// A line's choices as the form printed them, without the X that was typed beside one or over its box.
-fn unmarked<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
+fn unmarked<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Phrase<'a> {
     let is_bare_tick = |it: &Token| it.is_tick() && it.text.contains(['✓', '✔']);
     let has_boxes = words.iter().any(|it| it.is_tick() && !is_bare_tick(it));
     let is_mark = |at: usize| {
@@ -184,7 +180,7 @@ fn unmarked<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Phrase<'a> {
 }
 
 /// The printed stretches of a file. On a form that has fields they are all that is in none of them.
-pub(crate) fn prints<'a>(cx: &Cx<'a>, layout: &Layout<'a>) -> Vec<Print<'a>> {
+pub(crate) fn prints<'a>(cx: &Context<'a>, layout: &Layout<'a>) -> Vec<Print<'a>> {
     let (all, mut prints) = (segments::of(cx, layout), Vec::<Print>::new());
     // The line and the place at which the last print starts, while nothing has been entered after it.
     let mut open: Option<(usize, usize)> = None;
@@ -219,9 +215,12 @@ pub(crate) fn prints<'a>(cx: &Cx<'a>, layout: &Layout<'a>) -> Vec<Print<'a>> {
 }
 
 /// Whether printed words tell someone what to do, or ask them, as a form's do and a letter's do not.
-pub(crate) fn speaks_as_a_form<'a>(cx: &Cx<'a>, printed: impl Iterator<Item = Phrase<'a>> + Clone) -> bool {
+pub(crate) fn speaks_as_a_form<'a>(
+    cx: &Context<'a>,
+    printed: impl Iterator<Item = Phrase<'a>> + Clone,
+) -> bool {
     let is_order = |it: &Phrase<'a>| it.size() > 3 && (it.has("?") && !it.has("i") || is_guidance(cx, it));
     let is_letter =
         printed.clone().take(12).any(|it| it.size() <= 6 && cx.words[Cue::Greeting].opening(it).is_some());
-    !is_letter && printed.flat_map(|it| crate::sentence::sentences(cx, it)).filter(is_order).nth(1).is_some()
+    !is_letter && printed.flat_map(|it| sentences(cx, it)).filter(is_order).nth(1).is_some()
 }

@@ -3,9 +3,9 @@
 use affiant_document::Style;
 use affiant_layout::{Layout, Phrase, PhraseExt, Token, depths};
 
-use crate::context::Cx;
-use crate::entries::field_of;
-use crate::sentence::sentences;
+use crate::context::Context;
+use crate::phrase::label::field_of;
+use crate::phrase::sentence::sentences;
 
 /// Neighbouring words of one line.
 #[derive(Debug, Clone, Copy)]
@@ -17,7 +17,7 @@ pub(crate) struct Segment<'a> {
 }
 
 /// Where the label of a particular opens inside a line, as "Date" does after a signature, and where it ends.
-fn labels<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<usize> {
+fn labels<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Vec<usize> {
     let label = |start: usize| {
         let ends = (start + 1..words.len().min(start + 4)).rev();
         let is_closed = |end: &usize| {
@@ -38,7 +38,7 @@ fn labels<'a>(cx: &Cx<'a>, words: Phrase<'a>) -> Vec<usize> {
     cuts
 }
 
-fn cuts<'a>(cx: &Cx<'a>, layout: &Layout<'a>, words: Phrase<'a>) -> Vec<usize> {
+fn cuts<'a>(cx: &Context<'a>, layout: &Layout<'a>, words: Phrase<'a>) -> Vec<usize> {
     let look = |word: &Token| {
         (layout.style_of(word) & (Style::BOLD | Style::ITALIC | Style::SMALL), layout.is_typed(word))
     };
@@ -82,7 +82,7 @@ fn cuts<'a>(cx: &Cx<'a>, layout: &Layout<'a>, words: Phrase<'a>) -> Vec<usize> {
 }
 
 /// The segments of all the lines, in order. Bare punctuation stays with the words before it.
-pub(crate) fn of<'a>(cx: &Cx<'a>, layout: &Layout<'a>) -> Vec<Segment<'a>> {
+pub(crate) fn of<'a>(cx: &Context<'a>, layout: &Layout<'a>) -> Vec<Segment<'a>> {
     let mut segments: Vec<Segment> = Vec::new();
     for (line, own) in layout.lines.iter().enumerate() {
         for ends in cuts(cx, layout, own.words).windows(2) {

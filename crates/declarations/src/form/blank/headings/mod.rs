@@ -1,47 +1,24 @@
 //! Finds the lines of a form that could head a question, and what stands outside the questions.
 
+mod finder;
+pub(super) mod heading;
 mod shape;
 
 use affiant_document::{Format, Kind, Numbering};
 use affiant_layout::{Layout, PhraseExt};
 
-pub(super) use self::shape::Shape;
+use self::finder::HeadingFinder;
+use self::heading::{HeadingShape, PrintedHeading};
 use super::pieces::Piece;
-use crate::context::Cx;
-use crate::entries::{column_of, field_of};
+use crate::context::Context;
 use crate::form::labels::{self, LONGEST_LABEL, is_about_interests};
-use crate::form::{Means, Role, Slot};
-use crate::profile::{Column, Cue, Field, List};
+use crate::phrase::label::{column_of, field_of};
+use crate::profile::form::{Means, Role, Slot};
+use crate::profile::keys::{Column, Cue, Field, List};
 use crate::wording::{Listed, Wording};
 
-#[derive(Debug, Clone)]
-pub(super) struct Heading {
-    pub(super) piece: usize,
-    pub(super) shape: Shape,
-    pub(super) parent: Option<usize>,
-    /// Whether it stands over the particulars, the signature or notes.
-    pub(super) is_aside: bool,
-    pub(super) is_after_signature: bool,
-}
-
-struct Finder<'a, 'c> {
-    cx: &'c Cx<'a>,
-    layout: &'c Layout<'a>,
-    pieces: &'c mut [Piece<'a>],
-    headings: Vec<Heading>,
-    /// The headings that the next piece stands under, outermost first.
-    open: Vec<usize>,
-    /// Whether the pieces so far have come to the interests, and not left them again.
-    is_asking: bool,
-    has_asked: bool,
-    /// Whether there has been a place for an answer since the last heading.
-    has_place: bool,
-    is_signed: bool,
-    is_office: bool,
-}
-
 /// The piece that is the form's title.
-pub(super) fn title(cx: &Cx, pieces: &[Piece]) -> Option<usize> {
+pub(super) fn title(cx: &Context, pieces: &[Piece]) -> Option<usize> {
     let opening =
         || pieces.iter().enumerate().take(14).filter(|(_, it)| it.role == Role::Text && it.text.size() <= 20);
     let names = |it: &Piece| {
@@ -58,40 +35,7 @@ pub(super) fn title(cx: &Cx, pieces: &[Piece]) -> Option<usize> {
         .map(|it| it.0)
 }
 
-impl<'a> Finder<'a, '_> {
-    fn open(&mut self, at: usize, shape: Shape, is_aside: bool) {
-        let rank = |shape: Shape| match shape {
-            Shape::Numbered { word: "", stands_out: true, .. } | Shape::Marked(_) => 2,
-            Shape::Numbered { word: "" | "q" | "question", .. } => 1,
-            Shape::Numbered { .. } => 3,
-            Shape::Plain | Shape::End => 0,
-        };
-        let headings = &self.headings;
-        let sibling = self.open.iter().position(|&it| headings[it].shape == shape);
-        let below = self.open.iter().position(|&it| {
-            rank(headings[it].shape) < rank(shape).max(1)
-                || headings[it].is_aside && !is_aside && rank(shape) >= rank(headings[it].shape)
-        });
-        let is_top = shape == Shape::End || is_aside && !matches!(shape, Shape::Numbered { .. });
-        self.open.truncate(if is_top { 0 } else { sibling.or(below).unwrap_or(self.open.len()) });
-        let parent = self.open.last().copied();
-        self.open.push(self.headings.len());
-        self.headings.push(Heading {
-            piece: at,
-            shape,
-            parent,
-            is_aside,
-            is_after_signature: self.is_signed,
-        });
-        self.has_place = false;
-    }
-
-    fn end(&mut self, at: usize) {
-        if std::mem::take(&mut self.is_asking) {
-            self.open(at, Shape::End, true);
-        }
-    }
-
+impl<'a> HeadingFinder<'a, '_> {
     /// Whether a piece's number follows that of the last heading that has one.
     fn goes_on(&self, piece: &Piece<'a>) -> bool {
         let mut numbers = self
@@ -269,10 +213,12 @@ impl<'a> Finder<'a, '_> {
             cx.words[Cue::Closing].whole(heading).is_some() && !is_about && !self.opens_questions(at)
                 || is_part && labels::particular(cx, heading) == Some(Field::Signature);
         if self.is_office {
-            let is_schedule = matches!(shape, Some(Shape::Numbered { word: "schedule" | "annex", .. }));
+            let is_schedule =
+                matches!(shape, Some(HeadingShape::Numbered { word: "schedule" | "annex", .. }));
             // A question on a later page or sheet goes on from the numbers before the signature.
             let is_next = is_about && self.goes_on(&piece)
-                || !self.is_signed && (is_about && shape.is_some_and(|it| it != Shape::Plain) || is_closing);
+                || !self.is_signed
+                    && (is_about && shape.is_some_and(|it| it != HeadingShape::Plain) || is_closing);
             self.is_office =
                 !(is_schedule || is_next) || cx.words[Cue::OtherPerson].any(piece.text) && !is_about;
         } else if self.opens_office(at, field) {
@@ -287,7 +233,7 @@ impl<'a> Finder<'a, '_> {
             let is_question = piece.words.has("?") && is_about && it != Field::Declarant;
             !self.is_asking && !is_question || self.ends_questions(at, it)
         }) {
-            let is_heading = shape.is_some_and(|it| it != Shape::Plain)
+            let is_heading = shape.is_some_and(|it| it != HeadingShape::Plain)
                 && !piece.has_room
                 && (is_about && field_of(cx, piece.text.trimmed()).is_none()
                     || is_closing && piece.marker.is_some());
@@ -327,13 +273,13 @@ impl<'a> Finder<'a, '_> {
                 || cx.words[Cue::Preamble].whole(heading).is_some()
                 || is_part && !self.has_asked && field_of(cx, heading.trimmed()) == Some(Field::Declarant)
                 || cx.words[Cue::NoInterest].any(heading)
-                    && shape != Shape::Plain
+                    && shape != HeadingShape::Plain
                     && !(piece.heads_row && self.goes_on(&piece));
             self.open(at, shape, is_aside);
             let is_inside = self.open.iter().any(|&it| self.headings[it].is_aside);
             self.is_asking = !is_aside
                 && (is_about
-                    && (!is_inside || shape != Shape::Plain || piece.words.has("?"))
+                    && (!is_inside || shape != HeadingShape::Plain || piece.words.has("?"))
                     && (self.has_asked || !self.is_before_particulars(at))
                     || self.is_asking);
             self.has_asked |= self.is_asking;
@@ -410,12 +356,12 @@ impl<'a> Finder<'a, '_> {
 
 /// The headings of a form after its title. Pieces outside the questions get their roles here, and so do labels.
 pub(super) fn find<'a>(
-    cx: &Cx<'a>,
+    cx: &Context<'a>,
     layout: &Layout<'a>,
     pieces: &mut [Piece<'a>],
     title: Option<usize>,
-) -> Vec<Heading> {
-    let mut finder = Finder {
+) -> Vec<PrintedHeading> {
+    let mut finder = HeadingFinder {
         cx,
         layout,
         pieces,

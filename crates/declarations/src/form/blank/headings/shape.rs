@@ -3,27 +3,11 @@
 use affiant_document::{Kind, Marker, Numbering};
 use affiant_layout::PhraseExt;
 
-use super::Finder;
+use super::finder::HeadingFinder;
+use super::heading::HeadingShape;
 use crate::form::labels::{self, LONGEST_LABEL, is_about_interests};
-use crate::form::{Means, Role};
-use crate::profile::Cue;
-
-/// How a heading is set. Headings of one shape are of one rank.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::form::blank) enum Shape {
-    Numbered {
-        word: &'static str,
-        numbering: Numbering,
-        is_lettered: bool,
-        stands_out: bool,
-    },
-    /// Bold, in capitals, or a heading of this level.
-    Marked(u8),
-    /// A question or a label in ordinary type, under which no other heading stands.
-    Plain,
-    /// No heading: the questions end here, as they do at a signature.
-    End,
-}
+use crate::profile::form::{Means, Role};
+use crate::profile::keys::Cue;
 
 pub(super) fn follows(marker: &Marker, before: &Marker) -> bool {
     let next = match before.number.as_bytes() {
@@ -40,8 +24,8 @@ pub(super) fn follows(marker: &Marker, before: &Marker) -> bool {
     marker.word == before.word && next.is_some_and(|it| it == marker.number)
 }
 
-impl Finder<'_, '_> {
-    pub(super) fn shape(&self, at: usize) -> Option<Shape> {
+impl HeadingFinder<'_, '_> {
+    pub(super) fn shape(&self, at: usize) -> Option<HeadingShape> {
         let (cx, piece) = (self.cx, &self.pieces[at]);
         let line = &self.layout.lines[piece.line];
         let is_band = line.words.iter().any(|it| it.money().is_some())
@@ -85,7 +69,7 @@ impl Finder<'_, '_> {
                 other => other,
             };
             let is_lettered = numbering == Numbering::Arabic && marker.number.ends_with(char::is_alphabetic);
-            return Some(Shape::Numbered {
+            return Some(HeadingShape::Numbered {
                 word: marker.word,
                 numbering,
                 is_lettered,
@@ -137,17 +121,17 @@ impl Finder<'_, '_> {
                 && !is_sentence
                 && !piece.heads_row =>
             {
-                Some(Shape::Marked(if let Kind::Heading(level) = line.kind { level } else { 0 }))
+                Some(HeadingShape::Marked(if let Kind::Heading(level) = line.kind { level } else { 0 }))
             }
-            () if asks || has_choice || piece.heads_row => Some(Shape::Plain),
+            () if asks || has_choice || piece.heads_row => Some(HeadingShape::Plain),
             () if size <= LONGEST_LABEL && !is_sentence && is_about_interests(cx, piece.text) => {
-                Some(Shape::Plain)
+                Some(HeadingShape::Plain)
             }
             () if own.clone().any(|it| it.has_room)
                 && line.cell.is_some()
                 && is_about_interests(cx, piece.text) =>
             {
-                Some(Shape::Plain)
+                Some(HeadingShape::Plain)
             }
             () => None,
         }
