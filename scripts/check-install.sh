@@ -16,10 +16,7 @@ trap '[ -z "$server" ] || kill "$server"; rm -rf "$scratch"' EXIT
 install=(cargo install --locked --root "$scratch" "$@")
 
 if [ "$how" = git ]; then
-  copy=(git --git-dir "$scratch/source/.git" --work-tree . -c user.name=test -c user.email=test@example.com)
-  git init --quiet "$scratch/source"
-  "${copy[@]}" add --all
-  "${copy[@]}" commit --quiet --no-gpg-sign --no-verify --message Install
+  commit_working_tree "$scratch/source"
   # With the checkout's target folder, cargo would take what is there for a build of this repository.
   "${install[@]}" --target-dir "$scratch/source/target" --git "file://$scratch/source" affiant
 else
@@ -29,7 +26,7 @@ else
   # With the workspace's profiles, the dependencies that are built already serve again.
   sed -n '/^\[profile/,$p' Cargo.toml >"$source/profiles.toml"
   install+=(--target-dir "$target" --config "$source/profiles.toml")
-  cargo package --workspace --locked --no-verify --allow-dirty
+  cargo package --workspace --exclude affiant-python --exclude affiant-training --locked --no-verify --allow-dirty
   # The unpacked crates stand in for the registry, which does not have this version yet.
   for crate in "$target"/package/*.crate; do
     tar -xmf "$crate" -C "$source"

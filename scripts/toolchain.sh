@@ -89,3 +89,11 @@ need_postgres() {
   have initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null && return
   if have apt-get; then apt_install postgresql; else need initdb postgresql; fi
 }
+
+# commit_working_tree FOLDER: a new repository that holds the working tree's files, for installs from git.
+commit_working_tree() {
+  local copy=(git --git-dir "$1/.git" --work-tree . -c user.name=test -c user.email=test@example.com)
+  git init --quiet "$1"
+  "${copy[@]}" add --all
+  "${copy[@]}" commit --quiet --no-gpg-sign --no-verify --message Install
+}

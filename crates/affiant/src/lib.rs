@@ -37,6 +37,9 @@
 //!
 //! What this crate exports is the stable API. The `affiant-*` crates behind it may change in any release.
 
+#[cfg(feature = "register")]
+mod register;
+
 pub use affiant_core::date::{Date, DateOrder};
 pub use affiant_core::money::{Currency, Money, Sum};
 pub use affiant_core::{Absence, Error, ErrorCode, Evidence, Outcome, Warning};
@@ -59,3 +62,11 @@ pub use affiant_filings::{About as AboutFiling, Answer, Citation, Figure, Lack, 
 #[cfg(feature = "models")]
 pub use affiant_model::Usage;
 pub use affiant_packs::{Conflict, FieldResult, Listed, Pack, Schema, Stated, Unstated};
+#[cfg(feature = "register")]
+pub use affiant_register::{
+    Added, Attached, Cause, DeclarationRecord, Fault, Mark, PackRecord, Registered, Reviewed, ReviewedConflict,
+    Status as ReviewStatus, Verdict,
+};
+
+#[cfg(feature = "register")]
+pub use crate::register::{Register, Selection};

@@ -20,7 +20,9 @@ impl Unreadable {
     }
 
     /// The same for one part of the file.
-    pub(crate) fn in_part(self, part: Option<String>) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_part(self, part: Option<String>) -> Self {
         Self { part, ..self }
     }
 

@@ -11,7 +11,7 @@ use tokio::runtime::Handle;
 
 use crate::readers::Readers;
 use crate::{
-    Arrival, Batch, Engine, Fault, FormsFound, Jobs, Kind, Outcome, Register, Result, Stored, sha256,
+    Arrival, Batch, Engine, Fault, FormsFound, How, Jobs, Kind, Outcome, Register, Result, Stored, sha256,
 };
 
 /// Files are stored together until there are this many, or this many bytes, or the first has waited this long.
@@ -91,6 +91,11 @@ fn documents(paths: &[PathBuf], tell: Tell) -> Result<Vec<Input>> {
 }
 
 impl Register {
+    /// A batch for files that this process adds or queues, as `by`. They may be for a `target` record.
+    pub async fn batch_of_files(&self, by: &str, how: How, target: Option<i64>) -> Result<Batch> {
+        self.batch(format!("add {} {:?}", std::process::id(), std::time::SystemTime::now()), by, how, target).await
+    }
+
     /// Remembers the forms of some blanks, or none of them if one can't be read.
     pub async fn remember_blanks(&self, engine: &dyn Engine, paths: &[PathBuf]) -> Result<()> {
         let form = |path: &PathBuf| {

@@ -125,8 +125,7 @@ pub(crate) fn run(args: &AddArgs) -> io::Result<Ending> {
             args.how.readers(args.jobs)?,
             How { kind: args.kind.map(Kind::from), person: args.person.clone(), ..args.how.how() },
         );
-        let name = format!("add {} {:?}", std::process::id(), std::time::SystemTime::now());
-        let mut batch = register.batch(name, &local_user(), how, args.to).await?;
+        let mut batch = register.batch_of_files( &local_user(), how, args.to).await?;
         // A worker's model is its own, so this process needs none.
         readers
             .check(&How { reader: batch.how.reader.clone().filter(|_| !args.queue), ..batch.how.clone() })?;

@@ -153,6 +153,11 @@ impl Filings {
         guarded("this file", || Ok(entries())).unwrap_or_else(|error| vec![Err(error)])
     }
 
+    /// Whose each filing is, and for which year.
+    pub fn about(&self) -> impl Iterator<Item = &About> {
+        self.entries.iter().map(|it| &it.about)
+    }
+
     /// Answers a question with citations, or abstains and says what is missing.
     pub fn ask(&self, question: &str) -> Result<Answer, Error> {
         self.ask_of(question, &self.entries.iter().collect::<Vec<_>>(), &self.reader)
