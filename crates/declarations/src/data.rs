@@ -1,4 +1,4 @@
-//! A declaration's JSON as plain fields, and the way back from it to a [`Declaration`].
+//! A declaration's JSON as plain fields, and the ways between it and a [`Declaration`].
 //!
 //! These types hold what a [`Declaration`] can't: a reading by an earlier release, which lacks some fields, and a
 //! row that a reviewer added from no document.
@@ -55,6 +55,7 @@ pub struct RowData {
     pub changed_on: Option<Date>,
     #[serde(default)]
     pub details: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub confidence: Option<f64>,
     #[serde(default)]
     pub doubts: Vec<String>,
@@ -98,7 +99,72 @@ pub struct DeclarationData<R = RowData> {
     pub past: Vec<R>,
 }
 
+impl<R> DeclarationData<R> {
+    /// The same declaration with other rows. Those that have ended become rows of the new type.
+    pub fn with_rows<S: From<R>>(self, rows: Vec<S>) -> DeclarationData<S> {
+        DeclarationData {
+            source: self.source,
+            part: self.part,
+            sha256: self.sha256,
+            profile: self.profile,
+            form: self.form,
+            language: self.language,
+            reader: self.reader,
+            declarant: self.declarant,
+            declared_on: self.declared_on,
+            warnings: self.warnings,
+            about: self.about,
+            about_evidence: self.about_evidence,
+            rows,
+            past: self.past.into_iter().map(S::from).collect(),
+        }
+    }
+}
+
 impl RowData {
+    /// A row of a section, with nothing in it yet.
+    #[doc(hidden)]
+    pub fn empty(section: &str) -> Self {
+        Self {
+            section: section.to_owned(),
+            section_number: None,
+            outcome: Outcome::NotStated,
+            reason: None,
+            holder: None,
+            held_via: None,
+            entity: None,
+            entity_norm: None,
+            match_key: None,
+            interest_type: None,
+            amount_basis: AmountBasis::NotStated,
+            amount_cents: None,
+            amount_low_cents: None,
+            amount_high_cents: None,
+            currency: None,
+            percent: None,
+            heading: None,
+            answer: None,
+            change: None,
+            changed_on: None,
+            details: IndexMap::new(),
+            confidence: None,
+            doubts: Vec::new(),
+            evidence: Vec::new(),
+        }
+    }
+
+    /// Sets the figures, their basis and the currency.
+    #[doc(hidden)]
+    pub fn set_amount(&mut self, amount: Option<Money>) {
+        (self.amount_basis, self.amount_cents, self.amount_low_cents, self.amount_high_cents) =
+            match amount.map(|it| it.sum) {
+                Some(Sum::Exact(minor)) => (AmountBasis::Exact, Some(minor), None, None),
+                Some(Sum::Range(low, high)) => (AmountBasis::Range, None, low, high),
+                _ => (AmountBasis::NotStated, None, None, None),
+            };
+        self.currency = amount.and_then(|it| it.currency);
+    }
+
     /// The value, fee or pay.
     pub fn amount(&self) -> Option<Money> {
         let sum = match self.amount_basis {
@@ -113,6 +179,74 @@ impl RowData {
     pub fn absence(&self) -> Option<Absence> {
         let reason = self.reason.as_deref().filter(|_| self.outcome == Outcome::NotStated)?;
         Absence::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(reason)).ok()
+    }
+}
+
+impl From<&Row> for RowData {
+    fn from(row: &Row) -> Self {
+        let mut data = Self {
+            section_number: row.section_number.clone(),
+            outcome: row.outcome(),
+            reason: row.reason().map(str::to_owned),
+            holder: row.holder,
+            held_via: row.holder.map(|it| it.held_via().to_owned()),
+            entity: row.entity().map(str::to_owned),
+            entity_norm: row.entity_norm(),
+            match_key: row.match_key(),
+            interest_type: row.interest_type(),
+            percent: row.percent(),
+            heading: row.heading.clone(),
+            answer: row.answer.clone(),
+            change: row.change,
+            changed_on: row.changed_on,
+            details: row.details.iter().cloned().collect(),
+            confidence: Some(row.confidence),
+            doubts: row.doubts.clone(),
+            evidence: row.evidence().to_vec(),
+            ..Self::empty(&row.section)
+        };
+        data.set_amount(row.amount());
+        data
+    }
+}
+
+/// A particular's value. Its evidence is put among the `places`.
+fn placed<T: Clone>(
+    places: &mut IndexMap<String, Vec<Evidence>>,
+    name: &str,
+    particular: &Option<(T, Cited)>,
+) -> Option<T> {
+    let (value, cited) = particular.as_ref()?;
+    places.insert(name.to_owned(), cited.to_vec());
+    Some(value.clone())
+}
+
+impl From<&Declaration> for DeclarationData {
+    fn from(it: &Declaration) -> Self {
+        let (mut places, about) = (IndexMap::new(), &it.about);
+        Self {
+            source: it.source.clone(),
+            part: it.part.clone(),
+            sha256: it.sha256.clone(),
+            profile: it.profile.clone(),
+            form: Some(it.form.clone()),
+            language: it.language.as_deref().map(str::to_owned),
+            reader: it.read_by,
+            declarant: placed(&mut places, "declarant", &about.declarant),
+            declared_on: placed(&mut places, "declared_on", &about.declared_on),
+            warnings: it.warnings.clone(),
+            about: AboutData {
+                reference: placed(&mut places, "reference", &about.reference),
+                email: placed(&mut places, "email", &about.email),
+                role: placed(&mut places, "role", &about.role),
+                unit: placed(&mut places, "unit", &about.unit),
+                period_start: placed(&mut places, "period_start", &about.period_start),
+                period_end: placed(&mut places, "period_end", &about.period_end),
+            },
+            about_evidence: places,
+            rows: it.rows.iter().map(RowData::from).collect(),
+            past: it.past.iter().map(RowData::from).collect(),
+        }
     }
 }
 

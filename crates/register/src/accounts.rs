@@ -11,9 +11,12 @@ use sqlx::{FromRow, Row};
 use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 
-use crate::db::{Db, sql};
-use crate::record::variant;
-use crate::{Cause, Fault, Register, Result, blocking, sha256, word};
+use crate::clock::{after, now};
+use crate::db::{Db, Register, sql, variant};
+use crate::digest::sha256;
+use crate::engine::blocking;
+use crate::fault::{Cause, Fault, Result};
+use crate::words::word;
 
 const SHORTEST_PASSWORD: usize = 10;
 /// Failed sign-ins count for this many seconds.
@@ -75,9 +78,9 @@ async fn issue(db: &mut Db, account: &str, label: Option<&str>) -> Result<String
     let mut random = [0; 32];
     getrandom::fill(&mut random).map_err(Fault::internal)?;
     let (secret, expires_at) =
-        (format!("aff_{}", sha256(random)), label.is_none().then(|| crate::after(SESSION_SECONDS)));
+        (format!("aff_{}", sha256(random)), label.is_none().then(|| after(SESSION_SECONDS)));
     let keep = "INSERT INTO tokens (hash, account, label, made_at, expires_at) SELECT ?, name, ?, ?, ? FROM accounts WHERE name = ?";
-    match sql!(keep, sha256(&secret), label, crate::now(), &expires_at, account).run(db).await? {
+    match sql!(keep, sha256(&secret), label, now(), &expires_at, account).run(db).await? {
         0 => Err(Fault::absent(format!("account `{account}`"))),
         _ => Ok(secret),
     }
@@ -155,7 +158,7 @@ impl Register {
         // An attempt is counted before it is checked, so that many at once can't slip past the limit.
         // Hashes are kept, because people type their password in place of their name.
         let (subjects, mut tx) = ([sha256(name), sha256(format!("from {address}"))], self.write().await?);
-        sql!("DELETE FROM attempts WHERE made_at < ?", crate::after(-MEMORY)).run(&mut tx).await?;
+        sql!("DELETE FROM attempts WHERE made_at < ?", after(-MEMORY)).run(&mut tx).await?;
         for (subject, most) in subjects.iter().zip([TRIES_FOR_A_NAME, TRIES_FROM_AN_ADDRESS]) {
             if sql!("SELECT COUNT(*) FROM attempts WHERE subject = ?", subject).number(&mut tx).await? >= most
             {
@@ -168,10 +171,10 @@ impl Register {
         let attempt = sql!(
             "INSERT INTO attempts (subject, made_at, name) VALUES (?, ?, ?), (?, ?, ?)",
             &subjects[0],
-            crate::now(),
+            now(),
             &subjects[0],
             &subjects[1],
-            crate::now(),
+            now(),
             &subjects[0]
         );
         attempt.run(&mut tx).await?;
@@ -190,7 +193,7 @@ impl Register {
         drop(turn);
         let mut tx = self.write().await?;
         sql!("DELETE FROM attempts WHERE name = ?", &subjects[0]).run(&mut tx).await?;
-        sql!("DELETE FROM tokens WHERE expires_at < ?", crate::now()).run(&mut tx).await?;
+        sql!("DELETE FROM tokens WHERE expires_at < ?", now()).run(&mut tx).await?;
         let secret = issue(&mut tx, name, None).await?;
         tx.commit().await?;
         Ok(Some(secret))
@@ -206,7 +209,7 @@ impl Register {
     /// Whose session or API token this is.
     pub async fn account_of(&self, secret: &str) -> Result<Option<Account>> {
         let find = "SELECT name, role FROM tokens JOIN accounts ON name = account WHERE hash = ? AND (expires_at IS NULL OR expires_at > ?)";
-        sql!(find, sha256(secret), crate::now()).first(&mut *self.read().await?).await
+        sql!(find, sha256(secret), now()).first(&mut *self.read().await?).await
     }
 
     /// Makes an API token, and gives its secret for the only time.

@@ -1,23 +1,16 @@
 //! What changed between one person's successive declarations.
 
+use affiant_core::Outcome;
+use affiant_declarations::{Change, RowData};
 use serde::Serialize;
-use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::db::sql;
-use crate::record::Loaded;
-use crate::{Entry, Fault, Item, Register, Result, Verdict};
-
-/// The fields in which a row for the same entity can differ.
-const COMPARED: [&str; 7] = [
-    "holder",
-    "interest_type",
-    "amount_cents",
-    "amount_low_cents",
-    "amount_high_cents",
-    "currency",
-    "percent",
-];
+use crate::db::{Register, sql};
+use crate::fault::{Fault, Result};
+use crate::item::RowItem;
+use crate::item::mark::{Reviewed, Verdict};
+use crate::record::entry::Entry;
+use crate::record::loaded::Loaded;
 
 /// How the later declaration differs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
@@ -39,6 +32,21 @@ pub enum Shift {
     NowNil,
 }
 
+impl Shift {
+    /// In words.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Added => "new",
+            Self::FirstStated => "first stated",
+            Self::NoLongerListed => "no longer listed",
+            Self::NotKnown => "not known, as no clear answer is given",
+            Self::Changed => "changed",
+            Self::NowUnanswered => "now unanswered",
+            Self::NowNil => "now nil",
+        }
+    }
+}
+
 /// One difference.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Difference {
@@ -47,9 +55,11 @@ pub struct Difference {
     /// What sort.
     pub shift: Shift,
     /// The earlier row.
-    pub before: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub before: Option<Reviewed<RowData>>,
     /// The later row.
-    pub after: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub after: Option<Reviewed<RowData>>,
 }
 
 /// Two successive declarations.
@@ -77,74 +87,88 @@ pub struct History {
 }
 
 /// Whether a row's absence from a section means that it was not declared.
-fn is_clear(record: &Loaded, row: &Item) -> bool {
-    let is_for_holder = |it: &&Item| {
-        it.is_interest() || it.value["holder"].is_null() || it.value["holder"] == row.value["holder"]
-    };
-    let mut section = record.rows().filter(|it| it.name == row.name).filter(is_for_holder).peekable();
-    let is_only_notice = section.clone().all(|it| it.text("change").is_some());
-    let is_plain = |it: &Item| {
-        matches!(it.text("outcome"), Some("EXTRACTED" | "NIL_DECLARED"))
-            && it.verdict() != Some(Verdict::Flagged)
+fn is_clear(record: &Loaded, row: &RowData) -> bool {
+    let is_for_holder =
+        |it: &RowItem| it.item.is_interest() || it.holder.is_none() || it.holder == row.holder;
+    let mut section = record.rows().filter(|it| it.section == row.section).filter(is_for_holder).peekable();
+    let is_only_notice = section.clone().all(|it| it.change.is_some());
+    let is_plain = |it: RowItem| {
+        matches!(it.outcome, Outcome::Extracted | Outcome::NilDeclared)
+            && it.item.verdict() != Some(Verdict::Flagged)
     };
     section.peek().is_some() && !is_only_notice && section.all(is_plain)
 }
 
+/// What two rows for one interest differ in.
+#[derive(Clone, Copy, PartialEq)]
+enum Apart {
+    Nothing,
+    Figures,
+    Holder,
+    Type,
+}
+
+/// `None` if the rows are not about one interest.
+fn apart(old: &RowData, new: &RowData) -> Option<Apart> {
+    let is_one_entity =
+        (&old.section, &old.match_key, old.change) == (&new.section, &new.match_key, new.change);
+    let is_same_sum = (old.amount_cents, old.amount_low_cents, old.amount_high_cents, old.currency)
+        == (new.amount_cents, new.amount_low_cents, new.amount_high_cents, new.currency);
+    match (old.holder == new.holder, old.interest_type == new.interest_type) {
+        _ if !is_one_entity => None,
+        (true, true) if is_same_sum && old.percent == new.percent => Some(Apart::Nothing),
+        (true, true) => Some(Apart::Figures),
+        (false, true) => Some(Apart::Holder),
+        (true, false) => Some(Apart::Type),
+        (false, false) => None,
+    }
+}
+
 fn compare(earlier: &Loaded, later: &Loaded) -> Comparison {
-    let named = |it: &&Item| it.text("outcome") == Some("EXTRACTED");
-    let (mut before, mut after): (Vec<&Item>, Vec<&Item>) =
+    let named = |it: &RowItem| it.outcome == Outcome::Extracted;
+    let (mut before, mut after): (Vec<RowItem>, Vec<RowItem>) =
         (earlier.rows().filter(named).collect(), later.rows().filter(named).collect());
     let (mut differences, mut unchanged) = (Vec::new(), 0);
-    let mut note = |shift, before: Option<&Item>, after: Option<&Item>| {
-        let section = after.or(before).map(|it| it.name.clone()).unwrap_or_default();
-        differences.push(Difference {
-            section,
-            shift,
-            before: before.map(Item::marked),
-            after: after.map(Item::marked),
-        });
+    let mut note = |shift, before: Option<RowItem>, after: Option<RowItem>| {
+        let (before, after) = (before.map(RowItem::reviewed), after.map(RowItem::reviewed));
+        let section = after.as_ref().or(before.as_ref()).map(|it| it.section.clone()).unwrap_or_default();
+        differences.push(Difference { section, shift, before, after });
     };
     // Equal rows pair off first, so that two interests in one entity are not crossed.
-    for compared in [&COMPARED[..], &COMPARED[..2], &COMPARED[1..2], &COMPARED[..1]] {
-        after.retain(|new| {
-            let agrees = |old: &&Item| {
-                ["section", "match_key", "change"]
-                    .iter()
-                    .chain(compared)
-                    .all(|it| old.value[it] == new.value[it])
-            };
-            let Some(old) = before.iter().position(agrees).map(|at| before.remove(at)) else { return true };
-            if compared.len() == COMPARED.len() {
-                unchanged += 1
-            } else {
-                note(Shift::Changed, Some(old), Some(new))
+    for allowed in [Apart::Nothing, Apart::Figures, Apart::Holder, Apart::Type] {
+        after.retain(|&new| {
+            let at = before.iter().position(|old| apart(old, &new) == Some(allowed));
+            let Some(old) = at.map(|at| before.remove(at)) else { return true };
+            match allowed {
+                Apart::Nothing => unchanged += 1,
+                _ => note(Shift::Changed, Some(old), Some(new)),
             }
             false
         });
     }
     for new in after {
-        match new.text("change") {
-            Some("deletion") => note(Shift::NoLongerListed, Some(new), None),
-            change if change.is_some() || is_clear(earlier, new) => note(Shift::Added, None, Some(new)),
+        match new.change {
+            Some(Change::Deletion) => note(Shift::NoLongerListed, Some(new), None),
+            change if change.is_some() || is_clear(earlier, &new) => note(Shift::Added, None, Some(new)),
             _ => note(Shift::FirstStated, None, Some(new)),
         }
     }
-    for old in before.into_iter().filter(|it| it.text("change") != Some("deletion")) {
-        let instead = later.rows().find(|it| it.name == old.name && !named(it));
-        note(if is_clear(later, old) { Shift::NoLongerListed } else { Shift::NotKnown }, Some(old), instead);
+    for old in before.into_iter().filter(|it| it.change != Some(Change::Deletion)) {
+        let instead = later.rows().find(|it| it.section == old.section && !named(it));
+        note(if is_clear(later, &old) { Shift::NoLongerListed } else { Shift::NotKnown }, Some(old), instead);
     }
     for new in later.rows() {
-        let old = earlier.rows().find(|it| it.name == new.name && it.value["holder"] == new.value["holder"]);
-        match (old.and_then(|it| it.text("outcome")), new.text("outcome")) {
-            (Some("NIL_DECLARED"), Some("NOT_STATED")) => note(Shift::NowUnanswered, old, Some(new)),
-            (Some("NOT_STATED"), Some("NIL_DECLARED")) => note(Shift::NowNil, old, Some(new)),
-            (_, Some("AMBIGUOUS")) if !earlier.rows().any(|it| it.key == new.key) => {
+        let old = earlier.rows().find(|it| it.section == new.section && it.holder == new.holder);
+        match (old.map(|it| it.outcome), new.outcome) {
+            (Some(Outcome::NilDeclared), Outcome::NotStated) => note(Shift::NowUnanswered, old, Some(new)),
+            (Some(Outcome::NotStated), Outcome::NilDeclared) => note(Shift::NowNil, old, Some(new)),
+            (_, Outcome::Ambiguous) if !earlier.rows().any(|it| it.item.key == new.item.key) => {
                 note(Shift::FirstStated, None, Some(new))
             }
             _ => {}
         }
     }
-    differences.sort_by_key(|it| later.rows().position(|row| row.name == it.section));
+    differences.sort_by_key(|it| later.rows().position(|row| row.section == it.section));
     Comparison { from: earlier.entry.id, to: later.entry.id, unchanged, differences }
 }
 

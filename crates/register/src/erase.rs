@@ -5,9 +5,12 @@ use std::str::FromStr;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::db::{Db, Sql, sql};
-use crate::record::Loaded;
-use crate::{Cause, Fault, How, Register, Result, forms};
+use crate::clock::{now, stamp};
+use crate::db::{Db, Register, Sql, sql};
+use crate::engine::How;
+use crate::fault::{Cause, Fault, Result};
+use crate::forms;
+use crate::record::loaded::Loaded;
 
 /// How long documents are kept after they are added, such as `7y`, `18mo` or `90d`.
 #[derive(Debug, Clone, Copy)]
@@ -73,7 +76,7 @@ impl Erasure {
                     .to_zoned(jiff::tz::TimeZone::UTC)
                     .checked_sub(span)
                     .map_err(Fault::invalid)?;
-                (sql!("added_at < ?", crate::stamp(then.timestamp())), "retention")
+                (sql!("added_at < ?", stamp(then.timestamp())), "retention")
             }
         })
     }
@@ -98,8 +101,9 @@ async fn unread_files_of(db: &mut Db, person: i64) -> Result<Vec<i64>> {
 /// The names on some declarations, as they were read and as they are corrected.
 async fn declarants(db: &mut Db, ids: &[i64]) -> Result<Vec<String>> {
     let records = Loaded::all(db, sql!("r.id IN").list(ids.iter().copied())).await?;
-    let names = records.iter().flat_map(|it| [&it.body["declarant"], &it.about()["declarant"]]);
-    Ok(names.filter_map(|it| it.as_str().map(str::to_owned)).collect())
+    let read = records.iter().filter_map(|it| it.read.declaration()?.declarant.clone());
+    let corrected = records.iter().filter_map(|it| it.particulars()?.declarant.clone());
+    Ok(read.chain(corrected).collect())
 }
 
 /// Deletes an original and its texts, and gives the paths of the replies that were cached about it.
@@ -197,7 +201,7 @@ impl Register {
         }
         replies.iter().try_for_each(|path| delete_reply(path))?;
         let log = "INSERT INTO erasures (made_at, made_by, reason, records, files) VALUES (?, ?, ?, ?, ?)";
-        sql!(log, crate::now(), by, reason, erased.records, erased.files).run(&mut tx).await?;
+        sql!(log, now(), by, reason, erased.records, erased.files).run(&mut tx).await?;
         tx.commit().await?;
         self.scrub().await.map(|()| erased)
     }

@@ -3,14 +3,19 @@
 use std::collections::HashMap;
 
 use affiant_core::name::{entity_norm, match_key};
+use affiant_declarations::RowData;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use utoipa::ToSchema;
 
-use crate::db::{Db, Packed, Sql, sql};
-use crate::gaps::IN_PERIOD;
-use crate::record::Loaded;
-use crate::{Entry, Fault, Page, Paging, Register, Result, Tally, gaps, list};
+use crate::db::{Db, Packed, Register, Sql, sql};
+use crate::fault::{Fault, Result};
+use crate::gaps::{self, Tally};
+use crate::item::mark::Reviewed;
+use crate::list::{self, Page, Paging};
+use crate::periods::{IN_PERIOD, check_period};
+use crate::record::entry::Entry;
+use crate::record::loaded::Loaded;
 
 /// How a row's name stands to the one that was looked for. None of these proves that they are one company.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
@@ -22,6 +27,17 @@ pub enum Likeness {
     Contains,
     /// A letter or two differ.
     Near,
+}
+
+impl Likeness {
+    /// In words.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Same => "same name",
+            Self::Contains => "part of the name",
+            Self::Near => "near spelling",
+        }
+    }
 }
 
 /// What to look for.
@@ -48,7 +64,8 @@ pub struct Hit {
     /// The row's key in it.
     pub item: String,
     /// The row, with corrections.
-    pub row: Value,
+    #[schema(value_type = Value)]
+    pub row: Reviewed<RowData>,
 }
 
 /// Where a name could be, and would not be found.
@@ -208,7 +225,7 @@ impl Register {
             return Err(Fault::invalid("give a name to look for"));
         }
         let mut db = self.read().await?;
-        gaps::check_period(&mut db, search.period.as_deref()).await?;
+        check_period(&mut db, search.period.as_deref()).await?;
         check_sections(&mut db, &search.sections).await?;
         let found = matches(&mut db, search).await?;
         let is_without = |it: &(usize, &String)| found.binary_search_by_key(&it.0, |found| found.0).is_err();
@@ -219,7 +236,7 @@ impl Register {
             let record = records.iter().find(|it| it.entry.id == id)?;
             let row = record.rows().nth(position as usize)?;
             let (name, declaration) = (search.names[name].clone(), record.entry.clone());
-            Some(Hit { name, likeness, declaration, item: row.key.clone(), row: row.marked() })
+            Some(Hit { name, likeness, declaration, item: row.item.key.clone(), row: row.reviewed() })
         };
         let mut hits = Vec::new();
         for some in found.items.chunks(200) {

@@ -3,11 +3,12 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::db::{Db, Sql, sql};
-use crate::{Absentee, Entry, Fault, Page, Paging, Register, Result, Roster, list, roster};
-
-/// An undated form may be for any period, so it is in each.
-pub(crate) const IN_PERIOD: &str = "period IN (?, 'undated')";
+use crate::db::{Db, Register, Sql, sql};
+use crate::fault::{Fault, Result};
+use crate::list::{self, Page, Paging};
+use crate::periods::{IN_PERIOD, check_period, period_or_latest};
+use crate::record::entry::Entry;
+use crate::roster::{self, Absentee, Roster};
 
 /// How many declarations have one sort of hole in one section.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema, sqlx::FromRow)]
@@ -44,36 +45,6 @@ pub(crate) async fn tallies(db: &mut Db, condition: Sql) -> Result<Vec<Tally>> {
     let mut tallies: Vec<Tally> = select.join(sql!("GROUP BY kind, section, reason")).all(db).await?;
     tallies.sort_by(|a, b| (b.count, &a.section, &a.reason).cmp(&(a.count, &b.section, &b.reason)));
     Ok(tallies)
-}
-
-/// The periods that declarations are for, in order.
-async fn periods(db: &mut Db) -> Result<Vec<String>> {
-    let periods = "SELECT period FROM records WHERE kind = 'declaration' GROUP BY status, period";
-    let mut periods: Vec<String> = sql!(periods).column(db).await?;
-    periods.sort();
-    periods.dedup();
-    Ok(periods)
-}
-
-pub(crate) async fn period_or_latest(db: &mut Db, period: Option<&str>) -> Result<Option<String>> {
-    match period {
-        Some(period) => Ok(Some(period.to_owned())),
-        None => Ok(periods(db).await?.into_iter().rfind(|it| it != "undated")),
-    }
-}
-
-/// Refuses a period that no declaration is for, since an empty answer would read as "no gaps".
-pub(crate) async fn check_period(db: &mut Db, period: Option<&str>) -> Result<()> {
-    let Some(period) = period else { return Ok(()) };
-    if sql!("SELECT id FROM records WHERE kind = 'declaration' AND period = ? LIMIT 1", period)
-        .number(db)
-        .await?
-        > 0
-    {
-        return Ok(());
-    }
-    let known = periods(db).await?.join(", ");
-    Err(Fault::invalid(format!("no declaration is for the period `{period}`; the register has: {known}")))
 }
 
 impl Register {

@@ -15,8 +15,11 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 use sqlx::{PgPool, SqlitePool};
 use tokio::sync::watch;
 
-use crate::db::sql;
-use crate::{Cause, Engine, Fault, Location, Register, Result};
+use crate::clock::after;
+use crate::db::{Location, Register, sql};
+use crate::engine::Engine;
+use crate::fault::{Cause, Fault, Result};
+use crate::words::word;
 
 const QUEUE: &str = "affiant";
 /// A worker that misses `MISSED` of its heartbeats is dead, and its jobs are taken over.
@@ -176,10 +179,10 @@ impl Jobs {
         let lost: Vec<i64> = lost.column(&mut db).await?;
         let due =
             "SELECT id FROM uploads WHERE state = 'closed' AND ? > 0 OR state = 'open' AND touched_at < ?";
-        let due: Vec<i64> = sql!(due, is_idle, crate::after(-ABANDONED)).column(&mut db).await?;
+        let due: Vec<i64> = sql!(due, is_idle, after(-ABANDONED)).column(&mut db).await?;
         let stalled = "SELECT id FROM uploads WHERE state = 'open' AND latest_form IS NULL AND ? > 0 AND touched_at < ? \
             AND id IN (SELECT upload FROM arrivals WHERE state = 'waiting')";
-        let stalled: Vec<i64> = sql!(stalled, is_idle, crate::after(-STALLED)).column(&mut db).await?;
+        let stalled: Vec<i64> = sql!(stalled, is_idle, after(-STALLED)).column(&mut db).await?;
         drop(db);
         if !stalled.is_empty() {
             self.push(stalled.into_iter().map(Job::Finish).collect()).await?;
@@ -206,7 +209,7 @@ impl Jobs {
                 let Some((upload, outcome)) = self.register.take_in(engine, arrival).await? else {
                     return Ok(());
                 };
-                let (outcome, ms) = (crate::word(outcome), started.elapsed().as_millis() as u64);
+                let (outcome, ms) = (word(outcome), started.elapsed().as_millis() as u64);
                 tracing::info!(upload, arrival, outcome, ms, "read a file");
                 self.register.finish(engine, upload).await
             }

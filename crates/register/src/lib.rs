@@ -1,24 +1,59 @@
 //! The register: originals, their readings, and what reviewers made of them.
 //!
 //! Originals, texts and readings never change once they are stored, and reviews are appended. Everything else
-//! is derived from them in the same transaction. An [`Engine`] does the reading.
+//! is derived from them in the same transaction.
+//!
+//! A [`Register`] is opened at a [`Location`]. An [`Engine`] reads the files of a [`Batch`], and each record that
+//! they give is an [`Entry`] in lists. A reviewer opens a [`View`] of its [`Item`]s, each with an [`ItemValue`], and
+//! sends a [`Request`]. What comes out is a [`Record`] with its corrections: [`Register::declarations`] gives each
+//! [`DeclarationRecord`], [`Register::packs`] each [`PackRecord`], and [`Register::export`] writes them as a file.
+//!
+//! ```
+//! use affiant_register::{Export, Location, Register};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> affiant_register::Result<()> {
+//! let folder = tempfile::tempdir()?;
+//! let register = Register::create(&Location::Folder(folder.path().into())).await?;
+//!
+//! let current = Export { current: Some(true), ..Export::default() };
+//! let mut entities = Vec::new();
+//! register
+//!     .declarations(&current, |record| {
+//!         entities.extend(record.declaration.rows.iter().filter_map(|row| row.entity.clone()));
+//!         Ok(())
+//!     })
+//!     .await?;
+//! assert!(entities.is_empty(), "nothing has been added yet");
+//! # register.close().await;
+//! # Ok(())
+//! # }
+//! ```
 //!
 //! It is a part of `affiant`, whose own crate is the stable API.
 
 mod accounts;
+mod batch;
 mod changes;
+mod clock;
 mod db;
+mod digest;
 mod engine;
 mod erase;
 mod export;
 mod fault;
+mod files;
 mod find;
+mod form;
 mod forms;
 mod gaps;
 mod intake;
+mod item;
 mod jobs;
+mod kind;
 mod list;
 mod people;
+mod periods;
 mod record;
 mod review;
 mod roster;
@@ -27,43 +62,41 @@ mod uploads;
 pub mod words;
 
 pub use affiant_declarations::flat;
-use sha2::{Digest, Sha256};
 
 pub use crate::accounts::{Account, Role, Token};
+pub use crate::batch::{Arrival, Batch};
 pub use crate::changes::{Comparison, Difference, History, Shift};
 pub use crate::db::{FORMAT, Location, Register};
+pub use crate::digest::sha256;
 pub use crate::engine::{Body, Engine, Found, How, Original, PackReading, Part, Sheet, blocking};
 pub use crate::erase::{Erased, Erasure, Retention};
 pub use crate::export::{Export, ExportFormat};
 pub use crate::fault::{Cause, Fault, Result};
 pub use crate::find::{Blind, Findings, Hit, Likeness, Search};
-pub use crate::forms::{Form, FormCount, FormFacts, FormsFound, Remembered};
+pub use crate::form::{Form, FormFacts};
+pub use crate::forms::Remembered;
+pub use crate::forms::found::{FormCount, FormsFound};
 pub use crate::gaps::{Gaps, Tally};
-pub use crate::intake::{Arrival, Batch, Outcome, Reread, Stored};
+pub use crate::intake::reread::Reread;
+pub use crate::intake::{Outcome, Stored};
+pub use crate::item::Item;
+pub use crate::item::mark::{Mark, Reviewed, Verdict};
+pub use crate::item::review::{Action, Change, Review, Standing};
+pub use crate::item::value::{ItemValue, Particulars};
 pub use crate::jobs::{Jobs, Worker};
+pub use crate::kind::Kind;
 pub use crate::list::{Filter, Overview, Page, Paging};
-pub use crate::people::Namesake;
-pub use crate::record::{Cell, Document, Entry, Kind, Relation, Status, Summary, View, word};
-pub use crate::review::{Action, Change, Item, Mark, Request, Review, Standing, Verdict};
+pub use crate::record::document::{Document, Relation};
+pub use crate::record::entry::{Cell, Entry, Status, Summary};
+pub use crate::record::reading::{Failure, Filing};
+pub use crate::record::reviewed::{
+    Attached, DeclarationRecord, FailureRecord, FilingRecord, PackRecord, Record, Registered,
+    ReviewedConflict,
+};
+pub use crate::record::view::View;
+pub use crate::record::whose::Namesake;
+pub use crate::review::request::Request;
 pub use crate::roster::{Absentee, Member, Roster};
 pub use crate::text::{Place, Text};
 pub use crate::uploads::{Upload, UploadState};
-
-fn stamp(time: jiff::Timestamp) -> String {
-    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
-}
-
-/// The time in UTC, in a form that sorts.
-fn now() -> String {
-    stamp(jiff::Timestamp::now())
-}
-
-/// The time some seconds from now.
-fn after(seconds: i64) -> String {
-    stamp(jiff::Timestamp::now() + jiff::SignedDuration::from_secs(seconds))
-}
-
-/// The hash that a file is stored under.
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    format!("{:x}", Sha256::digest(bytes))
-}
+pub use crate::words::word;

@@ -3,8 +3,13 @@
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::db::{Db, Sql, sql};
-use crate::{Entry, Kind, Register, Result, Status, gaps, people, word};
+use crate::db::{Db, Register, Sql, sql};
+use crate::fault::Result;
+use crate::kind::Kind;
+use crate::people;
+use crate::periods::check_period;
+use crate::record::entry::{Entry, Status};
+use crate::words::word;
 
 /// Which page of a list.
 #[derive(Debug, Clone, Copy, Default, Deserialize, IntoParams)]
@@ -144,7 +149,7 @@ impl Register {
         let mut db = self.read().await?;
         let page = page(&mut db, filter.sql().join(also), order, paging).await?;
         if page.total == 0 && filter.kind.is_none_or(|it| it == Kind::Declaration) {
-            gaps::check_period(&mut db, filter.period.as_deref()).await?;
+            check_period(&mut db, filter.period.as_deref()).await?;
         }
         Ok(page)
     }

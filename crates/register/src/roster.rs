@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::db::{Arg, Db, Packed, insert, sql};
+use crate::db::{Arg, Db, Packed, Register, insert, sql};
+use crate::fault::{Fault, Result};
 use crate::people::{could_be_one, id_key, ids_of, name_key};
-use crate::{Fault, Register, Result};
 
 const ID_HEADINGS: [&str; 6] = ["id", "number", "no", "ref", "reference", "code"];
 const UNIT_HEADINGS: [&str; 6] = ["unit", "department", "team", "division", "directorate", "dept"];

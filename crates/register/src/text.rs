@@ -1,11 +1,11 @@
 //! A document's text and the places of its words, as they are stored.
 
-use affiant_core::{SourceText, Span};
+use affiant_core::{Evidence, SourceText, Span};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use utoipa::ToSchema;
 
-use crate::{Fault, Result};
+use crate::fault::{Fault, Result};
 
 /// No place that a reviewer marks is longer than this many characters.
 const LONGEST_PLACE: usize = 4_000;
@@ -50,7 +50,7 @@ impl Text {
     }
 
     /// The evidence at a place. A box with no words in it, as around handwriting, has an empty quote.
-    pub(crate) fn cite(&self, file: &str, place: &Place) -> Result<Value> {
+    pub(crate) fn cite(&self, file: &str, place: &Place) -> Result<Evidence> {
         let (start, end, drawn) = match *place {
             Place { start: Some(start), end: Some(end), .. } => (start, end, None),
             Place { page: Some(page), bbox: Some(bbox @ [left, top, right, bottom]), .. } => {
@@ -86,14 +86,16 @@ impl Text {
         let bbox = bbox.map(|edges| edges.map(|edge| (f64::from(edge) * 1e4).round() / 1e4));
         let line = self.text.chars().take(start).filter(|&c| c == '\n').count() + 1;
         let locator = page.is_none().then(|| format!("line {line}"));
-        Ok(
-            json!({"file": file, "quote": quote, "start": start, "end": end, "page": page, "bbox": bbox, "locator": locator}),
-        )
+        // Evidence has no constructor, so that no reader can compose any.
+        let cut = json!({"file": file, "quote": quote, "start": start, "end": end, "page": page, "bbox": bbox, "locator": locator});
+        Ok(serde_json::from_value(cut)?)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
 
     #[test]
@@ -101,8 +103,8 @@ mod tests {
         let words = vec![(0, 2, 1, [0.1, 0.1, 0.2, 0.12]), (3, 7, 1, [0.3, 0.1, 0.4, 0.12])];
         let text = Text { text: "£5 None".into(), pages: vec![[595.0, 842.0]], words };
         let cite = |place: Value| text.cite("a.pdf", &serde_json::from_value(place).unwrap());
-        assert_eq!(cite(json!({"start": 3, "end": 7})).unwrap()["bbox"], json!([0.3, 0.1, 0.4, 0.12]));
-        assert_eq!(cite(json!({"page": 1, "bbox": [0.25, 0.0, 0.5, 0.2]})).unwrap()["quote"], "None");
+        assert_eq!(cite(json!({"start": 3, "end": 7})).unwrap().bbox(), Some([0.3, 0.1, 0.4, 0.12]));
+        assert_eq!(cite(json!({"page": 1, "bbox": [0.25, 0.0, 0.5, 0.2]})).unwrap().quote(), "None");
         for wrong in [
             json!({"start": 3, "end": 8}),
             json!({"start": 2, "end": 3}),

@@ -8,13 +8,18 @@ use affiant_core::{Error, ErrorCode};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::db::{Db, sql};
-use crate::record::{parsed, variant};
-use crate::{
-    Arrival, Batch, Cause, Engine, Entry, Fault, FormsFound, Found, Outcome, Page, Paging, Part, Register,
-    Result,
-};
-use crate::{blocking, forms, intake, word};
+use crate::batch::{Arrival, Batch};
+use crate::clock::now;
+use crate::db::{Db, Register, parsed, sql, variant};
+use crate::digest::sha256;
+use crate::engine::{Engine, Found, Part, blocking};
+use crate::fault::{Cause, Fault, Result};
+use crate::forms::found::{FormsFound, of_batch};
+use crate::intake::{self, Outcome};
+use crate::list::{Page, Paging};
+use crate::record::entry::Entry;
+use crate::words::word;
+use crate::{files, forms};
 
 /// A file is set aside once this many workers have died on it, or failed to store it.
 const MOST_ATTEMPTS: i64 = 3;
@@ -94,7 +99,7 @@ async fn upload(db: &mut Db, id: i64) -> Result<Upload> {
         failed: count("failed"),
         failures: of_files("'failed'", failed).all(db).await?,
         records: of_files("'added', 'duplicate'", "kind <> 'failure'").all(db).await?,
-        forms: forms::of_batch(db, &batch_name(id)).await?,
+        forms: of_batch(db, &batch_name(id)).await?,
     })
 }
 
@@ -122,16 +127,14 @@ impl Register {
         let begin = "INSERT INTO uploads (made_at, made_by, touched_at, how, target, state, latest_form) \
             VALUES (?, ?, ?, ?, ?, 'open', ?) RETURNING id";
         let latest_form = (!batch.learns()).then_some(0_i64);
-        let id = sql!(begin, crate::now(), &batch.by, crate::now(), how, batch.target, latest_form)
-            .number(&mut tx)
-            .await?;
+        let id = sql!(begin, now(), &batch.by, now(), how, batch.target, latest_form).number(&mut tx).await?;
         tx.commit().await?;
         Ok(id)
     }
 
     /// Stores a file of an open upload, and gives the id of its arrival if it can be read at once.
     pub(crate) async fn receive(&self, upload: i64, name: &str, bytes: &[u8]) -> Result<Option<i64>> {
-        let (sha256, mut tx) = (crate::sha256(bytes), self.write().await?);
+        let (sha256, mut tx) = (sha256(bytes), self.write().await?);
         if batch_of(&mut tx, upload).await?.1 != UploadState::Open {
             return Err(Fault::new(Cause::Conflict, format!("upload {upload} is closed; begin another")));
         }
@@ -142,8 +145,8 @@ impl Register {
         if let Some(id) = again.column(&mut tx).await?.pop() {
             return Ok(is_ready.then_some(id));
         }
-        intake::keep_file(&mut tx, &sha256, bytes).await?;
-        sql!("UPDATE uploads SET touched_at = ? WHERE id = ?", crate::now(), upload).run(&mut tx).await?;
+        files::keep(&mut tx, &sha256, bytes).await?;
+        sql!("UPDATE uploads SET touched_at = ? WHERE id = ?", now(), upload).run(&mut tx).await?;
         let arrive = sql!(
             "INSERT INTO arrivals (upload, name, file, state) VALUES (?, ?, ?, 'waiting') RETURNING id",
             upload,
@@ -202,7 +205,7 @@ impl Register {
         let mut batch = batch_of(&mut tx, upload).await?.0;
         batch.how.forms = forms::all(&mut tx).await?;
         tx.commit().await?;
-        let bytes = intake::content(&mut *self.read().await?, &sha256).await?;
+        let bytes = files::content(&mut *self.read().await?, &sha256).await?;
         let arrival = if attempts > MOST_ATTEMPTS {
             batch.target = None;
             set_aside(name, sha256, bytes, last)

@@ -1,6 +1,11 @@
 //! How the register's terms are put to people, in the terminal and in the browser alike.
 
-use crate::{Cell, Likeness, Shift, Status};
+use serde::Serialize;
+
+/// The name that a variant has in JSON and in the store.
+pub fn word(variant: impl Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|it| it.as_str().map(str::to_owned)).unwrap_or_default()
+}
 
 /// A name from JSON with spaces for its underscores.
 pub fn spaced(name: &str) -> String {
@@ -33,50 +38,4 @@ pub fn counted(count: impl ToString, one: &str, many: &str) -> String {
 /// Such as "3 files are yet to be read.", if any are.
 pub fn waiting(count: i64) -> Option<String> {
     (count > 0).then(|| format!("{} yet to be read.", counted(count, "file is", "files are")))
-}
-
-impl Cell {
-    /// The reasons why it could hide a name.
-    pub fn holes(&self) -> impl Iterator<Item = &String> {
-        self.unanswered.iter().chain(&self.unclear)
-    }
-}
-
-impl Status {
-    /// In words.
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Open => "to review",
-            Self::Reopened => "reopened",
-            Self::Flagged => "misread",
-            Self::Reviewed => "reviewed",
-            Self::Stored => "stored",
-        }
-    }
-}
-
-impl Likeness {
-    /// In words.
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Same => "same name",
-            Self::Contains => "part of the name",
-            Self::Near => "near spelling",
-        }
-    }
-}
-
-impl Shift {
-    /// In words.
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Added => "new",
-            Self::FirstStated => "first stated",
-            Self::NoLongerListed => "no longer listed",
-            Self::NotKnown => "not known, as no clear answer is given",
-            Self::Changed => "changed",
-            Self::NowUnanswered => "now unanswered",
-            Self::NowNil => "now nil",
-        }
-    }
 }

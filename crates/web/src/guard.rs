@@ -1,6 +1,5 @@
 //! What every request passes: its host, its origin, who sent it and what they may do.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
 use std::time::Instant;
 
@@ -10,12 +9,13 @@ use axum::http::header::{self, HeaderName, HeaderValue};
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
-use serde::Serialize;
 
+use crate::app::Settings;
+use crate::pages::frame;
 use crate::refusal::{Refusal, Result};
-use crate::{Running, Settings, State, pages};
+use crate::running::{Running, State};
+use crate::user::{User, header, secret};
 
-pub(crate) const COOKIE: &str = "affiant_session";
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 /// Every answer has these, unless it sets its own.
@@ -26,55 +26,6 @@ const HEADERS: [(&str, &str); 5] = [
     ("cross-origin-resource-policy", "same-origin"),
     ("cache-control", "no-store"),
 ];
-const OPEN_PAGES: [&str; 2] = ["/login", "/assets/{name}"];
-
-/// Who sent a request.
-#[derive(Debug, Clone, Serialize, utoipa::ToSchema)]
-pub(crate) struct User {
-    #[serde(flatten)]
-    pub(crate) account: Account,
-    /// Whether they signed in. If not, the register has no accounts, and they are at its machine.
-    pub(crate) signed_in: bool,
-}
-
-impl User {
-    pub(crate) fn is(&self, role: Role) -> bool {
-        self.account.role >= role
-    }
-}
-
-/// The role that each route needs. It is read from the OpenAPI document, so the two can't disagree.
-pub(crate) struct Access(HashMap<(String, String), Option<Role>>);
-
-impl Access {
-    pub(crate) fn of(document: &utoipa::openapi::OpenApi) -> Self {
-        let (document, mut roles) = (serde_json::to_value(document).unwrap_or_default(), HashMap::new());
-        for (path, operations) in document["paths"].as_object().into_iter().flatten() {
-            for (method, operation) in operations.as_object().into_iter().flatten() {
-                let needs = &operation["security"][0];
-                let role = serde_json::from_value(needs["token"][0].clone()).unwrap_or(Role::Admin);
-                roles.insert(
-                    (method.to_uppercase(), path.clone()),
-                    (*needs != serde_json::json!({})).then_some(role),
-                );
-            }
-        }
-        Self(roles)
-    }
-
-    /// `None` if anyone may. Pages only show, so they need a viewer.
-    fn needs(&self, method: &Method, route: &str) -> Option<Role> {
-        let method = if method == Method::HEAD { "GET" } else { method.as_str() };
-        match self.0.get(&(method.to_owned(), route.to_owned())) {
-            Some(role) => *role,
-            None => (!OPEN_PAGES.contains(&route)).then_some(Role::Viewer),
-        }
-    }
-}
-
-pub(crate) fn header(headers: &HeaderMap, name: impl header::AsHeaderName) -> Option<&str> {
-    headers.get(name).map(|it| it.to_str().unwrap_or("?"))
-}
 
 /// Refuses a request that another site made the browser send, or that came by a name that is not ours.
 fn check_sender(settings: &Settings, method: &Method, headers: &HeaderMap) -> Result<()> {
@@ -96,17 +47,6 @@ fn check_sender(settings: &Settings, method: &Method, headers: &HeaderMap) -> Re
         return Err(Refusal::forbidden("the request has another site's Origin"));
     }
     Ok(())
-}
-
-/// The API token or the session's secret that a request carries.
-pub(crate) fn secret(headers: &HeaderMap) -> Option<&str> {
-    let cookies = || {
-        header(headers, header::COOKIE)?
-            .split(';')
-            .find_map(|it| it.trim().strip_prefix(COOKIE)?.strip_prefix('='))
-    };
-    let bearer = header(headers, header::AUTHORIZATION).and_then(|it| it.split_once(' '));
-    bearer.filter(|it| it.0.eq_ignore_ascii_case("bearer")).map(|it| it.1.trim()).or_else(cookies)
 }
 
 async fn user(app: &Running, headers: &HeaderMap) -> Result<Option<User>> {
@@ -164,7 +104,7 @@ pub(crate) async fn guard(app: State, mut request: Request, next: Next) -> Respo
             response = Redirect::to(&format!("/login?{back}")).into_response();
         } else if is_page {
             response =
-                (refusal.status, pages::refusal(admitted.ok().flatten().as_ref(), &refusal)).into_response();
+                (refusal.status, frame::refusal(admitted.ok().flatten().as_ref(), &refusal)).into_response();
         }
     }
     for (name, value) in HEADERS {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use utoipa::ToSchema;
 
-use crate::Shared;
+use crate::running::Shared;
 
 /// Why a request was turned down.
 #[derive(Debug, Clone, Serialize, ToSchema)]

@@ -3,8 +3,9 @@
 use sqlx::any::{AnyRow, AnyTypeInfoKind};
 use sqlx::{Column, Row};
 
-use super::{Arg, insert, sql};
-use crate::{Fault, Register, Result};
+use super::Register;
+use super::sql::{Arg, insert, sql};
+use crate::fault::{Fault, Result};
 
 /// Each table, and the column that numbers its rows. Sign-in attempts are left behind.
 const TABLES: [(&str, Option<&str>); 17] = [

@@ -2,8 +2,9 @@
 
 use sqlx::AssertSqlSafe;
 
-use super::{Db, sql};
-use crate::{Fault, Register, Result};
+use super::sql::{Db, sql};
+use crate::clock::now;
+use crate::fault::{Fault, Result};
 
 /// A step is never edited once it is released. Add another, and a fixture of the format that it leaves.
 const STEPS: [&str; 2] = [include_str!("1.sql"), include_str!("2.sql")];
@@ -11,40 +12,37 @@ const STEPS: [&str; 2] = [include_str!("1.sql"), include_str!("2.sql")];
 /// The format that this version writes.
 pub const FORMAT: i64 = STEPS.len() as i64;
 
-impl Register {
-    /// The format of what is stored, which is 0 for a store that is no register yet.
-    pub(super) async fn format(&self, db: &mut Db) -> Result<i64> {
-        let tables = match self.is_shared() {
-            true => sql!("SELECT COUNT(to_regclass('migrations'))"),
-            false => sql!("SELECT COUNT(*) FROM sqlite_master WHERE name = 'migrations'"),
-        };
-        if tables.number(db).await? == 0 {
-            return Ok(0);
-        }
-        match sql!("SELECT MAX(format) FROM migrations").number(db).await? {
-            format if format > FORMAT => Err(Fault::invalid(format!(
-                "the register is in format {format}, and this affiant knows formats up to {FORMAT}; use a newer affiant"
-            ))),
-            format => Ok(format),
-        }
+/// The format of what is stored, which is 0 for a store that is no register yet.
+pub(super) async fn format(db: &mut Db, is_shared: bool) -> Result<i64> {
+    let tables = match is_shared {
+        true => sql!("SELECT COUNT(to_regclass('migrations'))"),
+        false => sql!("SELECT COUNT(*) FROM sqlite_master WHERE name = 'migrations'"),
+    };
+    if tables.number(db).await? == 0 {
+        return Ok(0);
     }
+    match sql!("SELECT MAX(format) FROM migrations").number(db).await? {
+        format if format > FORMAT => Err(Fault::invalid(format!(
+            "the register is in format {format}, and this affiant knows formats up to {FORMAT}; use a newer affiant"
+        ))),
+        format => Ok(format),
+    }
+}
 
-    /// Takes every step that is due, or none.
-    pub(super) async fn migrate(&self) -> Result<()> {
-        let (id, bytes) = match self.is_shared() {
-            true => ("BIGSERIAL PRIMARY KEY", "BYTEA"),
-            false => ("INTEGER PRIMARY KEY AUTOINCREMENT", "BLOB"),
-        };
-        let mut tx = self.write().await?;
-        let from = self.format(&mut tx).await?;
-        sql!("CREATE TABLE IF NOT EXISTS migrations (format BIGINT PRIMARY KEY, made_at TEXT NOT NULL)")
-            .run(&mut tx)
-            .await?;
-        for format in from + 1..=FORMAT {
-            let step = STEPS[format as usize - 1].replace("{id}", id).replace("{bytes}", bytes);
-            sqlx::Executor::execute(&mut *tx, sqlx::raw_sql(AssertSqlSafe(step))).await?;
-            sql!("INSERT INTO migrations VALUES (?, ?)", format, crate::now()).run(&mut tx).await?;
-        }
-        Ok(tx.commit().await?)
+/// Takes every step that is due, within the caller's transaction.
+pub(super) async fn migrate(db: &mut Db, is_shared: bool) -> Result<()> {
+    let (id, bytes) = match is_shared {
+        true => ("BIGSERIAL PRIMARY KEY", "BYTEA"),
+        false => ("INTEGER PRIMARY KEY AUTOINCREMENT", "BLOB"),
+    };
+    let from = format(db, is_shared).await?;
+    sql!("CREATE TABLE IF NOT EXISTS migrations (format BIGINT PRIMARY KEY, made_at TEXT NOT NULL)")
+        .run(db)
+        .await?;
+    for format in from + 1..=FORMAT {
+        let step = STEPS[format as usize - 1].replace("{id}", id).replace("{bytes}", bytes);
+        sqlx::Executor::execute(&mut *db, sqlx::raw_sql(AssertSqlSafe(step))).await?;
+        sql!("INSERT INTO migrations VALUES (?, ?)", format, now()).run(db).await?;
     }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 mod copy;
 mod location;
 mod migrate;
-mod sql;
+pub(crate) mod sql;
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,8 +14,8 @@ use sqlx::{Any, AnyPool, ConnectOptions, Connection, Executor, Transaction};
 
 pub use self::location::Location;
 pub use self::migrate::FORMAT;
-pub(crate) use self::sql::{Arg, Db, Packed, Sql, insert, sql};
-use crate::{Cause, Fault, Result};
+pub(crate) use self::sql::{Arg, Db, Packed, Sql, insert, parsed, sql, variant};
+use crate::fault::{Cause, Fault, Result};
 
 const DATABASE: &str = "register.sqlite";
 /// PostgreSQL's advisory lock that writers take, so that they take turns as they do in SQLite.
@@ -85,11 +85,15 @@ impl Register {
             }
         };
         let register = Self { pool, location: location.clone() };
-        let format = register.format(&mut *register.read().await?).await?;
+        let format = migrate::format(&mut *register.read().await?, register.is_shared()).await?;
         match format {
             0 if !may_create => return Err(absent()),
             FORMAT => {}
-            _ => register.migrate().await?,
+            _ => {
+                let mut tx = register.write().await?;
+                migrate::migrate(&mut tx, register.is_shared()).await?;
+                tx.commit().await?;
+            }
         }
         Ok(register)
     }

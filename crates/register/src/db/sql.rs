@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use sqlx::any::{AnyArguments, AnyRow};
-use sqlx::{Any, AnyConnection, Arguments, AssertSqlSafe, Decode, FromRow, Type};
+use sqlx::{Any, AnyConnection, Arguments, AssertSqlSafe, Decode, FromRow, Row, Type};
 
-use crate::Result;
+use crate::fault::Result;
 
 /// A connection, in a transaction or not.
 pub(crate) type Db = AnyConnection;
@@ -51,7 +51,7 @@ pub(crate) struct Sql {
 
 macro_rules! sql {
     ($text:expr $(, $arg:expr)* $(,)?) => {
-        $crate::db::Sql::default().then($text, vec![$($arg.into()),*])
+        $crate::db::sql::Sql::default().then($text, vec![$($arg.into()),*])
     };
 }
 pub(crate) use sql;
@@ -160,4 +160,14 @@ pub(crate) async fn insert(db: &mut Db, into: &str, rows: Vec<Vec<Arg>>) -> Resu
         some.run(db).await?;
     }
     Ok(())
+}
+
+/// The variant whose name is in a column.
+pub(crate) fn variant<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
+    serde_json::from_value(row.try_get::<String, _>(column)?.into()).map_err(sqlx::Error::decode)
+}
+
+/// The value whose JSON is in a column.
+pub(crate) fn parsed<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
+    serde_json::from_str(&row.try_get::<String, _>(column)?).map_err(sqlx::Error::decode)
 }

@@ -4,40 +4,54 @@
 //! and an unnamed interest each become a note, so that a person with no links is never taken to have declared none.
 //! Interests that have ended are left out, since a link with no end date would pass for a current one.
 
-use affiant_declarations::flat::{amount, joined, text};
+use affiant_core::Outcome;
+use affiant_declarations::flat::{amount, quotes, text};
+use affiant_declarations::{AmountBasis, InterestType, RowData};
 use serde_json::{Value, json};
 
+use super::sink::{Exported, Out, Sink};
 use super::tables::said;
-use super::{Exported, Out, Sink};
-use crate::Result;
-use crate::review::elements;
+use crate::digest::sha256;
+use crate::fault::Result;
+use crate::item::mark::{Mark, Reviewed};
+use crate::record::reviewed::{DeclarationRecord, Record, Registered};
+use crate::words::word;
 
 pub(super) struct Entities<'a>(pub(super) Out<'a>);
 
 /// Who made a review and when, and what it replaced.
-fn reviewed(review: &Value) -> Option<String> {
-    let done =
-        format!("{} by {} at {}", review["status"].as_str()?, text(&review["by"]), text(&review["at"]));
-    let was = said(&review["was"]);
-    Some(if was == "" { done } else { format!("{done}, and read as {}", text(&was)) })
+fn reviewed(mark: &Mark) -> String {
+    let (done, was) = (format!("{} by {} at {}", word(mark.status), mark.by, mark.at), said(&mark.was));
+    if was.is_empty() { done } else { format!("{done}, and read as {was}") }
 }
 
 /// What a reviewer did to a row, and whether its declaration still stands.
-fn standing(json: &Value, row: &Value) -> Vec<String> {
-    let successor = &json["register"]["superseded_by"];
-    let changed = row["change"].as_str().map(|change| format!("notice of {change}"));
-    reviewed(&row["review"])
-        .into_iter()
-        .chain(changed)
-        .chain(successor.as_i64().map(|id| format!("superseded by record {id}")))
-        .collect()
+fn standing(place: &Registered, row: &Reviewed<RowData>) -> Vec<String> {
+    let changed = row.change.map(|change| format!("notice of {}", change.as_str()));
+    let superseded = place.superseded_by.map(|id| format!("superseded by record {id}"));
+    row.review.iter().map(reviewed).chain(changed).chain(superseded).collect()
+}
+
+/// The schema of what an interest is in, that of the link to it, and the link's two ends.
+fn schemata(interest: Option<InterestType>) -> [&'static str; 4] {
+    use InterestType::*;
+    match interest {
+        Some(EquitySecurity | PartnershipInterest) => ["Company", "Ownership", "owner", "asset"],
+        Some(FundHolding | DebtSecurity) => ["Security", "Ownership", "owner", "asset"],
+        Some(Directorship | OfficerRole | Trusteeship) => {
+            ["Organization", "Directorship", "director", "organization"]
+        }
+        Some(OutsideEmployment | Consultancy) => ["Organization", "Employment", "employee", "employer"],
+        Some(Land) => ["RealEstate", "Ownership", "owner", "asset"],
+        // A row does not say which way a gift or a debt goes, as a Payment or a Debt would have to.
+        _ => ["LegalEntity", "UnknownLink", "subject", "object"],
+    }
 }
 
 /// A row's own words, and then its question with the whole answer.
-fn description(row: &Value) -> Vec<String> {
-    let quote = text(&joined(&row["evidence"], Some("quote"), " … ")).into_owned();
-    let asked: Vec<&str> = ["heading", "answer"].iter().filter_map(|it| row[it].as_str()).collect();
-    let mut all = vec![quote, asked.join(" — ")];
+fn description(row: &RowData) -> Vec<String> {
+    let asked: Vec<&str> = row.heading.iter().chain(&row.answer).map(String::as_str).collect();
+    let mut all = vec![quotes(&row.evidence), asked.join(" — ")];
     all.retain(|it| !it.is_empty());
     all.dedup();
     all
@@ -46,7 +60,7 @@ fn description(row: &Value) -> Vec<String> {
 impl Entities<'_> {
     /// Writes an entity, and gives its id.
     fn entity(&mut self, schema: &str, identity: Value, mut properties: Value) -> Result<String> {
-        let id = format!("affiant-{}", &crate::sha256(format!("{schema}{identity}"))[..32]);
+        let id = format!("affiant-{}", &sha256(format!("{schema}{identity}"))[..32]);
         if let Some(properties) = properties.as_object_mut() {
             properties.retain(|_, value| !value.is_null() && *value != json!("") && *value != json!([]));
             properties.values_mut().filter(|it| !it.is_array()).for_each(|it| *it = json!([text(it)]));
@@ -57,12 +71,12 @@ impl Entities<'_> {
     }
 
     /// The declarant, or a relative of theirs, who is known only by how they are related.
-    fn holder(&mut self, declarant: &str, name: &Value, row: &Value) -> Result<String> {
-        let Some(relation) = row["holder"].as_str().filter(|_| row["held_via"] == "family_member") else {
+    fn holder(&mut self, declarant: &str, name: Option<&str>, row: &RowData) -> Result<String> {
+        let Some(relation) = row.holder.filter(|it| !it.is_direct()).map(|it| it.as_str()) else {
             return Ok(declarant.to_owned());
         };
         let relationship = relation.replace('_', " ");
-        let name = format!("{relationship} of {}", name.as_str().unwrap_or("the declarant"));
+        let name = format!("{relationship} of {}", name.unwrap_or("the declarant"));
         let relative = self.entity("Person", json!([declarant, relation]), json!({"name": name}))?;
         self.entity(
             "Family",
@@ -74,59 +88,47 @@ impl Entities<'_> {
 }
 
 impl Sink for Entities<'_> {
-    fn record(&mut self, Exported { json, documents, .. }: &Exported) -> Result<()> {
-        let (place, file) = (&json["register"], json!([json["sha256"], json["part"]]));
+    fn record(&mut self, exported: &Exported) -> Result<()> {
+        let Exported::Record { record: Record::Declaration(record), documents, .. } = exported else {
+            return Ok(());
+        };
+        let DeclarationRecord { declaration: it, about_review, register: place, .. } = &**record;
+        let (file, name) = (json!([it.sha256, it.part]), it.declarant.as_deref());
         let proof = self.entity(
             "Document",
             file.clone(),
-            json!({"fileName": documents[0].name, "title": json["part"], "date": json["declared_on"],
-                "summary": json["form"]["title"]}),
+            json!({"fileName": documents[0].name, "title": it.part, "date": it.declared_on,
+                "summary": it.form.as_ref().and_then(|form| form.title())}),
         )?;
-        let corrected = reviewed(&json["about_review"]).map(|it| format!("particulars {it}"));
-        let person = json!({"name": json["declarant"].as_str().unwrap_or("(name not found)"), "position": json["about"]["role"],
-            "email": json["about"]["email"], "idNumber": place["roster_id"], "notes": corrected, "proof": proof});
-        let declarant = self.entity("Person", json!([json["register"]["person"]]), person)?;
-        for (at, row) in elements(&json["rows"]).iter().enumerate() {
-            let (identity, description, status) = (json!([file, at]), description(row), standing(json, row));
-            if row["outcome"] != "EXTRACTED" {
-                let what = match row["outcome"].as_str() {
-                    Some("NIL_DECLARED") => "declared nil".to_owned(),
-                    Some("NOT_STATED") => format!("not answered ({})", text(&row["reason"])),
-                    _ => format!("something is declared ({})", text(&row["reason"])),
+        let corrected = about_review.as_ref().map(|mark| format!("particulars {}", reviewed(mark)));
+        let person = json!({"name": name.unwrap_or("(name not found)"), "position": it.about.role,
+            "email": it.about.email, "idNumber": place.roster_id, "notes": corrected, "proof": proof});
+        let declarant = self.entity("Person", json!([place.person]), person)?;
+        for (at, row) in it.rows.iter().enumerate() {
+            let (identity, description, status) = (json!([file, at]), description(row), standing(place, row));
+            if row.outcome != Outcome::Extracted {
+                let reason = row.reason.as_deref().unwrap_or("");
+                let what = match row.outcome {
+                    Outcome::NilDeclared => "declared nil".to_owned(),
+                    Outcome::NotStated => format!("not answered ({reason})"),
+                    _ => format!("something is declared ({reason})"),
                 };
-                let holder = row["holder"].as_str().map_or(String::new(), |it| format!(", for {it}"));
-                let name = format!("{}, {}{holder}: {what}", text(&place["period"]), text(&row["section"]));
+                let holder = row.holder.map_or(String::new(), |it| format!(", for {}", it.as_str()));
+                let name =
+                    format!("{}, {}{holder}: {what}", place.period.as_deref().unwrap_or(""), row.section);
                 self.entity("Note", identity, json!({"name": name, "description": description, "notes": status, "entity": declarant, "proof": proof}))?;
                 continue;
             }
-            let (kind, link, from, to) = match row["interest_type"].as_str() {
-                Some("equity_security" | "partnership_interest") => {
-                    ("Company", "Ownership", "owner", "asset")
-                }
-                Some("fund_holding" | "debt_security") => ("Security", "Ownership", "owner", "asset"),
-                Some("directorship" | "officer_role" | "trusteeship") => {
-                    ("Organization", "Directorship", "director", "organization")
-                }
-                Some("outside_employment" | "consultancy") => {
-                    ("Organization", "Employment", "employee", "employer")
-                }
-                Some("land") => ("RealEstate", "Ownership", "owner", "asset"),
-                // A row does not say which way a gift or a debt goes, as a Payment or a Debt would have to.
-                _ => ("LegalEntity", "UnknownLink", "subject", "object"),
-            };
+            let [kind, link, from, to] = schemata(row.interest_type);
             // Equal names do not prove one company, so each person's are their own until someone merges them.
-            let named =
-                self.entity(kind, json!([declarant, row["match_key"]]), json!({"name": row["entity"]}))?;
-            let holder = self.holder(&declarant, &json["declarant"], row)?;
-            let mut properties = json!({from: holder, to: named, "role": row["interest_type"], "status": status, "date": json["declared_on"],
-                "description": description, "summary": amount(row), "recordId": place["id"], "proof": proof});
-            if link == "Ownership" {
-                (properties["percentage"], properties["sharesCurrency"]) =
-                    (row["percent"].clone(), row["currency"].clone());
-                let exact = amount(row).filter(|_| row["amount_basis"] == "exact");
-                properties["sharesValue"] =
-                    json!(exact.map(|it| it.replace(|c: char| !c.is_ascii_digit() && c != '.', "")));
-            }
+            let named = self.entity(kind, json!([declarant, row.match_key]), json!({"name": row.entity}))?;
+            let holder = self.holder(&declarant, name, row)?;
+            let share: Option<&RowData> = (link == "Ownership").then_some(row);
+            let exact = share.filter(|it| it.amount_basis == AmountBasis::Exact).and_then(amount);
+            let properties = json!({from: holder, to: named, "role": row.interest_type, "status": status, "date": it.declared_on,
+                "description": description, "summary": amount(row), "recordId": place.id, "proof": proof,
+                "percentage": share.map(|it| &it.percent), "sharesCurrency": share.map(|it| it.currency),
+                "sharesValue": exact.map(|it| it.replace(|c: char| !c.is_ascii_digit() && c != '.', ""))});
             self.entity(link, identity, properties)?;
         }
         Ok(())

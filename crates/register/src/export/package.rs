@@ -7,8 +7,11 @@ use serde_json::{Value, json};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Csv, Exported, Out, Sink, Table};
-use crate::Result;
+use super::delimited::Csv;
+use super::sink::{Exported, Out, Sink};
+use super::tables::Table;
+use crate::clock::now;
+use crate::fault::Result;
 
 /// The tables wait in temporary files, since an archive takes them one after another.
 pub(super) struct Package<'a>(Vec<Csv<File>>, Out<'a>);
@@ -38,7 +41,7 @@ impl Sink for Package<'_> {
     fn end(self: Box<Self>) -> Result<()> {
         let (mut zip, options) = (ZipWriter::new_stream(self.1), SimpleFileOptions::default());
         let resources: Value = self.0.iter().map(|it| resource(it.0)).collect();
-        let descriptor = json!({"name": "affiant-register", "profile": "tabular-data-package", "created": crate::now(), "resources": resources});
+        let descriptor = json!({"name": "affiant-register", "profile": "tabular-data-package", "created": now(), "resources": resources});
         zip.start_file("datapackage.json", options).map_err(io::Error::from)?;
         serde_json::to_writer_pretty(&mut zip, &descriptor)?;
         for Csv(table, writer) in self.0 {

@@ -1,11 +1,18 @@
 //! The tables that spreadsheets get.
 
-use affiant_declarations::flat;
-use serde_json::{Value, json};
+use affiant_core::Outcome;
+use affiant_declarations::{RowData, flat};
+use affiant_packs::FieldResult;
+use serde_json::{Map, Value, json};
 
-use super::Exported;
-use crate::Kind;
-use crate::review::{DERIVED, elements};
+use super::sink::Exported;
+use crate::item::DERIVED;
+use crate::item::mark::{Mark, Reviewed, Verdict};
+use crate::item::review::Review;
+use crate::kind::Kind;
+use crate::record::document::Document;
+use crate::record::reviewed::{DeclarationRecord, FailureRecord, PackRecord, Record, Registered};
+use crate::roster::Absentee;
 
 const PLACE: [&str; 4] = ["record", "person", "period", "superseded_by"];
 const MARK: [&str; 6] =
@@ -34,19 +41,27 @@ pub(super) enum Table {
     Reviews,
 }
 
+/// A line of cells, each of which is text, a number or nothing.
+macro_rules! cells {
+    ($($cell:expr),* $(,)?) => {
+        vec![$(json!($cell)),*]
+    };
+}
+
 /// Such as "entity: Tarn Watr plc; percent: (none)".
-pub(super) fn said(fields: &Value) -> Value {
-    let fields =
-        fields.as_object().into_iter().flatten().filter(|(field, _)| !DERIVED.contains(&field.as_str()));
+pub(super) fn said(fields: &Map<String, Value>) -> String {
+    let fields = fields.iter().filter(|(field, _)| !DERIVED.contains(&field.as_str()));
     let one = |(field, value): (&String, &Value)| {
         format!("{field}: {}", if value.is_null() { "(none)".into() } else { flat::text(value) })
     };
-    fields.map(one).collect::<Vec<_>>().join("; ").into()
+    fields.map(one).collect::<Vec<_>>().join("; ")
 }
 
-fn mark(review: &Value) -> [Value; MARK.len()] {
-    let field = |name: &str| review[name].clone();
-    [field("status"), field("by"), field("at"), said(&review["was"]), field("source"), field("note")]
+fn mark(review: Option<&Mark>) -> Vec<Value> {
+    match review {
+        Some(it) => cells![it.status, it.by, it.at, said(&it.was), it.source, it.note],
+        None => vec![Value::Null; MARK.len()],
+    }
 }
 
 /// A line of `extract` with the register's own cells. They stand before `heading`, where scripts count on them.
@@ -56,143 +71,144 @@ fn with_own<T>(mut line: Vec<T>, own: impl Iterator<Item = T>) -> Vec<T> {
     line
 }
 
-fn row(json: &Value, row: &Value) -> Vec<Value> {
-    let place = ["id", "person", "period", "superseded_by"].map(|it| json["register"][it].clone());
-    let own = place.into_iter().chain(mark(&row["review"])).chain([said(&json["about_review"]["was"])]);
-    with_own(flat::line(json, row), own)
+fn row(record: &DeclarationRecord, row: &Reviewed<RowData>) -> Vec<Value> {
+    let place = &record.register;
+    let mut own = cells![place.id, place.person, place.period, place.superseded_by];
+    own.extend(mark(row.review.as_ref()));
+    own.push(json!(record.about_review.as_ref().map(|it| said(&it.was))));
+    with_own(flat::line(&record.declaration, row), own.into_iter())
 }
 
-fn field(json: &Value, path: &str, field: &Value) -> Vec<Value> {
-    let conflict = elements(&json["conflicts"]).iter().find(|it| it["field"] == path).unwrap_or(&Value::Null);
-    let others = elements(&conflict["values"]).iter().filter(|it| it["value"] != field["value"]);
-    let others: Value =
-        others.map(|it| format!("{} in {}", flat::text(&it["value"]), flat::text(&it["file"]))).collect();
-    let mut cells = vec![json["register"]["id"].clone(), json["source"].clone(), path.into()];
-    cells.extend(["outcome", "reason"].map(|it| field[it].clone()));
-    cells.extend([flat::text(&field["value"]).into(), flat::joined(&field["doubts"], None, "; ")]);
-    cells.push(flat::joined(&field["evidence"], Some("quote"), " … "));
-    cells.extend(["file", "page"].map(|it| field["evidence"][0][it].clone()));
-    cells.push(flat::joined(&others, None, "; "));
-    cells.extend(mark(&field["review"]));
+fn field(pack: &PackRecord, path: &str, field: &Reviewed<FieldResult>) -> Vec<Value> {
+    let stated = pack.conflicts.iter().find(|it| it.field == path).into_iter().flat_map(|it| &it.values);
+    let others = stated.filter(|it| it.value != field.value);
+    let first = field.evidence.first();
+    let mut cells = cells![
+        pack.register.id,
+        pack.source,
+        path,
+        field.outcome,
+        field.reason,
+        flat::text(&field.value),
+        flat::joined(&field.doubts, "; "),
+        flat::quotes(&field.evidence),
+        first.map(|it| it.file()),
+        first.and_then(|it| it.page()),
+        flat::joined(others.map(|it| format!("{} in {}", flat::text(&it.value), it.file)), "; "),
+    ];
+    cells.extend(mark(field.review.as_ref()));
     cells
 }
 
-fn gaps(Exported { kind, json, .. }: &Exported) -> Vec<Vec<Value>> {
-    let line = |cells: Value| elements(&cells).to_vec();
-    let (place, who) = (&json["register"], &json["absentee"]);
-    match kind {
-        None => {
-            let same_name = Some("a form has this name, and is not linked to the id")
-                .filter(|_| !elements(&who["same_name"]).is_empty());
-            vec![line(json!([
-                who["name"],
-                who["id"],
-                who["unit"],
-                json["period"],
-                "no_form",
-                null,
-                null,
-                null,
-                same_name,
-                null,
-                null,
-                null
-            ]))]
-        }
-        Some(Kind::Failure) => {
-            let error = &json["error"];
-            vec![line(json!([
-                null,
-                null,
-                null,
-                null,
-                "file_not_read",
-                null,
-                null,
-                error["code"],
-                error["message"],
-                json["source"],
-                place["id"],
-                null
-            ]))]
-        }
-        _ if !place["superseded_by"].is_null() => Vec::new(),
-        _ => {
-            let gap = |row: &Value| {
-                let gap = match row["outcome"].as_str() {
-                    _ if row["review"]["status"] == "flagged" => "misread",
-                    Some("NOT_STATED") => "unanswered",
-                    Some("AMBIGUOUS") => "unclear",
-                    _ => return None,
-                };
-                let quote = flat::joined(&row["evidence"], Some("quote"), " … ");
-                Some(line(json!([
-                    json["declarant"],
-                    place["roster_id"],
-                    json["about"]["unit"],
-                    place["period"],
-                    gap,
-                    row["section"],
-                    row["holder"],
-                    row["reason"],
-                    quote,
-                    json["source"],
-                    place["id"],
-                    row["heading"]
-                ])))
-            };
-            elements(&json["rows"]).iter().filter_map(gap).collect()
-        }
+/// A line of the gaps.
+#[derive(Default)]
+struct Gap<'a> {
+    declarant: Option<&'a str>,
+    roster_id: Option<&'a str>,
+    unit: Option<&'a str>,
+    period: Option<&'a str>,
+    gap: &'a str,
+    row: Option<&'a RowData>,
+    reason: Option<&'a str>,
+    words: Option<&'a str>,
+    source: Option<&'a str>,
+    record: Option<i64>,
+}
+
+impl Gap<'_> {
+    fn line(self) -> Vec<Value> {
+        let Self { declarant, roster_id, unit, period, gap, row, reason, words, source, record } = self;
+        let (section, holder) = (row.map(|it| &it.section), row.and_then(|it| it.holder));
+        let heading = row.and_then(|it| it.heading.as_ref());
+        cells![
+            declarant, roster_id, unit, period, gap, section, holder, reason, words, source, record, heading
+        ]
     }
 }
 
-fn sources(Exported { kind, json, documents, .. }: &Exported) -> Vec<Vec<Value>> {
-    let place = &json["register"];
-    let line = |it: &crate::Document| {
-        json!([
-            place["id"],
-            kind,
-            json.get("declarant").unwrap_or(&json["company"]),
-            it.name,
-            it.part,
-            it.role,
-            it.file,
-            it.pages,
-            place["added_at"],
-            place["status"],
-            json["error"]["message"]
-        ])
+fn no_form(who: &Absentee, period: Option<&str>) -> Vec<Value> {
+    let gap = Gap {
+        declarant: Some(&who.member.name),
+        roster_id: Some(&who.member.id),
+        unit: who.member.unit.as_deref(),
+        period,
+        gap: "no_form",
+        words: (!who.same_name.is_empty()).then_some("a form has this name, and is not linked to the id"),
+        ..Gap::default()
     };
-    documents.iter().map(|it| elements(&line(it)).to_vec()).collect()
+    gap.line()
 }
 
-fn reviews(record: &Exported) -> Vec<Vec<Value>> {
-    let line = |it: &crate::Review| {
-        let change = &it.change;
-        let mut values = change.values.clone();
-        values
-            .retain(|field, value| change.was.contains_key(field) || value.is_string() || value.is_number());
-        let quote = flat::joined(&json!(change.evidence), Some("quote"), " … ");
-        json!([
-            it.id,
-            it.at,
-            it.by,
-            change.action,
-            it.standing,
-            it.record,
-            it.reading,
-            record.json["source"],
-            change.about,
-            said(&json!(change.was)),
-            said(&values.into()),
-            quote,
-            change.source,
-            change.note,
-            change.other,
-            change.roster_id
-        ])
+fn not_read(FailureRecord { failure, register }: &FailureRecord) -> Vec<Value> {
+    let gap = Gap {
+        gap: "file_not_read",
+        reason: Some(failure.error.code().as_str()),
+        words: Some(failure.error.message()),
+        source: Some(&failure.source),
+        record: Some(register.id),
+        ..Gap::default()
     };
-    record.reviews.iter().map(|it| elements(&line(it)).to_vec()).collect()
+    gap.line()
+}
+
+fn unanswered(record: &DeclarationRecord, row: &Reviewed<RowData>) -> Option<Vec<Value>> {
+    let DeclarationRecord { declaration, register, .. } = record;
+    let gap = match row.outcome {
+        _ if register.superseded_by.is_some() => return None,
+        _ if row.verdict() == Some(Verdict::Flagged) => "misread",
+        Outcome::NotStated => "unanswered",
+        Outcome::Ambiguous => "unclear",
+        _ => return None,
+    };
+    let quote = flat::quotes(&row.evidence);
+    let gap = Gap {
+        declarant: declaration.declarant.as_deref(),
+        roster_id: register.roster_id.as_deref(),
+        unit: declaration.about.unit.as_deref(),
+        period: register.period.as_deref(),
+        gap,
+        row: Some(row),
+        reason: row.reason.as_deref(),
+        words: Some(&quote),
+        source: Some(&declaration.source),
+        record: Some(register.id),
+    };
+    Some(gap.line())
+}
+
+fn source(record: &Record, it: &Document) -> Vec<Value> {
+    let (whose, error) = match record {
+        Record::Declaration(it) => (it.declaration.declarant.as_ref(), None),
+        Record::Pack(_) => (None, None),
+        Record::Filing(it) => (Some(&it.filing.about.company), None),
+        Record::Failure(it) => (None, Some(it.failure.error.message())),
+    };
+    let Registered { id, added_at, status, .. } = record.register();
+    cells![id, record.kind(), whose, it.name, it.part, it.role, it.file, it.pages, added_at, status, error]
+}
+
+fn review(record: &Record, it: &Review) -> Vec<Value> {
+    let change = &it.change;
+    let mut values = change.values.clone();
+    values.retain(|field, value| change.was.contains_key(field) || value.is_string() || value.is_number());
+    cells![
+        it.id,
+        it.at,
+        it.by,
+        change.action,
+        it.standing,
+        it.record,
+        it.reading,
+        record.source(),
+        change.about,
+        said(&change.was),
+        said(&values),
+        flat::quotes(&change.evidence),
+        change.source,
+        change.note,
+        change.other,
+        change.roster_id,
+    ]
 }
 
 impl Table {
@@ -248,19 +264,28 @@ impl Table {
         }
     }
 
-    pub(super) fn lines(self, record: &Exported) -> Vec<Vec<Value>> {
-        let json = &record.json;
-        match self {
-            Self::Rows => elements(&json["rows"]).iter().map(|it| row(json, it)).collect(),
-            Self::Fields => json["fields"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(path, it)| field(json, path, it))
-                .collect(),
-            Self::Gaps => gaps(record),
-            Self::Sources => sources(record),
-            Self::Reviews => reviews(record),
+    pub(super) fn lines(self, exported: &Exported) -> Vec<Vec<Value>> {
+        let (record, documents, reviews) = match exported {
+            Exported::Record { record, documents, reviews } => (record, documents, reviews),
+            Exported::Absentee { who, period } if self == Self::Gaps => {
+                return vec![no_form(who, period.as_deref())];
+            }
+            Exported::Absentee { .. } => return Vec::new(),
+        };
+        match (self, record) {
+            (Self::Rows, Record::Declaration(of)) => {
+                of.declaration.rows.iter().map(|it| row(of, it)).collect()
+            }
+            (Self::Fields, Record::Pack(of)) => {
+                of.fields.iter().map(|(path, it)| field(of, path, it)).collect()
+            }
+            (Self::Gaps, Record::Declaration(of)) => {
+                of.declaration.rows.iter().filter_map(|it| unanswered(of, it)).collect()
+            }
+            (Self::Gaps, Record::Failure(it)) => vec![not_read(it)],
+            (Self::Sources, _) => documents.iter().map(|it| source(record, it)).collect(),
+            (Self::Reviews, _) => reviews.iter().map(|it| review(record, it)).collect(),
+            _ => Vec::new(),
         }
     }
 }

@@ -3,8 +3,9 @@
 use rust_xlsxwriter::{Color, ExcelDateTime, Format, Workbook, XlsxError};
 use serde_json::Value;
 
-use super::{Exported, Out, Sink, Table};
-use crate::{Fault, Result};
+use super::sink::{Exported, Out, Sink};
+use super::tables::Table;
+use crate::fault::{Fault, Result};
 
 /// Excel's limit, which it counts in UTF-16 units.
 const LONGEST_CELL: usize = 32_767 / 2;

@@ -1,29 +1,17 @@
 //! Which forms some declarations are on, and how many are on each.
 
-use affiant_declarations::{FormUsed, KnownFrom};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::db::{Db, sql};
+use crate::batch::Batch;
+use crate::db::{Db, Register, sql};
+use crate::fault::Result;
+use crate::form::FormFacts;
+use crate::record::entry::Entry;
 use crate::words::counted;
-use crate::{Batch, Entry, Register, Result};
 
 /// A summary names no more forms than this.
 const MOST_FORMS: usize = 12;
-
-/// A declaration's `form`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct FormFacts {
-    /// It is the same for every form with the same questions.
-    pub id: String,
-    /// `profile`, `blank`, `round` or `file`.
-    #[schema(value_type = String)]
-    pub known_from: KnownFrom,
-    /// Its title, if it shows one.
-    pub title: Option<String>,
-    /// How many questions about interests it has.
-    pub questions: usize,
-}
 
 /// A form, and how many returns are on it.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -42,30 +30,6 @@ pub struct FormsFound {
     pub known: Vec<FormCount>,
     /// How many declarations are on none of them.
     pub alone: usize,
-}
-
-impl From<&FormUsed> for FormFacts {
-    fn from(it: &FormUsed) -> Self {
-        let (id, title) = (it.id().to_owned(), it.title().map(str::to_owned));
-        Self { id, known_from: it.known_from(), title, questions: it.questions() }
-    }
-}
-
-impl FormFacts {
-    /// Whether it was known from more than the look of one return. An export's rows are known by its header row.
-    pub fn is_known(&self, part: Option<&str>) -> bool {
-        self.known_from != KnownFrom::File || part.is_some_and(|it| it.contains("row "))
-    }
-
-    /// How it was known, in words.
-    pub fn origin(&self) -> &'static str {
-        match self.known_from {
-            KnownFrom::Blank => "from its blank",
-            KnownFrom::Round => "learned from its returns",
-            KnownFrom::Profile => "from its profile",
-            _ => "from its header row",
-        }
-    }
 }
 
 impl FormsFound {

@@ -1,36 +1,20 @@
 //! The forms that a register remembers, from their blanks and from their returns.
 
-mod found;
-mod learn;
-mod phrases;
+pub(crate) mod found;
 
 use std::sync::Arc;
 
-use affiant_core::{Error, ErrorCode};
-use affiant_declarations::{KnownForm, KnownFrom, Profile};
+use affiant_declarations::KnownFrom;
 use serde::Serialize;
 use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 use utoipa::ToSchema;
 
-pub(crate) use self::found::of_batch;
-pub use self::found::{FormCount, FormFacts, FormsFound};
-use crate::db::{Db, sql};
-use crate::record::variant;
-use crate::{Fault, Register, Result, people, word};
-
-/// A first name and a surname are one person's if they are within this many words.
-const LONGEST_NAME: usize = 4;
-
-/// A form that returns can be read against.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
-pub struct Form {
-    /// What a declaration on it says of it.
-    #[serde(flatten)]
-    pub facts: FormFacts,
-    /// Its printed text, as a profile in TOML.
-    pub profile: String,
-}
+use crate::clock::now;
+use crate::db::{Db, Register, sql};
+use crate::fault::{Fault, Result};
+use crate::form::Form;
+use crate::words::word;
 
 /// A form in a register.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -44,59 +28,13 @@ pub struct Remembered {
     pub returns: i64,
 }
 
-impl From<&KnownForm> for Form {
-    fn from(known: &KnownForm) -> Self {
-        let (id, known_from, questions) = (known.id(), known.known_from(), known.questions());
-        let title = Some(known.profile().title()).filter(|it| !it.is_empty()).map(str::to_owned);
-        Self { facts: FormFacts { id, known_from, title, questions }, profile: known.profile().toml().into() }
-    }
-}
-
-impl Form {
-    /// The form as the reader takes it.
-    pub fn known(&self) -> Result<KnownForm, Error> {
-        let unusable = |cause: &dyn std::fmt::Display| {
-            let id = &self.facts.id;
-            let advice = format!("forget it with `affiant register forms --forget {id}`");
-            Error::new(ErrorCode::InvalidProfile, format!("form {id} can't be used ({cause}); {advice}"))
-        };
-        let profile = Profile::from_toml(&self.profile).map_err(|error| unusable(&error))?;
-        KnownForm::new(profile, self.facts.known_from).ok_or_else(|| unusable(&"it has no printed text"))
-    }
-
-    /// Whether its text has a name, in either order and with or without its middle.
-    fn names(&self, name: &str) -> bool {
-        let key = people::name_key(name);
-        let (Some(first), Some(last)) = (key.split_whitespace().next(), key.split_whitespace().last()) else {
-            return false;
-        };
-        let text = self.profile.replace("'s ", " ").replace("’s ", " ");
-        let keys: Vec<String> =
-            text.split([' ', '\n', '.', '@', '_']).map(affiant_core::name::match_key).collect();
-        let words: Vec<&str> = keys.iter().flat_map(|it| it.split_whitespace()).collect();
-        words.windows(LONGEST_NAME).any(|near| near.contains(&first) && near.contains(&last))
-    }
-}
-
-impl FromRow<'_, AnyRow> for Form {
-    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
-        let facts = FormFacts {
-            id: row.try_get("id")?,
-            known_from: variant(row, "known_from")?,
-            title: row.try_get("title")?,
-            questions: row.try_get::<i64, _>("questions")? as usize,
-        };
-        Ok(Self { facts, profile: row.try_get("profile")? })
-    }
-}
-
 /// All forms, in the order in which they came.
 pub(crate) async fn all(db: &mut Db) -> Result<Arc<[Form]>> {
     Ok(sql!("SELECT * FROM forms ORDER BY serial").all(db).await?.into())
 }
 
 /// The serial of the form that came last.
-async fn latest(db: &mut Db) -> Result<i64> {
+pub(crate) async fn latest(db: &mut Db) -> Result<i64> {
     sql!("SELECT MAX(serial) FROM forms").number(db).await
 }
 
@@ -142,9 +80,7 @@ impl Register {
             }
             let keep = "INSERT INTO forms (id, known_from, title, questions, profile, added_at) \
                 VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING";
-            sql!(keep, id, known_from, &facts.title, facts.questions, profile, crate::now())
-                .run(&mut tx)
-                .await?;
+            sql!(keep, id, known_from, &facts.title, facts.questions, profile, now()).run(&mut tx).await?;
         }
         let latest = latest(&mut tx).await?;
         tx.commit().await?;
@@ -157,29 +93,5 @@ impl Register {
             0 => Err(Fault::absent(format!("form {id}; `affiant register forms` lists them"))),
             _ => self.scrub().await,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_is_found_in_a_form_however_it_is_written() {
-        let names = |text: &str, name: &str| {
-            let facts =
-                FormFacts { id: String::new(), known_from: KnownFrom::Round, title: None, questions: 1 };
-            Form { facts, profile: format!("form = [\n  {{ text = \"{text}\" }},\n]\n") }.names(name)
-        };
-        for text in [
-            "Return it to Zoë Quill.",
-            "Clerk: QUILL, Zoe",
-            "At Zoe M. Quill's desk",
-            "zoe.quill@example.org",
-        ] {
-            assert!(names(text, "Cllr Zoe Mary Quill"), "{text}");
-        }
-        assert!(!names("Return it to Zoe Fell at the office in Quill Street", "Zoe Quill"));
-        assert!(!names("Return it to Zoe Quill", ""));
     }
 }

@@ -1,47 +1,28 @@
 //! Stores files with what was read from them. Each file is stored whole or not at all.
 
+mod learn;
 mod packs;
-mod reread;
+mod phrases;
+pub(crate) mod reread;
 mod write;
 
 use affiant_core::{Error, ErrorCode};
 use serde::Serialize;
 use serde_json::json;
 
-pub use self::reread::Reread;
 use self::write::{Draft, document};
-pub(crate) use self::write::{content, keep_file};
-use crate::db::{Db, sql};
-use crate::record::Loaded;
-use crate::{
-    Body, Document, Entry, Fault, Found, How, Kind, Part, Register, Relation, Result, Sheet, erase, word,
-};
-
-/// Files that are added together. The documents of a pack find each other within one batch.
-#[derive(Debug, Clone)]
-pub struct Batch {
-    /// No other batch that is under way has this name.
-    pub name: String,
-    /// Who adds them.
-    pub by: String,
-    /// How they are read.
-    pub how: How,
-    /// The record that they join: a pack as late files, or a declaration as attachments.
-    pub target: Option<i64>,
-}
-
-/// A file, with what an engine read from it.
-#[derive(Debug, Clone)]
-pub struct Arrival {
-    /// The name that it came under.
-    pub name: String,
-    /// The SHA-256 of its content.
-    pub sha256: String,
-    /// Its content.
-    pub bytes: Vec<u8>,
-    /// Its documents.
-    pub parts: Vec<Part>,
-}
+use crate::batch::{Arrival, Batch};
+use crate::db::{Db, Register, sql};
+use crate::digest::sha256;
+use crate::engine::{Body, Found, How, Sheet};
+use crate::fault::{Cause, Fault, Result};
+use crate::kind::Kind;
+use crate::record::document::{Document, Relation};
+use crate::record::entry::Entry;
+use crate::record::loaded::Loaded;
+use crate::record::reading::Failure;
+use crate::words::word;
+use crate::{erase, files};
 
 /// What became of a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -107,7 +88,7 @@ impl Stored {
     pub fn errors(&self) -> Vec<String> {
         let error = |it: &Entry| {
             let part = it.summary.part.as_ref().map_or(String::new(), |part| format!("{part}: "));
-            Some(format!("{part}{}", it.summary.error.as_ref()?["message"].as_str()?))
+            Some(format!("{part}{}", it.summary.error.as_ref()?))
         };
         self.records.iter().filter_map(error).collect()
     }
@@ -139,7 +120,7 @@ async fn is_known(db: &mut Db, batch: &Batch, name: &str, sha256: &str) -> Resul
 fn draft(found: &Found, mut document: Document, batch: &Batch) -> Option<Draft> {
     let (name, mut held) = (&document.name, None);
     let failure = |part: &Option<String>, error: &Error| {
-        Body::of(&json!({"source": name, "part": part, "error": error}))
+        Body::of(&Failure { source: name.clone(), part: part.clone(), error: error.clone() })
     };
     let (kind, body) = match found {
         Found::Declaration(body) => (Kind::Declaration, body.clone()),
@@ -156,7 +137,7 @@ fn draft(found: &Found, mut document: Document, batch: &Batch) -> Option<Draft> 
     };
     // Two people can send the same empty file, and one booklet can wait in two folders.
     let told_apart = if kind == Kind::Failure { json!([body.tree(), held]) } else { body.part() };
-    let identity = crate::sha256(format!("{} {} {told_apart}", word(kind), document.file));
+    let identity = sha256(format!("{} {} {told_apart}", word(kind), document.file));
     Some(Draft { kind, identity, documents: vec![document], body, held })
 }
 
@@ -238,12 +219,9 @@ pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Resul
         return Ok(Stored { outcome: Outcome::Duplicate, ..Stored::new(&arrival.name, records) });
     }
     if arrival.parts.is_empty() {
-        return Err(Fault::new(
-            crate::Cause::Conflict,
-            "a file was deleted while it was being added; add it again",
-        ));
+        return Err(Fault::new(Cause::Conflict, "a file was deleted while it was being added; add it again"));
     }
-    let is_new = keep_file(db, &arrival.sha256, &arrival.bytes).await?;
+    let is_new = files::keep(db, &arrival.sha256, &arrival.bytes).await?;
     let (drafts, sheets) = drafts(db, &arrival, batch).await?;
     if !is_new {
         clear_failures(db, &arrival, &drafts).await?;
@@ -264,22 +242,6 @@ pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Resul
         records = entries;
     }
     Ok(Stored::new(&arrival.name, records))
-}
-
-impl Batch {
-    /// Whether forms are learned from its files.
-    pub fn learns(&self) -> bool {
-        self.target.is_none() && self.how.learns()
-    }
-
-    /// What an engine makes of a file of this batch.
-    pub fn read(&self, engine: &dyn crate::Engine, name: String, bytes: Vec<u8>, sha256: String) -> Arrival {
-        let parts = match (self.target, self.how.kind) {
-            (Some(_), Some(Kind::Declaration)) => engine.open(&name, &bytes),
-            _ => engine.read(&name, &bytes, &self.how),
-        };
-        Arrival { name, sha256, bytes, parts }
-    }
 }
 
 impl Register {

@@ -8,10 +8,18 @@ use affiant_packs::Identity;
 use serde_json::json;
 
 use super::write::{Draft, keep_replies, keep_text};
-use super::{Batch, Stored};
-use crate::db::{Db, sql};
-use crate::record::Loaded;
-use crate::{Document, Engine, How, Kind, Outcome, PackReading, Register, Relation, Result, blocking, erase};
+use super::{Outcome, Stored};
+use crate::batch::Batch;
+use crate::db::{Db, Register, sql};
+use crate::digest::sha256;
+use crate::engine::{Body, Engine, How, PackReading, blocking};
+use crate::erase;
+use crate::fault::Result;
+use crate::kind::Kind;
+use crate::record::document::{Document, Relation};
+use crate::record::entry::Entry;
+use crate::record::loaded::Loaded;
+use crate::record::reading::Failure;
 
 /// A document that waits, and the record that stands for it until then.
 #[derive(Clone)]
@@ -125,19 +133,19 @@ impl Register {
                         continue;
                     }
                     let documents = documents_of(&mut tx, documents, &reading).await?;
-                    pack.append_reading(&mut tx, reading.body, documents).await?;
+                    pack.append_reading(&mut tx, reading.body.to_string(), documents).await?;
                     vec![pack.entry]
                 }
                 (Ok(reading), None) => {
                     let documents = documents_of(&mut tx, documents, &reading).await?;
                     let mut files: Vec<_> = documents.iter().map(|it| (&it.file, &it.part)).collect();
                     files.sort();
-                    let identity = crate::sha256(format!("pack {}", json!(files)));
+                    let identity = sha256(format!("pack {}", json!(files)));
                     let draft = Draft {
                         kind: Kind::Pack,
                         identity,
                         documents,
-                        body: crate::Body::of(&reading.body),
+                        body: Body::of(&reading.body),
                         held: None,
                     };
                     vec![draft.create(&mut tx, batch).await?]
@@ -220,11 +228,12 @@ impl Register {
 }
 
 /// Gives each document the reason why it is in no pack. It goes on waiting.
-async fn refuse(db: &mut Db, pieces: &[Piece], error: &Error) -> Result<Vec<crate::Entry>> {
+async fn refuse(db: &mut Db, pieces: &[Piece], error: &Error) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for mut record in Loaded::all(db, sql!("r.id IN").list(pieces.iter().map(|it| it.record))).await? {
-        let (mut body, documents) = (record.body.clone(), record.documents.clone());
-        body["error"] = json!(error);
+        let (source, part) = (record.read.source().to_owned(), record.read.part().map(str::to_owned));
+        let body = serde_json::to_string(&Failure { source, part, error: error.clone() })?;
+        let documents = record.documents.clone();
         record.append_reading(db, body, documents).await?;
         entries.push(record.entry);
     }

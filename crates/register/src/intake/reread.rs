@@ -10,12 +10,16 @@ use utoipa::ToSchema;
 
 use super::packs::documents_of;
 use super::write::document;
-use super::{Batch, store};
-use crate::db::{Db, sql};
-use crate::record::Loaded;
-use crate::{
-    Arrival, Document, Engine, Found, How, Kind, Outcome, Register, Result, Sheet, Status, blocking, people,
-};
+use super::{Outcome, store};
+use crate::batch::{Arrival, Batch};
+use crate::db::{Db, Register, sql};
+use crate::engine::{Engine, Found, How, Sheet, blocking};
+use crate::fault::{Cause, Fault, Result};
+use crate::kind::Kind;
+use crate::record::document::Document;
+use crate::record::entry::Status;
+use crate::record::loaded::Loaded;
+use crate::record::whose;
 
 /// What reading again came to.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
@@ -52,15 +56,16 @@ impl Reread {
         sql!("UPDATE records SET how = ? WHERE id = ?", serde_json::to_string(how)?, record.entry.id)
             .run(db)
             .await?;
-        if (&body, &documents, &how.period) == (&record.body, &record.documents, &record.how.period) {
+        let stored: Value = serde_json::from_str(&record.body)?;
+        if (&body, &documents, &how.period) == (&stored, &record.documents, &record.how.period) {
             self.unchanged += 1;
             return Ok(());
         }
         record.how = how.clone();
         let whose = (record.name_key(), record.reference());
-        record.append_reading(db, body, documents).await?;
+        record.append_reading(db, body.to_string(), documents).await?;
         if record.kind == Kind::Declaration && whose != (record.name_key(), record.reference()) {
-            people::identify_again(db, &mut record).await?;
+            whose::identify_again(db, &mut record).await?;
         }
         self.changed.push(record.entry.id);
         self.reopened.extend((record.entry.status == Status::Reopened).then_some(record.entry.id));
@@ -69,9 +74,9 @@ impl Reread {
 
     /// Gives each of a file's records the new reading of the same part.
     async fn file(&mut self, db: &mut Db, arrival: &Arrival, ids: &[i64], how: &How) -> Result<()> {
-        let mut waiting: HashMap<String, Vec<i64>> = HashMap::new();
+        let mut waiting: HashMap<Option<String>, Vec<i64>> = HashMap::new();
         for &id in ids {
-            waiting.entry(Loaded::one(db, id).await?.body["part"].to_string()).or_default().push(id);
+            waiting.entry(Loaded::one(db, id).await?.read.part().map(str::to_owned)).or_default().push(id);
         }
         let mut why = "its part of the file is no longer found".to_owned();
         for part in &arrival.parts {
@@ -90,7 +95,7 @@ impl Reread {
                         }
                         _ => continue,
                     };
-                    for id in waiting.remove(&body.part().to_string()).unwrap_or_default() {
+                    for id in waiting.remove(&body.part().as_str().map(str::to_owned)).unwrap_or_default() {
                         let own = match opened.take() {
                             Some(own) => own,
                             None => document(db, &arrival.name, &arrival.sha256, part).await?,
@@ -145,7 +150,7 @@ impl Register {
         let all: Vec<(String, String, String, i64)> =
             all.join(sql!("ORDER BY file, kind, how, id")).all(&mut db).await?;
         if let Some(id) = only.iter().find(|&&id| all.iter().all(|it| it.3 != id)) {
-            return Err(crate::Fault::absent(format!("record {id} that can be read again")));
+            return Err(Fault::absent(format!("record {id} that can be read again")));
         }
         let groups = all.chunk_by(|a, b| (&a.0, &a.1, &a.2) == (&b.0, &b.1, &b.2) && a.1 != "pack");
         Ok(groups.map(|group| group.iter().map(|it| it.3).collect()).collect())
@@ -168,7 +173,7 @@ impl Register {
         let original = first.documents[0].original(&mut *self.read().await?).await;
         let original = match engine.check(&how).map_err(Into::into).and(original) {
             Ok(original) => original,
-            Err(fault) if matches!(fault.cause, crate::Cause::Invalid | crate::Cause::NotFound) => {
+            Err(fault) if matches!(fault.cause, Cause::Invalid | Cause::NotFound) => {
                 done.kept.extend(ids.iter().map(|&id| (id, fault.message.clone())));
                 return Ok(done);
             }

@@ -2,37 +2,26 @@
 
 use std::path::PathBuf;
 
-use serde_json::Value;
-
-use super::Batch;
+use crate::batch::Batch;
+use crate::clock::now;
 use crate::db::{Db, insert, sql};
-use crate::record::{Loaded, Matched};
-use crate::{Body, Document, Entry, Fault, Kind, Part, Relation, Result, Status, Text, people, word};
-
-/// Stores an original, and says whether it is new.
-pub(crate) async fn keep_file(db: &mut Db, sha256: &str, bytes: &[u8]) -> Result<bool> {
-    let keep = sql!(
-        "INSERT INTO files VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-        sha256,
-        bytes.len(),
-        bytes.to_vec()
-    );
-    Ok(keep.run(db).await? > 0)
-}
-
-pub(crate) async fn content(db: &mut Db, sha256: &str) -> Result<Vec<u8>> {
-    let content = sql!("SELECT content FROM files WHERE sha256 = ?", sha256).column(db).await?;
-    content
-        .into_iter()
-        .next()
-        .ok_or_else(|| Fault::absent("original: it was deleted with another person's documents"))
-}
+use crate::digest::sha256;
+use crate::engine::{Body, Part};
+use crate::fault::Result;
+use crate::kind::Kind;
+use crate::record::document::{Document, Relation};
+use crate::record::entry::{Entry, Status};
+use crate::record::loaded::{Loaded, Matched};
+use crate::record::reading::Reading;
+use crate::record::whose;
+use crate::text::Text;
+use crate::words::word;
 
 /// Stores a text, and gives its id.
 pub(super) async fn keep_text(db: &mut Db, file: &str, text: Option<&Text>) -> Result<Option<String>> {
     let Some(text) = text else { return Ok(None) };
     let body = serde_json::to_string(text)?;
-    let id = crate::sha256(format!("{file}{body}"));
+    let id = sha256(format!("{file}{body}"));
     sql!("INSERT INTO texts VALUES (?, ?, ?) ON CONFLICT DO NOTHING", &id, file, body).run(db).await?;
     Ok(Some(id))
 }
@@ -81,7 +70,7 @@ impl Draft {
             kind,
             title: String::new(),
             source: String::new(),
-            added_at: crate::now(),
+            added_at: now(),
             person: None,
             roster_id: None,
             period: None,
@@ -92,20 +81,22 @@ impl Draft {
             summary: Default::default(),
         };
         let (how, matched) = (batch.how.clone(), Matched::default());
+        let body = body.tree().to_string();
         let mut record = Loaded {
             entry,
             kind,
             how,
             reading: 0,
             documents,
-            body: body.tree(),
+            read: Reading::parse(kind, &body)?,
+            body,
             items: Vec::new(),
             reviews: Vec::new(),
             matched,
         };
-        record.fold();
+        record.fold()?;
         record.derive();
-        let is_known = kind == Kind::Declaration && people::identify(db, &mut record).await?;
+        let is_known = kind == Kind::Declaration && whose::identify(db, &mut record).await?;
         let create = sql!(
             "INSERT INTO records (kind, identity, added_at, added_by, how, matched_person, matched_roster_id, held, batch) \
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
@@ -124,7 +115,7 @@ impl Draft {
         record.derive();
         record.index(db).await?;
         if is_known {
-            people::succeed(db, &mut record).await?;
+            whose::succeed(db, &mut record).await?;
         }
         Ok(record.entry)
     }
@@ -133,9 +124,9 @@ impl Draft {
 impl Loaded {
     async fn write_reading(&mut self, db: &mut Db) -> Result<()> {
         let (id, reader) = (self.entry.id, concat!("affiant ", env!("CARGO_PKG_VERSION")));
-        let (documents, body) = (serde_json::to_string(&self.documents)?, self.body.to_string());
+        let documents = serde_json::to_string(&self.documents)?;
         let columns = "INSERT INTO readings (record, made_at, reader, documents, body) VALUES (?, ?, ?, ?, ?) RETURNING id";
-        self.reading = sql!(columns, id, crate::now(), reader, documents, body).number(db).await?;
+        self.reading = sql!(columns, id, now(), reader, documents, &self.body).number(db).await?;
         let source = |(at, it): (usize, &Document)| {
             vec![
                 id.into(),
@@ -153,13 +144,14 @@ impl Loaded {
     pub(super) async fn append_reading(
         &mut self,
         db: &mut Db,
-        body: Value,
+        body: String,
         documents: Vec<Document>,
     ) -> Result<()> {
+        self.read = Reading::parse(self.kind, &body)?;
         (self.body, self.documents) = (body, documents);
         sql!("DELETE FROM sources WHERE record = ?", self.entry.id).run(db).await?;
         self.write_reading(db).await?;
-        self.fold();
+        self.fold()?;
         self.save(db).await
     }
 }

@@ -1,52 +1,54 @@
 //! Works out what lists and searches need of a record, and stores it.
 
-use affiant_core::ErrorCode;
+use affiant_core::date::Date;
+use affiant_core::{Error, ErrorCode, Outcome};
 use affiant_declarations::KnownFrom;
-use serde::Deserialize;
-use serde_json::Value;
 
-use super::{Cell, Kind, Loaded, Relation, Status, Summary, word};
+use super::document::Relation;
+use super::entry::{Cell, Entry, Status, Summary};
+use super::loaded::Loaded;
+use super::reading::Reading;
 use crate::db::{Arg, Db, insert, sql};
-use crate::review::{Action, Item, Standing, Verdict, elements};
-use crate::{FormFacts, Result, people};
+use crate::fault::Result;
+use crate::form::FormFacts;
+use crate::item::mark::Verdict;
+use crate::item::review::{Action, Standing};
+use crate::item::{Item, RowItem};
+use crate::kind::Kind;
+use crate::people;
+use crate::words::word;
 
 /// Warnings that an answer may be in no row, which a search must own up to.
 const WORDS_LEFT_OUT: [&str; 7] =
     ["incomplete", "unread", "unplaced", "unread_page", "unmapped_text", "unread_content", "hidden_sheet"];
 
-/// The period that a declaration's particulars give, as `2025` or `2024/25`.
-pub(crate) fn stated_period(about: &Value) -> Option<String> {
-    let [start, end] =
-        ["period_start", "period_end"].map(|field| about[field].as_str().and_then(|it| it.get(..4)));
-    match (start, end) {
-        (Some(start), Some(end)) if start != end => Some(format!("{start}/{}", &end[2..])),
-        _ => end.or(start).map(str::to_owned),
-    }
+fn year(day: Date) -> String {
+    format!("{:04}", day.year())
 }
 
 fn cells(record: &Loaded) -> Vec<Cell> {
     let mut cells: Vec<Cell> = Vec::new();
-    for row in record.items.iter().filter(|it| it.is_row()) {
-        let at = cells.iter().position(|it| it.section == row.name).unwrap_or_else(|| {
-            cells.push(Cell { section: row.name.clone(), ..Cell::default() });
+    for row in record.items.iter().filter_map(Item::row) {
+        let at = cells.iter().position(|it| it.section == row.section).unwrap_or_else(|| {
+            cells.push(Cell { section: row.section.clone(), ..Cell::default() });
             cells.len() - 1
         });
         let cell = &mut cells[at];
-        cell.corrected |= row.is_amended() || row.hidden;
+        cell.corrected |= row.item.is_amended() || row.item.hidden;
         let note = |list: &mut Vec<String>, reason: &str| {
             if !list.iter().any(|it| it == reason) {
                 list.push(reason.to_owned());
             }
         };
-        match (row.text("outcome"), row.text("reason").unwrap_or("")) {
-            _ if row.hidden => {}
+        match (row.outcome, row.reason.as_deref().unwrap_or("")) {
+            _ if row.item.hidden => {}
             // A nil that a reviewer disputes must not pass for one.
-            (Some("NIL_DECLARED"), _) => cell.nil |= row.verdict() != Some(Verdict::Flagged),
-            (Some("EXTRACTED"), _) => cell.named += 1,
-            (Some("AMBIGUOUS"), reason) => note(&mut cell.unclear, reason),
+            (Outcome::NilDeclared, _) => cell.nil |= row.item.verdict() != Some(Verdict::Flagged),
+            (Outcome::Extracted, _) => cell.named += 1,
+            (Outcome::Ambiguous, reason) => note(&mut cell.unclear, reason),
             (_, reason) => note(&mut cell.unanswered, reason),
         }
-        if row.verdict() == Some(Verdict::Flagged) {
+        if row.item.verdict() == Some(Verdict::Flagged) {
             note(&mut cell.unclear, "misread");
         }
     }
@@ -57,23 +59,23 @@ fn cells(record: &Loaded) -> Vec<Cell> {
 fn doubts(record: &Loaded) -> Vec<(usize, String)> {
     let open: Vec<&Item> = record.shown().filter(|it| it.review.is_none()).collect();
     let count = |is_so: &dyn Fn(&Item) -> bool| open.iter().filter(|it| is_so(it)).count();
-    let is_doubted = |it: &Item| !elements(&it.value["doubts"]).is_empty();
+    let is_doubted = |it: &Item| !it.value.doubts().is_empty();
     let reopened = record.reviews.iter().filter(|it| it.standing == Standing::Reopened).count();
-    let warnings = if open.is_empty() { 0 } else { elements(&record.body["warnings"]).len() };
+    let warnings = if open.is_empty() { 0 } else { record.read.warnings().len() };
     let counts = [
         (1000, reopened, "review reopened", "reviews reopened"),
         (40, count(&|it| !it.conflict.is_empty()), "conflict", "conflicts"),
+        (40, count(&|it| it.value.is_unread()), "answer not read", "answers not read"),
         (
-            40,
-            count(&|it| matches!(it.text("reason"), Some("unparsed" | "unreadable"))),
-            "answer not read",
-            "answers not read",
+            30,
+            count(&|it| it.value.particulars().is_some_and(|it| it.declarant.is_none())),
+            "name not found",
+            "",
         ),
-        (30, count(&|it| it.value.get("declarant").is_some_and(Value::is_null)), "name not found", ""),
         (30, record.is_misfiled().into(), "name that does not fit the id given", ""),
         (1, count(&is_doubted), "doubt", "doubts"),
         (10, warnings, "warning", "warnings"),
-        (5, count(&|it| it.text("reason") == Some("unnamed")), "unnamed interest", "unnamed interests"),
+        (5, count(&|it| it.value.reason() == Some("unnamed")), "unnamed interest", "unnamed interests"),
     ];
     // A long form with many small doubts does not outrank a short one that could not be read.
     let doubt = |(weight, count, one, many): (usize, usize, &str, &str)| {
@@ -81,8 +83,9 @@ fn doubts(record: &Loaded) -> Vec<(usize, String)> {
     };
     let mut all: Vec<(usize, String)> = counts.into_iter().filter(|it| it.1 > 0).map(doubt).collect();
     // The chance in a hundred that something is wrong. A pack's fields, and rows that a release stored, have no confidence.
-    let confidence =
-        |it: &&Item| it.value["confidence"].as_f64().unwrap_or(if is_doubted(it) { 0.85 } else { 1.0 });
+    let confidence = |it: &&Item| {
+        it.value.row().and_then(|it| it.confidence).unwrap_or(if is_doubted(it) { 0.85 } else { 1.0 })
+    };
     if let Some(first) = all.first_mut() {
         first.0 += (100.0 * (1.0 - open.iter().map(confidence).product::<f64>())).round() as usize;
     }
@@ -100,9 +103,13 @@ fn status(record: &Loaded) -> Status {
 }
 
 impl Loaded {
-    /// A declaration's particulars, with corrections.
-    pub(crate) fn about(&self) -> &Value {
-        self.items.first().filter(|_| self.kind == Kind::Declaration).map_or(&Value::Null, |it| &it.value)
+    /// The period that a declaration's particulars give, as `2025` or `2024/25`.
+    pub(crate) fn stated_period(&self) -> Option<String> {
+        let about = &self.particulars()?.about;
+        match (about.period_start.map(year), about.period_end.map(year)) {
+            (Some(start), Some(end)) if start != end => Some(format!("{start}/{}", &end[2..])),
+            (start, end) => end.or(start),
+        }
     }
 
     /// Whether it came as one person's, has another's name, and no reviewer has yet said whose it is.
@@ -117,35 +124,40 @@ impl Loaded {
     pub(crate) fn reference(&self) -> Option<String> {
         match self.kind {
             Kind::Pack => self.documents.iter().find_map(|it| it.identity.as_ref()?.key()).map(str::to_owned),
-            _ => self.about()["reference"].as_str().and_then(people::id_key),
+            _ => self.particulars()?.about.reference.as_deref().and_then(people::id_key),
         }
+    }
+
+    fn declarant(&self) -> Option<&str> {
+        self.particulars()?.declarant.as_deref()
     }
 
     pub(crate) fn name_key(&self) -> String {
         match self.kind {
-            Kind::Declaration => people::name_key(self.about()["declarant"].as_str().unwrap_or("")),
+            Kind::Declaration => people::name_key(self.declarant().unwrap_or("")),
             _ => people::name_key(&self.entry.title),
         }
     }
 
     /// Brings `entry` up to date, apart from who supersedes it.
     pub(crate) fn derive(&mut self) {
-        let text = |value: &Value| value.as_str().map(str::to_owned);
-        let source = text(&self.body["source"]).unwrap_or_default();
-        let dated = text(&self.about()["declared_on"]);
-        let (title, period) = match self.kind {
-            Kind::Declaration => {
-                let year = || Some(dated.as_ref()?.get(..4)?.to_owned());
-                let period = self.how.period.clone().or_else(|| stated_period(self.about())).or_else(year);
-                (text(&self.about()["declarant"]), period.or(Some("undated".into())))
+        let source = self.read.source().to_owned();
+        let signed = self.particulars().and_then(|it| it.declared_on);
+        let (title, period) = match &self.read {
+            Reading::Declaration(_) => {
+                let period = self.how.period.clone().or_else(|| self.stated_period()).or(signed.map(year));
+                (self.declarant().map(str::to_owned), period.or(Some("undated".into())))
             }
-            Kind::Pack => (self.items.first().and_then(|it| text(&it.value["value"])), None),
-            Kind::Filing => (text(&self.body["company"]), Some(self.body["fiscal_year"].to_string())),
-            Kind::Failure => (None, None),
+            Reading::Pack(_) => {
+                let first = self.items.first().and_then(|it| it.value.field()?.value.as_str());
+                (first.map(str::to_owned), None)
+            }
+            Reading::Filing(it) => (Some(it.about.company.clone()), Some(it.about.fiscal_year.to_string())),
+            Reading::Failure(_) => (None, None),
         };
         let doubts = doubts(self);
         let link = self.standing(Action::Link).next();
-        self.entry = super::Entry {
+        self.entry = Entry {
             title: title.unwrap_or_else(|| source.rsplit(['/', '\\']).next().unwrap_or("").to_owned()),
             person: link.map_or(self.matched.person, |it| it.other),
             roster_id: link.map_or(self.matched.roster_id.clone(), |it| {
@@ -154,19 +166,19 @@ impl Loaded {
             status: status(self),
             doubt: doubts.iter().map(|it| it.0 as i64).sum(),
             summary: Summary {
-                part: text(&self.body["part"]),
-                form: FormFacts::deserialize(&self.body["form"]).ok(),
+                part: self.read.part().map(str::to_owned),
+                form: self.read.declaration().and_then(|it| it.form.as_ref()).map(FormFacts::from),
                 cells: cells(self),
                 words_left_out: self.has_words_left_out(),
                 attachments: self.documents.iter().filter(|it| it.role == Relation::Attachment).count(),
                 doubts: doubts.into_iter().map(|it| it.1).collect(),
                 items: self.shown().count(),
                 reviewed: self.shown().filter(|it| it.review.is_some()).count(),
-                error: self.body.get("error").cloned(),
+                error: self.read.error().cloned(),
             },
             source,
             period,
-            dated,
+            dated: signed.map(|it| it.to_string()),
             ..self.entry.clone()
         };
     }
@@ -174,9 +186,8 @@ impl Loaded {
     /// Whether it may be a return whose form other returns could show, unless that form is remembered already.
     fn may_be_alone(&self) -> bool {
         let Summary { form, part, error, .. } = &self.entry.summary;
-        let is_refused = |error: &Value| {
-            [ErrorCode::NotADeclaration, ErrorCode::IncompletePack].iter().any(|it| error["code"] == word(it))
-        };
+        let is_refused =
+            |it: &Error| matches!(it.code(), ErrorCode::NotADeclaration | ErrorCode::IncompletePack);
         let is_learnable = |form: &FormFacts| match form.known_from {
             KnownFrom::File => !form.is_known(part.as_deref()),
             known_from => known_from != KnownFrom::Profile,
@@ -201,8 +212,8 @@ impl Loaded {
         )
         .run(db)
         .await?;
-        let name = |(at, row): (usize, &Item)| {
-            Some(vec![it.id.into(), at.into(), row.text("match_key")?.into(), (&it.period).into()])
+        let name = |(at, row): (usize, RowItem)| {
+            Some(vec![it.id.into(), at.into(), row.match_key.as_ref()?.into(), (&it.period).into()])
         };
         insert(db, "names", self.rows().enumerate().filter_map(name).collect()).await?;
         if it.superseded_by.is_some() || self.kind != Kind::Declaration {
@@ -221,16 +232,15 @@ impl Loaded {
     }
 
     fn has_words_left_out(&self) -> bool {
-        elements(&self.body["warnings"])
-            .iter()
-            .any(|it| WORDS_LEFT_OUT.iter().any(|code| it["code"] == *code))
+        self.read.warnings().iter().any(|it| WORDS_LEFT_OUT.contains(&it.code()))
     }
 
     async fn save_alone(&mut self, db: &mut Db) -> Result<()> {
         self.derive();
         let successor = self.standing(Action::Supersede).next().map_or(self.matched.successor, |it| it.other);
+        let Entry { id, person, .. } = self.entry;
         self.entry.superseded_by = match successor {
-            Some(by) if people::why_no_successor(db, self, by).await?.is_none() => Some(by),
+            Some(by) if people::why_no_successor(db, id, person, by).await?.is_none() => Some(by),
             _ => None,
         };
         sql!("DELETE FROM names WHERE record = ?", self.entry.id).run(db).await?;

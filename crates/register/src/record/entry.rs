@@ -1,30 +1,14 @@
 //! What a list shows of a record.
 
+use affiant_core::Error;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 use utoipa::ToSchema;
 
-use crate::db::{Sql, sql};
-
-/// What a record is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    /// One person's declaration of interests.
-    #[serde(alias = "declarations")]
-    Declaration,
-    /// Several documents, merged.
-    #[serde(alias = "packs")]
-    Pack,
-    /// A 10-K.
-    #[serde(alias = "filings")]
-    Filing,
-    /// A file that gave none of these.
-    #[serde(alias = "failures")]
-    Failure,
-}
+use crate::db::{Sql, parsed, sql, variant};
+use crate::form::FormFacts;
+use crate::kind::Kind;
 
 /// How far a record's review has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -40,6 +24,19 @@ pub enum Status {
     Reviewed,
     /// There is nothing to review, as in a filing.
     Stored,
+}
+
+impl Status {
+    /// In words.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Open => "to review",
+            Self::Reopened => "reopened",
+            Self::Flagged => "misread",
+            Self::Reviewed => "reviewed",
+            Self::Stored => "stored",
+        }
+    }
 }
 
 /// One section of a declaration, in short.
@@ -60,6 +57,13 @@ pub struct Cell {
     pub corrected: bool,
 }
 
+impl Cell {
+    /// The reasons why it could hide a name.
+    pub fn holes(&self) -> impl Iterator<Item = &String> {
+        self.unanswered.iter().chain(&self.unclear)
+    }
+}
+
 /// The counts of a record.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
@@ -67,7 +71,7 @@ pub struct Summary {
     /// Which part of its file it is.
     pub part: Option<String>,
     /// The form that a declaration was made on.
-    pub form: Option<crate::FormFacts>,
+    pub form: Option<FormFacts>,
     /// A declaration's sections.
     pub cells: Vec<Cell>,
     /// Whether the reader warns that some of an answer is in no row.
@@ -81,7 +85,8 @@ pub struct Summary {
     /// How many of them have a review.
     pub reviewed: usize,
     /// A failure's `code` and `message`.
-    pub error: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    pub error: Option<Error>,
 }
 
 impl Summary {
@@ -122,21 +127,6 @@ pub struct Entry {
     /// Its counts.
     #[serde(flatten)]
     pub summary: Summary,
-}
-
-/// The name that a variant has in JSON and in the store.
-pub fn word(variant: impl Serialize) -> String {
-    serde_json::to_value(variant).ok().and_then(|it| it.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
-/// The variant whose name is in a column.
-pub(crate) fn variant<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
-    serde_json::from_value(row.try_get::<String, _>(column)?.into()).map_err(sqlx::Error::decode)
-}
-
-/// The value whose JSON is in a column.
-pub(crate) fn parsed<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
-    serde_json::from_str(&row.try_get::<String, _>(column)?).map_err(sqlx::Error::decode)
 }
 
 impl Entry {

@@ -4,19 +4,17 @@ use std::str::FromStr;
 
 use affiant_core::Absence;
 use affiant_core::date::{self, Date};
-use affiant_core::money::{self, Currency, Sum};
+use affiant_core::money::{self, Currency};
 use affiant_core::name::{entity_norm, fold_spaces, match_key};
-use affiant_declarations::{Holder, InterestType, Outcome};
+use affiant_declarations::{AmountBasis, Outcome, RowData};
 use rust_decimal::Decimal;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-use crate::{Fault, Result};
+use crate::fault::{Fault, Result};
+use crate::item::value::Particulars;
 
 const LONGEST_VALUE: usize = 500;
-const FIGURES: [&str; 3] = ["amount_cents", "amount_low_cents", "amount_high_cents"];
-/// What only an interest has.
-const OF_AN_INTEREST: [&str; 6] = ["entity", "interest_type", "currency", "percent", "change", "changed_on"];
 
 fn wrong(field: &str, takes: &str, given: &Value) -> Fault {
     Fault::invalid(format!("`{field}` takes {takes}, and {given} is not that"))
@@ -48,18 +46,17 @@ fn named<T: DeserializeOwned>(field: &str, given: &Value) -> Result<Option<T>> {
     words(field, given)?.map(parse).transpose().map_err(|error| Fault::invalid(format!("`{field}`: {error}")))
 }
 
-fn day(field: &str, given: &Value) -> Result<Value> {
+fn day(field: &str, given: &Value) -> Result<Option<Date>> {
     let parse = |words: &str| match &date::find(words)[..] {
         [only] if only.span.len() == words.len() => only.value.resolve(None),
         _ => Date::from_str(words).ok(),
     };
-    Ok(json!(parsed(field, "a date, such as 2025-03-17", given, parse)?))
+    parsed(field, "a date, such as 2025-03-17", given, parse)
 }
 
 /// Sets the figures and the currency from words such as "£1,001 - £15,000".
-fn set_amount(row: &mut Value, given: &Value) -> Result<()> {
-    let unsigned = row["currency"].as_str().and_then(|code| code.parse::<Currency>().ok());
-    let context = money::Context { dollar: None, unsigned, accept_unsigned: true };
+fn set_amount(row: &mut RowData, given: &Value) -> Result<()> {
+    let context = money::Context { dollar: None, unsigned: row.currency, accept_unsigned: true };
     let parse = |words: &str| match &money::find(words, &context)[..] {
         [only] if !money::is_ambiguous(&only.value) && !words.starts_with('-') => {
             let rest = words.replace(&words[only.span.range()], "");
@@ -68,143 +65,170 @@ fn set_amount(row: &mut Value, given: &Value) -> Result<()> {
         _ => None,
     };
     let amount = parsed("amount", "a sum or a range, such as £8,200 or $1,001 - $15,000", given, parse)?;
-    let figures = match amount.map(|it| it.sum) {
-        Some(Sum::Exact(minor)) => [Some(minor), None, None],
-        Some(Sum::Range(low, high)) => [None, low, high],
-        _ => [None; 3],
-    };
-    FIGURES.iter().zip(figures).for_each(|(field, figure)| row[field] = json!(figure));
-    row["currency"] = json!(amount.and_then(|it| it.currency));
+    row.set_amount(amount);
     Ok(())
 }
 
-fn set(row: &mut Value, field: &str, given: &Value) -> Result<()> {
-    row[field] = match field {
-        "entity" => json!(words(field, given)?),
-        "outcome" => json!(named::<Outcome>(field, given)?),
-        "reason" => json!(words(field, given)?),
-        "holder" => json!(named::<Holder>(field, given)?),
-        "interest_type" => json!(named::<InterestType>(field, given)?),
-        "change" => json!(named::<affiant_declarations::Change>(field, given)?),
-        "changed_on" => day(field, given)?,
-        "currency" => {
-            json!(parsed(field, "an ISO code, such as GBP", given, |it| it.parse::<Currency>().ok())?)
-        }
-        "percent" => {
-            let is_share = |it: &Decimal| (Decimal::ZERO..=Decimal::ONE_HUNDRED).contains(it);
-            let parse = |it: &str| Decimal::from_str(it.trim_end_matches(['%', ' '])).ok().filter(is_share);
-            json!(parsed(field, "a number from 0 to 100", given, parse)?.map(|it| it.normalize().to_string()))
-        }
-        _ if FIGURES.contains(&field) && (given.is_null() || given.as_i64().is_some_and(|it| it >= 0)) => {
-            given.clone()
-        }
-        _ if FIGURES.contains(&field) => return Err(wrong(field, "a whole number of minor units", given)),
-        _ => return Err(Fault::invalid(format!("a row has no field `{field}` that can be corrected"))),
-    };
-    Ok(())
-}
-
-/// A row with nothing in it yet, under the number and heading of the row `beside` it.
-pub(super) fn empty_row(section: &str, beside: &Value) -> Value {
-    json!({"section": section, "section_number": beside["section_number"], "outcome": null, "reason": null, "holder": null,
-        "held_via": null, "entity": null, "entity_norm": null, "match_key": null, "interest_type": null,
-        "amount_basis": "not_stated", "amount_cents": null, "amount_low_cents": null, "amount_high_cents": null,
-        "currency": null, "percent": null, "heading": beside["heading"], "answer": null, "change": null,
-        "changed_on": null, "details": {}, "doubts": [], "evidence": []})
-}
-
-/// The row with these values, which is one that the reader could have given.
-pub(super) fn row(before: &Value, values: &Map<String, Value>) -> Result<Value> {
-    let mut row = before.clone();
-    values
-        .iter()
-        .filter(|(field, _)| *field != "amount")
-        .try_for_each(|(field, given)| set(&mut row, field, given))?;
-    values.get("amount").map_or(Ok(()), |given| set_amount(&mut row, given))?;
-    if !row["entity"].is_null() && !values.contains_key("outcome") {
-        row["outcome"] = json!(Outcome::Extracted);
+fn figure(field: &str, given: &Value) -> Result<Option<i64>> {
+    match given.as_i64().filter(|it| *it >= 0) {
+        None if !given.is_null() => Err(wrong(field, "a whole number of minor units", given)),
+        figure => Ok(figure),
     }
-    let outcome: Outcome = named("outcome", &row["outcome"])?
-        .ok_or_else(|| Fault::invalid("give the row an entity or an outcome"))?;
-    match outcome {
-        Outcome::Extracted if row["entity"].is_null() => {
+}
+
+fn percent(field: &str, given: &Value) -> Result<Option<String>> {
+    let is_share = |it: &Decimal| (Decimal::ZERO..=Decimal::ONE_HUNDRED).contains(it);
+    let parse = |it: &str| Decimal::from_str(it.trim_end_matches(['%', ' '])).ok().filter(is_share);
+    Ok(parsed(field, "a number from 0 to 100", given, parse)?.map(|it| it.normalize().to_string()))
+}
+
+fn set(row: &mut RowData, field: &str, given: &Value) -> Result<()> {
+    match field {
+        "entity" => row.entity = words(field, given)?,
+        "reason" => row.reason = words(field, given)?,
+        "holder" => row.holder = named(field, given)?,
+        "interest_type" => row.interest_type = named(field, given)?,
+        "change" => row.change = named(field, given)?,
+        "changed_on" => row.changed_on = day(field, given)?,
+        "currency" => {
+            row.currency = parsed(field, "an ISO code, such as GBP", given, |it| it.parse::<Currency>().ok())?
+        }
+        "percent" => row.percent = percent(field, given)?,
+        "amount_cents" => row.amount_cents = figure(field, given)?,
+        "amount_low_cents" => row.amount_low_cents = figure(field, given)?,
+        "amount_high_cents" => row.amount_high_cents = figure(field, given)?,
+        _ => return Err(Fault::invalid(format!("a row has no field `{field}` that can be corrected"))),
+    }
+    Ok(())
+}
+
+/// Takes out what only an interest has, and refuses it if the reviewer gave it.
+fn clear_interest(row: &mut RowData, values: &Map<String, Value>) -> Result<()> {
+    let had = [
+        ("entity", row.entity.take().is_some()),
+        ("interest_type", row.interest_type.take().is_some()),
+        ("currency", row.currency.take().is_some()),
+        ("percent", row.percent.take().is_some()),
+        ("change", row.change.take().is_some()),
+        ("changed_on", row.changed_on.take().is_some()),
+        ("amount_cents", row.amount_cents.take().is_some()),
+        ("amount_low_cents", row.amount_low_cents.take().is_some()),
+        ("amount_high_cents", row.amount_high_cents.take().is_some()),
+    ];
+    row.details.clear();
+    match had.into_iter().find(|&(field, had)| had && values.contains_key(field)) {
+        Some((field, _)) => {
+            Err(Fault::invalid(format!("a nil or an unanswered section can't have `{field}`")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The row with these values, which is one that the reader could have given. A new row has no `outcome` yet.
+fn filled(before: &RowData, mut outcome: Option<Outcome>, values: &Map<String, Value>) -> Result<RowData> {
+    let mut row = before.clone();
+    for (field, given) in values {
+        match field.as_str() {
+            "outcome" => outcome = named(field, given)?,
+            // It is read last, in the currency that the row then has.
+            "amount" => {}
+            _ => set(&mut row, field, given)?,
+        }
+    }
+    values.get("amount").map_or(Ok(()), |given| set_amount(&mut row, given))?;
+    if row.entity.is_some() && !values.contains_key("outcome") {
+        outcome = Some(Outcome::Extracted);
+    }
+    row.outcome = outcome.ok_or_else(|| Fault::invalid("give the row an entity or an outcome"))?;
+    match row.outcome {
+        Outcome::Extracted if row.entity.is_none() => {
             return Err(Fault::invalid(
                 "a named interest needs its entity; one with no name has the outcome AMBIGUOUS",
             ));
         }
-        Outcome::Extracted => row["reason"] = Value::Null,
+        Outcome::Extracted => row.reason = None,
         Outcome::Ambiguous => {
-            row["entity"] = Value::Null;
-            if row["reason"] != "unparsed" {
-                row["reason"] = "unnamed".into();
-            }
+            row.entity = None;
+            row.reason = row.reason.filter(|it| it == "unparsed").or(Some("unnamed".into()));
         }
-        _ => {
-            if let Some(field) = OF_AN_INTEREST
-                .iter()
-                .chain(&FIGURES)
-                .find(|&&it| values.contains_key(it) && !row[it].is_null())
-            {
-                return Err(Fault::invalid(format!("a nil or an unanswered section can't have `{field}`")));
-            }
-            OF_AN_INTEREST.iter().chain(&FIGURES).for_each(|field| row[field] = Value::Null);
-            row["details"] = json!({});
-            if matches!(before["outcome"].as_str(), Some("EXTRACTED" | "AMBIGUOUS"))
+        outcome => {
+            clear_interest(&mut row, values)?;
+            if matches!(before.outcome, Outcome::Extracted | Outcome::Ambiguous)
                 && !values.contains_key("holder")
             {
-                row["holder"] = Value::Null;
+                row.holder = None;
             }
-            row["reason"] = match outcome {
-                Outcome::NotStated => {
-                    json!(named::<Absence>("reason", &row["reason"])?.ok_or_else(|| {
-                        Fault::invalid("an unanswered section needs a `reason`, such as blank")
-                    })?)
-                }
-                _ => Value::Null,
-            };
+            let given = row.reason.take();
+            if outcome == Outcome::NotStated {
+                let needed = || Fault::invalid("an unanswered section needs a `reason`, such as blank");
+                let absence: Absence = named("reason", &given.into())?.ok_or_else(needed)?;
+                row.reason = Some(absence.as_str().to_owned());
+            }
         }
     }
-    row["amount_basis"] = match FIGURES.map(|field| row[field].as_i64()) {
-        [None, None, None] => "not_stated",
-        [Some(_), None, None] => "exact",
-        [None, low, high] if low.zip(high).is_none_or(|(low, high)| low <= high) => "range",
+    row.amount_basis = match [row.amount_cents, row.amount_low_cents, row.amount_high_cents] {
+        [None, None, None] => AmountBasis::NotStated,
+        [Some(_), None, None] => AmountBasis::Exact,
+        [None, low, high] if low.zip(high).is_none_or(|(low, high)| low <= high) => AmountBasis::Range,
         _ => return Err(Fault::invalid("an amount is one exact figure, or a range from low to high")),
-    }
-    .into();
-    row["held_via"] = json!(named::<Holder>("holder", &row["holder"])?.map(Holder::held_via));
-    if row["entity"] != before["entity"] {
-        row["entity_norm"] = json!(row["entity"].as_str().map(entity_norm));
-        row["match_key"] = json!(row["entity"].as_str().map(match_key));
+    };
+    row.held_via = row.holder.map(|it| it.held_via().to_owned());
+    if row.entity != before.entity {
+        row.entity_norm = row.entity.as_deref().map(entity_norm);
+        row.match_key = row.entity.as_deref().map(match_key);
     }
     Ok(row)
 }
 
-/// A declaration's particulars with these values.
-pub(super) fn about(before: &Value, values: &Map<String, Value>) -> Result<Value> {
-    let mut about = before.clone();
-    for (field, given) in values {
-        about[field] = match field.as_str() {
-            "declarant" | "reference" | "email" | "role" | "unit" => json!(words(field, given)?),
-            "declared_on" | "period_start" | "period_end" => day(field, given)?,
-            _ => return Err(Fault::invalid(format!("a declaration has no particular `{field}`"))),
-        };
+/// A row with these values in place of its own.
+pub(super) fn row(before: &RowData, values: &Map<String, Value>) -> Result<RowData> {
+    filled(before, Some(before.outcome), values)
+}
+
+/// A row with only these values, under the number and heading of the row `beside` it.
+pub(super) fn new_row(
+    section: &str,
+    beside: Option<&RowData>,
+    values: &Map<String, Value>,
+) -> Result<RowData> {
+    let mut empty = RowData::empty(section);
+    if let Some(beside) = beside {
+        (empty.section_number, empty.heading) = (beside.section_number.clone(), beside.heading.clone());
     }
-    match (about["period_start"].as_str(), about["period_end"].as_str()) {
+    filled(&empty, None, values)
+}
+
+/// A declaration's particulars with these values.
+pub(super) fn particulars(before: &Particulars, values: &Map<String, Value>) -> Result<Particulars> {
+    let mut it = before.clone();
+    for (field, given) in values {
+        match field.as_str() {
+            "declarant" => it.declarant = words(field, given)?,
+            "declared_on" => it.declared_on = day(field, given)?,
+            "reference" => it.about.reference = words(field, given)?,
+            "email" => it.about.email = words(field, given)?,
+            "role" => it.about.role = words(field, given)?,
+            "unit" => it.about.unit = words(field, given)?,
+            "period_start" => it.about.period_start = day(field, given)?,
+            "period_end" => it.about.period_end = day(field, given)?,
+            _ => return Err(Fault::invalid(format!("a declaration has no particular `{field}`"))),
+        }
+    }
+    match (it.about.period_start, it.about.period_end) {
         (Some(start), Some(end)) if start > end => Err(Fault::invalid("the period ends before it starts")),
-        _ => Ok(about),
+        _ => Ok(it),
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn corrected(values: Value) -> Result<Value> {
-        let before = row(
-            &empty_row("securities", &json!({"section_number": "1"})),
-            json!({"entity": "Tarn Water plc"}).as_object().unwrap(),
-        );
-        row(&before.unwrap(), values.as_object().unwrap())
+        let before = new_row("securities", None, json!({"entity": "Tarn Water plc"}).as_object().unwrap());
+        row(&before.unwrap(), values.as_object().unwrap()).map(|it| json!(it))
     }
 
     #[test]

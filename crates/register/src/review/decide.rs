@@ -1,14 +1,18 @@
 //! Turns a request about a reading into the change that is stored, or refuses it.
 
+use affiant_core::Outcome;
+use affiant_packs::{FieldResult, Unstated};
 use serde_json::{Map, Value, json};
 
-use super::fold::section_key;
-use super::{Action, Change, Item, Request, Standing, check};
-use crate::record::Loaded;
-use crate::{Cause, Fault, Kind, Result};
-
-/// The fields that follow from others, which a reviewer never sees change.
-pub(crate) const DERIVED: [&str; 4] = ["entity_norm", "match_key", "held_via", "amount_basis"];
+use super::check;
+use super::request::Request;
+use crate::fault::{Cause, Fault, Result};
+use crate::item::fold::section_key;
+use crate::item::review::{Action, Change, Standing};
+use crate::item::value::ItemValue;
+use crate::item::{DERIVED, Item};
+use crate::kind::Kind;
+use crate::record::loaded::Loaded;
 
 fn needed<T>(value: Option<T>, field: &str) -> Result<T> {
     value.ok_or_else(|| Fault::invalid(format!("this review needs `{field}`")))
@@ -22,9 +26,14 @@ fn item<'a>(record: &'a Loaded, request: &Request) -> Result<&'a Item> {
     }
 }
 
+/// The one value that is typed for a pack's field.
+fn only_value(values: &Map<String, Value>) -> Result<&Value> {
+    needed(values.get("value").filter(|_| values.len() == 1), "values.value")
+}
+
 /// A pack's field with the value that a reviewer typed. No value makes it unanswered.
-fn field(record: &Loaded, path: &str, before: &Value, values: &Map<String, Value>) -> Result<Value> {
-    let typed = match needed(values.get("value").filter(|_| values.len() == 1), "values.value")? {
+fn field(record: &Loaded, path: &str, before: &FieldResult, given: &Value) -> Result<FieldResult> {
+    let typed = match given {
         Value::Null => None,
         Value::Bool(is_so) => Some(if *is_so { "yes" } else { "no" }.to_owned()),
         Value::String(words) => Some(words.clone()).filter(|it| !it.trim().is_empty()),
@@ -33,19 +42,18 @@ fn field(record: &Loaded, path: &str, before: &Value, values: &Map<String, Value
     let schema = record.how.pack_schema()?;
     let entered = typed.map(|words| schema.enter(path, &words)).transpose().map_err(Fault::invalid)?;
     let mut field = before.clone();
-    (field["outcome"], field["reason"], field["value"]) = match entered {
-        Some(it) => (if it.is_nil { "NIL_DECLARED" } else { "EXTRACTED" }.into(), Value::Null, it.value),
-        None if before["outcome"] == "NOT_STATED" => return Ok(field),
-        None => ("NOT_STATED".into(), "missing".into(), Value::Null),
+    (field.outcome, field.reason, field.value) = match entered {
+        Some(it) => (if it.is_nil { Outcome::NilDeclared } else { Outcome::Extracted }, None, it.value),
+        None if before.outcome == Outcome::NotStated => return Ok(field),
+        None => (Outcome::NotStated, Some(Unstated::Missing), Value::Null),
     };
     Ok(field)
 }
 
 /// Records the fields that differ.
-fn differences(change: &mut Change, before: &Value, after: &Value) {
-    for (field, value) in
-        after.as_object().into_iter().flatten().filter(|(field, value)| before[field] != **value)
-    {
+fn differences(change: &mut Change, before: &ItemValue, after: &ItemValue) {
+    let before = Value::Object(before.named());
+    for (field, value) in after.named().iter().filter(|(field, value)| before[field] != **value) {
         change.values.insert(field.clone(), value.clone());
         if !DERIVED.contains(&field.as_str()) {
             change.was.insert(field.clone(), before[field].clone());
@@ -64,10 +72,11 @@ fn needs_ground(change: &Change, what: &str) -> Result<()> {
 
 fn correct(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
     let item = item(record, request)?;
-    let after = match record.kind {
-        Kind::Pack => field(record, &item.name, &item.value, &request.values)?,
-        _ if item.is_row() => check::row(&item.value, &request.values)?,
-        _ => check::about(&item.value, &request.values)?,
+    let (path, values) = (&item.name, &request.values);
+    let after = match &item.value {
+        ItemValue::Row(before) => ItemValue::Row(check::row(before, values)?.into()),
+        ItemValue::Field(before) => ItemValue::Field(field(record, path, before, only_value(values)?)?),
+        ItemValue::Particulars(before) => ItemValue::Particulars(check::particulars(before, values)?),
     };
     differences(change, &item.value, &after);
     if change.values.is_empty() {
@@ -75,14 +84,16 @@ fn correct(record: &Loaded, request: &Request, change: &mut Change) -> Result<()
     }
     let corrected = Item { value: after, ..item.clone() };
     let mut others = record.items.iter().filter(|it| !it.hidden && it.key != item.key);
-    if corrected.is_row() && others.any(|other| corrected.covers(other)) {
+    if others.any(|other| corrected.covers(other)) {
         return Err(Fault::invalid(
             "the section has other interests, so it is neither nil nor unanswered; remove this row instead",
         ));
     }
-    match (item.text("outcome"), corrected.text("outcome")) {
-        (was, Some("NIL_DECLARED")) if was != Some("NIL_DECLARED") => needs_ground(change, "a nil"),
-        (Some("NOT_STATED" | "NIL_DECLARED"), Some("EXTRACTED" | "AMBIGUOUS")) => {
+    match (item.value.outcome(), corrected.value.outcome()) {
+        (was, Some(Outcome::NilDeclared)) if was != Some(Outcome::NilDeclared) => {
+            needs_ground(change, "a nil")
+        }
+        (Some(Outcome::NotStated | Outcome::NilDeclared), Some(Outcome::Extracted | Outcome::Ambiguous)) => {
             needs_ground(change, "a value that was missed")
         }
         _ => Ok(()),
@@ -105,8 +116,8 @@ fn add(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
             }
         }
         let empty = json!({"outcome": "NOT_STATED", "reason": "missing", "value": null, "doubts": [], "evidence": []});
-        let value = field(record, &path, &empty, &values)?;
-        (path, value)
+        let value = field(record, &path, &serde_json::from_value(empty)?, only_value(&values)?)?;
+        (path, ItemValue::Field(value))
     } else {
         let section = values.shift_remove("section").and_then(|it| it.as_str().map(str::to_owned));
         let words = needed(section, "values.section")?.to_lowercase();
@@ -114,13 +125,13 @@ fn add(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
             words.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(12).collect();
         let section =
             needed(Some(words.join("_")).filter(|it| !it.is_empty() && it != "about"), "values.section")?;
-        let beside = record.items.iter().find(|it| it.name == section).map_or(&Value::Null, |it| &it.value);
-        let value = check::row(&check::empty_row(&section, beside), &values)?;
-        (section, value)
+        let beside = record.items.iter().find(|it| it.name == section).and_then(|it| it.value.row());
+        let value = check::new_row(&section, beside, &values)?;
+        (section, ItemValue::Row(value.into()))
     };
     let added = Item::new(&name, value, Vec::new());
     if !added.is_interest()
-        && (record.kind == Kind::Pack && added.value["value"].is_null()
+        && (added.value.field().is_some_and(|it| it.value.is_null())
             || record.items.iter().any(|it| it.name == name))
     {
         return Err(Fault::invalid(
@@ -128,8 +139,21 @@ fn add(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
         ));
     }
     (change.items, change.about) = (vec![section_key(&record.items, &name)], added.label());
-    change.values = added.value.as_object().cloned().unwrap_or_default();
+    change.values = added.value.named();
     needs_ground(change, "what is added")
+}
+
+fn choose(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
+    let (item, choice) = (item(record, request)?, needed(request.choice, "choice")?);
+    let (before, chosen) = (item.value.field().zip(item.conflict.get(choice)))
+        .ok_or_else(|| Fault::invalid("that is none of the values in conflict"))?;
+    let outcome =
+        field(record, &item.name, before, &chosen.value).map_or(Outcome::Extracted, |it| it.outcome);
+    let mut after = before.clone();
+    (after.outcome, after.reason, after.value) = (outcome, None, chosen.value.clone());
+    differences(change, &item.value, &ItemValue::Field(after));
+    change.evidence.clone_from(&chosen.evidence);
+    Ok(())
 }
 
 fn undo(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
@@ -150,9 +174,7 @@ fn undo(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
         Action::Add => it.items.iter().any(|key| key.ends_with(&format!("@added{id}"))),
         _ => it.overlaps(&undone.change),
     };
-    let mut standing =
-        later.iter().filter(|it| it.standing != Standing::Undone && it.change.action != Action::Undo);
-    if let Some(next) = standing.find(|it| builds_on(&it.change)) {
+    if let Some(next) = later.iter().find(|it| it.can_be_undone() && builds_on(&it.change)) {
         return Err(Fault::new(
             Cause::Conflict,
             format!("{} has reviewed the same thing since; undo that first", next.by),
@@ -185,28 +207,12 @@ pub(super) fn decide(record: &Loaded, request: &Request, change: &mut Change) ->
         Action::Correct => correct(record, request, change),
         Action::Add => add(record, request, change),
         Action::Remove => match item(record, request)? {
-            item if !item.is_row() => {
+            item if item.row().is_none() => {
                 Err(Fault::invalid("only a declaration's row can be removed; correct this instead"))
             }
             _ => Ok(()),
         },
-        Action::Choose => {
-            let (item, choice) = (item(record, request)?, needed(request.choice, "choice")?);
-            let chosen = item
-                .conflict
-                .get(choice)
-                .ok_or_else(|| Fault::invalid("that is none of the values in conflict"))?;
-            let typed = json!({"value": chosen["value"]});
-            let typed = field(record, &item.name, &item.value, typed.as_object().expect("it is one"));
-            let outcome = typed.map_or("EXTRACTED".into(), |it| it["outcome"].clone());
-            differences(
-                change,
-                &item.value,
-                &json!({"outcome": outcome, "reason": null, "value": chosen["value"]}),
-            );
-            change.evidence = super::elements(&chosen["evidence"]).to_vec();
-            Ok(())
-        }
+        Action::Choose => choose(record, request, change),
         _ => item(record, request).map(drop),
     }
 }

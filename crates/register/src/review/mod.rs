@@ -1,19 +1,18 @@
-//! Reviews: they are appended, and laid over the reading whenever a record is loaded.
+//! Takes a reviewer's request, and appends it to the record's reviews.
 
-mod action;
 mod check;
 mod decide;
-mod fold;
-mod item;
+pub(crate) mod request;
 
-pub use self::action::{Action, Change, Request, Review, Standing};
-pub(crate) use self::decide::DERIVED;
-pub(crate) use self::fold::{fold, write_back};
-pub use self::item::{Item, Mark, Verdict};
-pub(crate) use self::item::{elements, items};
-use crate::db::{Db, sql};
-use crate::record::Loaded;
-use crate::{Cause, Fault, Kind, Register, Result, View, people};
+use self::request::Request;
+use crate::clock::now;
+use crate::db::{Db, Register, sql};
+use crate::fault::{Cause, Fault, Result};
+use crate::item::review::{Action, Change, Review, Standing};
+use crate::kind::Kind;
+use crate::people;
+use crate::record::loaded::Loaded;
+use crate::record::view::View;
 
 const LONGEST_NOTE: usize = 2_000;
 
@@ -56,10 +55,9 @@ async fn relate(db: &mut Db, record: &Loaded, request: &Request, change: &mut Ch
     if request.action == Action::Supersede {
         (change.items, change.other, change.about) =
             (vec!["successor".into()], request.by, "which form is current".into());
-        return match request.by {
-            Some(by) => people::check_successor(db, record, by).await,
-            None => Ok(()),
-        };
+        let Some(by) = request.by else { return Ok(()) };
+        let why = people::why_no_successor(db, record.entry.id, record.entry.person, by).await?;
+        return why.map_or(Ok(()), |why| Err(Fault::invalid(why)));
     }
     (change.items, change.about) = (vec!["person".into()], "whose form it is".into());
     if let Some(person) = request.person
@@ -101,7 +99,7 @@ impl Register {
             _ => decide::decide(&before, request, &mut change)?,
         }
         check_seen(&before, request, &change)?;
-        let (at, body) = (crate::now(), serde_json::to_string(&change)?);
+        let (at, body) = (now(), serde_json::to_string(&change)?);
         sql!(
             "INSERT INTO reviews (record, reading, made_at, made_by, body) VALUES (?, ?, ?, ?, ?)",
             id,

@@ -12,9 +12,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use crate::State;
-use crate::guard::{self, COOKIE, User};
 use crate::refusal::{Body, Path, Refusal, Result};
+use crate::running::State;
+use crate::user::{COOKIE, User, header, secret};
 
 #[derive(Deserialize, ToSchema)]
 pub(super) struct Credentials {
@@ -68,11 +68,8 @@ pub(super) async fn sign_in(
     headers: HeaderMap,
     Body(given): Body<Credentials>,
 ) -> Result<impl IntoResponse> {
-    let secure = if guard::header(&headers, ORIGIN).is_some_and(|it| it.starts_with("https:")) {
-        "; Secure"
-    } else {
-        ""
-    };
+    let secure =
+        if header(&headers, ORIGIN).is_some_and(|it| it.starts_with("https:")) { "; Secure" } else { "" };
     let cookie =
         format!("{COOKIE}={}; Path=/; HttpOnly; SameSite=Strict{secure}", session(&app, from, given).await?);
     Ok((StatusCode::NO_CONTENT, [(SET_COOKIE, cookie)]))
@@ -81,7 +78,7 @@ pub(super) async fn sign_in(
 /// Signs out.
 #[utoipa::path(delete, path = "/api/v1/session", tag = "accounts", security(("token" = ["viewer"])), responses((status = 204, description = "Done")))]
 pub(super) async fn sign_out(app: State, headers: HeaderMap) -> Result<impl IntoResponse> {
-    app.register.sign_out(guard::secret(&headers).unwrap_or("")).await?;
+    app.register.sign_out(secret(&headers).unwrap_or("")).await?;
     Ok((StatusCode::NO_CONTENT, [(SET_COOKIE, format!("{COOKIE}=; Path=/; Max-Age=0"))]))
 }
 

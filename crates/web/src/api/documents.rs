@@ -12,8 +12,8 @@ use serde::Deserialize;
 use tokio::io::AsyncReadExt;
 use utoipa::IntoParams;
 
-use crate::State;
 use crate::refusal::{Path, Query, Result};
+use crate::running::State;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

@@ -4,8 +4,8 @@ use affiant_register::{Form, Remembered, blocking};
 use axum::Json;
 use axum::http::StatusCode;
 
-use crate::State;
 use crate::refusal::{File, Path, Result};
+use crate::running::State;
 
 /// The forms that returns are read against.
 #[utoipa::path(get, path = "/api/v1/forms", tag = "forms", security(("token" = ["viewer"])),

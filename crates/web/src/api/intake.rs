@@ -7,9 +7,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::guard::User;
 use crate::refusal::{Body, File, Path, Query, Result};
-use crate::{Running, State, samples};
+use crate::running::{Running, State};
+use crate::samples;
+use crate::user::User;
 
 const LONGEST_NAME: usize = 1000;
 

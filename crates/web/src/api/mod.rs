@@ -16,9 +16,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub(crate) use self::accounts::owner;
-pub(crate) use self::searches::{Question, Which, answer, search_in};
-use crate::Shared;
+pub(crate) use self::searches::{Answered, Question, Which, answer, search_in};
 use crate::refusal::Refused;
+use crate::running::Shared;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -90,4 +90,9 @@ pub(crate) fn router() -> (Router<Shared>, utoipa::openapi::OpenApi) {
         }
     }
     (router, document)
+}
+
+/// The API's OpenAPI document, as `/api/v1/openapi.json` gives it.
+pub fn openapi() -> utoipa::openapi::OpenApi {
+    router().1
 }

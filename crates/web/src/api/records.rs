@@ -7,9 +7,9 @@ use axum::{Extension, Json};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use crate::State;
-use crate::guard::User;
 use crate::refusal::{Body, Path, Query, Result};
+use crate::running::State;
+use crate::user::User;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

@@ -1,6 +1,7 @@
 //! Routes that put a question to the register.
 
-use affiant_register::{Fault, Filter, Findings, Gaps, How, Kind, Paging, Search, blocking};
+use affiant_filings::{Answer, Citation};
+use affiant_register::{Fault, Filter, Findings, Gaps, How, Kind, Original, Paging, Search, blocking};
 use axum::Json;
 use axum::extract::RawQuery;
 use serde::Deserialize;
@@ -9,7 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::intake::roster_in;
 use crate::refusal::{Body, File, Query, Result};
-use crate::{Running, State};
+use crate::running::{Running, State};
 
 /// A question reads every filing that it is put to.
 const MOST_FILINGS: usize = 40;
@@ -96,8 +97,37 @@ pub(super) async fn find_many(
     Ok(Json(app.register.find(&search, paging).await?))
 }
 
-/// The JSON of `affiant ask`, with the id of its `record` on each citation and passage.
-pub(crate) async fn answer(app: &Running, asked: Question) -> Result<Value> {
+/// An answer, and the filings that were asked.
+pub(crate) struct Answered {
+    /// Two filings can have one name, so the `file` of its evidence is a record's id.
+    pub(crate) answer: Answer,
+    /// Each record's id, and the name of its file.
+    filings: Vec<(i64, String)>,
+}
+
+impl Answered {
+    /// The id and the file's name of the record that is cited.
+    pub(crate) fn filing(&self, citation: &Citation) -> Option<&(i64, String)> {
+        self.filings.iter().find(|it| citation.evidence.file().parse() == Ok(it.0))
+    }
+
+    /// The JSON of `affiant ask`, with the id of its `record` on each citation and passage.
+    fn json(&self) -> Value {
+        let mut json = affiant_register::Body::of(&self.answer).tree();
+        let citations = self.answer.citations.iter().enumerate().map(|it| ("citations", it));
+        let passages =
+            self.answer.passages.iter().map(|it| &it.citation).enumerate().map(|it| ("passages", it));
+        for (list, (at, citation)) in citations.chain(passages) {
+            if let Some((id, name)) = self.filing(citation) {
+                let cited = &mut json[list][at];
+                (cited["file"], cited["record"]) = (name.as_str().into(), (*id).into());
+            }
+        }
+        json
+    }
+}
+
+pub(crate) async fn answer(app: &Running, asked: Question) -> Result<Answered> {
     let Question { question, mut records, reader } = asked;
     if !(1..=2000).contains(&question.trim().chars().count()) {
         return Err(Fault::invalid("a question has from 1 to 2,000 characters").into());
@@ -127,29 +157,17 @@ pub(crate) async fn answer(app: &Running, asked: Question) -> Result<Value> {
         }
         filings.push(app.register.original(id, 0).await?);
     }
-    // Two filings can have one name, so evidence is traced by id.
-    let names: Vec<String> = filings
-        .iter_mut()
-        .zip(&records)
-        .map(|(it, id)| std::mem::replace(&mut it.name, id.to_string()))
-        .collect();
+    let by_id = |(it, id): (&mut Original, i64)| (id, std::mem::replace(&mut it.name, id.to_string()));
+    let names = filings.iter_mut().zip(records).map(by_id).collect();
     let (engine, how) =
         (app.engine.clone(), How { reader: reader.or(Some(app.settings.reader.clone())), ..How::default() });
-    let mut answer = blocking(move || engine.ask(&question, &filings, &how)).await??;
-    for list in ["citations", "passages"] {
-        for evidence in answer[list].as_array_mut().into_iter().flatten() {
-            if let Some(at) = records.iter().position(|id| evidence["file"].as_str() == Some(&id.to_string()))
-            {
-                (evidence["file"], evidence["record"]) = (names[at].clone().into(), records[at].into());
-            }
-        }
-    }
-    Ok(answer)
+    let answer = blocking(move || engine.ask(&question, &filings, &how)).await??;
+    Ok(Answered { answer: serde_json::from_value(answer).map_err(Fault::from)?, filings: names })
 }
 
 /// Answers a question about stored filings with citations, or says what is missing.
 #[utoipa::path(post, path = "/api/v1/ask", tag = "searches", request_body = Question, security(("token" = ["viewer"])),
     responses((status = 200, description = "The JSON of `affiant ask`, with each citation's `record`", body = Value)))]
 pub(super) async fn ask(app: State, Body(question): Body<Question>) -> Result<Json<Value>> {
-    Ok(Json(answer(&app, question).await?))
+    Ok(Json(answer(&app, question).await?.json()))
 }

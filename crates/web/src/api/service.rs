@@ -6,8 +6,9 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::{Html, IntoResponse};
 use serde_json::{Value, json};
 
+use crate::app::Evaluation;
 use crate::refusal::{Path, Query, Result};
-use crate::{Evaluation, State};
+use crate::running::State;
 
 /// Whether the server and its register answer.
 #[utoipa::path(get, path = "/health", tag = "service", security(()), responses((status = 200, description = "They do", body = Value)))]

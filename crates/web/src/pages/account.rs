@@ -5,10 +5,11 @@ use axum::Extension;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::{Page, frame, page, parts};
-use crate::State;
-use crate::guard::User;
+use super::frame::{Page, frame, page};
+use super::parts;
 use crate::refusal::{Query, Result};
+use crate::running::State;
+use crate::user::User;
 
 #[derive(Deserialize)]
 pub(super) struct Back {

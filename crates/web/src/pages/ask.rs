@@ -1,17 +1,18 @@
 //! Questions about filings, and answers whose citations lead to the page.
 
-use affiant_register::{Filter, Kind, Paging, flat};
+use affiant_filings::Citation;
+use affiant_register::{Filter, Kind, Paging};
 use axum::Extension;
 use axum::http::HeaderMap;
 use maud::{Markup, html};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-use super::{Page, page, parts};
-use crate::api::{Question, answer};
-use crate::guard::{self, User};
+use super::frame::{Page, page};
+use super::parts;
+use crate::api::{Answered, Question, answer};
 use crate::refusal::{Query, Result};
-use crate::{Running, State};
+use crate::running::{Running, State};
+use crate::user::{User, header};
 
 const PASSAGES_SHOWN: usize = 5;
 const LONGEST_QUOTE: usize = 280;
@@ -23,48 +24,67 @@ pub(super) struct Asked {
     reader: Option<String>,
 }
 
-fn list<'a>(answer: &'a Value, name: &str) -> &'a [Value] {
-    answer[name].as_array().map_or(&[], Vec::as_slice)
+/// What the viewer needs to show a place.
+#[derive(Serialize)]
+struct Place<'a> {
+    file: &'a str,
+    quote: String,
+    start: usize,
+    end: usize,
+    page: Option<u32>,
+    bbox: Option<[f32; 4]>,
 }
 
 /// A link to a place in a filing. On that filing's own page, the script follows it without leaving.
-fn cited(evidence: &Value, label: &str, content: Markup) -> Markup {
-    let opening: String = flat::text(&evidence["quote"]).chars().take(60).collect();
-    let place = json!([{"file": evidence["file"], "quote": opening, "start": evidence["start"], "end": evidence["end"], "page": evidence["page"], "bbox": evidence["bbox"]}]);
-    let fragment = serde_urlencoded::to_string([("at", place.to_string())]).unwrap_or_default();
-    html! { a.cite href={ "/records/" (evidence["record"]) "#" (fragment) } data-evidence=(place) aria-label=[Some(label).filter(|it| !it.is_empty())] { (content) } }
+fn cited(answered: &Answered, citation: &Citation, label: &str, content: Markup) -> Markup {
+    let (Some((record, file)), it) = (answered.filing(citation), &citation.evidence) else { return content };
+    let quote = it.quote().chars().take(60).collect();
+    let place = parts::data(&[Place {
+        file,
+        quote,
+        start: it.start(),
+        end: it.end(),
+        page: it.page(),
+        bbox: it.bbox(),
+    }]);
+    let fragment = serde_urlencoded::to_string([("at", &place)]).unwrap_or_default();
+    html! { a.cite href={ "/records/" (record) "#" (fragment) } data-evidence=(place) aria-label=[Some(label).filter(|it| !it.is_empty())] { (content) } }
 }
 
 /// Words in which each [1] is a link.
-fn linked(words: &str, citations: &[Value]) -> Markup {
+fn linked(answered: &Answered, words: &str) -> Markup {
     let citation = |piece| {
         str::split_once(piece, ']').and_then(|(number, rest)| {
-            Some((number, citations.get(number.parse::<usize>().ok()?.checked_sub(1)?)?, rest))
+            Some((
+                number,
+                answered.answer.citations.get(number.parse::<usize>().ok()?.checked_sub(1)?)?,
+                rest,
+            ))
         })
     };
     html! {
         @for (at, piece) in words.split('[').enumerate() {
             @match citation(piece).filter(|_| at > 0) {
-                Some((number, evidence, rest)) => { (cited(evidence, &format!("Citation {number}"), html! { "[" (number) "]" })) (rest) }
+                Some((number, it, rest)) => { (cited(answered, it, &format!("Citation {number}"), html! { "[" (number) "]" })) (rest) }
                 None => { @if at > 0 { "[" } (piece) }
             }
         }
     }
 }
 
-fn sources(evidence: &[Value]) -> Markup {
+fn sources<'a>(answered: &Answered, citations: impl Iterator<Item = &'a Citation>) -> Markup {
     html! {
         ol.sources {
-            @for it in evidence {
-                @let (quote, page) = (flat::text(&it["quote"]), if it["page"].is_null() { &it["printed_page"] } else { &it["page"] });
+            @for it in citations {
+                @let (quote, page) = (it.evidence.quote(), it.evidence.page().map(|page| page.to_string()));
                 li {
-                    (cited(it, "", html! {
-                        (flat::text(&it["company"])) ", FY" (it["fiscal_year"])
-                        @if let Some(item) = it["item"].as_str() { ", Item " (item) }
-                        @if !page.is_null() { ", page " (flat::text(page)) }
+                    (cited(answered, it, "", html! {
+                        (it.company) ", FY" (it.fiscal_year)
+                        @if let Some(item) = &it.item { ", Item " (item) }
+                        @if let Some(page) = page.as_ref().or(it.printed_page.as_ref()) { ", page " (page) }
                     }))
                     div.facts {
-                        @if let Some(label) = it["label"].as_str() { (label) ": " }
+                        @if let Some(label) = &it.label { (label) ": " }
                         q { (&quote[..quote.floor_char_boundary(LONGEST_QUOTE)]) @if quote.len() > LONGEST_QUOTE { "…" } }
                     }
                 }
@@ -73,18 +93,19 @@ fn sources(evidence: &[Value]) -> Markup {
     }
 }
 
-fn shown(answer: &Value) -> Markup {
-    let (citations, passages) = (list(answer, "citations"), list(answer, "passages"));
+fn shown(answered: &Answered) -> Markup {
+    let answer = &answered.answer;
+    let nearest = answer.passages.iter().take(PASSAGES_SHOWN).map(|it| &it.citation);
     html! {
         section #answer .card aria-label="The answer" {
-            @match answer["answer"].as_str() {
-                Some(words) => p.answer { (linked(words, citations)) },
-                None => p.answer { span.chip.unanswered { "No answer" } " " (parts::capital(&flat::text(&answer["reason"]))) },
+            @match &answer.answer {
+                Some(words) => p.answer { (linked(answered, words)) },
+                None => p.answer { span.chip.unanswered { "No answer" } " " (parts::capital(answer.reason.as_deref().unwrap_or(""))) },
             }
-            @for warning in list(answer, "warnings") { p.notice { (flat::text(&warning["message"])) } }
-            @if !list(answer, "steps").is_empty() { h2 { "Steps" } ul { @for step in list(answer, "steps") { li { (linked(&flat::text(step), citations)) } } } }
-            @if !citations.is_empty() { h2 { "Citations" } (sources(citations)) }
-            @if !passages.is_empty() { details open[citations.is_empty()] { summary { "The nearest passages" } (sources(&passages[..passages.len().min(PASSAGES_SHOWN)])) } }
+            @for warning in &answer.warnings { p.notice { (warning.message()) } }
+            @if !answer.steps.is_empty() { h2 { "Steps" } ul { @for step in &answer.steps { li { (linked(answered, step)) } } } }
+            @if !answer.citations.is_empty() { h2 { "Citations" } (sources(answered, answer.citations.iter())) }
+            @if !answer.passages.is_empty() { details open[answer.citations.is_empty()] { summary { "The nearest passages" } (sources(answered, nearest)) } }
         }
     }
 }
@@ -99,7 +120,7 @@ impl Asked {
         which: Markup,
     ) -> Result<Markup> {
         // A link from elsewhere must not be able to spend on a model.
-        let is_ours = guard::header(headers, "sec-fetch-site").is_none_or(|it| it == "same-origin");
+        let is_ours = header(headers, "sec-fetch-site").is_none_or(|it| it == "same-origin");
         let (records, reader) = (
             record.or(self.record).into_iter().collect(),
             if is_ours { self.reader } else { Some("rules".into()) },

@@ -1,16 +1,17 @@
 //! What the register can't say: the gaps, and the search that owns up to them.
 
 use affiant_register::words::{counted, waiting};
-use affiant_register::{Blind, Cause, Entry, Findings, Gaps, Likeness, Paging, Role, Search};
+use affiant_register::{Blind, Cause, Entry, Findings, Gaps, Likeness, Paging, Role, Search, word};
 use axum::Extension;
 use axum::http::Uri;
 use maud::{Markup, html};
 
-use super::{Page, page, parts};
-use crate::State;
+use super::frame::{Page, page};
+use super::parts;
 use crate::api::{Which, search_in};
-use crate::guard::User;
 use crate::refusal::{Query, Result};
+use crate::running::State;
+use crate::user::User;
 
 pub(super) const REASONS: [&str; 8] =
     ["blank", "missing", "refused", "deferred", "redacted", "unreadable", "not_required", "family_only"];
@@ -124,7 +125,7 @@ fn hits(uri: &Uri, found: &Findings) -> Markup {
                     tr {
                         td {
                             a.plain href={ "/records/" (hit.declaration.id) "#" (hit.item) } { (parts::row(&hit.row)) }
-                            @if let Some(status) = hit.row["review"]["status"].as_str() { " " span class={ "status " (status) } { (status) } }
+                            @if let Some(status) = hit.row.verdict().map(word) { " " span class={ "status " (status) } { (status) } }
                         }
                         td { span.chip.named[hit.likeness == Likeness::Same].unclear[hit.likeness != Likeness::Same] { (hit.likeness.words()) } div.facts { bdi { (hit.name) } } }
                         td { (parts::link(&hit.declaration)) }

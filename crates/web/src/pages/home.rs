@@ -5,10 +5,12 @@ use affiant_register::{Overview, Paging, Role, Upload, UploadState};
 use axum::Extension;
 use maud::{Markup, html};
 
-use super::{Page, page, parts};
-use crate::guard::User;
+use super::frame::{Page, page};
+use super::parts;
+use crate::app::Settings;
 use crate::refusal::Result;
-use crate::{Settings, State};
+use crate::running::State;
+use crate::user::User;
 
 const RECORDS_SHOWN: usize = 12;
 

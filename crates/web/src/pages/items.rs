@@ -1,10 +1,13 @@
 //! A record's rows or fields, as a reviewer sees them.
 
 use affiant_core::date::Date;
+use affiant_core::{Evidence, Outcome};
+use affiant_declarations::RowData;
+use affiant_packs::{FieldResult, Unstated};
 use affiant_register::words::spaced;
-use affiant_register::{Item, Kind, Mark, Verdict, View, flat, word};
+use affiant_register::{Item, ItemValue, Kind, Mark, Particulars, Record, Verdict, View, flat, word};
 use maud::{Markup, html};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::parts;
 
@@ -18,10 +21,6 @@ pub(super) const PARTICULARS: [(&str, &str); 8] = [
     ("period_start", "Period from"),
     ("period_end", "Period to"),
 ];
-
-pub(super) fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
 
 /// A field's value as a person would say it.
 fn said(value: &Value) -> String {
@@ -48,26 +47,25 @@ fn place(kind: Kind, item: &Item) -> (String, String) {
             (numbered(group), rest.split('.').map(parts::heading).collect::<Vec<_>>().join(" › "))
         }
         (Kind::Pack, None) => ("Fields".into(), parts::heading(&item.name)),
-        _ if item.value.get("section").is_none() => ("Particulars".into(), String::new()),
+        _ if item.value.row().is_none() => ("Particulars".into(), String::new()),
         _ => (parts::heading(&item.name), String::new()),
     }
 }
 
 /// The heading of a section as it is printed. A row that a reviewer added may lack it.
 pub(super) fn printed_heading<'v>(view: &'v View, section: &str) -> Option<&'v str> {
-    view.items.iter().filter(|it| it.name == section).find_map(|it| it.value["heading"].as_str())
+    view.items.iter().filter(|it| it.name == section).find_map(|it| it.value.row()?.heading.as_deref())
 }
 
 /// The declarant's words for a row, where they say more than its entity does.
-fn answer(row: &Value) -> Markup {
+fn answer(row: &RowData) -> Markup {
     let letters = |text: &str| text.chars().filter(|it| it.is_alphanumeric()).collect::<String>();
-    let quote =
-        || flat::text(&flat::joined(&row["evidence"], Some("quote"), " … ")).chars().take(300).collect();
-    let words: String = match (row["answer"].as_str(), row["outcome"].as_str()) {
-        (Some(answer), _) if row["entity"].as_str().is_none_or(|it| letters(it) != letters(answer)) => {
+    let quote = || flat::quotes(&row.evidence).chars().take(300).collect();
+    let words: String = match (row.answer.as_deref(), row.outcome) {
+        (Some(answer), _) if row.entity.as_deref().is_none_or(|it| letters(it) != letters(answer)) => {
             answer.into()
         }
-        (None, Some("AMBIGUOUS" | "NIL_DECLARED")) => quote(),
+        (None, Outcome::Ambiguous | Outcome::NilDeclared) => quote(),
         _ => String::new(),
     };
     html! { @if !words.is_empty() { div.facts.entered { q { bdi { (words) } } } } }
@@ -75,17 +73,17 @@ fn answer(row: &Value) -> Markup {
 
 /// The interests that are said to have ended. They are no rows, and are not reviewed.
 pub(super) fn past(view: &View) -> Markup {
-    let rows = list(&view.record["past"]);
+    let rows = if let Record::Declaration(it) = &view.record { &it.declaration.past[..] } else { &[] };
     html! {
         @if !rows.is_empty() {
             section #past aria-labelledby="past-heading" {
                 h2 #past-heading { "Interests that have ended" }
                 p.facts { "These are not current, so searches and tables leave them out." }
                 ul.items { @for row in rows {
-                    li.ended data-evidence=(row["evidence"]) {
+                    li.ended data-evidence=(parts::data(&row.evidence)) {
                         div { (parts::row(row)) " " button.link type="button" data-do="show" { "Show" } }
                         (answer(row))
-                        div.facts { "Under: " bdi { (row["heading"].as_str().map_or_else(|| parts::heading(&flat::text(&row["section"])), str::to_owned)) } }
+                        div.facts { "Under: " bdi { (row.heading.clone().unwrap_or_else(|| parts::heading(&row.section))) } }
                     }
                 } }
             }
@@ -93,24 +91,35 @@ pub(super) fn past(view: &View) -> Markup {
     }
 }
 
-fn field(name: &str, value: &Value) -> Markup {
+fn field(name: &str, field: &FieldResult) -> Markup {
     html! {
         span.name { (name) }
-        @match value["outcome"].as_str() {
-            Some("NOT_STATED") => span.chip.unanswered { "Not stated" @if let Some(why) = value["reason"].as_str().filter(|it| *it != "missing") {
-                span.why { (affiant_register::words::reason(why)) }
+        @match field.outcome {
+            Outcome::NotStated => span.chip.unanswered { "Not stated" @if let Some(why) = field.reason.filter(|it| *it != Unstated::Missing) {
+                span.why { (affiant_register::words::reason(why.as_str())) }
             } },
-            Some("NIL_DECLARED") => span { (parts::nil()) " " bdi { (said(&value["value"])) } },
-            _ => strong { bdi { (said(&value["value"])) } },
+            Outcome::NilDeclared => span { (parts::nil()) " " bdi { (said(&field.value)) } },
+            _ => strong { bdi { (said(&field.value)) } },
         }
     }
 }
 
-fn particulars(value: &Value) -> Markup {
+fn particulars(Particulars { declarant, declared_on, about, .. }: &Particulars) -> Markup {
+    let day = |it: Option<Date>| it.map(|it| it.to_string());
+    let values: [&Option<String>; PARTICULARS.len()] = [
+        declarant,
+        &day(*declared_on),
+        &about.role,
+        &about.unit,
+        &about.reference,
+        &about.email,
+        &day(about.period_start),
+        &day(about.period_end),
+    ];
     html! {
         dl {
-            @for (at, (field, name)) in PARTICULARS.iter().enumerate() {
-                @match value[field].as_str() {
+            @for (at, ((_, name), value)) in PARTICULARS.iter().zip(values).enumerate() {
+                @match value {
                     Some(text) => { dt { (name) } dd { bdi { (text) } } }
                     None => @if at < 2 { dt { (name) } dd { span.chip.unanswered { "Not found" } } },
                 }
@@ -121,13 +130,13 @@ fn particulars(value: &Value) -> Markup {
 
 /// What the reader had, before a reviewer changed it.
 fn was(item: &Item, mark: &Mark) -> Markup {
-    let mut before = item.value.clone();
-    mark.was.iter().for_each(|(field, value)| before[field] = value.clone());
     html! {
         div.was { "Read as: "
-            @if before.get("section").is_some() { (parts::row(&before)) }
-            @else if let Some(value) = before.get("value") { (said(value)) }
-            @else { (mark.was.iter().map(|(field, it)| format!("{} {}", spaced(field), said(it))).collect::<Vec<_>>().join(", ")) }
+            @match item.value.patched(&mark.was) {
+                Ok(ItemValue::Row(row)) => (parts::row(&row)),
+                Ok(ItemValue::Field(field)) => (said(&field.value)),
+                _ => (mark.was.iter().map(|(field, it)| format!("{} {}", spaced(field), said(it))).collect::<Vec<_>>().join(", ")),
+            }
         }
     }
 }
@@ -145,15 +154,16 @@ fn mark(item: &Item, mark: &Mark) -> Markup {
 }
 
 fn conflict(item: &Item, may_review: bool) -> Markup {
+    let standing = item.value.field().map(|it| &it.value);
     html! {
         div.conflict {
             p { @if item.review.is_some() { "The documents disagree, and that is settled." } @else { strong { "The documents disagree." } } }
             @for (at, it) in item.conflict.iter().enumerate() {
-                div.option.stands[it["value"] == item.value["value"]] data-evidence=(it["evidence"]) {
+                div.option.stands[Some(&it.value) == standing] data-evidence=(parts::data(&it.evidence)) {
                     div {
-                        strong { bdi { (said(&it["value"])) } } " "
-                        button.link type="button" data-do="show" { "in the " (spaced(&flat::text(&it["type"]))) }
-                        @if it["value"] == item.value["value"] { " " span.status { "in the record" } }
+                        strong { bdi { (said(&it.value)) } } " "
+                        button.link type="button" data-do="show" { "in the " (spaced(&it.kind)) }
+                        @if Some(&it.value) == standing { " " span.status { "in the record" } }
                     }
                     @if may_review { button type="button" data-do="choose" data-choice=(at) { "Choose" kbd aria-hidden="true" { (at + 1) } } }
                     div.snippet aria-hidden="true" {}
@@ -167,40 +177,48 @@ fn button(action: &str, name: &str, key: &str) -> Markup {
     html! { button type="button" data-do=(action) { (name) kbd aria-hidden="true" { (key) } } }
 }
 
+/// The fields that the editor starts from, by the names that a review gives them.
+fn editable(value: &ItemValue) -> Value {
+    let mut fields = value.named();
+    fields.insert("amount".into(), value.row().and_then(flat::amount).into());
+    fields.insert("evidence".into(), Value::Null);
+    fields.into()
+}
+
 fn item(view: &View, name: &str, item: &Item, may_review: bool) -> Markup {
-    let (value, is_row) = (&item.value, item.value.get("section").is_some());
-    let evidence: Vec<&Value> = list(&value["evidence"])
-        .iter()
-        .chain(item.conflict.iter().flat_map(|it| list(&it["evidence"])))
-        .collect();
-    let mut typed = value.clone();
-    (typed["amount"], typed["evidence"]) = (json!(flat::amount(value)), Value::Null);
+    let (value, row) = (&item.value, item.value.row());
+    let evidence: Vec<&Evidence> =
+        value.evidence().iter().chain(item.conflict.iter().flat_map(|it| &it.evidence)).collect();
     let latest = view.reviews.iter().rfind(|it| {
         let is_about =
             it.change.items == [item.key.clone()] || item.key.ends_with(&format!("@added{}", it.id));
-        is_about && super::record::can_undo(it)
+        is_about && it.can_be_undone()
     });
     let is_doubtful = item.review.is_none()
-        && (!list(&value["doubts"]).is_empty()
-            || !item.conflict.is_empty()
-            || matches!(value["reason"].as_str(), Some("unparsed" | "unreadable")));
+        && (!value.doubts().is_empty() || !item.conflict.is_empty() || value.is_unread());
     html! {
         li.item.removed[item.hidden].doubtful[is_doubtful].open[item.review.is_none()] tabindex="-1" data-key=(item.key) data-name=(item.name)
-            data-outcome=[value["outcome"].as_str()] data-evidence=(json!(evidence)) data-value=(typed) data-undo=[latest.map(|it| it.id)] {
+            data-outcome=[value.outcome().map(Outcome::as_str)] data-evidence=(parts::data(&evidence)) data-value=(editable(value)) data-undo=[latest.map(|it| it.id)] {
             div.says.field[view.entry.kind == Kind::Pack] {
-                @if is_row { (parts::row(value)) } @else if view.entry.kind == Kind::Pack { (field(name, value)) } @else { (particulars(value)) }
+                @match value {
+                    ItemValue::Row(it) => (parts::row(it)),
+                    ItemValue::Field(it) => (field(name, it)),
+                    ItemValue::Particulars(it) => (particulars(it)),
+                }
             }
-            @if is_row { (answer(value)) }
-            @for (heading, text) in value["details"].as_object().into_iter().flatten() { div.facts.detail { (heading) ": " (flat::text(text)) } }
-            @for doubt in list(&value["doubts"]) { div.doubt { "Doubt: " (flat::text(doubt)) } }
-            @if let Some(it) = value["confidence"].as_f64().filter(|_| is_doubtful) { div.facts { "Confidence: " (format!("{:.0}%", (it * 100.0).floor())) } }
+            @if let Some(row) = row {
+                (answer(row))
+                @for (heading, text) in &row.details { div.facts.detail { (heading) ": " (text) } }
+            }
+            @for doubt in value.doubts() { div.doubt { "Doubt: " (doubt) } }
+            @if let Some(it) = row.and_then(|it| it.confidence).filter(|_| is_doubtful) { div.facts { "Confidence: " (format!("{:.0}%", (it * 100.0).floor())) } }
             @if !item.conflict.is_empty() { (conflict(item, may_review)) }
             @if let Some(it) = &item.review { (mark(item, it)) }
             @if may_review {
                 div.actions {
                     @if !item.hidden {
                         (button("verify", "Verify", "V")) (button("correct", "Correct", "C")) (button("flag", "Misread", "F"))
-                        @if is_row { (button("remove", "Remove", "X")) }
+                        @if row.is_some() { (button("remove", "Remove", "X")) }
                     }
                     @if latest.is_some() { (button("undo", "Undo", "U")) }
                 }
@@ -212,11 +230,7 @@ fn item(view: &View, name: &str, item: &Item, may_review: bool) -> Markup {
 /// The items under their headings.
 pub(super) fn items(view: &View, may_review: bool) -> Markup {
     let mut groups: Vec<(String, Vec<(String, &Item)>)> = Vec::new();
-    for it in view
-        .items
-        .iter()
-        .filter(|it| !it.hidden || it.review.as_ref().is_some_and(|it| it.status == Verdict::Removed))
-    {
+    for it in view.items.iter().filter(|it| !it.hidden || it.verdict() == Some(Verdict::Removed)) {
         let (heading, name) = place(view.entry.kind, it);
         match groups.iter_mut().find(|group| group.0 == heading) {
             Some(group) => group.1.push((name, it)),
@@ -225,7 +239,7 @@ pub(super) fn items(view: &View, may_review: bool) -> Markup {
     }
     html! {
         @for (heading, members) in groups {
-            h2 { @if let Some(number) = members[0].1.value["section_number"].as_str() { span.facts { (number) } " " }
+            h2 { @if let Some(number) = members[0].1.value.row().and_then(|it| it.section_number.as_ref()) { span.facts { (number) } " " }
                 bdi { (printed_heading(view, &members[0].1.name).unwrap_or(&heading)) } }
             ul.items { @for (name, it) in members { (item(view, &name, it, may_review)) } }
         }

@@ -8,10 +8,11 @@ use axum::response::Redirect;
 use maud::html;
 use serde::Deserialize;
 
-use super::{Page, page, parts};
-use crate::State;
-use crate::guard::User;
+use super::frame::{Page, page};
+use super::parts;
 use crate::refusal::{Query, Result};
+use crate::running::State;
+use crate::user::User;
 
 pub(super) async fn queue(
     app: State,

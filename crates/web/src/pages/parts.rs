@@ -1,10 +1,14 @@
 //! What several pages are made of.
 
+use affiant_core::Outcome;
+use affiant_declarations::{Holder, RowData};
 use affiant_register::words::{counted, reason, spaced};
 use affiant_register::{Cell, Entry, Page, Tally, flat};
 use axum::http::Uri;
 use maud::{Markup, html};
-use serde_json::Value;
+use serde::Serialize;
+
+use crate::app::Settings;
 
 pub(super) fn capital(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
@@ -15,6 +19,11 @@ pub(super) fn heading(name: &str) -> String {
     let is_initials = |word: &str| word.len() < 5 && !word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
     let word = |word: &str| if is_initials(word) { word.to_uppercase() } else { word.to_owned() };
     capital(&spaced(name).split(' ').map(word).collect::<Vec<_>>().join(" "))
+}
+
+/// The JSON that a script reads from an attribute.
+pub(super) fn data(value: &(impl Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
 /// A time in UTC, to the minute.
@@ -63,18 +72,19 @@ pub(super) fn cell(cell: &Cell) -> Markup {
 }
 
 /// What a row says.
-pub(super) fn row(row: &Value) -> Markup {
-    let text = |field: &str| row[field].as_str();
-    let change = text("change").map(|it| format!("{it} {}", text("changed_on").unwrap_or("")));
-    let holder = text("holder").map(|it| if it == "self" { "declarant".to_owned() } else { spaced(it) });
-    let facts = [text("interest_type").map(spaced), holder, Some(flat::figures(row)), change];
+pub(super) fn row(row: &RowData) -> Markup {
+    let day = row.changed_on.map(|it| it.to_string()).unwrap_or_default();
+    let change = row.change.map(|it| format!("{} {day}", it.as_str()));
+    let holder = row.holder.map(|it| spaced(if it == Holder::Declarant { "declarant" } else { it.as_str() }));
+    let facts = [row.interest_type.map(|it| spaced(it.as_str())), holder, Some(flat::figures(row)), change];
     let facts: Vec<String> = facts.into_iter().flatten().filter(|it| !it.is_empty()).collect();
+    let why = row.reason.as_deref().unwrap_or("");
     html! {
-        @match text("outcome") {
-            Some("EXTRACTED") => strong { bdi { (text("entity").unwrap_or("")) } },
-            Some("NIL_DECLARED") => (nil()),
-            Some("AMBIGUOUS") => (unclear(text("reason").unwrap_or(""))),
-            _ => (unanswered(text("reason").unwrap_or(""))),
+        @match row.outcome {
+            Outcome::Extracted => strong { bdi { (row.entity.as_deref().unwrap_or("")) } },
+            Outcome::NilDeclared => (nil()),
+            Outcome::Ambiguous => (unclear(why)),
+            _ => (unanswered(why)),
         }
         @if !facts.is_empty() { " " span.facts { (facts.join(" · ")) } }
     }
@@ -146,7 +156,7 @@ pub(super) fn failures(failures: &[Entry]) -> Markup {
             @for it in failures {
                 tr {
                     td { a href={ "/records/" (it.id) } { (source(it)) } }
-                    td { (capital(it.summary.error.as_ref().and_then(|it| it["message"].as_str()).unwrap_or(""))) }
+                    td { (capital(it.summary.error.as_ref().map_or("", |it| it.message()))) }
                 }
             }
         },
@@ -154,7 +164,7 @@ pub(super) fn failures(failures: &[Entry]) -> Markup {
 }
 
 /// The choice of reader, where a model is configured.
-pub(super) fn readers(settings: &crate::Settings) -> Markup {
+pub(super) fn readers(settings: &Settings) -> Markup {
     html! {
         @if let Some(model) = &settings.model {
             label { "Reader"

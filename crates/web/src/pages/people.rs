@@ -6,10 +6,11 @@ use axum::Extension;
 use axum::http::Uri;
 use maud::{Markup, html};
 
-use super::{Page, page, parts};
-use crate::State;
-use crate::guard::User;
+use super::frame::{Page, page};
+use super::parts;
 use crate::refusal::{Path, Query, Result};
+use crate::running::State;
+use crate::user::User;
 
 /// Forms share a grid if they have most of their sections in common.
 fn grids(entries: &[Entry]) -> Vec<(Vec<&str>, Vec<&Entry>)> {

@@ -1,21 +1,18 @@
 //! The review page: the documents on one side, and what was read from them on the other.
 
 use affiant_register::words::counted;
-use affiant_register::{Action, Document, Entry, Kind, Relation, Review, Role, Standing, View, flat, word};
+use affiant_register::{Document, Entry, Kind, Record, Relation, Role, Standing, View, word};
 use axum::Extension;
 use axum::http::HeaderMap;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
 use super::ask::Asked;
-use super::{Page, editor, frame, home, items, parts};
-use crate::State;
-use crate::guard::User;
+use super::frame::{Page, frame};
+use super::{editor, home, items, parts};
 use crate::refusal::{Path, Query, Result};
-
-pub(super) fn can_undo(review: &Review) -> bool {
-    review.standing != Standing::Undone && review.change.action != Action::Undo
-}
+use crate::running::State;
+use crate::user::User;
 
 /// A button that sends a review which needs nothing typed.
 fn sends(request: Value, words: &str) -> Markup {
@@ -27,12 +24,11 @@ fn name(document: &Document) -> &str {
 }
 
 fn viewer(view: &View) -> Markup {
+    let listed = if let Record::Pack(pack) = &view.record { &pack.documents[..] } else { &[] };
     let kind = |it: &Document| {
-        let listed = items::list(&view.record["documents"])
-            .iter()
-            .find(|listed| listed["file"] == *it.name && listed["part"] == json!(it.part));
+        let listed = listed.iter().find(|listed| listed.file == it.name && listed.part == it.part);
         listed
-            .and_then(|it| it["type"].as_str())
+            .map(|it| it.kind.as_str())
             .or((it.role == Relation::Attachment).then_some("attachment"))
             .map(parts::heading)
     };
@@ -118,7 +114,7 @@ fn log(view: &View, may_review: bool) -> Markup {
                         strong { (parts::capital(&word(it.change.action))) } " " bdi { (it.change.about) }
                         @if it.standing != Standing::Stands { " " span.status { (word(it.standing)) } }
                         div.facts { (it.by) ", " (parts::time(&it.at)) @if let Some(note) = &it.change.note { ": " q { (note) } } }
-                        @if may_review && can_undo(it) { (sends(json!({"action": "undo", "review": it.id}), "Undo")) }
+                        @if may_review && it.can_be_undone() { (sends(json!({"action": "undo", "review": it.id}), "Undo")) }
                     }
                 }
             }
@@ -135,13 +131,13 @@ fn notices(view: &View) -> Markup {
             }
         }
         @for warning in &view.warnings {
-            div.notice data-evidence=(warning["evidence"]) {
-                (parts::capital(&flat::text(&warning["message"])))
-                @if !items::list(&warning["evidence"]).is_empty() { " " button.link type="button" data-do="show" { "Show" } }
+            div.notice data-evidence=(parts::data(warning.evidence())) {
+                (parts::capital(warning.message()))
+                @if !warning.evidence().is_empty() { " " button.link type="button" data-do="show" { "Show" } }
             }
         }
         @if let Some(error) = &view.entry.summary.error {
-            p.notice { strong { "Not read. " } (parts::capital(&flat::text(&error["message"]))) }
+            p.notice { strong { "Not read. " } (parts::capital(error.message())) }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use affiant_declarations::flat;
-use serde_json::Value;
+use affiant_declarations::{DeclarationData, flat};
+use serde_json::{Value, json};
 
 use super::Outcome;
 
@@ -21,12 +21,18 @@ pub(super) fn header(bom: bool, out: &mut impl Write) -> io::Result<()> {
 }
 
 pub(super) fn write(result: &Outcome, out: &mut Vec<u8>) -> io::Result<()> {
-    let json = result.as_ref().map_or_else(serde_json::to_value, serde_json::to_value)?;
+    let lines = match result.as_ref().map(DeclarationData::from) {
+        Ok(it) => {
+            it.rows.iter().map(|row| with_error(flat::line(&it, row), [Value::Null, Value::Null])).collect()
+        }
+        Err(it) => {
+            let error = [json!(it.error().code()), json!(it.error().message())];
+            vec![with_error(flat::unread(it.source(), it.part()), error)]
+        }
+    };
     let mut writer = csv::Writer::from_writer(out);
-    for row in json["rows"].as_array().map_or(&[Value::Null][..], Vec::as_slice) {
-        let cells = flat::line(&json, row);
-        let cells = with_error(cells.iter().collect(), [&json["error"]["code"], &json["error"]["message"]]);
-        writer.write_record(cells.into_iter().map(|cell| flat::inert(&flat::text(cell)).into_owned()))?;
+    for cells in lines {
+        writer.write_record(cells.iter().map(|cell| flat::inert(&flat::text(cell)).into_owned()))?;
     }
     writer.flush()
 }

@@ -109,7 +109,7 @@ fn rows(declaration: &Declaration, look: Look) -> Table {
             colour.into_iter().fold(word, Cell::fg),
             Cell::new(text),
             Cell::new(row.holder().map(|holder| holder.as_str().replace('_', " ")).unwrap_or_default()),
-            Cell::new(affiant_declarations::flat::figures(&serde_json::json!(row))),
+            Cell::new(affiant_declarations::flat::figures(&row.into())),
             Cell::new(plain(&place.unwrap_or_default())),
         ]);
     }

@@ -118,7 +118,8 @@ pub(crate) enum Format {
 impl Format {
     /// Prints a value, or what `table` makes of it. In JSONL a list is one element a line.
     pub(crate) fn print<T: Serialize>(self, value: &T, table: impl FnOnce(&T) -> String) -> Result<Ending> {
-        let text = match (self, serde_json::to_value(value)?) {
+        // By way of text, so that a box's edges keep their four places.
+        let text = match (self, affiant_register::Body::of(value).tree()) {
             (Self::Table, _) => table(value),
             (Self::Json, json) => format!("{json:#}\n"),
             (Self::Jsonl, serde_json::Value::Array(all)) => all.iter().map(|it| format!("{it}\n")).collect(),

@@ -1,8 +1,9 @@
 //! What a register says, for a person at a terminal.
 
+use affiant_core::Outcome;
+use affiant_declarations::RowData;
 use affiant_register::words::{counted, reason, spaced, waiting};
-use affiant_register::{Entry, Findings, Gaps, History, Page, flat, word};
-use serde_json::Value;
+use affiant_register::{Entry, Findings, Gaps, History, Page, Reviewed, flat, word};
 
 use crate::output::{fitted, plain};
 
@@ -38,25 +39,25 @@ fn source(entry: &Entry) -> String {
 }
 
 fn cause(entry: &Entry) -> Option<String> {
-    Some(flat::text(&entry.summary.error.as_ref()?["message"]).into_owned())
+    Some(entry.summary.error.as_ref()?.to_string())
 }
 
-fn row(row: &Value) -> String {
-    let text = |field: &str| row[field].as_str();
-    let said = match text("outcome") {
-        Some("EXTRACTED") => text("entity").unwrap_or("").to_owned(),
-        Some("NIL_DECLARED") => "nil declared".to_owned(),
-        Some("AMBIGUOUS") => format!("? AMBIGUOUS: {}", reason(text("reason").unwrap_or(""))),
-        _ => format!("! NOT STATED: {}", reason(text("reason").unwrap_or(""))),
+fn row(row: &Reviewed<RowData>) -> String {
+    let why = reason(row.reason.as_deref().unwrap_or(""));
+    let said = match row.outcome {
+        Outcome::Extracted => row.entity.clone().unwrap_or_default(),
+        Outcome::NilDeclared => "nil declared".to_owned(),
+        Outcome::Ambiguous => format!("? AMBIGUOUS: {why}"),
+        _ => format!("! NOT STATED: {why}"),
     };
     let facts = [
-        text("change"),
-        text("interest_type"),
-        text("holder"),
-        Some(&*flat::figures(row)),
-        row["review"]["status"].as_str(),
+        row.change.map(word),
+        row.interest_type.map(word),
+        row.holder.map(word),
+        Some(flat::figures(row)),
+        row.verdict().map(word),
     ]
-    .map(|it| it.map(spaced));
+    .map(|it| it.as_deref().map(spaced));
     let facts: Vec<String> = facts.into_iter().flatten().filter(|it| !it.is_empty()).collect();
     if facts.is_empty() { said } else { format!("{said} ({})", facts.join(", ")) }
 }
@@ -190,7 +191,7 @@ pub(super) fn history(history: &History) -> String {
         counted(history.declarations.len(), "declaration", "declarations")
     )) + "\n";
     for it in &history.comparisons {
-        let side = |side: &Option<Value>| side.as_ref().map(row).unwrap_or_default();
+        let side = |side: &Option<Reviewed<RowData>>| side.as_ref().map(row).unwrap_or_default();
         let lines = it
             .differences
             .iter()

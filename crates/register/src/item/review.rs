@@ -1,10 +1,13 @@
-//! What a reviewer asks for, and what is kept of it.
+//! What is kept of a review.
 
+use affiant_core::Evidence;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
 use utoipa::ToSchema;
 
-use crate::Place;
+use crate::db::parsed;
 
 /// What a review does. It is about a reading, and never about a person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -32,40 +35,6 @@ pub enum Action {
     Supersede,
 }
 
-/// A review as it is asked for.
-#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Request {
-    /// What to do.
-    pub action: Action,
-    /// The record's `version` when the reviewer looked at it.
-    pub seen: String,
-    /// An item's `key`.
-    pub item: Option<String>,
-    /// The path of a pack's field.
-    pub name: Option<String>,
-    /// A row's fields as `extract` names them, with `amount` for a sum in words; for a pack, `value`.
-    #[serde(default)]
-    #[schema(value_type = Object)]
-    pub values: Map<String, Value>,
-    /// Where it is written.
-    pub place: Option<Place>,
-    /// Where it was learnt, if it is in no document.
-    pub source: Option<String>,
-    /// For other reviewers.
-    pub note: Option<String>,
-    /// Which of a conflict's values, from 0.
-    pub choice: Option<usize>,
-    /// A review's id.
-    pub review: Option<i64>,
-    /// A person's id.
-    pub person: Option<i64>,
-    /// An id in the roster.
-    pub roster_id: Option<String>,
-    /// A declaration's id.
-    pub by: Option<i64>,
-}
-
 /// A review as it is stored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Change {
@@ -87,7 +56,8 @@ pub struct Change {
     pub was: Map<String, Value>,
     /// Where it is written.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub evidence: Vec<Value>,
+    #[schema(value_type = Vec<Value>)]
+    pub evidence: Vec<Evidence>,
     /// Where it was learnt, if it is in no document.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
@@ -157,4 +127,25 @@ pub struct Review {
     /// What was done.
     #[serde(flatten)]
     pub change: Change,
+}
+
+impl Review {
+    /// Whether it is neither undone nor an undo.
+    pub fn can_be_undone(&self) -> bool {
+        self.standing != Standing::Undone && self.change.action != Action::Undo
+    }
+}
+
+impl FromRow<'_, AnyRow> for Review {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            record: row.try_get("record")?,
+            reading: row.try_get("reading")?,
+            at: row.try_get("made_at")?,
+            by: row.try_get("made_by")?,
+            standing: Standing::Stands,
+            change: parsed(row, "body")?,
+        })
+    }
 }

@@ -1,10 +1,10 @@
 //! Lays reviews over a reading. Neither is changed by it.
 
-use serde_json::{Map, Value, json};
-
-use super::item::{ABOUT, HEAD, elements, fingerprint};
-use super::{Action, Item, Mark, Review, Standing, Verdict};
-use crate::Kind;
+use super::mark::{Mark, Verdict};
+use super::review::{Action, Review, Standing};
+use super::value::ItemValue;
+use super::{Item, fingerprint};
+use crate::fault::Result;
 
 /// The key that additions to a section are about. It changes when the reader's rows for that section do.
 pub(crate) fn section_key(items: &[Item], name: &str) -> String {
@@ -23,46 +23,46 @@ fn mark(item: &mut Item, review: &Review, status: Verdict) {
     item.review = Some(Mark { status, by, at, note, source: review.change.source.clone().or(source), was });
 }
 
-fn amend(item: &mut Item, review: &Review, status: Verdict) {
+fn amend(item: &mut Item, review: &Review, status: Verdict) -> Result<()> {
     let is_added = item.key.contains("@added");
     mark(item, review, if is_added { Verdict::Added } else { status });
     let was = &mut item.review.as_mut().expect("it was just marked").was;
-    let is_new_outcome = review.change.values.contains_key("outcome");
-    for (field, value) in &review.change.values {
-        let before = std::mem::replace(&mut item.value[field], value.clone());
-        if !is_added {
-            was.entry(field).or_insert(before);
-        }
+    let (change, before) = (&review.change, item.value.named());
+    for field in change.values.keys().filter(|_| !is_added) {
+        was.entry(field).or_insert(before.get(field).cloned().unwrap_or_default());
     }
+    item.value = item.value.patched(&change.values)?;
     // Words that supported another answer don't support this one.
-    let is_replaced = is_new_outcome || item.value.get("value").is_some();
-    let kept = if is_replaced { &[][..] } else { elements(&item.value["evidence"]) };
-    if !review.change.evidence.is_empty() || review.change.source.is_some() {
-        item.value["evidence"] = [&review.change.evidence, kept].concat().into();
+    let is_replaced = change.values.contains_key("outcome") || item.value.field().is_some();
+    let kept = if is_replaced { &[][..] } else { item.value.evidence() };
+    if !change.evidence.is_empty() || change.source.is_some() {
+        *item.value.evidence_mut() = [&change.evidence, kept].concat();
     }
+    Ok(())
 }
 
 /// Applies a review, and says whether all that it is about is still read as it was.
-fn apply(items: &mut Vec<Item>, review: &Review) -> bool {
+fn apply(items: &mut Vec<Item>, review: &Review) -> Result<bool> {
     let change = &review.change;
     if change.action == Action::Add {
         let name = name_in(&change.items[0]);
-        let value = Value::Object(change.values.clone());
+        let value = ItemValue::from_named(&change.values)?;
+        let match_key = value.row().and_then(|it| it.match_key.as_ref());
         let is_same = |it: &Item| {
             !it.key.contains("@added")
-                && (!it.is_row() || it.is_interest() && it.value["match_key"] == value["match_key"])
+                && it.value.row().is_none_or(|row| it.is_interest() && row.match_key.as_ref() == match_key)
         };
         let is_current = section_key(items, name) == change.items[0];
         // A row that a newer reader finds by itself is not added a second time.
         if is_current || !items.iter().any(|it| it.name == name && is_same(it)) {
             let mut item =
                 Item { key: format!("{name}@added{}", review.id), ..Item::new(name, value, Vec::new()) };
-            item.value["evidence"] = change.evidence.clone().into();
+            item.value.evidence_mut().clone_from(&change.evidence);
             mark(&mut item, review, Verdict::Added);
             let after = items.iter().rposition(|it| it.name == name).map_or(items.len(), |at| at + 1);
             items.insert(after, item);
         }
-        return is_current;
+        return Ok(is_current);
     }
     let mut is_current = true;
     for key in &change.items {
@@ -74,17 +74,17 @@ fn apply(items: &mut Vec<Item>, review: &Review) -> bool {
             (Some(item), Action::Verify) if item.is_amended() => mark(item, review, Verdict::Corrected),
             (Some(item), Action::Verify) => mark(item, review, Verdict::Verified),
             (Some(item), Action::Flag) => mark(item, review, Verdict::Flagged),
-            (Some(item), Action::Correct) => amend(item, review, Verdict::Corrected),
-            (Some(item), Action::Choose) => amend(item, review, Verdict::Chosen),
+            (Some(item), Action::Correct) => amend(item, review, Verdict::Corrected)?,
+            (Some(item), Action::Choose) => amend(item, review, Verdict::Chosen)?,
             (Some(item), Action::Remove) if !is_last => mark(item, review, Verdict::Removed),
             _ => is_current = false,
         }
     }
-    is_current
+    Ok(is_current)
 }
 
 /// Applies the reviews in order, and sets the standing of each.
-pub(crate) fn fold(items: &mut Vec<Item>, reviews: &mut [Review]) {
+pub(crate) fn fold(items: &mut Vec<Item>, reviews: &mut [Review]) -> Result<()> {
     let undone: Vec<i64> = reviews
         .iter()
         .filter(|it| it.change.action == Action::Undo)
@@ -94,14 +94,14 @@ pub(crate) fn fold(items: &mut Vec<Item>, reviews: &mut [Review]) {
         review.standing = match review.change.action {
             _ if undone.contains(&review.id) => Standing::Undone,
             Action::Undo | Action::Link | Action::Distinguish | Action::Supersede => Standing::Stands,
-            _ if apply(items, review) => Standing::Stands,
+            _ if apply(items, review)? => Standing::Stands,
             _ => Standing::Reopened,
         };
     }
     let is_kept = |it: &Item| it.verdict() != Some(Verdict::Removed);
     let filling: Vec<Item> = items.iter().filter(|it| it.is_amended() && is_kept(it)).cloned().collect();
     for item in items.iter_mut() {
-        item.hidden = !is_kept(item) || item.is_row() && filling.iter().any(|interest| item.covers(interest));
+        item.hidden = !is_kept(item) || filling.iter().any(|interest| item.covers(interest));
     }
     // A review is open again until someone has looked at what is now read in its place.
     for at in 0..reviews.len() {
@@ -118,41 +118,5 @@ pub(crate) fn fold(items: &mut Vec<Item>, reviews: &mut [Review]) {
             then.standing = Standing::Outdated;
         }
     }
-}
-
-/// Writes the items back into the reading's JSON, each reviewed one with its mark.
-pub(crate) fn write_back(kind: Kind, items: &[Item], body: &mut Value) {
-    if items.iter().all(|it| it.review.is_none()) {
-        return;
-    }
-    if kind == Kind::Declaration {
-        let rows = |is_wanted: &dyn Fn(&Item) -> bool| -> Value {
-            items.iter().filter(|it| it.is_row() && is_wanted(it)).map(Item::marked).collect()
-        };
-        body["rows"] = rows(&|it| !it.hidden);
-        body["removed_rows"] = rows(&|it| it.verdict() == Some(Verdict::Removed));
-        for (about, mark) in
-            items.iter().filter(|it| !it.is_row()).filter_map(|it| Some((it, it.review.as_ref()?)))
-        {
-            for field in mark.was.keys() {
-                let parent = if HEAD.contains(&field.as_str()) { &mut *body } else { &mut body[ABOUT] };
-                parent[field] = about.value[field].clone();
-            }
-            body["about_review"] = json!(mark);
-        }
-        return;
-    }
-    body["fields"] = items.iter().map(|it| (it.name.clone(), it.marked())).collect::<Map<_, _>>().into();
-    for (item, mark) in items.iter().filter_map(|it| Some((it, it.review.as_ref()?))) {
-        *affiant_packs::slot(&mut body["record"], &item.name) = item.value["value"].clone();
-        let conflicts = body["conflicts"].as_array_mut().into_iter().flatten();
-        for conflict in conflicts.filter(|it| it["field"] == *item.name) {
-            let values = conflict["values"].as_array_mut().into_iter();
-            values.for_each(|values| values.sort_by_key(|it| it["evidence"] != item.value["evidence"]));
-            let first = &conflict["values"][0];
-            conflict["winner"] =
-                if first["value"] == item.value["value"] { first["file"].clone() } else { Value::Null };
-            conflict["review"] = json!(mark);
-        }
-    }
+    Ok(())
 }

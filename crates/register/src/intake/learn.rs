@@ -4,10 +4,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::phrases::Phrases;
-use super::{Form, all};
-use crate::db::{Db, Sql, sql};
-use crate::record::Loaded;
-use crate::{Batch, Cause, Engine, How, Original, Register, Reread, Result, blocking, intake};
+use super::reread::Reread;
+use crate::batch::Batch;
+use crate::db::{Db, Register, Sql, sql};
+use crate::engine::{Engine, How, Original, blocking};
+use crate::fault::{Cause, Result};
+use crate::form::Form;
+use crate::record::loaded::Loaded;
+use crate::{files, forms};
 
 /// Forms are learned from no more files than this, and no more bytes.
 const SAMPLE: usize = 96;
@@ -68,11 +72,11 @@ impl Register {
                 sql!("SELECT size FROM files WHERE sha256 = ?", &sha256).number(&mut db).await? as usize;
             if (1..=room).contains(&size) {
                 room -= size;
-                let bytes = intake::content(&mut db, &sha256).await?;
+                let bytes = files::content(&mut db, &sha256).await?;
                 originals.push(Original { name, sha256, part: None, bytes });
             }
         }
-        let (engine, forms) = (engine.clone(), all(&mut db).await?);
+        let (engine, forms) = (engine.clone(), forms::all(&mut db).await?);
         drop(db);
         self.remember(&blocking(move || engine.learn(&originals, &forms)).await?).await
     }
@@ -128,7 +132,7 @@ impl Register {
         }
 
         let mut db = self.read().await?;
-        let (forms, last) = (all(&mut db).await?, super::latest(&mut db).await?);
+        let (forms, last) = (forms::all(&mut db).await?, forms::latest(&mut db).await?);
         let new: Vec<Form> = sql!("SELECT * FROM forms WHERE applied = 0").all(&mut db).await?;
         let mut due: Vec<i64> = Vec::new();
         if !new.is_empty() {
