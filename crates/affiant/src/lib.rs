@@ -64,8 +64,8 @@ pub use affiant_model::Usage;
 pub use affiant_packs::{Conflict, FieldResult, Listed, Pack, Schema, Stated, Unstated};
 #[cfg(feature = "register")]
 pub use affiant_register::{
-    Added, Attached, Cause, DeclarationRecord, Fault, Mark, PackRecord, Registered, Reviewed, ReviewedConflict,
-    Status as ReviewStatus, Verdict,
+    Added, Attached, Cause, DeclarationRecord, Fault, Mark, PackRecord, Registered, Reviewed,
+    ReviewedConflict, Status as ReviewStatus, Verdict,
 };
 
 #[cfg(feature = "register")]

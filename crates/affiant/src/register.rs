@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use affiant_engine::{Isolation, Opener, Progress, Unreadable};
-use affiant_register::{Added, DeclarationRecord, Event, Export, Fault, How, Kind, Location, PackRecord, Readers, Record};
+use affiant_register::{
+    Added, DeclarationRecord, Event, Export, Fault, How, Kind, Location, PackRecord, Readers, Record,
+};
 use tokio::runtime::Runtime;
 
 /// Stored documents, their readings and their reviews. Every method blocks, so call none from an async task.

@@ -4,8 +4,9 @@
 use std::path::PathBuf;
 
 use affiant::{
-    Answer, Declaration, DeclarationData, ErrorCode, Extractor, FilingSettings, Filings, KnownFrom, MaskSettings,
-    MaskedText, Masker, Opener, Outcome, Pack, PackReader, Register, Search, Selection, Status, Unit, Unreadable,
+    Answer, Declaration, DeclarationData, ErrorCode, Extractor, FilingSettings, Filings, KnownFrom,
+    MaskSettings, MaskedText, Masker, Opener, Outcome, Pack, PackReader, Register, Search, Selection, Status,
+    Unit, Unreadable,
 };
 use serde_json::{Value, json};
 
@@ -49,7 +50,11 @@ fn a_nil_is_not_read_back_without_its_evidence() {
 fn a_batch_tells_its_progress_keeps_its_order_and_can_be_stopped() {
     let (paths, mut seen) = ([example("absent.pdf"), example("round")], Vec::new());
     let ended = Extractor::new().extract_each(&paths, |mut results, progress| {
-        seen.push((progress.done, progress.total, results.remove(0).map_err(|it| read_back!(it, Unreadable)).is_ok()));
+        seen.push((
+            progress.done,
+            progress.total,
+            results.remove(0).map_err(|it| read_back!(it, Unreadable)).is_ok(),
+        ));
         if progress.done == 3 { Err("enough") } else { Ok(()) }
     });
     assert_eq!((ended, seen), (Err("enough"), vec![(1, 7, false), (2, 7, true), (3, 7, true)]));
@@ -75,7 +80,10 @@ fn a_pack_is_merged_or_refused() {
     let pack = PackReader::default().read([example("packs/motor")]).unwrap();
     let json = read_back!(pack, Pack);
     assert_eq!(json["record"]["vehicle_details"]["vrm"], pack.fields["vehicle_details.vrm"].value);
-    assert_eq!((pack.fields["vehicle_details.vrm"].outcome, pack.conflicts.is_empty()), (Outcome::Extracted, false));
+    assert_eq!(
+        (pack.fields["vehicle_details.vrm"].outcome, pack.conflicts.is_empty()),
+        (Outcome::Extracted, false)
+    );
     let refusal = PackReader::default().read([example("round/raman.pdf")]).unwrap_err();
     assert_eq!(refusal.error().code(), ErrorCode::IncompletePack);
 }
@@ -100,7 +108,9 @@ fn a_masked_text_has_tokens_for_personal_details() {
     let mut settings = MaskSettings::default();
     settings.ner_model = None;
     let masked = Masker::new(&settings).unwrap().mask([example("round/lindqvist.pdf")]).remove(0).unwrap();
-    assert!(!masked.text.contains("Lindqvist") && masked.spans.iter().all(|it| masked.text.contains(&it.token)));
+    assert!(
+        !masked.text.contains("Lindqvist") && masked.spans.iter().all(|it| masked.text.contains(&it.token))
+    );
     read_back!(masked, MaskedText);
 }
 
@@ -117,7 +127,10 @@ fn a_register_gives_back_what_was_added() {
     let stored = register.declarations(&Selection::default()).unwrap();
     let read = Extractor::new().extract([example("round")]).into_iter().map(Result::unwrap);
     assert_eq!(
-        stored.iter().map(|it| (it.declaration.declarant.clone(), it.declaration.rows.len())).collect::<Vec<_>>(),
+        stored
+            .iter()
+            .map(|it| (it.declaration.declarant.clone(), it.declaration.rows.len()))
+            .collect::<Vec<_>>(),
         read.map(|it| (it.declarant().map(str::to_owned), it.rows().len())).collect::<Vec<_>>()
     );
     assert_eq!(register.packs().unwrap().len(), 1);

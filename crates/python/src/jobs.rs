@@ -5,7 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use affiant::{Extractor, FilingSettings, Masker, Opener, PackReader, Register, Search, Selection, Unreadable};
+use affiant::{
+    Extractor, FilingSettings, Masker, Opener, PackReader, Register, Search, Selection, Unreadable,
+};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -37,10 +39,15 @@ impl Reading {
     fn extractor(self, parser: Parser) -> PyResult<Extractor> {
         let profile = self.profile.as_deref().map_or(Ok(None), affiant::find_profile).map_err(error)?;
         if profile.is_some() && !self.blanks.is_empty() {
-            return Err(invalid("blank", "a blank is not used beside a named profile; leave out one of them"));
+            return Err(invalid(
+                "blank",
+                "a blank is not used beside a named profile; leave out one of them",
+            ));
         }
-        let extractor = profile.into_iter().fold(Extractor::new().isolate(parser.isolation()), Extractor::profile);
-        let extractor = parsed("date_order", self.date_order)?.into_iter().fold(extractor, Extractor::date_order);
+        let extractor =
+            profile.into_iter().fold(Extractor::new().isolate(parser.isolation()), Extractor::profile);
+        let extractor =
+            parsed("date_order", self.date_order)?.into_iter().fold(extractor, Extractor::date_order);
         let extractor = parsed("dollar", self.dollar)?.into_iter().fold(extractor, Extractor::dollar);
         self.blanks.iter().try_fold(self.jobs.into_iter().fold(extractor, Extractor::jobs), |it, path| {
             it.blank(path).map_err(|why| unreadable(Unreadable::new(&path.to_string_lossy(), why)))
@@ -96,7 +103,8 @@ pub(crate) fn mask(
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Vec<String>> {
     run(py, progress, move |watch| {
-        let masker = Masker::new(&masking(ner_model, patterns_only)).map_err(error)?.isolate(parser.isolation());
+        let masker =
+            Masker::new(&masking(ner_model, patterns_only)).map_err(error)?.isolate(parser.isolation());
         if together {
             return masker.mask_together(paths, |progress| watch.step(progress)).map(lines);
         }
@@ -150,9 +158,11 @@ impl Filings {
                 _ => return Err(invalid("search", "it is full, lexical or plain")),
             };
             settings.index_folder = searching.index_dir.unwrap_or(settings.index_folder);
-            (settings.measures, settings.keeps_index, settings.listener) = (searching.measures, searching.index, listener());
+            (settings.measures, settings.keeps_index, settings.listener) =
+                (searching.measures, searching.index, listener());
             let filings = affiant::Filings::new(settings).map_err(error)?;
-            let (mut filings, mut failures) = (filings.isolate(parser.isolation()).reader(reader(model)?), Vec::new());
+            let (mut filings, mut failures) =
+                (filings.isolate(parser.isolation()).reader(reader(model)?), Vec::new());
             filings.add_each(paths, |more, progress| {
                 failures.extend(more.iter().map(json));
                 watch.step(progress)
@@ -176,7 +186,14 @@ pub(crate) fn text(py: Python, path: PathBuf, part: Option<String>, parser: Pars
 }
 
 #[pyfunction]
-pub(crate) fn page(py: Python, path: PathBuf, part: Option<String>, page: u32, width: u32, parser: Parser) -> PyResult<Vec<u8>> {
+pub(crate) fn page(
+    py: Python,
+    path: PathBuf,
+    part: Option<String>,
+    page: u32,
+    width: u32,
+    parser: Parser,
+) -> PyResult<Vec<u8>> {
     run(py, None, move |_| {
         let picture = Opener::new().isolate(parser.isolation()).page(&path, part.as_deref(), page, width);
         picture.map_err(|why| unreadable(Unreadable::new(&path.to_string_lossy(), why)))
@@ -185,7 +202,13 @@ pub(crate) fn page(py: Python, path: PathBuf, part: Option<String>, page: u32, w
 
 /// A register's `declarations`, `packs` or `failures`.
 #[pyfunction]
-pub(crate) fn records(py: Python, location: String, kind: String, period: Option<String>, current: bool) -> PyResult<Vec<String>> {
+pub(crate) fn records(
+    py: Python,
+    location: String,
+    kind: String,
+    period: Option<String>,
+    current: bool,
+) -> PyResult<Vec<String>> {
     run(py, None, move |_| {
         let (register, mut selection) = (Register::open(&location).map_err(fault)?, Selection::default());
         (selection.period, selection.current) = (period, current);

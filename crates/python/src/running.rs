@@ -26,7 +26,8 @@ impl Watch {
         if self.is_abandoned.load(Ordering::Relaxed) {
             return Err(PyKeyboardInterrupt::new_err(()));
         }
-        let call = |progress: &Py<PyAny>| Python::try_attach(|py| progress.call1(py, (done, total)).map(drop));
+        let call =
+            |progress: &Py<PyAny>| Python::try_attach(|py| progress.call1(py, (done, total)).map(drop));
         self.progress.as_ref().and_then(call).unwrap_or(Ok(()))
     }
 }
@@ -58,7 +59,8 @@ pub(crate) fn run<T: Send + 'static>(
 pub(crate) fn listener() -> Listener {
     let is_downloading = AtomicBool::new(false);
     Listener::new(move |notice| {
-        let was_downloading = is_downloading.swap(matches!(notice, Notice::Downloading { .. }), Ordering::Relaxed);
+        let was_downloading =
+            is_downloading.swap(matches!(notice, Notice::Downloading { .. }), Ordering::Relaxed);
         let message = match notice {
             Notice::Downloading { model, job, .. } if !was_downloading => {
                 format!("Downloading {model}, which {job}. This happens once.")
@@ -68,7 +70,10 @@ pub(crate) fn listener() -> Listener {
         };
         Python::try_attach(|py| {
             let logger = py.import("logging").and_then(|it| it.call_method1("getLogger", ("affiant",)));
-            logger.and_then(|it| it.call_method1("warning", ("%s", message))).map(drop).unwrap_or_else(|it| it.write_unraisable(py, None));
+            logger
+                .and_then(|it| it.call_method1("warning", ("%s", message)))
+                .map(drop)
+                .unwrap_or_else(|it| it.write_unraisable(py, None));
         });
     })
 }

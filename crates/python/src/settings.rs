@@ -24,7 +24,10 @@ pub(crate) struct Parser {
 
 impl Parser {
     pub(crate) fn isolation(self) -> Isolation {
-        Isolation::new(self.program).arguments(self.arguments).time_limit(self.time_limit).memory_limit(self.memory_limit)
+        Isolation::new(self.program)
+            .arguments(self.arguments)
+            .time_limit(self.time_limit)
+            .memory_limit(self.memory_limit)
     }
 }
 

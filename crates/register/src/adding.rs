@@ -9,10 +9,16 @@ use affiant_engine::files::{self, Input};
 use affiant_engine::{Progress, Unreadable, batch};
 use tokio::runtime::Handle;
 
+use crate::batch::{Arrival, Batch};
+use crate::db::Register;
+use crate::digest::sha256;
+use crate::engine::{Engine, How};
+use crate::fault::{Fault, Result};
+use crate::forms::found::FormsFound;
+use crate::intake::{Outcome, Stored};
+use crate::jobs::Jobs;
+use crate::kind::Kind;
 use crate::readers::Readers;
-use crate::{
-    Arrival, Batch, Engine, Fault, FormsFound, How, Jobs, Kind, Outcome, Register, Result, Stored, sha256,
-};
 
 /// Files are stored together until there are this many, or this many bytes, or the first has waited this long.
 const TOGETHER: (usize, usize, Duration) = (200, 16 << 20, Duration::from_millis(250));
@@ -93,7 +99,8 @@ fn documents(paths: &[PathBuf], tell: Tell) -> Result<Vec<Input>> {
 impl Register {
     /// A batch for files that this process adds or queues, as `by`. They may be for a `target` record.
     pub async fn batch_of_files(&self, by: &str, how: How, target: Option<i64>) -> Result<Batch> {
-        self.batch(format!("add {} {:?}", std::process::id(), std::time::SystemTime::now()), by, how, target).await
+        self.batch(format!("add {} {:?}", std::process::id(), std::time::SystemTime::now()), by, how, target)
+            .await
     }
 
     /// Remembers the forms of some blanks, or none of them if one can't be read.

@@ -4,13 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use affiant_core::Error;
-use affiant_packs::Identity;
+use affiant_filings::Answer;
+use affiant_packs::{Identity, Pack};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use crate::{Form, Kind, Text};
+use crate::form::Form;
+use crate::kind::Kind;
+use crate::text::Text;
 
 /// How files are to be read. It is stored with each record, so that a newer reader is given the same settings.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -102,7 +105,7 @@ impl Sheet {
         0..self.steps
     }
 
-    pub(crate) async fn read(&self, step: usize) -> crate::Result<Vec<Found>> {
+    pub(crate) async fn read(&self, step: usize) -> crate::fault::Result<Vec<Found>> {
         let read = self.read.clone();
         blocking(move || read(step)).await
     }
@@ -166,8 +169,8 @@ pub struct Original {
 /// The reading of a pack.
 #[derive(Debug, Clone)]
 pub struct PackReading {
-    /// The JSON of `affiant pack`.
-    pub body: Value,
+    /// The record.
+    pub pack: Pack,
     /// The text and the identity of each file that was given.
     pub documents: Vec<(Option<Text>, Identity)>,
     /// The files in which a model's replies were cached.
@@ -192,12 +195,14 @@ pub trait Engine: Send + Sync + 'static {
     fn read_pack(&self, source: &str, files: &[Original], how: &How) -> Result<PackReading, Error>;
     /// A page as a PNG file.
     fn draw(&self, file: &Original, page: u32, width: u32) -> Result<Vec<u8>, Error>;
-    /// The JSON of `affiant ask`.
-    fn ask(&self, question: &str, filings: &[Original], how: &How) -> Result<Value, Error>;
+    /// The answer to a question about some filings.
+    fn ask(&self, question: &str, filings: &[Original], how: &How) -> Result<Answer, Error>;
 }
 
 /// Runs work that blocks on a thread of its own.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> crate::Result<T> {
-    let bug = |_| crate::Fault::internal("affiant failed, which is a bug; please report it");
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> crate::fault::Result<T> {
+    let bug = |_| crate::fault::Fault::internal("affiant failed, which is a bug; please report it");
     tokio::task::spawn_blocking(work).await.map_err(bug)
 }

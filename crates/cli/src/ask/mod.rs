@@ -71,7 +71,8 @@ fn printed(
 ) -> serde_json::Result<String> {
     let value = match result {
         Ok(answer) if format == Format::Table => return Ok(print::answer(answer)),
-        Ok(answer) => serde_json::to_value(answer)?,
+        Ok(answer) if format == Format::Json => return serde_json::to_string_pretty(answer),
+        Ok(answer) => return serde_json::to_string(answer),
         Err(_) if format == Format::Table => {
             return Ok(format!("{}\n! NOT READ\n", plain(&question.question)));
         }

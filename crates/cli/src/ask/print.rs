@@ -108,7 +108,7 @@ pub(super) fn table(measures: &[String], rows: &[(About, Vec<Answer>)], out: imp
     csv.write_record(["company".to_owned(), "fiscal_year".to_owned()].into_iter().chain(columns))?;
     for (about, cells) in rows {
         let cell = |answer: &Answer| {
-            let unit = answer.unit.and_then(|it| Some(serde_json::to_value(it).ok()?.as_str()?.to_owned()));
+            let unit = answer.unit.map(|it| it.to_string());
             let sources = answer
                 .reason
                 .clone()

@@ -9,7 +9,8 @@ use affiant_declarations::KnownFrom;
 use affiant_document::{Document, Opened};
 use affiant_engine::{Extractor, Kept, Opener, batch};
 
-use crate::{Form, Original};
+use crate::engine::Original;
+use crate::form::Form;
 
 /// Forms are learned from no more documents than this, and from none with more bytes of text than that.
 const MOST_DOCUMENTS: usize = 192;

@@ -12,15 +12,14 @@ use affiant_core::{Error, ErrorCode};
 use affiant_declarations::ReadBy;
 use affiant_document::{Likeness, Opened};
 use affiant_engine::{Extractor, Filings, LanguageModel, Opener, Reader, batch, guarded};
-use affiant_filings::{Entry, Index, Origin};
+use affiant_filings::{Answer, Entry, Index, Origin};
 use affiant_packs::{Identity, Input};
-use serde::Serialize;
-use serde_json::Value;
 
 use self::learner::Learner;
 use self::recent::Recent;
 use self::routing::{Router, text, wrong};
-use crate::{Body, Engine, Form, Found, How, Original, PackReading, Part};
+use crate::engine::{Engine, Found, How, Original, PackReading, Part};
+use crate::form::Form;
 
 /// What is said of a reader that needs a language model where there is none.
 pub const NO_MODEL: &str = "this reader needs --base-url and --model, because there is no default endpoint";
@@ -36,11 +35,6 @@ pub struct Readers {
     jobs: Option<NonZeroUsize>,
     routers: Recent<How, Router>,
     filings: Recent<(String, String), Entry>,
-}
-
-/// By way of text, so that a box's edges keep their four places.
-fn json(value: impl Serialize) -> Value {
-    Body::of(&value).tree()
 }
 
 impl Readers {
@@ -161,7 +155,7 @@ impl Engine for Readers {
             Err(_) => (None, Identity::default()),
         };
         Ok(PackReading {
-            body: json(pack?),
+            pack: pack?,
             documents: inputs.iter().map(document).collect(),
             replies: calls.cached,
         })
@@ -171,7 +165,7 @@ impl Engine for Readers {
         self.opener.draw(&file.bytes, Likeness { part: file.part.clone(), page, width })
     }
 
-    fn ask(&self, question: &str, filings: &[Original], how: &How) -> Result<Value, Error> {
+    fn ask(&self, question: &str, filings: &[Original], how: &How) -> Result<Answer, Error> {
         let (router, asked) =
             (self.router(how)?, self.asked.as_ref().ok_or_else(|| wrong("this command takes no questions"))?);
         // Nothing of a filing is indexed on disk, so deleting it from the register leaves nothing.
@@ -183,6 +177,6 @@ impl Engine for Readers {
             self.filings.get(&(file.name.clone(), file.sha256.clone()), || guarded("this filing", read))
         };
         let entries: Vec<Arc<Entry>> = filings.iter().map(entry).collect::<Result<_, _>>()?;
-        asked.ask_of(question, &entries.iter().map(|it| &**it).collect::<Vec<_>>(), &router.reader).map(json)
+        asked.ask_of(question, &entries.iter().map(|it| &**it).collect::<Vec<_>>(), &router.reader)
     }
 }

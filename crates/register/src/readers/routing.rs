@@ -9,7 +9,9 @@ use affiant_packs::Identity;
 use serde::Serialize;
 
 use super::learner::with_forms;
-use crate::{Body, Found, How, Kind, Part, Sheet, Text};
+use crate::engine::{Body, Found, How, Part, Sheet};
+use crate::kind::Kind;
+use crate::text::Text;
 
 /// The readers, made ready for one set of settings.
 pub(super) struct Router {
