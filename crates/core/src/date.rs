@@ -5,7 +5,7 @@ use std::str::FromStr;
 pub use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use crate::Found;
+use crate::found::Found;
 use crate::scan::{self, Cursor};
 
 /// Which comes first in a date such as 03/04/2025.

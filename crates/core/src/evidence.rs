@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::source::BBox;
+use crate::bbox::BBox;
 
 /// A stretch of a document's own text. It is cut from that text, or read back from a result's JSON.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

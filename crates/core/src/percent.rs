@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::Found;
+use crate::found::Found;
 use crate::mend;
 use crate::scan::{self, Cursor};
 

@@ -1,6 +1,7 @@
 //! A cursor over text, shared by the value scanners.
 
-use crate::{Found, Span};
+use crate::found::Found;
+use crate::source::Span;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Cursor<'a> {

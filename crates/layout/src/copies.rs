@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::lines::{Layout, Line};
 use crate::round::Fingerprint;
-use crate::words::PhraseExt;
+use crate::words::phrase::PhraseExt;
 
 /// The line that marks a new copy is among this many of the first.
 const OPENING: usize = 8;

@@ -30,7 +30,9 @@ pub use crate::copies::copies;
 pub use crate::lines::{Cell, Layout, Line};
 pub use crate::round::{Fingerprint, Vote, Votes, fullest, groups};
 pub use crate::template::{Piece, Template};
-pub use crate::words::{
-    Case, Gloss, Glossary, Hit, Key, Memo, Patterns, Phrase, PhraseExt, Token, TokenKind, WordSet, depths,
-    plain_tokens, tokenize,
-};
+pub use crate::words::glossary::{Gloss, Glossary};
+pub use crate::words::memo::Memo;
+pub use crate::words::pattern::{Hit, Patterns, WordSet};
+pub use crate::words::phrase::{Phrase, PhraseExt, depths};
+pub use crate::words::token::{Case, Key, Token, TokenKind};
+pub use crate::words::tokenize::{plain_tokens, tokenize};

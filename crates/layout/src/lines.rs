@@ -6,7 +6,10 @@ use affiant_core::{BBox, Place, money};
 use affiant_document::{Block, Document, Kind, Paragraph, Style};
 use bumpalo::Bump;
 
-use crate::words::{Gloss, Key, Phrase, Token, TokenKind, key, tokenize};
+use crate::words::glossary::Gloss;
+use crate::words::phrase::Phrase;
+use crate::words::token::{Key, Token, TokenKind, key};
+use crate::words::tokenize::tokenize;
 
 /// Words further apart than this many times their height stand in different columns.
 const COLUMN_GAP: f32 = 1.6;

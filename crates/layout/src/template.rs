@@ -6,7 +6,8 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use crate::lines::term_key;
-use crate::words::{Key, printed_tokens};
+use crate::words::token::Key;
+use crate::words::tokenize::printed_tokens;
 
 /// Texts are compared by runs of this many terms.
 pub(crate) const GRAM: usize = 3;

@@ -1,5 +1,8 @@
 //! Rectangles of pixels.
 
+/// Points per pixel of a straightened page, which is scaled as if scanned at 300 dpi.
+pub(crate) const POINTS: f32 = 72.0 / 300.0;
+
 /// `right` and `bottom` are just outside it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Area {
@@ -63,7 +66,7 @@ impl Area {
     }
 
     pub(crate) fn in_points(self) -> [f32; 4] {
-        [self.left, self.top, self.right, self.bottom].map(|edge| edge as f32 * crate::POINTS)
+        [self.left, self.top, self.right, self.bottom].map(|edge| edge as f32 * POINTS)
     }
 }
 

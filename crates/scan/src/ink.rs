@@ -38,7 +38,7 @@ pub(crate) fn runs(picture: &Picture) -> Vec<Area> {
 
 /// Joins runs, which are in reading order, where they touch.
 pub(crate) fn blots(runs: &[Area]) -> Vec<Blot> {
-    let mut sets = Sets::new(runs.len());
+    let mut sets = DisjointSets::new(runs.len());
     let mut above = 0;
     for (index, run) in runs.iter().enumerate() {
         while (runs[above].bottom, runs[above].right) < (run.top, run.left) {
@@ -56,9 +56,9 @@ pub(crate) fn blots(runs: &[Area]) -> Vec<Blot> {
 }
 
 /// Disjoint sets of indices.
-pub(crate) struct Sets(Vec<usize>);
+pub(crate) struct DisjointSets(Vec<usize>);
 
-impl Sets {
+impl DisjointSets {
     pub(crate) fn new(count: usize) -> Self {
         Self((0..count).collect())
     }

@@ -1,7 +1,7 @@
 //! Judges a scanner's own text layer.
 
 use crate::page::Page;
-use crate::tesseract::Guess;
+use crate::tesseract::OcrWord;
 
 /// Whether some words look like language, and not like the rubbish that failed OCR gives.
 pub fn is_plausible<'a>(words: impl IntoIterator<Item = &'a str>) -> bool {
@@ -27,7 +27,7 @@ fn is_sound(word: &str) -> bool {
 }
 
 /// The layer's words for each phrase of a page. Words that lie on no ink are left out.
-pub(crate) fn deal(page: &Page, layer: &[(String, affiant_core::BBox)]) -> Vec<Vec<Guess>> {
+pub(crate) fn deal(page: &Page, layer: &[(String, affiant_core::BBox)]) -> Vec<Vec<OcrWord>> {
     let mut dealt = vec![Vec::new(); page.phrases.len()];
     for (text, place) in layer {
         let area = page.frame.area(*place);
@@ -35,7 +35,7 @@ pub(crate) fn deal(page: &Page, layer: &[(String, affiant_core::BBox)]) -> Vec<V
         if let Some((index, _)) = shared.enumerate().max_by_key(|it| it.1).filter(|it| 4 * it.1 > area.size())
         {
             let confidence = if is_sound(text) { 90.0 } else { 50.0 };
-            dealt[index].push(Guess { text: text.clone(), area, confidence, line: 0 });
+            dealt[index].push(OcrWord { text: text.clone(), area, confidence, line: 0 });
         }
     }
     dealt.iter_mut().for_each(|words| words.sort_by_key(|word| word.area.left));
@@ -43,7 +43,7 @@ pub(crate) fn deal(page: &Page, layer: &[(String, affiant_core::BBox)]) -> Vec<V
 }
 
 /// Whether the layer has nearly all the words that were read afresh, given both for some phrases.
-pub(crate) fn agrees<'a>(pairs: impl Iterator<Item = (&'a [Guess], &'a [Guess])>) -> bool {
+pub(crate) fn agrees<'a>(pairs: impl Iterator<Item = (&'a [OcrWord], &'a [OcrWord])>) -> bool {
     let (mut same, mut all) = (0, 0);
     for (layer, fresh) in pairs {
         all += fresh.len().max(layer.len());

@@ -1,12 +1,30 @@
 //! Finds the words, ruled lines and other ink in a picture of a page.
 //!
+//! [`decode()`] gives each page of a picture file as a [`Picture`]. [`read`] takes one, with any text that is already
+//! [`Known`], and gives a [`Scan`]: its [`Word`]s and its rules. It needs the `tesseract` program, and [`check_ocr`]
+//! says whether that can be run.
+//!
 //! The page is straightened, and its ink is sorted into dark patches, rules, tick boxes and phrases. Only the
-//! phrases go to the `tesseract` program, each as a picture of its own, so a lone "Nil" in a large cell is not
-//! passed over, and a phrase that gives no words is known to be unreadable.
+//! phrases go to `tesseract`, each as a picture of its own, so a lone "Nil" in a large cell is not passed over, and a
+//! phrase that gives no words is known to be unreadable.
+//!
+//! ```
+//! use affiant_scan::{Picture, decode};
+//!
+//! let file = Picture::new(40, 60, 1, &[255; 40 * 60]).png(40).unwrap();
+//! let mut sizes = Vec::new();
+//! decode(&file, |page| {
+//!     sizes.push(page.size());
+//!     Ok(())
+//! })?;
+//! assert_eq!(sizes, [(40, 60)]);
+//! # Ok::<(), affiant_core::Error>(())
+//! ```
 //!
 //! It is a part of `affiant`, whose own crate is the stable API.
 
 mod area;
+mod content;
 mod decode;
 mod faint;
 mod fax;
@@ -26,65 +44,9 @@ mod twins;
 mod weight;
 mod words;
 
-use affiant_core::BBox;
-
+pub use crate::content::{Known, REDACTED, Scan, UNREADABLE, Word};
 pub use crate::decode::{MOST_PAGES, check_size, decode, dimensions};
 pub use crate::layer::is_plausible;
 pub use crate::picture::Picture;
 pub use crate::recognise::read;
 pub use crate::tesseract::{Failure, check_ocr};
-
-/// The word that stands for ink that could not be read.
-pub const UNREADABLE: &str = "[unreadable]";
-/// The word that stands for a blacked-out bar.
-pub const REDACTED: &str = "[redacted]";
-
-/// Points per pixel of a straightened page, which is scaled as if scanned at 300 dpi.
-const POINTS: f32 = 72.0 / 300.0;
-
-/// What is on one page. Measures are in points, on the page turned upright and straightened.
-#[derive(Debug, Default)]
-pub struct Scan {
-    /// The width of the straightened page.
-    pub width: f32,
-    /// The height of the straightened page.
-    pub height: f32,
-    /// The words, in no particular order.
-    pub words: Vec<Word>,
-    /// Ruled lines, as left, top, right and bottom.
-    pub rules: Vec<[f32; 4]>,
-    /// The box of each of [`Known::typed`], in the same order.
-    pub typed: Vec<[f32; 4]>,
-}
-
-/// A word, a tick box, [`UNREADABLE`] or [`REDACTED`].
-#[derive(Debug, Clone)]
-pub struct Word {
-    /// Not empty, and without white space.
-    pub text: String,
-    /// Where it starts.
-    pub left: f32,
-    /// Where it ends.
-    pub right: f32,
-    /// The height of its line's baseline, from the top.
-    pub baseline: f32,
-    /// The estimated type size.
-    pub size: f32,
-    /// Whether its strokes are plainly thicker than those of other text on the page.
-    pub is_bold: bool,
-    /// Whether a line is ruled through it.
-    pub is_struck: bool,
-    /// Whether it may have been misread.
-    pub is_uncertain: bool,
-    /// Its box on the picture as given.
-    pub place: BBox,
-}
-
-/// Text that a file has beside the picture, with boxes on the picture as given.
-#[derive(Debug, Default)]
-pub struct Known {
-    /// Words typed over the picture. Their ink is not read.
-    pub typed: Vec<BBox>,
-    /// A scanner's own reading, which is used if it stands up to a check.
-    pub layer: Vec<(String, BBox)>,
-}

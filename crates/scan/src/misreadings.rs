@@ -1,11 +1,10 @@
 //! Puts right the few misreadings that tesseract makes again and again.
 
 use crate::ink::Blot;
-use crate::tesseract::Guess;
-use crate::words::LEGIBLE;
+use crate::tesseract::{LEGIBLE, OcrWord};
 
 /// Mends the words of one phrase, each of which comes with its ink.
-pub(crate) fn mend(words: &mut [(Guess, Vec<&Blot>)]) {
+pub(crate) fn mend(words: &mut [(OcrWord, Vec<&Blot>)]) {
     for at in 0..words.len() {
         let precedes_name = words.get(at + 1).is_some_and(|next| next.0.text.starts_with(char::is_uppercase));
         let is_last = at + 1 == words.len();

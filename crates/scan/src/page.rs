@@ -3,13 +3,14 @@
 use affiant_core::BBox;
 
 use crate::area::Area;
+use crate::content::{REDACTED, UNREADABLE};
 use crate::ink::{self, Blot};
+use crate::patches;
 use crate::phrases::{self, Phrase};
 use crate::picture::Picture;
 use crate::rules::{self, Rules};
 use crate::straighten::{Frame, LETTER};
 use crate::symbols::{self, Symbol};
-use crate::{REDACTED, UNREADABLE, patches};
 
 /// A blot taller than this is no letter of a heading.
 const TALLEST: i32 = 6 * LETTER;

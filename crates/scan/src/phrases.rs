@@ -1,7 +1,7 @@
 //! Groups blots into phrases: stretches of one line with no rule or wide gap in them.
 
 use crate::area::{Area, quantile};
-use crate::ink::{Blot, Sets};
+use crate::ink::{Blot, DisjointSets};
 use crate::picture::{Picture, WHITE};
 use crate::straighten::LETTER;
 
@@ -44,7 +44,7 @@ pub(crate) fn is_letter(blot: &Blot) -> bool {
 pub(crate) fn group(blots: Vec<Blot>, walls: &[Area]) -> (Vec<Phrase>, Vec<Blot>) {
     let (mut letters, mut small): (Vec<Blot>, Vec<Blot>) = blots.into_iter().partition(is_letter);
     letters.sort_by_key(|blot| blot.area.left);
-    let mut sets = Sets::new(letters.len());
+    let mut sets = DisjointSets::new(letters.len());
     for (index, letter) in letters.iter().enumerate() {
         let near = letters.iter().enumerate().skip(index + 1);
         let near = near.take_while(|(_, next)| next.area.left < letter.area.right + WIDEST_GAP);
@@ -97,7 +97,7 @@ fn is_walled(a: Area, b: Area, walls: &[Area]) -> bool {
 
 /// Joins the pieces of a line that a comma, a quotation mark or a superscript left apart.
 fn merge(pieces: Vec<Phrase>, walls: &[Area]) -> Vec<Phrase> {
-    let mut sets = Sets::new(pieces.len());
+    let mut sets = DisjointSets::new(pieces.len());
     for (index, piece) in pieces.iter().enumerate() {
         let near = pieces.iter().enumerate().skip(index + 1);
         for (other, next) in near.take_while(|(_, next)| next.area.left < piece.area.right + WIDEST_GAP) {

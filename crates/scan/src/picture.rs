@@ -1,6 +1,6 @@
 //! Grey pictures, and the evening out of their paper.
 
-use crate::area::{Area, quantile};
+use crate::area::{Area, POINTS, quantile};
 
 pub(crate) const WHITE: u8 = 255;
 /// On evened paper, anything darker is ink. Pencil is darker, and print showing through the sheet is lighter.
@@ -40,7 +40,7 @@ impl Picture {
     pub fn on_paper(&self, width: f32) -> (Self, f32) {
         const MARGIN: i32 = 150;
         const LONGEST: f32 = 4000.0;
-        let scale = (width / crate::POINTS / self.width.max(1) as f32)
+        let scale = (width / POINTS / self.width.max(1) as f32)
             .min(LONGEST / self.width.max(self.height).max(1) as f32);
         let own = self.scaled(scale, scale);
         (own.with_margin(MARGIN), MARGIN as f32 * width / own.width.max(1) as f32)

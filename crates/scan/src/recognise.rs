@@ -2,14 +2,14 @@
 
 use affiant_core::language::Language;
 
-use crate::area::{Area, quantile};
+use crate::area::{Area, POINTS, quantile};
+use crate::content::{Known, Scan};
 use crate::page::Page;
 use crate::phrases::MARGIN;
 use crate::picture::Picture;
 use crate::straighten::{Frame, LETTER};
-use crate::tesseract::{self, Failure, Guess, Shape};
-use crate::words::{self, LEGIBLE, SURE};
-use crate::{Known, POINTS, Scan, faint, ink, layer, twins};
+use crate::tesseract::{self, Failure, LEGIBLE, OcrWord, SURE, Shape};
+use crate::{faint, ink, layer, twins, words};
 
 /// This many of the widest phrases show whether a page is upright and whether its layer is good.
 const SAMPLE: usize = 5;
@@ -73,7 +73,7 @@ struct Reading {
     page: Page,
     language: &'static Language,
     /// For each phrase, once it is read.
-    guesses: Vec<Option<Vec<Guess>>>,
+    guesses: Vec<Option<Vec<OcrWord>>>,
 }
 
 impl Reading {
@@ -111,17 +111,17 @@ impl Reading {
     }
 
     /// Moves guesses from a phrase's scaled crop to the page.
-    fn placed(&self, at: usize, mut guesses: Vec<Guess>, scale: f32) -> Vec<Guess> {
+    fn placed(&self, at: usize, mut guesses: Vec<OcrWord>, scale: f32) -> Vec<OcrWord> {
         let crop = self.page.phrases[at].area.grown(MARGIN, MARGIN);
         let x = |x: i32| crop.left + (x as f32 / scale) as i32;
         let y = |y: i32| crop.top + (y as f32 / scale) as i32;
-        for Guess { area, .. } in &mut guesses {
+        for OcrWord { area, .. } in &mut guesses {
             *area = Area::new(x(area.left), y(area.top), x(area.right), y(area.bottom));
         }
         guesses
     }
 
-    fn words(&self) -> impl Iterator<Item = &Guess> {
+    fn words(&self) -> impl Iterator<Item = &OcrWord> {
         self.guesses.iter().flatten().flatten()
     }
 
@@ -137,7 +137,7 @@ impl Reading {
     }
 
     /// Takes the longer phrases from a layer, if it agrees with those read so far.
-    fn adopt(&mut self, layer: Vec<Vec<Guess>>) {
+    fn adopt(&mut self, layer: Vec<Vec<OcrWord>>) {
         let pairs = layer.iter().zip(&self.guesses);
         if !layer::agrees(pairs.filter_map(|(layer, fresh)| Some((&layer[..], fresh.as_deref()?)))) {
             return;
@@ -157,7 +157,7 @@ impl Reading {
     /// Reads doubtful phrases again, once smaller and once larger and smoothed, and keeps the surest reading of each.
     fn retry(&mut self) -> Result<(), Failure> {
         const SCALES: [f32; 2] = [0.75, 1.3];
-        let is_doubtful = |words: &Vec<Guess>| {
+        let is_doubtful = |words: &Vec<OcrWord>| {
             let least = if words.len() <= SHORT { 85.0 } else { SURE };
             words.is_empty() || words.iter().any(|word| word.confidence < least)
         };
@@ -172,7 +172,7 @@ impl Reading {
         let crops: Vec<Picture> = doubtful.iter().flat_map(variants).collect();
         let found = tesseract::read(&crops, Shape::Line, self.language)?;
         for (&at, again) in doubtful.iter().zip(found.chunks(SCALES.len())) {
-            let mut readings: Vec<Vec<Guess>> = again
+            let mut readings: Vec<Vec<OcrWord>> = again
                 .iter()
                 .zip(SCALES)
                 .map(|(words, scale)| self.placed(at, words.clone(), scale))
@@ -204,13 +204,13 @@ impl Reading {
         let means: Vec<Picture> = sets.iter().map(|it| it.mean.with_margin(MARGIN)).collect();
         for (set, words) in sets.iter().zip(tesseract::read(&means, Shape::Line, self.language)?) {
             let is_sound =
-                |it: &Guess| it.confidence >= SURE && !it.text.contains(|c: char| c.is_ascii_digit());
+                |it: &OcrWord| it.confidence >= SURE && !it.text.contains(|c: char| c.is_ascii_digit());
             if words.is_empty() || !words.iter().all(is_sound) {
                 continue;
             }
             for &(at, area) in set.members.iter().filter(|it| unsure.contains(&it.0)) {
                 let (x, y) = (area.left - MARGIN, area.top - MARGIN);
-                let moved = |Guess { area: it, text, line, .. }: Guess| Guess {
+                let moved = |OcrWord { area: it, text, line, .. }: OcrWord| OcrWord {
                     area: Area::new(x + it.left, y + it.top, x + it.right, y + it.bottom),
                     confidence: SURE - 1.0,
                     text,
@@ -223,18 +223,18 @@ impl Reading {
     }
 }
 
-fn surest(readings: &[Vec<Guess>]) -> Vec<Guess> {
-    let length = |words: &[Guess]| words.iter().map(|word| word.text.len()).sum::<usize>();
+fn surest(readings: &[Vec<OcrWord>]) -> Vec<OcrWord> {
+    let length = |words: &[OcrWord]| words.iter().map(|word| word.text.len()).sum::<usize>();
     let usual = quantile(readings.iter().map(|words| length(words) as i32), 0.5).unwrap_or(0);
     // A reading gains nothing by leaving out the hard words.
-    let score = |words: &[Guess]| {
+    let score = |words: &[OcrWord]| {
         let sum: f32 = words.iter().map(|word| word.confidence * word.text.len() as f32).sum();
         sum / length(words).max(usual as usize).max(1) as f32
     };
     let mut best = readings.iter().max_by(|a, b| score(a).total_cmp(&score(b))).cloned().unwrap_or_default();
     for word in &mut best {
         // Print that is no word in tesseract's dictionary reads the same each time, and a scrawl does not.
-        let has_it = |words: &&Vec<Guess>| words.iter().any(|other| other.text == word.text);
+        let has_it = |words: &&Vec<OcrWord>| words.iter().any(|other| other.text == word.text);
         match readings.iter().filter(has_it).count() {
             1 if word.confidence < 88.0 => word.confidence = (word.confidence - 15.0).min(SURE - 1.0),
             1 => {}

@@ -1,7 +1,7 @@
 //! Finds ruled lines and takes them off the page.
 
 use crate::area::Area;
-use crate::ink::{self, Blot, Sets};
+use crate::ink::{self, Blot, DisjointSets};
 use crate::picture::Picture;
 use crate::straighten::LETTER;
 
@@ -77,7 +77,7 @@ fn lines(page: &Picture, gap: i32) -> Vec<Line> {
     let mut pieces = ink::blots(&runs);
     pieces.retain(|piece| piece.mass <= THICKEST * piece.area.width() && stands_clear(page, piece));
     pieces.truncate(MOST);
-    let mut sets = Sets::new(pieces.len());
+    let mut sets = DisjointSets::new(pieces.len());
     for (index, piece) in pieces.iter().enumerate() {
         let reach = piece.area.grown(gap, 3);
         for (other, _) in pieces[..index].iter().enumerate().filter(|(_, it)| it.area.meets(reach)) {

@@ -11,6 +11,11 @@ use tiff::encoder::colortype::Gray8;
 use crate::area::Area;
 use crate::picture::Picture;
 
+/// Below this confidence a word is uncertain.
+pub(crate) const SURE: f32 = 70.0;
+/// Below this confidence a word is no reading at all, unless it stands among better ones.
+pub(crate) const LEGIBLE: f32 = 45.0;
+
 const VARIABLE: &str = "AFFIANT_TESSERACT";
 
 /// Why OCR could not be run. It prints as the cause and what to do.
@@ -40,7 +45,7 @@ impl fmt::Display for Failure {
 
 /// One word as read.
 #[derive(Debug, Clone)]
-pub(crate) struct Guess {
+pub(crate) struct OcrWord {
     pub(crate) text: String,
     pub(crate) area: Area,
     /// From 0 to 100.
@@ -61,7 +66,7 @@ pub(crate) fn read(
     pictures: &[Picture],
     shape: Shape,
     language: &Language,
-) -> Result<Vec<Vec<Guess>>, Failure> {
+) -> Result<Vec<Vec<OcrWord>>, Failure> {
     let mut found = vec![Vec::new(); pictures.len()];
     if pictures.is_empty() {
         return Ok(found);
@@ -136,14 +141,14 @@ fn run(input: &[u8], shape: Shape, language: &Language) -> Result<String, Failur
 }
 
 /// A row of the TSV output that is a word, with the index of its picture.
-fn parse(row: &str) -> Option<(usize, Guess)> {
+fn parse(row: &str) -> Option<(usize, OcrWord)> {
     let fields: Vec<&str> = row.split('\t').collect();
     let ["5", page, _, paragraph, line, _, left, top, width, height, confidence, text] = fields[..] else {
         return None;
     };
     let number = |field: &str| field.parse::<u16>().ok().map(i32::from);
     let (left, top) = (number(left)?, number(top)?);
-    let guess = Guess {
+    let guess = OcrWord {
         text: Some(text.split_whitespace().collect::<String>()).filter(|text| !text.is_empty())?,
         area: Area::new(left, top, left + number(width)?, top + number(height)?),
         confidence: confidence.parse().ok()?,

@@ -1,14 +1,14 @@
 //! Tells bold type from the thickness of its strokes.
 
-use crate::Word;
 use crate::area::Area;
+use crate::content::Word;
 use crate::picture::Picture;
 
 /// Bold strokes are at least this much thicker than regular ones.
 const BOLDER: f32 = 1.22;
 
 /// A word with the thickness of its strokes in ems.
-pub(crate) type Weighed = (Word, f32);
+pub(crate) type WeighedWord = (Word, f32);
 
 /// The mean thickness of strokes in pixels: the amount of ink over half the length of its outline.
 pub(crate) fn stroke(picture: &Picture, area: Area) -> f32 {
@@ -22,7 +22,7 @@ pub(crate) fn stroke(picture: &Picture, area: Area) -> f32 {
 }
 
 /// Marks the heavier words bold, if the page's words fall into two weights.
-pub(crate) fn embolden(lines: &mut [Vec<Weighed>]) {
+pub(crate) fn embolden(lines: &mut [Vec<WeighedWord>]) {
     let is_long = |word: &Word| word.text.chars().filter(|c| c.is_alphabetic()).count() >= 3;
     let mut weights: Vec<f32> = lines.iter().flatten().filter(|it| is_long(&it.0)).map(|it| it.1).collect();
     weights.sort_by(f32::total_cmp);
@@ -40,7 +40,7 @@ pub(crate) fn embolden(lines: &mut [Vec<Weighed>]) {
     }
     let limit = (light + heavy) / 2.0;
     for line in lines {
-        let length = |(word, _): &Weighed| word.text.len() as f32;
+        let length = |(word, _): &WeighedWord| word.text.len() as f32;
         let mean =
             line.iter().map(|it| it.1 * length(it)).sum::<f32>() / line.iter().map(length).sum::<f32>();
         // One word is measured roughly, so it follows its line unless the line plainly has both weights.

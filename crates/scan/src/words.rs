@@ -1,22 +1,18 @@
 //! Fits what was read to the ink, and measures its type.
 
-use crate::area::{Area, quantile};
+use crate::area::{Area, POINTS, quantile};
+use crate::content::{UNREADABLE, Word};
 use crate::ink::Blot;
+use crate::misreadings;
 use crate::page::Page;
 use crate::phrases::{Phrase, is_letter};
 use crate::straighten::LETTER;
 use crate::symbols::Symbol;
-use crate::tesseract::Guess;
-use crate::weight::{Weighed, embolden, stroke};
-use crate::{POINTS, UNREADABLE, Word, misreadings};
-
-/// Below this confidence a word is uncertain.
-pub(crate) const SURE: f32 = 70.0;
-/// Below this confidence a word is no reading at all, unless it stands among better ones.
-pub(crate) const LEGIBLE: f32 = 45.0;
+use crate::tesseract::{LEGIBLE, OcrWord, SURE};
+use crate::weight::{WeighedWord, embolden, stroke};
 
 /// The words of a page, given the guesses for each of its phrases.
-pub(crate) fn of(page: &Page, guesses: impl Iterator<Item = Vec<Guess>>) -> Vec<Word> {
+pub(crate) fn of(page: &Page, guesses: impl Iterator<Item = Vec<OcrWord>>) -> Vec<Word> {
     let (mut lines, mut unread) = (Vec::new(), Vec::new());
     for (phrase, guesses) in page.phrases.iter().zip(guesses) {
         let (mut read, mut rest) = fit(page, phrase, guesses);
@@ -46,15 +42,15 @@ fn bounds(blots: &[&Blot]) -> Option<Area> {
 fn fit<'a>(
     page: &Page,
     phrase: &'a Phrase,
-    guesses: Vec<Guess>,
-) -> (Vec<(Guess, Vec<&'a Blot>)>, Vec<&'a Blot>) {
-    let mut read: Vec<(Guess, Vec<&Blot>)> = guesses.into_iter().map(|guess| (guess, Vec::new())).collect();
+    guesses: Vec<OcrWord>,
+) -> (Vec<(OcrWord, Vec<&'a Blot>)>, Vec<&'a Blot>) {
+    let mut read: Vec<(OcrWord, Vec<&Blot>)> = guesses.into_iter().map(|guess| (guess, Vec::new())).collect();
     let mut rest = Vec::new();
     for blot in &phrase.blots {
         // tesseract's boxes are loose, and one may reach over the next word.
         let claim =
-            |guess: &Guess| (guess.area.grown(3, 3).intersection(blot.area).size(), -guess.area.width());
-        let gap = |guess: &Guess| -guess.area.intersection(blot.area).width();
+            |guess: &OcrWord| (guess.area.grown(3, 3).intersection(blot.area).size(), -guess.area.width());
+        let gap = |guess: &OcrWord| -guess.area.intersection(blot.area).width();
         let best =
             read.iter_mut().max_by_key(|(guess, _)| (claim(guess).0, -gap(guess).max(0), claim(guess).1));
         match best.filter(|(guess, _)| gap(guess) < LETTER) {
@@ -65,7 +61,7 @@ fn fit<'a>(
     let is_sure = |at: usize| read.get(at).is_some_and(|(guess, _)| guess.confidence >= SURE);
     // What passes for a word in the midst of a scrawl is chance.
     let is_scrawl = !(0..read.len()).any(is_sure) && read.iter().any(|(guess, _)| guess.confidence < LEGIBLE);
-    let is_kept = |(at, (guess, blots)): (usize, &(Guess, Vec<&Blot>))| {
+    let is_kept = |(at, (guess, blots)): (usize, &(OcrWord, Vec<&Blot>))| {
         let height = bounds(blots).map_or(0, Area::height);
         let is_last_word = at > 0 && at + 1 == read.len() && guess.text.len() > 5;
         let is_in_print =
@@ -86,7 +82,7 @@ fn fit<'a>(
     (read, rest)
 }
 
-fn measure(page: &Page, line: &[(Guess, Vec<&Blot>)]) -> Vec<Weighed> {
+fn measure(page: &Page, line: &[(OcrWord, Vec<&Blot>)]) -> Vec<WeighedWord> {
     let letters =
         || line.iter().flat_map(|(_, blots)| blots).filter(|blot| is_letter(blot)).map(|it| it.area);
     let baseline = quantile(letters().map(|area| area.bottom), 0.35).unwrap_or(line[0].0.area.bottom);
@@ -99,7 +95,7 @@ fn measure(page: &Page, line: &[(Guess, Vec<&Blot>)]) -> Vec<Weighed> {
         None => quantile(letters().map(|area| baseline - area.top), 0.3).unwrap_or(LETTER) as f32 / 0.5,
     };
     let size = size.max(LETTER as f32 / 2.0);
-    let word = |(guess, blots): &(Guess, Vec<&Blot>)| {
+    let word = |(guess, blots): &(OcrWord, Vec<&Blot>)| {
         let area = bounds(blots).unwrap_or(guess.area);
         let [left, _, right, _] = area.in_points();
         let word = Word {

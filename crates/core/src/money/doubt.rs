@@ -1,17 +1,7 @@
 //! Amounts that can be read two ways, and what settles them.
 
-use super::{Context, Money, find};
-
-/// Why an amount may not be what it seems, from the least grave up.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Doubt {
-    /// A letter stands for a digit or a space parts the figure, and it has only one reading.
-    Mended,
-    /// Its point, as in "£1.250", may group thousands or be a decimal point.
-    Point,
-    /// It is damaged and has more than one reading.
-    Garbled,
-}
+use super::parse::{Context, find};
+use super::value::{Doubt, Money};
 
 /// Whether an amount's figure, such as "£1.250", can be read in more than one way.
 pub fn is_ambiguous(money: &Money) -> bool {

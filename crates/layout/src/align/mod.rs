@@ -1,19 +1,18 @@
 //! Finds a template's pieces in a layout. Whatever is left over was entered.
 
 pub(crate) mod order;
+mod owner;
 mod repeats;
 
+use self::owner::Owner;
 use crate::lines::Layout;
 use crate::template::Template;
-use crate::words::Phrase;
+use crate::words::phrase::Phrase;
 
 /// A piece of which less than half is there counts all the same if this many of its terms are.
 const LONG_RUN: usize = 8;
 /// An edition's wording, or OCR's, may be this many terms longer than what it stands for.
 const SLACK: usize = 3;
-
-/// Which piece a token is printed in, and whether that piece stands here for a second time.
-type Owner = Option<(usize, bool)>;
 
 /// Where a template's pieces are in one layout.
 #[derive(Debug)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Owner;
+use super::owner::Owner;
 use crate::lines::Layout;
 use crate::template::{GRAM, Template, hash};
 

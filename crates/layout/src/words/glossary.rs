@@ -22,7 +22,7 @@ const SHORTEST_FOLDED: usize = 4;
 const SHORTEST_STEM: usize = 3;
 
 #[derive(Debug)]
-struct Entry {
+struct Translation {
     /// Each word's key, and its letters if their case matters.
     words: Vec<(Key, Option<String>)>,
     meaning: &'static str,
@@ -33,7 +33,7 @@ struct Entry {
 pub struct Glossary {
     language: &'static Language,
     /// The longest come first.
-    by_first: FxHashMap<Key, Vec<Entry>>,
+    by_first: FxHashMap<Key, Vec<Translation>>,
     /// The words that may end a compound, or open one that another of them ends.
     heads: FxHashMap<Key, &'static str>,
     endings: Vec<Key>,
@@ -135,7 +135,7 @@ impl Glossary {
 
     fn new(language: &'static Language) -> Self {
         let (mut by_first, mut heads, arena) =
-            (FxHashMap::<Key, Vec<Entry>>::default(), FxHashMap::default(), Bump::new());
+            (FxHashMap::<Key, Vec<Translation>>::default(), FxHashMap::default(), Bump::new());
         for (meaning, written) in &language.words {
             for wording in written.split(',').flat_map(|it| spellings(it.trim())) {
                 let own = wording.trim_start_matches('-');
@@ -150,7 +150,7 @@ impl Glossary {
                 let word = |it: &Word| {
                     (it.spelling, it.token.is_capitalised().then(|| it.token.text.replace('.', "")))
                 };
-                let entry = Entry { words: words.iter().map(word).collect(), meaning };
+                let entry = Translation { words: words.iter().map(word).collect(), meaning };
                 by_first.entry(entry.words[0].0).or_default().push(entry);
             }
         }
@@ -163,7 +163,7 @@ impl Glossary {
     }
 
     /// The entry that some words open with.
-    fn entry(&self, words: &[Word]) -> Option<&Entry> {
+    fn entry(&self, words: &[Word]) -> Option<&Translation> {
         let is_same = |((spelling, letters), word): (&(Key, Option<String>), &Word)| {
             *spelling == word.spelling
                 && letters.as_ref().is_none_or(|it| *it == word.token.text.replace('.', ""))

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::Phrase;
+use super::phrase::Phrase;
 
 const SLOTS: usize = 64;
 
