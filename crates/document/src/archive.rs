@@ -1,7 +1,6 @@
 //! A ZIP archive, whose members are inflated one at a time and within the file's budget.
 
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::io::{Cursor, Write};
 
 use affiant_core::{Error, ErrorCode};
@@ -9,11 +8,8 @@ use rustc_hash::FxHashSet;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use crate::errors::damaged;
 use crate::limits::Budget;
-
-pub(crate) fn damaged(cause: impl Display) -> Error {
-    Error::new(ErrorCode::Corrupt, format!("the file is damaged ({cause}); ask for it to be sent again"))
-}
 
 pub(crate) struct Archive<'a> {
     zip: ZipArchive<Cursor<Cow<'a, [u8]>>>,

@@ -87,6 +87,20 @@ mod tests {
         }
     }
 
+    /// The detector alone reads the first two wrongly, and the last too if it is told to expect English.
+    #[test]
+    fn code_pages_are_told_apart_in_short_texts() {
+        let polish = "Oświadczenie o korzyściach. Jestem członkiem zarządu spółki Żuraw sp. z o.o. w Łodzi.";
+        let saved = [
+            ("Name,Value\nTarn plc,£500\n", WINDOWS_1252),
+            ("Name,Value\rZoë Quill,£500\rRené Fell,Nil\r", MACINTOSH),
+            (polish, encoding_rs::WINDOWS_1250),
+        ];
+        for (text, encoding) in saved {
+            assert_eq!(decode(&encoding.encode(text).0).unwrap(), text.replace('\r', "\n"));
+        }
+    }
+
     #[test]
     fn binary_data_is_refused() {
         let bytes: Vec<u8> = (0..=255).cycle().take(2000).collect();

@@ -41,10 +41,12 @@ pub(crate) fn container(bytes: &[u8]) -> Result<Container, Error> {
     if bytes.starts_with(b"{\\rtf") {
         return Ok(Container::Rtf);
     }
-    if bytes.starts_with(b"From ") && bytes.splitn(2, |&byte| byte == b'\n').nth(1).is_some_and(is_mail) {
+    if bytes.starts_with(b"From ")
+        && bytes.splitn(2, |&byte| byte == b'\n').nth(1).is_some_and(has_mail_headers)
+    {
         return Ok(Container::Mailbox);
     }
-    if is_mail(bytes) {
+    if has_mail_headers(bytes) {
         return Ok(Container::Mail);
     }
     // PDF readers accept up to a kilobyte of anything before the header.
@@ -60,7 +62,7 @@ pub(crate) fn container(bytes: &[u8]) -> Result<Container, Error> {
 }
 
 /// Whether the file opens with headers that a mail program wrote. A person may type "From:" and "Subject:".
-fn is_mail(bytes: &[u8]) -> bool {
+fn has_mail_headers(bytes: &[u8]) -> bool {
     const TRANSPORT: [&str; 6] =
         ["mime-version", "content-type", "received", "message-id", "return-path", "delivered-to"];
     const ADDRESSING: [&str; 3] = ["from", "to", "subject"];
@@ -113,4 +115,19 @@ pub(crate) fn is_markdown(text: &str) -> bool {
         || text.contains("<!--")
         || text.contains("~~")
         || (text.contains("**") && text.lines().any(has_bold))
+}
+
+/// Whether a file needs a parser other than those for plain text, Markdown, HTML and CSV.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    !bytes.is_empty() && !matches!(container(bytes), Ok(Container::Text))
+}
+
+/// Whether a text has pictures inside it, as a page of HTML may.
+pub fn has_pictures(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(bytes).contains(";base64,")
+}
+
+/// Whether a file is an e-mail.
+pub fn is_mail(bytes: &[u8]) -> bool {
+    matches!(container(bytes), Ok(Container::Mail))
 }

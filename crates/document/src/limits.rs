@@ -4,6 +4,8 @@ use std::io::{self, Read, Write};
 
 use affiant_core::{Error, ErrorCode};
 
+use crate::errors::damaged;
+
 /// Archives and e-mails inside one another.
 pub(crate) const DEEPEST_NESTING: usize = 8;
 /// Members and attachments, at all depths together.
@@ -75,7 +77,7 @@ impl Budget {
         if inflated > LARGEST_MEMBER {
             return Err(too_large());
         }
-        copied.map(drop).map_err(crate::archive::damaged)
+        copied.map(drop).map_err(damaged)
     }
 }
 

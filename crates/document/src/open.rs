@@ -8,12 +8,15 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::archive::Archive;
+use crate::decode::decode;
 use crate::detect::{self, Container};
+use crate::errors::empty;
 use crate::limits::{self, Budget, DEEPEST_NESTING};
 use crate::mail::{self, Content, Mail};
 use crate::model::Document;
-use crate::office::{self, Contents};
-use crate::pdf;
+use crate::office::contents::Contents;
+use crate::text::plain;
+use crate::{delimited, html, markdown, office, pdf, picture};
 
 /// The name of the part that is an e-mail's own text. No other part has it.
 pub const MESSAGE: &str = "message";
@@ -39,19 +42,34 @@ pub fn open(file: &str, bytes: &[u8]) -> Vec<Opened> {
     opener.opened
 }
 
-/// Whether a file needs a parser other than those for plain text, Markdown, HTML and CSV.
-pub fn is_binary(bytes: &[u8]) -> bool {
-    !bytes.is_empty() && !matches!(detect::container(bytes), Ok(Container::Text))
+/// Reads a file's bytes. `file` is the name that evidence carries; the type comes from the content, and the
+/// name's ending only settles texts that could be two things.
+pub fn read(file: &str, bytes: &[u8]) -> Result<Document, Error> {
+    let mut document = match detect::container(bytes)? {
+        Container::Pdf => pdf::read(bytes)?,
+        Container::Picture => picture::read(bytes)?,
+        Container::Rtf => office::rtf::read(bytes)?,
+        Container::Zip | Container::Compound | Container::Mail | Container::Mailbox => only(file, bytes)?,
+        Container::Text => read_text(file, decode(bytes)?)?,
+    };
+    if document.source.text().trim().is_empty() {
+        return Err(empty());
+    }
+    document.source.set_file(file);
+    Ok(document)
 }
 
-/// Whether a text has pictures inside it, as a page of HTML may.
-pub fn has_pictures(bytes: &[u8]) -> bool {
-    String::from_utf8_lossy(bytes).contains(";base64,")
-}
-
-/// Whether a file is an e-mail.
-pub fn is_mail(bytes: &[u8]) -> bool {
-    matches!(detect::container(bytes), Ok(Container::Mail))
+fn read_text(file: &str, text: String) -> Result<Document, Error> {
+    let extension = file.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).unwrap_or_default();
+    Ok(if detect::is_html(&text) {
+        html::read(&text, &|_| None)?
+    } else if let Some(delimiter) = delimited::sniff(&text, matches!(extension.as_str(), "csv" | "tsv")) {
+        delimited::read(&text, delimiter)
+    } else if detect::is_markdown(&text) || matches!(extension.as_str(), "md" | "markdown") {
+        markdown::read(&text)
+    } else {
+        plain(text)
+    })
 }
 
 /// The content of an archive's member or an e-mail's attachment, by the name that [`open`] gives it.
@@ -62,10 +80,15 @@ pub(crate) fn member(bytes: &[u8], part: &str) -> Option<Vec<u8>> {
 }
 
 /// The document in a file that could hold several.
-pub(crate) fn only(file: &str, bytes: &[u8]) -> Result<Document, Error> {
+fn only(file: &str, bytes: &[u8]) -> Result<Document, Error> {
     let several = |_| Error::new(ErrorCode::UnsupportedFormat, "the file holds several documents; name one");
     let [opened] = <[Opened; 1]>::try_from(open(file, bytes)).map_err(several)?;
     opened.document
+}
+
+/// The documents that can be read in a file which is embedded in another.
+fn embedded(bytes: &[u8]) -> Vec<Document> {
+    open("", bytes).into_iter().flat_map(|it| it.document).collect()
 }
 
 fn sha256(bytes: &[u8]) -> String {
@@ -103,11 +126,13 @@ impl Opener {
             Container::Zip => {
                 let mut archive = Archive::new(bytes)?;
                 match office::kind(&archive) {
-                    Some(kind) => office::read_package(kind, bytes, &mut archive, &mut self.budget)?,
+                    Some(kind) => {
+                        office::read_package(kind, bytes, &mut archive, &mut self.budget, embedded)?
+                    }
                     None => return self.archive(archive, sha256),
                 }
             }
-            _ => Contents::One(Box::new(crate::read(name, bytes)?)),
+            _ => Contents::One(Box::new(read(name, bytes)?)),
         };
         match contents {
             Contents::One(document) => self.push(None, sha256, Ok(*document)),

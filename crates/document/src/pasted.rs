@@ -78,15 +78,16 @@ pub(crate) fn unreadable(builder: &mut Builder, style: Style) {
     builder.text(&format!(" {UNREADABLE} "), style);
 }
 
+/// Gives the documents in an embedded file. That may be of any format, so the caller that knows them all passes it in.
+pub(crate) type OpenEmbedded = fn(&[u8]) -> Vec<Document>;
+
 /// Writes an embedded file, such as a sheet. Returns whether it could be read. A file inside that one can't.
-pub(crate) fn file(builder: &mut Builder, bytes: &[u8], style: Style) -> bool {
+pub(crate) fn file(builder: &mut Builder, bytes: &[u8], open: OpenEmbedded, style: Style) -> bool {
     if IS_EMBEDDED.replace(true) {
         return false;
     }
-    let parts = std::panic::catch_unwind(|| crate::open("", bytes)).unwrap_or_default();
+    let documents = std::panic::catch_unwind(|| open(bytes)).unwrap_or_default();
     IS_EMBEDDED.set(false);
-    let mut documents = parts.iter().flat_map(|it| &it.document).peekable();
-    let is_read = documents.peek().is_some();
-    documents.for_each(|it| builder.embed(it, style));
-    is_read
+    documents.iter().for_each(|it| builder.embed(it, style));
+    !documents.is_empty()
 }

@@ -5,7 +5,8 @@ use affiant_scan::{Known, Scan};
 
 use crate::builder::Builder;
 use crate::model::{Document, Format, Page, Style};
-use crate::pdf::layout::{self, Rect, Sheet, Word};
+use crate::pdf::layout;
+use crate::pdf::layout::sheet::{Rect, Sheet, Word};
 
 /// A picture's resolution is often missing or wrong, so its longer side is taken to be A4's, in points.
 const LONGER_SIDE: f32 = 842.0;

@@ -56,11 +56,13 @@ pub(crate) fn find(document: &Document, marked: Vec<Span>) -> Vec<Span> {
 
 #[cfg(test)]
 mod tests {
+    use crate::text::plain;
+
     const HEAD: &str = "From: Ada Quill\nDate: 2025-03-17\nSubject: @\n\nOwn words\n\n";
     const EARLIER: &str = "From: Clerk\nSent: 10 March 2025\nTo: Ada\nSubject: Interests\n\nShares: None";
 
     fn is_quoted(subject: &str, rest: &str) -> bool {
-        let document = crate::plain(HEAD.replace('@', subject) + rest);
+        let document = plain(HEAD.replace('@', subject) + rest);
         let at = |word| document.source.text().find(word).unwrap();
         assert!(!document.is_quoted(at("Own")));
         document.is_quoted(at("None"))

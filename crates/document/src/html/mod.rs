@@ -1,6 +1,7 @@
 //! HTML: what a browser would show, including the state of form controls.
 
 mod nesting;
+mod node;
 mod picture;
 mod style;
 mod xbrl;
@@ -9,9 +10,10 @@ use affiant_core::Error;
 use ego_tree::NodeRef;
 use ego_tree::iter::Edge;
 use scraper::node::Element;
-use scraper::{ElementRef, Html, Node};
+use scraper::{Html, Node};
 
-use self::style::{Look, Sheet};
+use self::node::{is, text_of};
+use self::style::{Look, StyleSheet};
 use self::xbrl::Facts;
 use crate::builder::Builder;
 use crate::model::{Document, Format, Kind, Style};
@@ -86,21 +88,13 @@ pub(crate) fn read(source: &str, attached: &dyn Fn(&str) -> Option<Vec<u8>>) -> 
 pub(crate) fn style_of_tag(tag: &str) -> Option<Style> {
     let fragment = Html::parse_fragment(tag);
     let element = fragment.root_element().children().find_map(|node| node.value().as_element())?;
-    Some(Look::default().inside(element, &Sheet::default()).shown()).filter(|style| !style.is_empty())
-}
-
-fn is(node: NodeRef<Node>, names: &[&str]) -> bool {
-    node.value().as_element().is_some_and(|element| names.contains(&element.name()))
-}
-
-fn text_of(node: NodeRef<Node>) -> String {
-    ElementRef::wrap(node).map(|element| element.text().collect()).unwrap_or_default()
+    Some(Look::default().inside(element, &StyleSheet::default()).shown()).filter(|style| !style.is_empty())
 }
 
 #[derive(Default)]
 struct Walker {
     builder: Builder,
-    sheet: Sheet,
+    sheet: StyleSheet,
     facts: Facts,
     page_breaks: Vec<usize>,
     looks: Vec<Look>,

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use scraper::node::Element;
 
 use crate::model::Style;
+use crate::ticks::may_be_empty_box;
 
 /// Class names that common style sheets give these meanings.
 const HIDING: [&str; 6] = ["hidden", "d-none", "sr-only", "visually-hidden", "invisible", "hide"];
@@ -12,9 +13,9 @@ const MUTED: [&str; 9] =
 
 /// The declarations of rules whose selector is one class or id, by that selector.
 #[derive(Default)]
-pub(super) struct Sheet(FxHashMap<String, String>);
+pub(super) struct StyleSheet(FxHashMap<String, String>);
 
-impl Sheet {
+impl StyleSheet {
     pub(super) fn add(&mut self, css: &str) {
         // Rules inside `@media` apply only sometimes, so only the top level counts.
         let (mut depth, mut start, mut selectors) = (0_usize, 0, "");
@@ -67,7 +68,7 @@ impl Look {
         style
     }
 
-    pub(super) fn inside(mut self, element: &Element, sheet: &Sheet) -> Look {
+    pub(super) fn inside(mut self, element: &Element, sheet: &StyleSheet) -> Look {
         self.is_page = !matches!(element.name(), "span" | "font" | "mark" | "p" | "td" | "b" | "i" | "u");
         self.is_raised = element.name() == "sup";
         // An empty element that a style sheet or an icon font draws as a box.
@@ -148,9 +149,7 @@ impl Look {
                     .into_iter()
                     .find(|it| value.contains(&it.to_ascii_lowercase().replace(' ', "")))
             }
-            "list-style" | "list-style-type" => {
-                self.bullet = value.chars().find(|&c| crate::may_be_empty_box(c))
-            }
+            "list-style" | "list-style-type" => self.bullet = value.chars().find(|&c| may_be_empty_box(c)),
             "background" | "background-color" | "background-image" => {
                 self.backed = !is_white && value != "none";
                 self.on_black = is_black && !self.is_page;

@@ -5,7 +5,7 @@ use ego_tree::NodeRef;
 use rustc_hash::FxHashMap;
 use scraper::Node;
 
-use super::text_of;
+use super::node::text_of;
 use crate::model::Tag;
 
 #[derive(Default)]

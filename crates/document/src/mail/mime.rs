@@ -7,7 +7,7 @@ use mail_parser::mailbox::mbox::MessageIterator;
 use mail_parser::{Address, DateTime, Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::{Attachment, Content, Mail, escaped, person};
-use crate::archive::damaged;
+use crate::errors::damaged;
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Mail, Error> {
     let message =

@@ -5,8 +5,9 @@ use mail_parser::DateTime;
 use msg_parser::{Outlook, Person};
 
 use super::{Attachment, Content, Mail, mime, person};
-use crate::archive::damaged;
+use crate::errors::damaged;
 use crate::limits::{DEEPEST_NESTING, exceeded};
+use crate::office::rtf::html::wrapped_html;
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Mail, Error> {
     Ok(mail(Outlook::from_slice(bytes).map_err(damaged)?, 0))
@@ -42,7 +43,7 @@ fn mail(message: Outlook, depth: usize) -> Mail {
             .and_then(|it| crate::decode(&it).ok())
             .or_else(|| Some(message.html.clone()))
             .and_then(|it| filled(&it))
-            .or_else(|| crate::office::rtf::wrapped_html(&message.rtf_decompressed()?))
+            .or_else(|| wrapped_html(&message.rtf_decompressed()?))
             .unwrap_or_default(),
         attachments: message.attachments.iter().map(attachment).collect(),
         plain: message.body.replace('\0', ""),

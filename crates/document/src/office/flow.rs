@@ -6,7 +6,7 @@ use crate::limits::DEEPEST_XML;
 
 /// How some text is set. Colours are in hexadecimal.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Look {
+pub(super) struct RunFormat {
     pub(super) font: String,
     /// In half-points.
     pub(super) size: Option<u32>,
@@ -21,7 +21,7 @@ pub(super) struct Look {
     pub(super) is_raised: bool,
 }
 
-impl Look {
+impl RunFormat {
     pub(super) fn run(&self, content: Element) -> Element {
         let switches = [
             ("b", self.is_bold),
@@ -52,7 +52,7 @@ impl Look {
 
 /// What a paragraph is, apart from its text.
 #[derive(Clone, Default)]
-pub(super) struct Setting {
+pub(super) struct ParagraphFormat {
     /// From 0.
     pub(super) heading: Option<u8>,
     /// Its number or bullet, and the font of that.
@@ -60,7 +60,7 @@ pub(super) struct Setting {
     pub(super) is_shaded: bool,
 }
 
-impl Setting {
+impl ParagraphFormat {
     pub(super) fn paragraph(&self, runs: Vec<Element>) -> Element {
         let own = [
             self.heading.map(|it| Element::property("outlineLvl", it)),
@@ -77,14 +77,14 @@ fn shading() -> Element {
 
 /// How a cell stands in its table.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Slot {
+pub(super) struct CellFormat {
     pub(super) continues_above: bool,
     /// How many more columns it takes.
     pub(super) further: usize,
     pub(super) is_shaded: bool,
 }
 
-impl Slot {
+impl CellFormat {
     pub(super) fn cell(self, blocks: Vec<Element>) -> Element {
         let own = [
             self.continues_above.then(|| Element::named("vMerge", [])),
@@ -96,7 +96,7 @@ impl Slot {
 }
 
 /// A legacy form field: a tick box, a list with the entry that it shows, or a place for text.
-pub(super) enum Field {
+pub(super) enum FormField {
     /// `None` where the file does not say whether it is ticked.
     Tick(Option<bool>),
     List {
@@ -108,24 +108,26 @@ pub(super) enum Field {
     },
 }
 
-impl Field {
+impl FormField {
     /// The runs that stand before the field's text. [`Field::end`] comes after it.
-    pub(super) fn begin(self, look: &Look) -> Vec<Element> {
+    pub(super) fn begin(self, look: &RunFormat) -> Vec<Element> {
         let data = match self {
-            Field::Tick(None) => {
+            FormField::Tick(None) => {
                 return vec![look.text(&format!(" {} ", crate::ticks::UNKNOWN_MARK)), mark("begin", None)];
             }
-            Field::Tick(Some(is_ticked)) => {
+            FormField::Tick(Some(is_ticked)) => {
                 Element::named("checkBox", [Element::property("checked", is_ticked)])
             }
-            Field::List { entries, chosen } => {
+            FormField::List { entries, chosen } => {
                 let entries = entries.into_iter().map(|it| Element::property("listEntry", it));
                 Element::named(
                     "ddList",
                     entries.chain(chosen.filter(|&it| it > 0).map(|it| Element::property("result", it))),
                 )
             }
-            Field::Text { default } => Element::named("textInput", [Element::property("default", default)]),
+            FormField::Text { default } => {
+                Element::named("textInput", [Element::property("default", default)])
+            }
         };
         vec![mark("begin", Some(Element::named("ffData", [data]))), mark("separate", None)]
     }
@@ -170,14 +172,14 @@ pub(super) struct Flow {
     row: Vec<Vec<Element>>,
     table: Vec<Element>,
     /// The text since the look last changed.
-    open: (String, Look),
+    open: (String, RunFormat),
 }
 
 impl Flow {
     /// Stories inside one another, as a text box in a note is, nest no deeper than this.
     pub(super) const DEEPEST: usize = DEEPEST_XML / 10;
 
-    pub(super) fn text(&mut self, text: &str, look: &Look) {
+    pub(super) fn text(&mut self, text: &str, look: &RunFormat) {
         if self.open.1 != *look {
             self.close();
             self.open.1 = look.clone();
@@ -195,7 +197,7 @@ impl Flow {
         self.runs.extend(runs);
     }
 
-    pub(super) fn end_paragraph(&mut self, setting: &Setting, is_in_cell: bool) {
+    pub(super) fn end_paragraph(&mut self, setting: &ParagraphFormat, is_in_cell: bool) {
         self.close();
         let paragraph = setting.paragraph(std::mem::take(&mut self.runs));
         if is_in_cell {
@@ -206,13 +208,13 @@ impl Flow {
         }
     }
 
-    pub(super) fn end_cell(&mut self, setting: &Setting) {
+    pub(super) fn end_cell(&mut self, setting: &ParagraphFormat) {
         self.end_paragraph(setting, true);
         self.row.push(std::mem::take(&mut self.cell));
     }
 
-    pub(super) fn end_row(&mut self, slots: &[Slot]) {
-        let slots = slots.iter().copied().chain(std::iter::repeat(Slot::default()));
+    pub(super) fn end_row(&mut self, slots: &[CellFormat]) {
+        let slots = slots.iter().copied().chain(std::iter::repeat(CellFormat::default()));
         self.table.push(Element::named(
             "tr",
             self.row.drain(..).zip(slots).map(|(blocks, slot)| slot.cell(blocks)),
@@ -230,7 +232,7 @@ impl Flow {
     }
 
     pub(super) fn finish(mut self) -> Vec<Element> {
-        self.end_paragraph(&Setting::default(), false);
+        self.end_paragraph(&ParagraphFormat::default(), false);
         self.blocks
     }
 }

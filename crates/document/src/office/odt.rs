@@ -3,11 +3,13 @@
 use affiant_core::Error;
 use rustc_hash::FxHashMap;
 
-use super::docx::{Parts, spell};
-use super::flow::{self, Field, Look, Setting, Slot};
+use super::docx::Parts;
+use super::docx::numbering::spell;
+use super::flow::{self, CellFormat, FormField, ParagraphFormat, RunFormat};
+use super::ink;
+use super::length::points;
 use super::opendocument::{self, Control, OpenDocument};
 use super::xml::Element;
-use super::{ink, points};
 use crate::model::{Document, Format};
 
 const LEVELS: usize = 10;
@@ -70,8 +72,8 @@ impl Reader<'_> {
                 }
                 "frame" | "custom-shape" | "control" => {
                     let mut runs = Vec::new();
-                    self.drawn(child, &Look::default(), &mut runs);
-                    blocks.push(Setting::default().paragraph(runs));
+                    self.drawn(child, &RunFormat::default(), &mut runs);
+                    blocks.push(ParagraphFormat::default().paragraph(runs));
                 }
                 "tracked-changes" | "forms" => {}
                 _ if child.attribute("display") == Some("none") => {}
@@ -129,7 +131,7 @@ impl Reader<'_> {
             .or_else(|| self.next_label(("Outline", heading.filter(|_| is_counted)?.into()), None));
         let mut runs = Vec::new();
         self.inline(paragraph, &[paragraph.attribute("style-name")], &mut runs);
-        Setting { heading, label, is_shaded: self.is_shaded(paragraph) }.paragraph(runs)
+        ParagraphFormat { heading, label, is_shaded: self.is_shaded(paragraph) }.paragraph(runs)
     }
 
     fn rows(&mut self, within: &Element) -> Vec<Element> {
@@ -148,7 +150,7 @@ impl Reader<'_> {
                         cell.number::<usize>("number-rows-spanned").map(|it| (column, at.saturating_add(it))),
                     );
                     let blocks = if cell.name == "table-cell" { self.blocks(cell, None) } else { Vec::new() };
-                    Slot { continues_above, further: 0, is_shaded: self.is_shaded(cell) }.cell(blocks)
+                    CellFormat { continues_above, further: 0, is_shaded: self.is_shaded(cell) }.cell(blocks)
                 },
             );
             rows.push(Element::named("tr", cells.collect::<Vec<_>>()));
@@ -156,10 +158,10 @@ impl Reader<'_> {
         rows
     }
 
-    fn look(&self, styles: &[Option<&str>]) -> Look {
+    fn look(&self, styles: &[Option<&str>]) -> RunFormat {
         let property = |name| self.file.property(styles, name);
         let is_on = |name| property(name).is_some_and(|it| it != "none");
-        Look {
+        RunFormat {
             font: property("font-name").unwrap_or_default().to_owned(),
             size: property("font-size").and_then(points).map(|it| (2.0 * it) as u32),
             colour: property("color").map(str::to_owned),
@@ -194,15 +196,15 @@ impl Reader<'_> {
         }
     }
 
-    fn drawn(&mut self, drawn: &Element, look: &Look, runs: &mut Vec<Element>) {
+    fn drawn(&mut self, drawn: &Element, look: &RunFormat, runs: &mut Vec<Element>) {
         let size = opendocument::size(drawn);
         match (self.file.control(drawn), drawn.child("image")) {
             (Some(Control::Tick(is_ticked, label)), _) => {
                 runs.push(look.text(&format!(" {} {label} ", if is_ticked { '☒' } else { '☐' })))
             }
             (Some(Control::Entry(text)), _) => {
-                runs.extend(Field::Text { default: String::new() }.begin(look));
-                runs.extend([look.text(text), Field::end()]);
+                runs.extend(FormField::Text { default: String::new() }.begin(look));
+                runs.extend([look.text(text), FormField::end()]);
             }
             (None, Some(image)) => runs.push(look.run(flow::drawing(image.attribute("href"), size))),
             (None, None) if drawn.all_text().trim().is_empty() => {
@@ -214,21 +216,21 @@ impl Reader<'_> {
 }
 
 /// A form field as Word has them.
-fn field(mark: &Element, look: &Look) -> Vec<Element> {
+fn field(mark: &Element, look: &RunFormat) -> Vec<Element> {
     let values = |name| {
         mark.all("param")
             .filter(move |it| it.attribute("name") == Some(name))
             .filter_map(|it| it.attribute("value"))
     };
     let own = match mark.attribute("type").and_then(|it| it.rsplit('.').next()) {
-        Some("FORMCHECKBOX") => Field::Tick(Some(values("Checkbox_Checked").any(|it| it == "true"))),
-        Some("FORMDROPDOWN") => Field::List {
+        Some("FORMCHECKBOX") => FormField::Tick(Some(values("Checkbox_Checked").any(|it| it == "true"))),
+        Some("FORMDROPDOWN") => FormField::List {
             entries: values("Dropdown_ListEntry").map(str::to_owned).collect(),
             chosen: values("Dropdown_Selected").find_map(|it| it.parse().ok()),
         },
-        Some("FORMTEXT") => Field::Text { default: String::new() },
-        None => return vec![Field::end()],
+        Some("FORMTEXT") => FormField::Text { default: String::new() },
+        None => return vec![FormField::end()],
         Some(_) => return Vec::new(),
     };
-    own.begin(look).into_iter().chain((mark.name == "fieldmark").then(Field::end)).collect()
+    own.begin(look).into_iter().chain((mark.name == "fieldmark").then(FormField::end)).collect()
 }

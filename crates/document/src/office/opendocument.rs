@@ -3,8 +3,9 @@
 use affiant_core::Error;
 use rustc_hash::FxHashMap;
 
+use super::length::points;
+use super::package::{Media, Package};
 use super::xml::Element;
-use super::{Contents, Media, Package, locked, odt, points, sheet, unsupported};
 
 /// Styles may inherit in a circle.
 const LONGEST_CHAIN: usize = 16;
@@ -23,50 +24,45 @@ pub(super) enum Control<'a> {
     Entry(&'a str),
 }
 
-pub(super) fn read(package: &mut Package) -> Result<Contents, Error> {
-    if package.xml("META-INF/manifest.xml")?.find("encryption-data").is_some() {
-        return Err(locked());
-    }
-    let (content, shared) = (package.xml("content.xml")?, package.xml("styles.xml")?);
-    let mut media = Media::default();
-    for path in content
-        .descendants()
-        .filter(|it| matches!(it.name.as_str(), "image" | "object-ole"))
-        .filter_map(|it| it.attribute("href"))
-    {
-        if let Some(index) =
-            package.archive.find(path.trim_start_matches("./")).filter(|_| !media.contains_key(path))
-        {
-            media.insert(path.to_owned(), package.bytes(index)?);
-        }
-    }
-    let lists = ["styles", "automatic-styles"]
-        .into_iter()
-        .filter_map(|it| shared.child(it))
-        .chain(content.child("automatic-styles"));
-    let controls = content.descendants().filter(|it| it.name == "forms").flat_map(Element::descendants);
-    let file = OpenDocument {
-        styles: lists
-            .flat_map(|it| &it.children)
-            .map(|it| (it.attribute("name").unwrap_or(&it.name), it))
-            .collect(),
-        controls: controls.filter_map(|it| Some((it.attribute("id")?, it))).collect(),
-        media,
-    };
-    let body = content.child("body");
-    match (body.and_then(|it| it.child("spreadsheet")), body.and_then(|it| it.child("text"))) {
-        (Some(book), _) => sheet::ods::read(book, &file),
-        (_, Some(text)) => Ok(Contents::One(Box::new(odt::read(text, &shared, file)?))),
-        _ => Err(unsupported("an OpenDocument presentation or drawing; save it as PDF")),
-    }
-}
-
 /// The width and height of a frame or a shape, in points.
 pub(super) fn size(drawn: &Element) -> Option<(f32, f32)> {
     points(drawn.attribute("width")?).zip(points(drawn.attribute("height")?))
 }
 
 impl<'a> OpenDocument<'a> {
+    /// `shared` is the root of `styles.xml`.
+    pub(super) fn new(
+        package: &mut Package,
+        content: &'a Element,
+        shared: &'a Element,
+    ) -> Result<Self, Error> {
+        let mut media = Media::default();
+        for path in content
+            .descendants()
+            .filter(|it| matches!(it.name.as_str(), "image" | "object-ole"))
+            .filter_map(|it| it.attribute("href"))
+        {
+            if let Some(index) =
+                package.archive.find(path.trim_start_matches("./")).filter(|_| !media.contains_key(path))
+            {
+                media.insert(path.to_owned(), package.bytes(index)?);
+            }
+        }
+        let lists = ["styles", "automatic-styles"]
+            .into_iter()
+            .filter_map(|it| shared.child(it))
+            .chain(content.child("automatic-styles"));
+        let controls = content.descendants().filter(|it| it.name == "forms").flat_map(Element::descendants);
+        Ok(Self {
+            styles: lists
+                .flat_map(|it| &it.children)
+                .map(|it| (it.attribute("name").unwrap_or(&it.name), it))
+                .collect(),
+            controls: controls.filter_map(|it| Some((it.attribute("id")?, it))).collect(),
+            media,
+        })
+    }
+
     /// A property of the first of some styles that has it, or inherits it.
     pub(super) fn property(&self, styles: &[Option<&str>], name: &str) -> Option<&'a str> {
         styles.iter().flatten().find_map(|&style| {

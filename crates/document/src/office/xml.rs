@@ -8,7 +8,7 @@ use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::archive::damaged;
+use crate::errors::damaged;
 use crate::limits::{DEEPEST_XML, MOST_XML_NODES, exceeded};
 
 /// An element, or with no name a piece of text.

@@ -3,7 +3,8 @@
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{Array, Dict, Object, Stream};
 
-use super::paint::text;
+use super::paint::annotations::text;
+use crate::detect::is_binary;
 
 /// Each file's name and content.
 pub(crate) type Files = Vec<(String, Vec<u8>)>;
@@ -28,7 +29,7 @@ pub(super) fn documents(pdf: &Pdf) -> (Files, bool) {
     for (name, bytes) in specifications.iter().filter_map(file) {
         let is_text =
             [".txt", ".csv", ".htm", ".html", ".md"].iter().any(|it| name.to_lowercase().ends_with(it));
-        if (is_text || crate::is_binary(&bytes)) && files.iter().all(|it| it.1 != bytes) {
+        if (is_text || is_binary(&bytes)) && files.iter().all(|it| it.1 != bytes) {
             files.push((name, bytes));
         }
     }

@@ -1,7 +1,7 @@
 //! Judges how well text shows against what is painted under and over it.
 
-use super::layout::Rect;
-use super::paint::{AreaKind, Canvas, Glyph, Ink, Rgb};
+use super::layout::sheet::Rect;
+use super::paint::canvas::{AreaKind, Canvas, Glyph, Ink, Rgb};
 
 /// The page is cut into this many tiles each way, so a word is compared only with areas near it.
 const TILES: usize = 16;

@@ -18,11 +18,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use affiant_core::{Error, ErrorCode};
 
+use self::layout::sheet::{Rect, Sheet, Word};
+use self::layout::values::gather;
+use self::scanned::Outcome;
 use crate::builder::Builder;
 use crate::model::{Document, Format, Notice, Page};
 use crate::picture;
-use layout::Sheet;
-use scanned::Outcome;
 
 /// In a PDF of more pages than this, the pictures among typed text are charts and photographs.
 const LONGEST_FORM: usize = 60;
@@ -71,7 +72,7 @@ fn pages(pdf: &hayro::hayro_syntax::Pdf) -> Result<Document, Error> {
             Outcome::Unread(cause) => {
                 found = scanned::without_layer(&mut canvas, &fonts, page);
                 // The answer that the page before ends in may go on here.
-                let middle = layout::Rect::new(
+                let middle = Rect::new(
                     0.3 * canvas.width,
                     0.5 * canvas.height,
                     0.7 * canvas.width,
@@ -114,9 +115,9 @@ fn pages(pdf: &hayro::hayro_syntax::Pdf) -> Result<Document, Error> {
             }
         });
     }
-    let is_scanned = |word: &layout::Word| builder.pages[word.page as usize - 1].scanned;
+    let is_scanned = |word: &Word| builder.pages[word.page as usize - 1].scanned;
     picture::settle_sizes(sheets.iter_mut().filter(|sheet| sheet.words.first().is_some_and(is_scanned)));
-    sheets.iter_mut().for_each(layout::gather);
+    sheets.iter_mut().for_each(gather);
     layout::write(&sheets, &mut builder);
     notes.iter().for_each(|(text, page, place)| builder.pin(text, *page, *place));
     let document = builder.finish(Format::Pdf);

@@ -4,8 +4,8 @@ use affiant_core::Error;
 use affiant_scan::{Known, Picture, UNREADABLE};
 use hayro::hayro_syntax::page::Page;
 
-use super::layout::{Rect, Sheet, Word};
-use super::paint::{AreaKind, Canvas};
+use super::layout::sheet::{Rect, Sheet, Word};
+use super::paint::canvas::{AreaKind, Canvas};
 use super::scanned;
 use crate::model::Style;
 use crate::ticks::UNKNOWN_MARK;

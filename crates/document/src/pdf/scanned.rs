@@ -11,8 +11,9 @@ use hayro::hayro_syntax::page::Page;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 
-use super::layout::{Rect, Sheet, Word};
-use super::paint::{AreaKind, Canvas, Fonts, Glyph, Ink};
+use super::layout::sheet::{Rect, Sheet, Word};
+use super::paint::canvas::{AreaKind, Canvas, Glyph, Ink};
+use super::paint::fonts::Fonts;
 use super::words;
 use crate::picture;
 

@@ -1,6 +1,6 @@
 //! Stands up the headings that are printed sideways in a table's cells.
 
-use super::layout::{Rect, Sheet, Word};
+use super::layout::sheet::{Rect, Sheet, Word};
 
 /// A cell whose heading had to be turned is no wider than this, in points.
 const WIDEST: f32 = 90.0;

@@ -2,8 +2,8 @@
 
 use affiant_core::{Place, Span};
 
-use super::layout::Rect;
-use super::paint::Canvas;
+use super::layout::sheet::Rect;
+use super::paint::canvas::Canvas;
 use crate::model::Document;
 
 /// The empty text fields of a page, in shares of its width and height.

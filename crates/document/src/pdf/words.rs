@@ -3,8 +3,9 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::backdrop::Backdrop;
-use super::layout::{Field, Rect, Sheet, Word};
-use super::paint::{AreaKind, Canvas, Fonts, Glyph};
+use super::layout::sheet::{Field, Rect, Sheet, Word};
+use super::paint::canvas::{AreaKind, Canvas, Glyph};
+use super::paint::fonts::Fonts;
 use crate::model::Style;
 use crate::ticks;
 

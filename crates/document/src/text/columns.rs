@@ -3,9 +3,10 @@
 use affiant_core::Span;
 
 use super::grid::{self, GridLine};
-use super::line::{Line, Shape};
+use super::line::{Shape, TypedLine};
 use super::marker::marker;
 use crate::model::{Kind, Table};
+use crate::pairs::arrow;
 use crate::ticks;
 
 /// A stretch of a line between wide gaps, with the character columns it covers.
@@ -21,7 +22,7 @@ fn join(first: Segment, last: Segment) -> Segment {
 }
 
 /// Splits at each gap of two spaces or more, and at a single space that ends on one of `stops`.
-fn segments(text: &str, line: &Line, stops: &[usize]) -> Vec<Segment> {
+fn segments(text: &str, line: &TypedLine, stops: &[usize]) -> Vec<Segment> {
     let mut found: Vec<Segment> = Vec::new();
     let offset = text[line.origin..line.span.start].chars().count();
     for (column, (at, c)) in
@@ -40,7 +41,7 @@ fn segments(text: &str, line: &Line, stops: &[usize]) -> Vec<Segment> {
 }
 
 /// The segments of a line that could head a table. A gap after a number, a tick box or a sentence is none.
-fn opening(text: &str, line: &Line) -> Option<Vec<Segment>> {
+fn opening(text: &str, line: &TypedLine) -> Option<Vec<Segment>> {
     let content = &text[line.span.range()];
     if line.shape != Shape::Words
         || line.kind != Kind::Body
@@ -67,7 +68,7 @@ fn opening(text: &str, line: &Line) -> Option<Vec<Segment>> {
     });
     // Colons or arrows lined up under each other end labels; they start no column.
     let second = &text[found.get(1)?.span.range()];
-    (!second.starts_with([':', '=']) && crate::arrow(second).is_none()).then_some(found)
+    (!second.starts_with([':', '=']) && arrow(second).is_none()).then_some(found)
 }
 
 /// The column of each segment, if they all line up with `columns`.
@@ -91,7 +92,7 @@ fn place(found: &[Segment], columns: &[Segment]) -> Option<Vec<usize>> {
     Some(places)
 }
 
-fn cells(text: &str, line: &Line, columns: &[Segment], spaced: bool) -> Option<Vec<Span>> {
+fn cells(text: &str, line: &TypedLine, columns: &[Segment], spaced: bool) -> Option<Vec<Span>> {
     let content = &text[line.span.range()];
     let mut found = segments(text, line, &[]);
     // A row's number stands in the cell of its label.
@@ -130,7 +131,7 @@ fn cells(text: &str, line: &Line, columns: &[Segment], spaced: bool) -> Option<V
 }
 
 /// The table that starts at the first line, if one does, and the number of lines it takes.
-pub(super) fn table(text: &str, lines: &[Line]) -> Option<(Table, usize)> {
+pub(super) fn table(text: &str, lines: &[TypedLine]) -> Option<(Table, usize)> {
     let mut columns = opening(text, &lines[0])?;
     let mut head: Vec<Span> = columns.iter().map(|column| column.span).collect();
     // A ruler such as "------  ----" gives the columns their full widths, even one with no heading.

@@ -16,7 +16,7 @@ pub(super) enum Shape {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct TypedLine {
     /// Where columns are counted from: the line's start, or the end of its quotation marks.
     pub(super) origin: usize,
     /// Its text, without indent, bullet or ornament.
@@ -44,8 +44,8 @@ fn rule(content: &str) -> Option<char> {
     (doubled && content.chars().count() >= 3).then_some(main)
 }
 
-impl Line {
-    pub(super) fn new(text: &str, whole: Span) -> Line {
+impl TypedLine {
+    pub(super) fn new(text: &str, whole: Span) -> TypedLine {
         let (mut origin, mut kind) = (whole.start, Kind::Body);
         let raw = &text[whole.range()];
         let quoted = raw.trim_start_matches(['>', ' ']);
@@ -67,7 +67,7 @@ impl Line {
             span = Span::new(span.start + lead, span.end - tail).trim(text);
             kind = if kind == Kind::Quote { kind } else { found };
         }
-        Line {
+        TypedLine {
             origin,
             span,
             indent,

@@ -9,9 +9,9 @@ pub(crate) mod wrap;
 
 use affiant_core::{SourceText, Span};
 
-use self::line::{Line, Shape};
+use self::line::{Shape, TypedLine};
 use self::wrap::Room;
-use crate::builder::assemble;
+use crate::assemble::assemble;
 use crate::model::{Block, Document, Format, Kind, Mark, Paragraph};
 
 /// No one wraps running text narrower than this many characters.
@@ -35,9 +35,9 @@ pub(crate) fn blocks(text: &str, from: usize) -> Vec<Block> {
     let lines = text[from..].split('\n').map(|raw| {
         let whole = Span::new(start, start + raw.len());
         start = whole.end + 1;
-        Line::new(text, whole)
+        TypedLine::new(text, whole)
     });
-    let lines: Vec<Line> = lines.collect();
+    let lines: Vec<TypedLine> = lines.collect();
     let (mut blocks, mut at, mut after_gap) = (Vec::new(), 0, true);
     while let Some(line) = lines.get(at) {
         let rest = &lines[at..];
@@ -57,15 +57,15 @@ pub(crate) fn blocks(text: &str, from: usize) -> Vec<Block> {
     blocks
 }
 
-fn table(text: &str, lines: &[Line]) -> Option<(crate::model::Table, usize)> {
+fn table(text: &str, lines: &[TypedLine]) -> Option<(crate::model::Table, usize)> {
     if pipes::is_row(text, &lines[0]) { Some(pipes::table(text, lines)) } else { columns::table(text, lines) }
 }
 
-fn paragraph(text: &str, lines: &[Line], after_gap: bool) -> (Block, usize) {
+fn paragraph(text: &str, lines: &[TypedLine], after_gap: bool) -> (Block, usize) {
     /// Lines looked at to judge the width that a passage was wrapped to.
     const NEARBY: usize = 12;
     let first = &lines[0];
-    let width = |line: &Line| text[line.origin..line.span.end].chars().count();
+    let width = |line: &TypedLine| text[line.origin..line.span.end].chars().count();
     let nearby = lines.iter().take(NEARBY).take_while(|line| line.shape == Shape::Words);
     let margin = nearby.map(width).max().unwrap_or(0).max(NARROWEST);
     let (mut spans, mut taken) = (vec![first.span], 1);
@@ -152,4 +152,9 @@ fn leave_out(text: &str, blocks: &mut Vec<Block>, stretches: &[Span]) {
             true
         }
     });
+}
+
+/// A text as it is, whatever it looks like.
+pub fn plain(text: String) -> Document {
+    read(text, Format::Text, Vec::new())
 }

@@ -3,11 +3,11 @@
 use affiant_core::Span;
 
 use super::grid::{self, GridLine};
-use super::line::{BARS, Line, Shape};
+use super::line::{BARS, Shape, TypedLine};
 use super::marker::marker;
 use crate::model::Table;
 
-fn is_tabbed(text: &str, line: &Line) -> bool {
+fn is_tabbed(text: &str, line: &TypedLine) -> bool {
     let content = &text[line.span.range()];
     content.contains('\t') && content[marker(content).map_or(0, |it| it.length)..].contains('\t')
 }
@@ -16,11 +16,11 @@ fn has_bar(content: &str) -> bool {
     if content.is_ascii() { content.contains('|') } else { content.contains(BARS) }
 }
 
-pub(super) fn is_row(text: &str, line: &Line) -> bool {
+pub(super) fn is_row(text: &str, line: &TypedLine) -> bool {
     line.shape == Shape::Words && (has_bar(&text[line.span.range()]) || is_tabbed(text, line))
 }
 
-fn cells(text: &str, line: &Line, bordered: bool) -> Vec<Span> {
+fn cells(text: &str, line: &TypedLine, bordered: bool) -> Vec<Span> {
     let barred = text[line.span.range()].contains(BARS);
     let span = if barred { line.span } else { Span::new(line.origin, line.span.end) };
     let content = &text[span.range()];
@@ -41,7 +41,7 @@ fn cells(text: &str, line: &Line, bordered: bool) -> Vec<Span> {
 }
 
 /// The table that starts at the first line, and the number of lines it takes.
-pub(super) fn table(text: &str, lines: &[Line]) -> (Table, usize) {
+pub(super) fn table(text: &str, lines: &[TypedLine]) -> (Table, usize) {
     let first = &text[lines[0].span.range()];
     let bordered = first.starts_with(BARS) && first.ends_with(BARS);
     let (mut grid, mut taken, mut ruled) = (Vec::new(), 0, false);
@@ -56,7 +56,7 @@ pub(super) fn table(text: &str, lines: &[Line]) -> (Table, usize) {
         }
     }
     // Cells wrap only where they are padded to a fixed width, and never in Markdown's own tables.
-    let bars = |line: &Line| {
+    let bars = |line: &TypedLine| {
         text[line.origin..line.span.end]
             .chars()
             .enumerate()

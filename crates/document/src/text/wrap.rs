@@ -1,6 +1,7 @@
 //! Whether a line carries on the one before it.
 
 use super::marker::marker;
+use crate::pairs::arrow;
 use crate::ticks;
 
 /// No sentence, name or heading ends with one of these.
@@ -127,7 +128,7 @@ pub(crate) fn continues(before: &str, next: &str, room: Room) -> bool {
         line.split_whitespace()
             .take(4)
             .skip(1)
-            .any(|word| matches!(word, "-" | "–" | "—" | "=" | ">") || crate::arrow(word).is_some())
+            .any(|word| matches!(word, "-" | "–" | "—" | "=" | ">") || arrow(word).is_some())
     };
     if has_dash_label(before) && has_dash_label(next) {
         return false;

@@ -2,8 +2,10 @@
 
 use affiant_core::Error;
 
-use crate::archive::damaged;
-use crate::office::{locked, unsupported, word};
+use crate::errors::{damaged, locked, unsupported};
+use crate::office::binary::word;
+
+pub(super) const FONT: u16 = 0x4A4F;
 
 pub(super) fn long(data: &[u8], at: usize) -> usize {
     usize::from(word(data, at)) | usize::from(word(data, at + 2)) << 16
@@ -22,9 +24,9 @@ pub(super) fn units(data: &[u8], at: usize, count: usize) -> Vec<u16> {
     slice(data, at, 2 * count).chunks_exact(2).map(|it| word(it, 0)).collect()
 }
 
-/// The tables that are read, by their places in the file's index.
+/// The tables that are read, by their places in the File Information Block.
 #[derive(Clone, Copy)]
-pub(super) enum Table {
+pub(super) enum FibEntry {
     Styles = 1,
     FootnoteMarks = 2,
     Footnotes = 3,
@@ -97,16 +99,16 @@ impl<'a> File<'a> {
             .pieces()
             .filter(|it| it.len() >= file.story(6).end)
             .ok_or_else(|| damaged("a part of its text is missing"))?;
-        file.runs = [file.runs(Table::Characters), file.runs(Table::Paragraphs)];
+        file.runs = [file.runs(FibEntry::Characters), file.runs(FibEntry::Paragraphs)];
         Ok(file)
     }
 
     /// Where a table starts in the stream of tables.
-    pub(super) fn start(&self, table: Table) -> usize {
+    pub(super) fn start(&self, table: FibEntry) -> usize {
         long(self.main, 154 + 8 * table as usize)
     }
 
-    pub(super) fn table(&self, table: Table) -> &[u8] {
+    pub(super) fn table(&self, table: FibEntry) -> &[u8] {
         slice(&self.tables, self.start(table), long(self.main, 158 + 8 * table as usize))
     }
 
@@ -118,7 +120,7 @@ impl<'a> File<'a> {
 
     fn pieces(&self) -> Option<Vec<(u16, usize)>> {
         const NARROW: usize = 1 << 30;
-        let mut table = self.table(Table::Pieces);
+        let mut table = self.table(FibEntry::Pieces);
         while *table.first()? == 1 {
             table = table.get(3 + usize::from(word(table, 1))..)?;
         }
@@ -143,13 +145,13 @@ impl<'a> File<'a> {
         Some(text)
     }
 
-    fn runs(&self, table: Table) -> Vec<(usize, &'a [u8])> {
+    fn runs(&self, table: FibEntry) -> Vec<(usize, &'a [u8])> {
         const PAGE: usize = 512;
         let mut runs = Vec::new();
         for (_, number) in plex(self.table(table), 4).take(self.main.len() / PAGE) {
             let page = slice(self.main, (long(number, 0) & 0x3F_FFFF) * PAGE, PAGE);
             let byte = |at: usize| usize::from(page.get(at).copied().unwrap_or(0));
-            let (count, size) = (byte(PAGE - 1), if matches!(table, Table::Characters) { 1 } else { 13 });
+            let (count, size) = (byte(PAGE - 1), if matches!(table, FibEntry::Characters) { 1 } else { 13 });
             runs.extend((0..count).map(|at| {
                 let own = 2 * byte(4 * count + 4 + size * at);
                 let list = match (own, size, byte(own)) {
@@ -189,7 +191,7 @@ impl<'a> File<'a> {
     }
 
     pub(super) fn fonts(&self) -> Vec<String> {
-        let table = self.table(Table::Fonts);
+        let table = self.table(FibEntry::Fonts);
         let starts = std::iter::successors(Some(4), |&at| Some(at + 1 + usize::from(*table.get(at)?)));
         let name = |at: usize| {
             from(table, at + 40)
@@ -204,7 +206,7 @@ impl<'a> File<'a> {
     /// For each style: which of Word's own it is, the one that it is based on, and its properties of paragraphs and of
     /// characters.
     pub(super) fn styles(&self) -> Vec<(u16, u16, &[u8], &[u8])> {
-        let table = self.table(Table::Styles);
+        let table = self.table(FibEntry::Styles);
         let starts = std::iter::successors(Some(2 + usize::from(word(table, 0))), |&at| {
             Some(at + 2 + usize::from(word(table, at)))
         });

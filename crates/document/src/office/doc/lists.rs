@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::file::{File, Table, from, long, properties, slice, units};
-use crate::office::docx::spell;
-use crate::office::word;
+use super::file::{FONT, FibEntry, File, from, long, properties, slice, units};
+use crate::office::binary::word;
+use crate::office::docx::numbering::spell;
 
 const LEVELS: usize = 9;
 
@@ -25,9 +25,9 @@ pub(super) struct Lists {
 
 impl Lists {
     pub(super) fn new(file: &File) -> Self {
-        let (table, uses) = (file.table(Table::Lists), file.table(Table::ListUses));
+        let (table, uses) = (file.table(FibEntry::Lists), file.table(FibEntry::ListUses));
         let lists = slice(table, 2, 28 * usize::from(word(table, 0)));
-        let mut rest = from(&file.tables, file.start(Table::Lists) + 2 + lists.len());
+        let mut rest = from(&file.tables, file.start(FibEntry::Lists) + 2 + lists.len());
         let mut level = |_| {
             let byte = |at: usize| usize::from(rest.get(at).copied().unwrap_or(0));
             let text = 28 + byte(24) + byte(25);
@@ -38,7 +38,7 @@ impl Lists {
                     .unwrap_or(&""),
                 pattern: units(rest, text + 2, word(rest, text).into()),
                 font: properties(slice(rest, 28 + byte(25), byte(24)))
-                    .find(|it| it.0 == super::FONT)
+                    .find(|it| it.0 == FONT)
                     .map(|it| word(it.1, 0)),
             };
             rest = from(rest, text + 2 + 2 * own.pattern.len());

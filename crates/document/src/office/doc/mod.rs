@@ -8,15 +8,14 @@ use std::ops::Range;
 use affiant_core::Error;
 use rustc_hash::FxHashMap;
 
-use self::file::{File, Table, from, long, plex, properties, slice, units};
+use self::file::{FONT, FibEntry, File, from, long, plex, properties, slice, units};
 use self::lists::Lists;
+use super::binary::word;
 use super::docx::Parts;
-use super::flow::{self, Field, Flow, Look, Setting, Slot};
-use super::word;
+use super::flow::{self, CellFormat, Flow, FormField, ParagraphFormat, RunFormat};
 use super::xml::Element;
 use crate::model::{Document, Format};
 
-const FONT: u16 = 0x4A4F;
 const SYMBOL: u16 = 0x6A09;
 /// Where a picture's or a form field's data is.
 const DATA: u16 = 0x6A03;
@@ -66,9 +65,9 @@ fn asides(file: &File) -> FxHashMap<usize, Range<usize>> {
         (start + own.start).min(end)..(start + own.end).min(end)
     };
     let notes = [
-        (Table::FootnoteMarks, 2, Table::Footnotes, 1),
-        (Table::CommentMarks, 30, Table::Comments, 4),
-        (Table::EndnoteMarks, 2, Table::Endnotes, 5),
+        (FibEntry::FootnoteMarks, 2, FibEntry::Footnotes, 1),
+        (FibEntry::CommentMarks, 30, FibEntry::Comments, 4),
+        (FibEntry::EndnoteMarks, 2, FibEntry::Endnotes, 5),
     ];
     let mut found = FxHashMap::default();
     for (marks, size, texts, story) in notes {
@@ -76,9 +75,9 @@ fn asides(file: &File) -> FxHashMap<usize, Range<usize>> {
         found.extend(pairs.map(|(mark, text)| (mark.0.start, within(story, text.0))));
     }
     let boxes: FxHashMap<usize, Range<usize>> =
-        plex(file.table(Table::TextBoxes), 22).map(|it| (long(it.1, 14), it.0)).collect();
+        plex(file.table(FibEntry::TextBoxes), 22).map(|it| (long(it.1, 14), it.0)).collect();
     found.extend(
-        plex(file.table(Table::Shapes), 26)
+        plex(file.table(FibEntry::Shapes), 26)
             .filter_map(|(mark, shape)| Some((mark.start, within(6, boxes.get(&long(shape, 0))?.clone())))),
     );
     found
@@ -105,10 +104,10 @@ impl<'a> Reader<'a> {
         self.fonts.get(usize::from(number)).cloned().unwrap_or_default()
     }
 
-    fn look(&self, style: u16, own: &[u8]) -> Look {
+    fn look(&self, style: u16, own: &[u8]) -> RunFormat {
         let named = properties(own).filter(|it| it.0 == CHARACTER_STYLE).map(|it| word(it.1, 0));
         let lists = [style].into_iter().chain(named).flat_map(|it| self.inherited(it)).map(|it| it.1);
-        let mut look = Look::default();
+        let mut look = RunFormat::default();
         for (code, operand) in lists.chain([own]).flat_map(properties) {
             let value = operand.first().copied().unwrap_or(0);
             // 0x80 keeps what the style says, and 0x81 turns it round.
@@ -169,7 +168,7 @@ impl<'a> Reader<'a> {
             let label = all
                 .get(&0x460B)
                 .and_then(|it| self.lists.next(word(it, 0), byte(0x260A).unwrap_or(0).into()));
-            let setting = Setting {
+            let setting = ParagraphFormat {
                 heading: heading.or(byte(0x2640).filter(|&it| it < 9)),
                 label: label.map(|(text, font)| (text, font.map(|it| self.font(it)).unwrap_or_default())),
                 // A cell's shading is not worked out, so white text in one is taken to show.
@@ -193,7 +192,7 @@ impl<'a> Reader<'a> {
         flow: &mut Flow,
     ) {
         let (file, mut known) = (self.file, None);
-        let mut look = Look::default();
+        let mut look = RunFormat::default();
         for at in range {
             let (unit, own) = (file.text[at].0, file.character(at));
             if known.replace(own) != Some(own) {
@@ -210,7 +209,7 @@ impl<'a> Reader<'a> {
             match (unit, fields.last_mut()) {
                 (FIELD_BEGIN, _) => fields.push((false, false)),
                 (FIELD_RESULT, Some(field)) => field.0 = true,
-                (FIELD_END, _) => flow.push(fields.pop().filter(|it| it.1).map(|_| Field::end())),
+                (FIELD_END, _) => flow.push(fields.pop().filter(|it| it.1).map(|_| FormField::end())),
                 (PICTURE, Some((false, is_form_field))) => {
                     let own = data().and_then(form_field);
                     *is_form_field = own.is_some();
@@ -220,7 +219,7 @@ impl<'a> Reader<'a> {
                 (PICTURE, _) => flow.push([look.run(self.picture(data().unwrap_or_default()))]),
                 (SHAPE, _) => {
                     let shape =
-                        plex(file.table(Table::Shapes), 26).find(|it| it.0.start == at).map(|it| it.1);
+                        plex(file.table(FibEntry::Shapes), 26).find(|it| it.0.start == at).map(|it| it.1);
                     let side = |own: &[u8], at| {
                         (long(own, at + 8) as i32).wrapping_sub(long(own, at) as i32) as f32 / 20.0
                     };
@@ -235,7 +234,7 @@ impl<'a> Reader<'a> {
                 _ => match operand(SYMBOL) {
                     Some(symbol) => flow.text(
                         &String::from_utf16_lossy(&[word(symbol, 2)]),
-                        &Look { font: self.font(word(symbol, 0)), ..look.clone() },
+                        &RunFormat { font: self.font(word(symbol, 0)), ..look.clone() },
                     ),
                     None => flow.text(&String::from_utf16_lossy(&[unit]), &look),
                 },
@@ -254,13 +253,14 @@ impl<'a> Reader<'a> {
 }
 
 /// The cells of a row, from its definition.
-fn slots(definition: &[u8]) -> Vec<Slot> {
+fn slots(definition: &[u8]) -> Vec<CellFormat> {
     let count = usize::from(definition.first().copied().unwrap_or(0));
-    let slot = |cell: &[u8]| Slot { continues_above: word(cell, 0) >> 5 & 3 == 1, ..Slot::default() };
+    let slot =
+        |cell: &[u8]| CellFormat { continues_above: word(cell, 0) >> 5 & 3 == 1, ..CellFormat::default() };
     from(definition, 3 + 2 * count).chunks_exact(20).map(slot).collect()
 }
 
-fn form_field(data: &[u8]) -> Option<Field> {
+fn form_field(data: &[u8]) -> Option<FormField> {
     /// A result that stands for the default.
     const UNSET: u16 = 25;
     let own = from(data, word(data, 4).into()).strip_prefix(&[0xFF; 4])?;
@@ -269,13 +269,13 @@ fn form_field(data: &[u8]) -> Option<Field> {
     let (kind, default) = (word(own, 0) & 3, after(6));
     let result = Some(word(own, 0) >> 2 & 0x1F).filter(|&it| it != UNSET).unwrap_or(word(own, default));
     Some(match kind {
-        0 => Field::Text { default: text(default) },
-        1 => Field::Tick(Some(result == 1)),
+        0 => FormField::Text { default: text(default) },
+        1 => FormField::Tick(Some(result == 1)),
         _ => {
             // The entries come after a format, two help texts and the names of two macros.
             let list = (0..5).fold(default + 2, |at, _| after(at));
             let starts = std::iter::successors(Some(list + 6), |&at| Some(after(at) - 2));
-            Field::List {
+            FormField::List {
                 entries: starts.take(word(own, list + 2).min(UNSET).into()).map(text).collect(),
                 chosen: Some(result.into()),
             }

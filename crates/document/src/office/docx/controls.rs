@@ -67,7 +67,7 @@ pub(super) fn is_bare(element: &Element) -> bool {
 }
 
 /// A field that has begun and not ended.
-pub(super) struct Field<'a> {
+pub(super) struct OpenField<'a> {
     /// Its `ffData`, if it is a form field.
     data: Option<&'a Element>,
     /// Whether its code is over and its result has begun.
@@ -76,7 +76,7 @@ pub(super) struct Field<'a> {
     start: usize,
 }
 
-impl<'a> Field<'a> {
+impl<'a> OpenField<'a> {
     pub(super) fn new(begin: &'a Element, start: usize) -> Self {
         Self { data: begin.child("ffData"), in_result: false, start }
     }

@@ -2,7 +2,7 @@
 
 use super::Walker;
 use crate::model::Style;
-use crate::office::points;
+use crate::office::length::points;
 use crate::office::xml::Element;
 use crate::{pasted, ticks};
 
@@ -24,6 +24,11 @@ impl<'a> Walker<'a> {
         self.media.get(reference.attribute("embed").or(reference.attribute("id"))?).map(Vec::as_slice)
     }
 
+    /// Writes an embedded file. Returns whether it could be read.
+    fn write_file(&mut self, bytes: &[u8], style: Style) -> bool {
+        self.open_embedded.is_some_and(|open| pasted::file(&mut self.builder, bytes, open, style))
+    }
+
     /// Writes a drawing that holds no text box.
     pub(super) fn drawing(&mut self, drawing: &'a Element, style: Style) {
         let picture = drawing.find("blip").or_else(|| drawing.find("imagedata"));
@@ -34,7 +39,7 @@ impl<'a> Walker<'a> {
             if !size(drawing).is_some_and(pasted::is_box_sized) {
                 pasted::unreadable(&mut self.builder, style);
             }
-        } else if object.flatten().is_some_and(|bytes| pasted::file(&mut self.builder, bytes, style)) {
+        } else if object.flatten().is_some_and(|bytes| self.write_file(bytes, style)) {
             self.gap = true;
         } else if object.is_some()
             && picture.and_then(|it| self.file_of(it)).and_then(affiant_scan::dimensions).is_none()
@@ -65,7 +70,7 @@ impl<'a> Walker<'a> {
     /// Writes a page that is kept in another format until Word next saves the file.
     pub(super) fn embedded(&mut self, chunk: &'a Element, style: Style) {
         self.builder.end_paragraph();
-        if !self.file_of(chunk).is_some_and(|bytes| pasted::file(&mut self.builder, bytes, style)) {
+        if !self.file_of(chunk).is_some_and(|bytes| self.write_file(bytes, style)) {
             pasted::unreadable(&mut self.builder, style);
         }
     }

@@ -1,44 +1,45 @@
 //! The runs of a paragraph.
 
-use super::controls::{self, Field};
-use super::{Setting, Walker, children};
+use super::controls::{self, OpenField};
+use super::inherited::Inherited;
+use super::{Walker, children};
 use crate::model::Style;
 use crate::office::ink;
 use crate::office::xml::Element;
 use crate::ticks;
 
 impl<'a> Walker<'a> {
-    pub(super) fn inline(&mut self, parent: &'a Element, setting: Setting<'a>) {
-        if let Some(ticked) = setting.ticked {
-            let run = parent.find("r").map(|run| self.styles.run(run, setting.paragraph_style));
-            let look = run.map(|run| self.styles.look(&run, setting)).unwrap_or_default();
-            return self.tick(ticked, setting.style | look);
+    pub(super) fn inline(&mut self, parent: &'a Element, inherited: Inherited<'a>) {
+        if let Some(ticked) = inherited.ticked {
+            let run = parent.find("r").map(|run| self.styles.run(run, inherited.paragraph_style));
+            let look = run.map(|run| self.styles.look(&run, inherited)).unwrap_or_default();
+            return self.tick(ticked, inherited.style | look);
         }
         for child in children(parent) {
             if controls::is_emptied(child) {
-                self.builder.unfilled(setting.style);
+                self.builder.unfilled(inherited.style);
             }
             match child.name.as_str() {
-                "r" if setting.is_unanswered => {
-                    self.builder.unfilled(setting.style);
+                "r" if inherited.is_unanswered => {
+                    self.builder.unfilled(inherited.style);
                     self.builder.space();
                 }
                 "r" => {
-                    let layers = self.styles.run(child, setting.paragraph_style);
+                    let layers = self.styles.run(child, inherited.paragraph_style);
                     let font = layers.attribute("rFonts", "ascii").unwrap_or_default();
-                    let look = self.styles.look(&layers, setting);
+                    let look = self.styles.look(&layers, inherited);
                     if layers.is_raised() && ticks::is_note_mark(&child.all_text()) {
                         self.builder.space();
                     }
-                    self.run(child, font, look, setting);
+                    self.run(child, font, look, inherited);
                 }
-                _ => self.inline(child, setting.inside(child)),
+                _ => self.inline(child, inherited.inside(child)),
             }
         }
     }
 
-    fn run(&mut self, run: &'a Element, font: &str, look: Style, setting: Setting<'a>) {
-        let style = setting.style | look;
+    fn run(&mut self, run: &'a Element, font: &str, look: Style, inherited: Inherited<'a>) {
+        let style = inherited.style | look;
         for child in children(run) {
             match child.name.as_str() {
                 "t" | "delText" => self.typed(&ink::printed(font, &child.all_text()), style),
@@ -52,22 +53,22 @@ impl<'a> Walker<'a> {
                         (child.name.trim_end_matches("Reference"), child.attribute("id").unwrap_or_default());
                     // A comment's mark is hidden, and the comment is not.
                     let is_shown = key.0 == "comment" || !style.is_left_out();
-                    let own = Setting {
-                        in_cell: setting.in_cell,
-                        style: setting.style & Style::STRUCK,
-                        ..Setting::default()
+                    let own = Inherited {
+                        in_cell: inherited.in_cell,
+                        style: inherited.style & Style::STRUCK,
+                        ..Inherited::default()
                     };
                     self.boxes.extend(self.notes.remove(&key).filter(|_| is_shown).map(|note| (note, own)));
                 }
                 "drawing" | "pict" | "object" if child.find("txbxContent").is_none() => {
-                    if !setting.is_in_margin {
+                    if !inherited.is_in_margin {
                         self.drawing(child, style);
                     }
                 }
                 "drawing" | "pict" if self.drawn_box(child, style) => {}
                 "fldChar" => self.field(child, style),
-                "txbxContent" => self.boxes.push((child, setting)),
-                _ => self.run(child, font, look, setting),
+                "txbxContent" => self.boxes.push((child, inherited)),
+                _ => self.run(child, font, look, inherited),
             }
         }
     }
@@ -75,7 +76,7 @@ impl<'a> Walker<'a> {
     fn field(&mut self, mark: &'a Element, style: Style) {
         match mark.attribute("fldCharType") {
             Some("begin") => {
-                let field = Field::new(mark, self.builder.end());
+                let field = OpenField::new(mark, self.builder.end());
                 if let Some(ticked) = field.ticked() {
                     self.tick(ticked, style);
                 } else if let Some(entry) = field.chosen() {

@@ -2,21 +2,25 @@
 
 mod controls;
 mod drawing;
+mod inherited;
 mod inline;
-mod numbering;
+pub(super) mod numbering;
 mod styles;
 mod table;
 
 use affiant_core::{Error, ErrorCode};
 
-use self::controls::{Control, Field};
-pub(super) use self::numbering::spell;
+use self::controls::OpenField;
+use self::inherited::Inherited;
 use self::numbering::{Label, Numbering};
 use self::styles::{Layers, Styles};
+use super::ink;
+use super::package::{Media, Package};
 use super::xml::{self, Element};
-use super::{Media, Package, ink};
 use crate::builder::Builder;
-use crate::model::{Document, Format, Kind, Style};
+use crate::errors::empty;
+use crate::model::{Document, Format, Kind};
+use crate::pasted::OpenEmbedded;
 
 /// About one character's width, in twentieths of a point.
 const TWIPS_PER_CHARACTER: u32 = 120;
@@ -32,9 +36,15 @@ pub(super) struct Parts {
     pub(super) headers: Vec<Element>,
     pub(super) footers: Vec<Element>,
     pub(super) media: Media,
+    /// Only a DOCX file has other files embedded in its `media`.
+    pub(super) open_embedded: Option<OpenEmbedded>,
 }
 
-pub(super) fn read(package: &mut Package, main: usize) -> Result<Document, Error> {
+pub(super) fn read(
+    package: &mut Package,
+    main: usize,
+    open_embedded: OpenEmbedded,
+) -> Result<Document, Error> {
     let mut all = |prefixes: &[&str]| -> Result<Vec<Element>, Error> {
         let names: Vec<String> = prefixes.iter().flat_map(|it| package.under(it)).collect();
         names.iter().filter(|it| it.ends_with(".xml")).map(|it| package.xml(it)).collect()
@@ -47,6 +57,7 @@ pub(super) fn read(package: &mut Package, main: usize) -> Result<Document, Error
         styles: package.xml("word/styles.xml")?,
         numbering: package.xml("word/numbering.xml")?,
         media: package.media(&package.archive.names[main].clone())?,
+        open_embedded: Some(open_embedded),
     };
     parts.read(Format::Docx)
 }
@@ -60,6 +71,7 @@ impl Parts {
             numbering: Numbering::new(&self.numbering),
             notes: notes.filter_map(|it| Some(((it.name.as_str(), it.attribute("id")?), it))).collect(),
             media: &self.media,
+            open_embedded: self.open_embedded,
             fields: Vec::new(),
             boxes: Vec::new(),
             number: None,
@@ -71,7 +83,7 @@ impl Parts {
         walker.running(&self.headers);
         walker.blocks(
             &self.body,
-            Setting { is_shaded: paper.is_some_and(ink::is_coloured), ..Setting::default() },
+            Inherited { is_shaded: paper.is_some_and(ink::is_coloured), ..Inherited::default() },
         );
         walker.running(&self.footers);
         let document = walker.builder.finish(format);
@@ -80,42 +92,7 @@ impl Parts {
             let message = "the document holds only pictures, and no text could be read in them; save it as PDF and read that";
             return Err(Error::new(ErrorCode::NoText, message));
         }
-        if text.trim().is_empty() { Err(super::empty()) } else { Ok(document) }
-    }
-}
-
-/// What an element takes from those around it.
-#[derive(Clone, Copy, Default)]
-struct Setting<'a> {
-    style: Style,
-    paragraph_style: Option<&'a str>,
-    is_shaded: bool,
-    is_on_black: bool,
-    in_cell: bool,
-    is_in_margin: bool,
-    /// Inside a content control that still shows its placeholder.
-    is_unanswered: bool,
-    /// The state of a tick-box control that encloses whole paragraphs or cells.
-    ticked: Option<bool>,
-}
-
-impl Setting<'_> {
-    fn with(self, style: Style) -> Self {
-        Self { style: self.style | style, ..self }
-    }
-
-    /// The setting of a wrapper's children.
-    fn inside(self, element: &Element) -> Self {
-        match element.name.as_str() {
-            "del" | "moveFrom" => self.with(Style::STRUCK),
-            "sdt" => match controls::control(element) {
-                Control::Box(ticked) => Self { ticked: Some(ticked), ..self },
-                Control::Unanswered => Self { is_unanswered: true, ..self },
-                Control::Answer => self.with(Style::ENTERED),
-                Control::Wrapper => self,
-            },
-            _ => self,
-        }
+        if text.trim().is_empty() { Err(empty()) } else { Ok(document) }
     }
 }
 
@@ -139,9 +116,10 @@ struct Walker<'a> {
     /// By their kind and id. Each is read once, where it is first referred to.
     notes: rustc_hash::FxHashMap<(&'a str, &'a str), &'a Element>,
     media: &'a Media,
-    fields: Vec<Field<'a>>,
+    open_embedded: Option<OpenEmbedded>,
+    fields: Vec<OpenField<'a>>,
     /// Text boxes and notes anchored in the open paragraph, which are read after it.
-    boxes: Vec<(&'a Element, Setting<'a>)>,
+    boxes: Vec<(&'a Element, Inherited<'a>)>,
     /// The open paragraph's number, until it has visible text. The builder's `lead` would pass the number
     /// on to the next paragraph when this one opens with a deletion.
     number: Option<String>,
@@ -158,7 +136,7 @@ impl<'a> Walker<'a> {
         for part in parts {
             let (outer, counts) =
                 (std::mem::take(&mut self.builder), (self.paragraphs, self.tables, self.gap));
-            self.blocks(part, Setting { is_in_margin: true, ..Setting::default() });
+            self.blocks(part, Inherited { is_in_margin: true, ..Inherited::default() });
             let own = std::mem::replace(&mut self.builder, outer).finish(Format::Docx);
             (self.paragraphs, self.tables, self.gap) = counts;
             for line in own.paragraphs().map(|it| own.text_of(it)).filter(|it| written.insert(it.clone())) {
@@ -167,21 +145,21 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn blocks(&mut self, parent: &'a Element, setting: Setting<'a>) {
+    fn blocks(&mut self, parent: &'a Element, inherited: Inherited<'a>) {
         for child in children(parent) {
             if controls::is_emptied(child) {
-                self.builder.unfilled(setting.style);
+                self.builder.unfilled(inherited.style);
             }
             match child.name.as_str() {
-                "p" => self.paragraph(child, setting),
-                "tbl" => self.table(child, setting),
-                "altChunk" => self.embedded(child, setting.style),
-                _ => self.blocks(child, setting.inside(child)),
+                "p" => self.paragraph(child, inherited),
+                "tbl" => self.table(child, inherited),
+                "altChunk" => self.embedded(child, inherited.style),
+                _ => self.blocks(child, inherited.inside(child)),
             }
         }
     }
 
-    fn paragraph(&mut self, paragraph: &'a Element, setting: Setting<'a>) {
+    fn paragraph(&mut self, paragraph: &'a Element, inherited: Inherited<'a>) {
         let layers = self.styles.paragraph(paragraph);
         let mark = paragraph.child("pPr").and_then(|it| it.child("rPr"));
         let is_gone = mark
@@ -202,40 +180,40 @@ impl<'a> Walker<'a> {
         let is_spaced = |side| layers.number("spacing", side) > Some(0) && !layers.is_on("contextualSpacing");
         let after_gap = self.gap || is_spaced("before") || matches!(kind, Kind::Heading(_));
 
-        if !setting.in_cell {
+        if !inherited.in_cell {
             self.paragraphs += 1;
             self.builder.locate(format!("paragraph {}", self.paragraphs));
         }
-        self.builder.paragraph(kind, indent.min(64) as u16, after_gap && !setting.in_cell);
+        self.builder.paragraph(kind, indent.min(64) as u16, after_gap && !inherited.in_cell);
         match label {
             Some(Label::Printed(number)) => self.number = Some(number),
             Some(Label::Bullet(bullet)) => self.builder.bullet = bullet,
             None => {}
         }
         let paragraph_style = self.styles.id_of(paragraph);
-        let is_shaded = setting.is_shaded || layers.is_shaded();
+        let is_shaded = inherited.is_shaded || layers.is_shaded();
         self.inline(
             paragraph,
-            Setting {
+            Inherited {
                 paragraph_style,
                 is_shaded,
-                is_on_black: setting.is_on_black || layers.is_on_black(),
-                ..setting
+                is_on_black: inherited.is_on_black || layers.is_on_black(),
+                ..inherited
             },
         );
         let is_empty = paragraph.find("t").is_none();
         // A column of row numbers is made of empty numbered paragraphs.
-        if let Some(number) = self.number.take().filter(|_| setting.in_cell && is_empty) {
-            self.builder.text(&number, setting.style);
+        if let Some(number) = self.number.take().filter(|_| inherited.in_cell && is_empty) {
+            self.builder.text(&number, inherited.style);
         }
         if !is_gone && self.is_line_to_write_on(paragraph, &layers) {
-            self.builder.unfilled(setting.style);
+            self.builder.unfilled(inherited.style);
         }
         self.builder.end_paragraph();
         self.gap = is_empty || is_spaced("after");
-        for (content, setting) in std::mem::take(&mut self.boxes) {
+        for (content, inherited) in std::mem::take(&mut self.boxes) {
             // A shape's fill is not worked out, so white text in one is taken to show.
-            self.blocks(content, Setting { is_shaded: true, ..setting });
+            self.blocks(content, Inherited { is_shaded: true, ..inherited });
         }
     }
 

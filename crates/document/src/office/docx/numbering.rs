@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::office::ink;
 use crate::office::xml::Element;
+use crate::ticks::may_be_empty_box;
 
 const LEVELS: usize = 9;
 
@@ -104,7 +105,7 @@ fn bullet(font: &str, pattern: &str) -> Label {
     let may_be_ornament = pattern.ends_with(['q', 'r', '\u{F071}', '\u{F072}']);
     match ink::printed(font, pattern) {
         shown if matches!(shown.as_str(), "☐" | "☒" | "☑") && !may_be_ornament => Label::Printed(shown),
-        shown => Label::Bullet(shown.contains(crate::may_be_empty_box).then_some(crate::ticks::UNKNOWN_MARK)),
+        shown => Label::Bullet(shown.contains(may_be_empty_box).then_some(crate::ticks::UNKNOWN_MARK)),
     }
 }
 

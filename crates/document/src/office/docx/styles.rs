@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::inherited::Inherited;
 use crate::model::Style;
 use crate::office::ink;
 use crate::office::xml::Element;
@@ -151,10 +152,10 @@ impl<'a> Styles<'a> {
         }
     }
 
-    /// How a run looks in its setting.
-    pub(super) fn look(&self, run: &Layers, setting: super::Setting) -> Style {
+    /// How a run looks, with what it inherits.
+    pub(super) fn look(&self, run: &Layers, inherited: Inherited) -> Style {
         let colour = run.attribute("color", "val").unwrap_or_default();
-        let is_white_on_white = ink::is_white(colour) && !setting.is_shaded && !run.is_shaded();
+        let is_white_on_white = ink::is_white(colour) && !inherited.is_shaded && !run.is_shaded();
         let is_microscopic = run.size() <= 4;
         let is_smaller = u64::from(run.size()) * 100 <= u64::from(self.body_size) * 85;
         let mut style = Style::empty();
@@ -165,7 +166,7 @@ impl<'a> Styles<'a> {
         style.set(Style::STRUCK, run.is_on("strike") || run.is_on("dstrike"));
         // Word turns text of no stated colour white on black shading, and not under a black highlight.
         let is_highlighted = run.attribute("highlight", "val") == Some("black");
-        let is_lost = ink::is_black(colour) && (is_highlighted || setting.is_on_black || run.is_on_black());
+        let is_lost = ink::is_black(colour) && (is_highlighted || inherited.is_on_black || run.is_on_black());
         style.set(Style::REDACTED, is_lost || is_highlighted && matches!(colour, "" | "auto"));
         style.set(Style::HIDDEN, run.is_on("vanish") || is_white_on_white || is_microscopic);
         style

@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::tree::{Node, encoding, name, number, parse};
+use super::tree::{Node, SYMBOLS, encoding, name, number, parse};
 
 /// `None` if the RTF wraps no HTML.
 pub(crate) fn wrapped_html(rtf: &[u8]) -> Option<String> {
@@ -35,7 +35,7 @@ fn unwrap(group: &[Node], mut is_rtf: bool, encoding: &'static Encoding, html: &
                 skipped = 1;
             }
             Node::Word(word, _) => {
-                let symbol = super::SYMBOLS.iter().find(|it| it.0 == word).map(|it| it.1);
+                let symbol = SYMBOLS.iter().find(|it| it.0 == word).map(|it| it.1);
                 html.extend(symbol.or((word == "par").then_some("\n")).unwrap_or_default().encode_utf16());
             }
         }

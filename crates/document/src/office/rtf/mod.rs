@@ -1,19 +1,16 @@
 //! Rich Text Format.
 
-mod html;
+pub(crate) mod html;
 mod tree;
 
 use affiant_core::Error;
 use encoding_rs::{Encoding, WINDOWS_1252};
-
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::html::wrapped_html;
-use self::tree::{Node, groups, name, number, parse, within};
+use self::tree::{Node, SYMBOLS, groups, name, number, parse, within};
 use super::docx::Parts;
-use super::flow::{self, Field, Flow, Look, Setting, Slot};
+use super::flow::{self, CellFormat, Flow, FormField, ParagraphFormat, RunFormat};
 use super::xml::Element;
-
 use crate::model::{Document, Format};
 
 /// Groups that hold nothing that is printed.
@@ -33,24 +30,11 @@ const UNPRINTED: [&str; 12] = [
 ];
 /// Groups that readers may skip, and that this one does not.
 const WANTED: [&str; 3] = ["shpinst", "shppict", "do"];
-const SYMBOLS: [(&str, &str); 11] = [
-    ("tab", " "),
-    ("emspace", " "),
-    ("enspace", " "),
-    ("emdash", "—"),
-    ("endash", "–"),
-    ("bullet", "•"),
-    ("lquote", "‘"),
-    ("rquote", "’"),
-    ("ldblquote", "“"),
-    ("rdblquote", "”"),
-    ("nestcell", " | "),
-];
 
 /// What a group passes on to those inside it.
 #[derive(Clone, Default)]
 struct State {
-    look: Look,
+    look: RunFormat,
     /// How many characters stand in for each `\u`, for readers that do not know it.
     fallback: usize,
     depth: usize,
@@ -60,10 +44,10 @@ struct State {
 #[derive(Default)]
 struct Story {
     flow: Flow,
-    setting: Setting,
+    setting: ParagraphFormat,
     is_in_table: bool,
-    slots: Vec<Slot>,
-    slot: Slot,
+    slots: Vec<CellFormat>,
+    slot: CellFormat,
     /// The first half of a character that takes two `\u`.
     surrogate: Option<u16>,
 }
@@ -101,7 +85,7 @@ impl Reader {
         if outer.depth < Flow::DEEPEST {
             self.content(
                 group,
-                State { look: Look::default(), depth: outer.depth + 1, ..*outer },
+                State { look: RunFormat::default(), depth: outer.depth + 1, ..*outer },
                 &mut story,
             );
         }
@@ -136,7 +120,7 @@ impl Reader {
         let (look, is_on, number) = (&mut state.look, value != Some(0), value.unwrap_or(0));
         let colour = || self.colours.get(number as usize).cloned().flatten();
         match name {
-            "plain" => *look = Look::default(),
+            "plain" => *look = RunFormat::default(),
             "b" => look.is_bold = is_on,
             "i" => look.is_italic = is_on,
             "ul" | "uldb" | "ulw" | "ulnone" => look.is_underlined = is_on && name != "ulnone",
@@ -150,8 +134,10 @@ impl Reader {
             "highlight" | "chcbpat" => look.highlight = colour(),
             "uc" => state.fallback = number as usize,
             "pard" => {
-                (story.setting, story.is_in_table) =
-                    (Setting { label: story.setting.label.take(), ..Setting::default() }, false)
+                (story.setting, story.is_in_table) = (
+                    ParagraphFormat { label: story.setting.label.take(), ..ParagraphFormat::default() },
+                    false,
+                )
             }
             "intbl" => story.is_in_table = true,
             "outlinelevel" => story.setting.heading = u8::try_from(number).ok(),
@@ -255,14 +241,15 @@ impl Reader {
         let words: Vec<&str> = code.split_whitespace().collect();
         let own = match words[..] {
             ["FORMCHECKBOX", ..] => {
-                Some(Field::Tick(result.map(|it| it == 1).or(number(field, "fftype").map(|_| false))))
+                Some(FormField::Tick(result.map(|it| it == 1).or(number(field, "fftype").map(|_| false))))
             }
-            ["FORMDROPDOWN", ..] => {
-                Some(Field::List { entries: texts("ffl").collect(), chosen: result.map(|it| it as usize) })
-            }
-            ["FORMTEXT", ..] => Some(Field::Text { default: texts("ffdeftext").collect() }),
+            ["FORMDROPDOWN", ..] => Some(FormField::List {
+                entries: texts("ffl").collect(),
+                chosen: result.map(|it| it as usize),
+            }),
+            ["FORMTEXT", ..] => Some(FormField::Text { default: texts("ffdeftext").collect() }),
             ["SYMBOL", number, ..] => {
-                let look = Look {
+                let look = RunFormat {
                     font: code.split('"').nth(1).unwrap_or_default().to_owned(),
                     ..state.look.clone()
                 };
@@ -273,6 +260,6 @@ impl Reader {
         };
         let is_form_field = own.map(|it| story.flow.push(it.begin(&state.look))).is_some();
         groups(field, "fldrslt").take(1).for_each(|it| self.content(it, state.clone(), story));
-        story.flow.push(is_form_field.then(Field::end));
+        story.flow.push(is_form_field.then(FormField::end));
     }
 }

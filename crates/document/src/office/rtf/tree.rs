@@ -4,8 +4,22 @@ use affiant_core::Error;
 use encoding_rs::{Encoding, WINDOWS_1252};
 use rtf_grimoire::tokenizer::{Token, read_token};
 
-use crate::archive::damaged;
+use crate::errors::damaged;
 use crate::limits::{DEEPEST_XML, exceeded};
+
+pub(super) const SYMBOLS: [(&str, &str); 11] = [
+    ("tab", " "),
+    ("emspace", " "),
+    ("enspace", " "),
+    ("emdash", "—"),
+    ("endash", "–"),
+    ("bullet", "•"),
+    ("lquote", "‘"),
+    ("rquote", "’"),
+    ("ldblquote", "“"),
+    ("rdblquote", "”"),
+    ("nestcell", " | "),
+];
 
 pub(super) enum Node {
     Group(Vec<Node>),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Sheet;
+use super::worksheet::Worksheet;
 
 const FEWEST_LABELS: usize = 4;
 /// So many shared labels are more than a letterhead, even where no answer stands beside them.
@@ -13,7 +13,7 @@ const REACH: usize = 8;
 /// The words that open each row, with the rest of the row.
 type Labels<'a> = FxHashMap<String, Vec<&'a str>>;
 
-pub(super) fn any(sheets: &[&Sheet]) -> bool {
+pub(super) fn any(sheets: &[&Worksheet]) -> bool {
     if sheets.len() < 2 {
         return false;
     }
@@ -21,7 +21,7 @@ pub(super) fn any(sheets: &[&Sheet]) -> bool {
     (0..labels.len()).any(|at| labels[at + 1..].iter().take(REACH).any(|next| are_copies(&labels[at], next)))
 }
 
-fn labels(sheet: &Sheet) -> Labels<'_> {
+fn labels(sheet: &Worksheet) -> Labels<'_> {
     let mut labels = Labels::default();
     for row in sheet.rows() {
         let mut texts = row.iter().map(|cell| cell.text.as_str());

@@ -3,7 +3,8 @@
 use calamine::{Data, ExcelDateTime};
 use rustc_hash::FxHashSet;
 
-use super::{Cell, number};
+use super::number;
+use super::worksheet::{CellAddress, SheetCell};
 use crate::model::Style;
 use crate::office::ink;
 
@@ -30,7 +31,7 @@ pub(super) struct Unseen {
     /// Cells under a merged one, which may still hold a value.
     covered: FxHashSet<(u32, u32)>,
     /// The top cell of each merged range of several rows, and its last row.
-    pub(super) merges: Vec<(super::Place, u32)>,
+    pub(super) merges: Vec<(CellAddress, u32)>,
     pub(super) hides_zeros: bool,
     /// How many columns and cells have been marked, repeats included.
     marked: usize,
@@ -68,7 +69,7 @@ pub(super) fn cell(
     value: &Data,
     format: Option<&CellFormat>,
     unseen: &Unseen,
-) -> Option<Cell> {
+) -> Option<SheetCell> {
     let code = format.map_or("General", |it| &it.code);
     let text = match value {
         Data::Empty => return None,
@@ -85,7 +86,13 @@ pub(super) fn cell(
     let mut style = format.map(|it| it.font.style).unwrap_or_default();
     style.set(Style::HIDDEN, is_white_on_white || code == ";;;" || unseen.hides(place));
     style.set(Style::REDACTED, format.is_some_and(|it| it.font.is_black && it.is_filled_black));
-    (!text.trim().is_empty()).then_some(Cell { row: place.0, column: place.1, text, style, runs: Vec::new() })
+    (!text.trim().is_empty()).then_some(SheetCell {
+        row: place.0,
+        column: place.1,
+        text,
+        style,
+        runs: Vec::new(),
+    })
 }
 
 fn date(moment: &ExcelDateTime) -> String {

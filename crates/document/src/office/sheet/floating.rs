@@ -2,10 +2,10 @@
 
 use affiant_core::Error;
 
-use super::xls::string;
-use super::{Floating, Place, xlsx};
+use super::worksheet::{CellAddress, Floating, place};
+use crate::office::binary::{string, word};
+use crate::office::package::{Link, Package};
 use crate::office::xml::Element;
-use crate::office::{Link, Package, word};
 
 fn lines(element: &Element) -> String {
     let text = |it: &Element| match it.name.as_str() {
@@ -31,7 +31,7 @@ pub(super) fn comment(text: &str, author: &str) -> String {
 }
 
 /// `sheet` is the path of the sheet's member.
-pub(super) fn of_xlsx(package: &mut Package, sheet: &str) -> Result<Vec<(Place, Floating)>, Error> {
+pub(super) fn of_xlsx(package: &mut Package, sheet: &str) -> Result<Vec<(CellAddress, Floating)>, Error> {
     let mut found = Vec::new();
     let links = package.links(sheet)?;
     for link in &links {
@@ -43,7 +43,7 @@ pub(super) fn of_xlsx(package: &mut Package, sheet: &str) -> Result<Vec<(Place, 
                 found.extend(list.descendants().filter(|it| it.name == "comment").filter_map(|it| {
                     let author = it.number::<usize>("authorId").and_then(|at| authors.get(at));
                     Some((
-                        xlsx::place(it.attribute("ref")?)?,
+                        place(it.attribute("ref")?)?,
                         Floating::Text(comment(&lines(it), author.map_or("", String::as_str))),
                     ))
                 }));
@@ -95,7 +95,7 @@ fn states(package: &mut Package, links: &[Link]) -> Result<Vec<bool>, Error> {
     Ok(boxes.map(|it| it.attribute("checked") == Some("Checked")).collect())
 }
 
-fn control(shape: &Element, states: &mut impl Iterator<Item = bool>) -> Option<(Place, Floating)> {
+fn control(shape: &Element, states: &mut impl Iterator<Item = bool>) -> Option<(CellAddress, Floating)> {
     let data = shape.child("ClientData")?;
     let corners: Vec<f32> =
         data.child("Anchor")?.all_text().split(',').filter_map(|it| it.trim().parse().ok()).collect();
@@ -119,7 +119,7 @@ fn middle(top: (u32, f32), bottom: (u32, f32)) -> u32 {
 }
 
 /// The same from the records of an Excel 97-2003 sheet, as [MS-XLS] lays them out.
-pub(super) fn of_xls<'r>(records: impl Iterator<Item = (u16, &'r [u8])>) -> Vec<(Place, Floating)> {
+pub(super) fn of_xls<'r>(records: impl Iterator<Item = (u16, &'r [u8])>) -> Vec<(CellAddress, Floating)> {
     const DRAWING: u16 = 0xEC;
     const OBJECT: u16 = 0x5D;
     const TEXT: u16 = 0x1B6;
@@ -131,7 +131,7 @@ pub(super) fn of_xls<'r>(records: impl Iterator<Item = (u16, &'r [u8])>) -> Vec<
     const TICK_BOX: u16 = 0x0B;
     const BUTTON: u16 = 0x0C;
     const COMMENT: u16 = 0x19;
-    let (mut objects, mut place, mut awaited) = (Vec::<(u16, Place, Floating)>::new(), (0, 0), 0);
+    let (mut objects, mut place, mut awaited) = (Vec::<(u16, CellAddress, Floating)>::new(), (0, 0), 0);
     for (kind, data) in records {
         match kind {
             DRAWING => {

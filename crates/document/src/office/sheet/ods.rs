@@ -2,12 +2,13 @@
 
 use affiant_core::Error;
 
-use super::{Cell, Floating, Place, Sheet};
+use super::worksheet::{CellAddress, Floating, SheetCell, Worksheet};
 use crate::limits;
 use crate::model::{Format, Style};
+use crate::office::contents::Contents;
+use crate::office::ink;
 use crate::office::opendocument::{self, Control, OpenDocument};
 use crate::office::xml::Element;
-use crate::office::{Contents, ink};
 
 pub(in crate::office) fn read(book: &Element, file: &OpenDocument) -> Result<Contents, Error> {
     let mut reader = Reader { file, count: 0 };
@@ -44,7 +45,7 @@ fn placed<'a>(
 }
 
 impl Reader<'_> {
-    fn sheet(&mut self, table: &Element) -> Result<Sheet, Error> {
+    fn sheet(&mut self, table: &Element) -> Result<Worksheet, Error> {
         let all = |name: &'static str| table.descendants().filter(move |it| it.name == name);
         let columns: Vec<Columns> = placed(all("table-column"), "number-columns-repeated")
             .map(|(at, it)| Columns {
@@ -79,7 +80,7 @@ impl Reader<'_> {
                     if is_covered || is_hidden(line) || run.is_some_and(|it| it.is_hidden) {
                         style |= Style::HIDDEN;
                     }
-                    cells.extend(rows.clone().map(|row| Cell {
+                    cells.extend(rows.clone().map(|row| SheetCell {
                         row,
                         column,
                         text: text.clone(),
@@ -93,7 +94,7 @@ impl Reader<'_> {
         let below = cells.last().map_or(0, |it| it.row.saturating_add(1));
         table.all("shapes").for_each(|it| self.floating(it, (below, 0), &mut floating));
         let is_hidden = self.file.property(&[table.attribute("style-name")], "display") == Some("false");
-        Ok(Sheet {
+        Ok(Worksheet {
             name: table.attribute("name").unwrap_or_default().to_owned(),
             is_hidden,
             cells,
@@ -103,7 +104,7 @@ impl Reader<'_> {
     }
 
     /// Adds what is anchored in a cell.
-    fn floating(&self, within: &Element, place: Place, found: &mut Vec<(Place, Floating)>) {
+    fn floating(&self, within: &Element, place: CellAddress, found: &mut Vec<(CellAddress, Floating)>) {
         for drawn in within.children.iter().filter(|it| it.name != "p") {
             let picture = drawn.child("image").and_then(|it| self.file.media.get(it.attribute("href")?));
             let own = match (self.file.control(drawn), picture) {

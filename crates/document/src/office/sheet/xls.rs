@@ -7,11 +7,14 @@ use calamine::{Reader, SheetVisible, Xls};
 use rustc_hash::FxHashMap;
 
 use super::excel::{self, CellFormat, Font, Unseen};
-use super::{Sheet, number, xls_runs};
-use crate::archive::damaged;
+use super::worksheet::{CellAddress, Floating, SheetCell, Worksheet};
+use super::{number, xls_runs};
+use crate::errors::{damaged, locked};
 use crate::limits;
 use crate::model::{Format, Style};
-use crate::office::{Contents, ink, locked, word};
+use crate::office::binary::{string, word};
+use crate::office::contents::Contents;
+use crate::office::ink;
 
 const BEGIN: u16 = 0x809;
 const END: u16 = 0x0A;
@@ -61,9 +64,9 @@ pub(in crate::office) fn read(bytes: &[u8], stream: &[u8]) -> Result<Contents, E
             let runs = own.map_or_else(Vec::new, |it| {
                 styled(&value.to_string(), it, format.map(|it| &it.font), &fonts)
             });
-            Some(super::Cell { runs, ..excel::cell(place, value, format, &layout.unseen)? })
+            Some(SheetCell { runs, ..excel::cell(place, value, format, &layout.unseen)? })
         });
-        sheets.push(Sheet {
+        sheets.push(Worksheet {
             name: about.name,
             is_hidden: about.visible != SheetVisible::Visible,
             cells: cells.collect(),
@@ -84,19 +87,6 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
         stream = rest;
         (depth > 0).then_some((kind, &record[4..]))
     })
-}
-
-/// A string: a byte that says whether its characters take two bytes or one, then the characters.
-pub(super) fn string(data: &[u8], at: usize, length: usize) -> String {
-    let Some((flags, characters)) = data.get(at..).and_then(<[u8]>::split_first) else {
-        return String::new();
-    };
-    if flags & 1 == 0 {
-        return characters.iter().take(length).map(|&byte| char::from(byte)).collect();
-    }
-    String::from_utf16_lossy(
-        &characters.chunks_exact(2).take(length).map(|it| word(it, 0)).collect::<Vec<_>>(),
-    )
 }
 
 fn formats(stream: &[u8]) -> Vec<CellFormat> {
@@ -157,7 +147,7 @@ struct Layout {
     /// The index of each cell's shared string.
     strings: FxHashMap<(u32, u32), usize>,
     unseen: Unseen,
-    floating: Vec<(super::Place, super::Floating)>,
+    floating: Vec<(CellAddress, Floating)>,
 }
 
 impl Layout {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::office::word;
+use crate::office::binary::word;
 
 /// The first character of each run, with the number of its font.
 pub(super) type Runs = Vec<(usize, u16)>;

@@ -7,12 +7,15 @@ use calamine::{Data, Reader, Xlsx};
 use rustc_hash::FxHashMap;
 
 use super::excel::{self, CellFormat, Font, Unseen};
-use super::{Place, Sheet, number};
-use crate::archive::damaged;
+use super::number;
+use super::worksheet::{CellAddress, SheetCell, Worksheet, place};
+use crate::errors::damaged;
 use crate::limits;
 use crate::model::{Format, Style};
+use crate::office::contents::Contents;
+use crate::office::ink;
+use crate::office::package::Package;
 use crate::office::xml::{self, Element};
-use crate::office::{Contents, Package, ink};
 
 pub(in crate::office) fn read(bytes: &[u8], package: &mut Package) -> Result<Contents, Error> {
     weigh(package)?;
@@ -40,13 +43,13 @@ pub(in crate::office) fn read(bytes: &[u8], package: &mut Package) -> Result<Con
             let value = Data::from(cell.get_value().clone());
             let (place, format) = (cell.get_position(), formats.get(format));
             let runs = rich.remove(&place).map_or_else(Vec::new, |it| runs(&it, format.map(|it| &it.font)));
-            cells.extend(excel::cell(place, &value, format, &unseen).map(|it| super::Cell { runs, ..it }));
+            cells.extend(excel::cell(place, &value, format, &unseen).map(|it| SheetCell { runs, ..it }));
             limits::check_cells(count + cells.len())?;
         }
         count += cells.len();
         let is_hidden = matches!(entry.attribute("state"), Some("hidden" | "veryHidden"));
         let floating = super::floating::of_xlsx(package, &path)?;
-        sheets.push(Sheet { name: name.to_owned(), is_hidden, cells, floating, merges: unseen.merges });
+        sheets.push(Worksheet { name: name.to_owned(), is_hidden, cells, floating, merges: unseen.merges });
     }
     super::contents(sheets, Format::Xlsx)
 }
@@ -81,7 +84,10 @@ fn shared_runs(package: &mut Package) -> Result<FxHashMap<usize, Element>, Error
 }
 
 /// The cells whose text is made of runs.
-fn rich_cells(sheet: &[u8], shared: &FxHashMap<usize, Element>) -> Result<FxHashMap<Place, Element>, Error> {
+fn rich_cells(
+    sheet: &[u8],
+    shared: &FxHashMap<usize, Element>,
+) -> Result<FxHashMap<CellAddress, Element>, Error> {
     if shared.is_empty() && !has_telling_run(sheet) {
         return Ok(FxHashMap::default());
     }
@@ -182,11 +188,4 @@ fn unseen(sheet: &[u8]) -> Result<Unseen, Error> {
         }
     })?;
     Ok(unseen)
-}
-
-/// The row and column of a name such as `B3`.
-pub(super) fn place(name: &str) -> Option<Place> {
-    let (letters, digits) = name.split_at(name.bytes().take(3).take_while(u8::is_ascii_uppercase).count());
-    let column = letters.bytes().fold(0, |column, letter| column * 26 + u32::from(letter - b'A') + 1);
-    digits.parse::<u32>().ok()?.checked_sub(1).zip(column.checked_sub(1))
 }

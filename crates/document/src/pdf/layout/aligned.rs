@@ -2,39 +2,21 @@
 
 use std::ops::Range;
 
-use super::line::{self, Line, WIDE_GAP, extent};
+use super::cut::{CutLine, cut};
+use super::line::PrintedLine;
 use super::rules::{Rule, Rules, SNAP};
+use super::sheet::Word;
 use super::table::Table;
-use super::{Word, gutters, rows};
+use super::{gutters, rows};
 
 /// The most lines that one ruled row is taken to hold.
 const TALLEST_ROW: usize = 40;
 /// More columns than this are scattered labels, as on a map.
 const MOST_COLUMNS: usize = 64;
 
-/// A line cut into what may be cells.
-pub(super) struct Cut<'l, 'a> {
-    pub(super) line: &'l Line<'a>,
-    pub(super) pieces: Vec<&'l [&'a Word]>,
-}
-
-impl Cut<'_, '_> {
-    fn is_split(&self) -> bool {
-        self.pieces.len() > 1
-    }
-
-    fn extents(&self) -> impl Iterator<Item = (f32, f32)> {
-        self.pieces.iter().map(|piece| extent(piece))
-    }
-
-    fn widest_gap(&self) -> f32 {
-        self.pieces.windows(2).map(|pair| extent(pair[1]).0 - extent(pair[0]).1).fold(0.0, f32::max)
-    }
-}
-
 /// The tables in a region, with the lines that each takes.
-pub(super) fn find<'a>(lines: &[Line<'a>], rules: &Rules) -> Vec<(Range<usize>, Table<'a>)> {
-    let cuts: Vec<Cut<'_, 'a>> = lines.iter().map(|line| cut(line, rules)).collect();
+pub(super) fn find<'a>(lines: &[PrintedLine<'a>], rules: &Rules) -> Vec<(Range<usize>, Table<'a>)> {
+    let cuts: Vec<CutLine<'_, 'a>> = lines.iter().map(|line| cut(line, rules)).collect();
     let mut tables = Vec::new();
     let (mut at, mut free) = (0, 0);
     while at < cuts.len() {
@@ -57,55 +39,9 @@ pub(super) fn find<'a>(lines: &[Line<'a>], rules: &Rules) -> Vec<(Range<usize>, 
     tables
 }
 
-fn cut<'l, 'a>(line: &'l Line<'a>, rules: &Rules) -> Cut<'l, 'a> {
-    let reach = (line.rect.left, line.rect.right);
-    let y = line.rect.middle();
-    let above = rules.between(y - 4.0 * line.size, y, reach).next_back();
-    let below = rules.between(y, y + 4.0 * line.size, reach).next();
-    // Joints cut a line only if none of them runs through a word, as one would in prose beside a table.
-    let clears = |joint: &f32| {
-        let after = line.words.partition_point(|word| word.rect.right <= joint + 1.0);
-        line.words.get(after).is_none_or(|word| word.rect.left >= joint - 1.0)
-    };
-    let near = [above, below].into_iter().flatten();
-    let joints = near.map(|rule| &rule.joints[..]).filter(|joints| joints.iter().all(clears));
-    let joints = joints.max_by_key(|joints| joints.len()).unwrap_or(&[]);
-
-    let mut ends: Vec<usize> = Vec::new();
-    for (index, pair) in line.words.windows(2).enumerate() {
-        let (a, b) = (pair[0], pair[1]);
-        let gap = (b.rect.left - a.rect.right) / a.size.max(b.size);
-        let joint = joints.get(joints.partition_point(|&joint| joint < a.rect.right - 1.0));
-        let is_jointed = gap > 0.36 && joint.is_some_and(|&joint| joint <= b.rect.left + 1.0);
-        // Accounts set the currency sign at the far left of its column.
-        let is_sign = matches!(&*a.text, "$" | "£" | "€" | "¥") && !b.text.contains(char::is_alphabetic);
-        let is_box = crate::ticks::starts(&a.text) && a.text.chars().count() == 1 && gap < 2.0;
-        if (gap > WIDE_GAP && !is_box || is_jointed) && !is_sign && !matches!(&*b.text, ")" | "%") {
-            ends.push(index + 1);
-        }
-    }
-    // A number with hanging text is a paragraph.
-    let first = line.first();
-    let is_bare = first.len() <= 2 && first.bytes().all(|byte| byte.is_ascii_digit() || byte == b'o');
-    let hangs = line.has_marker() || (is_bare && above.is_none() && below.is_none());
-    if ends.first() == Some(&1) && (line::is_bullet(first) || (hangs && ends.len() == 1 && joints.is_empty()))
-    {
-        let gap = line.words[1].rect.left - line.words[0].rect.right;
-        if gap < 6.0 * line.size {
-            ends.remove(0);
-        }
-    }
-    ends.extend((!line.words.is_empty()).then_some(line.words.len()));
-    let mut start = 0;
-    Cut {
-        line,
-        pieces: ends.into_iter().map(|end| &line.words[std::mem::replace(&mut start, end)..end]).collect(),
-    }
-}
-
 /// A table as it grows down the page.
 struct Run<'c, 'l, 'a> {
-    cuts: &'c [Cut<'l, 'a>],
+    cuts: &'c [CutLine<'l, 'a>],
     rules: &'c Rules,
     range: Range<usize>,
     /// The stretches that text has covered so far, from left to right.
@@ -116,7 +52,7 @@ struct Run<'c, 'l, 'a> {
 }
 
 impl<'c, 'l, 'a> Run<'c, 'l, 'a> {
-    fn new(cuts: &'c [Cut<'l, 'a>], at: usize, rules: &'c Rules) -> Self {
+    fn new(cuts: &'c [CutLine<'l, 'a>], at: usize, rules: &'c Rules) -> Self {
         let line = cuts[at].line;
         let columns = cuts[at].extents().collect();
         let mut run = Self { cuts, rules, range: at..at + 1, columns, size: line.size, divider: None };
@@ -135,11 +71,11 @@ impl<'c, 'l, 'a> Run<'c, 'l, 'a> {
         first..self.columns.partition_point(|column| column.0 <= right).max(first)
     }
 
-    fn bridges(&self, cut: &Cut<'_, '_>) -> usize {
+    fn bridges(&self, cut: &CutLine<'_, '_>) -> usize {
         cut.extents().filter(|&piece| self.under(piece).len() > 1).count()
     }
 
-    fn fits(&self, cut: &Cut<'_, '_>) -> bool {
+    fn fits(&self, cut: &CutLine<'_, '_>) -> bool {
         let single = cut.extents().filter(|&piece| self.under(piece).len() == 1).count();
         cut.is_split() && (self.bridges(cut) == 0 && single > 0 || single >= 2 * self.bridges(cut).max(1))
     }
@@ -152,7 +88,7 @@ impl<'c, 'l, 'a> Run<'c, 'l, 'a> {
         self.rules.between(above.baseline, bottom, self.reach())
     }
 
-    fn is_heading(&self, line: &Line<'_>) -> bool {
+    fn is_heading(&self, line: &PrintedLine<'_>) -> bool {
         line.grid.is_some() || line.size > 1.15 * self.size
     }
 
@@ -196,7 +132,7 @@ impl<'c, 'l, 'a> Run<'c, 'l, 'a> {
         self.columns.len() <= MOST_COLUMNS
     }
 
-    fn next_end(&self, at: usize, cut: &Cut<'_, '_>) -> Option<usize> {
+    fn next_end(&self, at: usize, cut: &CutLine<'_, '_>) -> Option<usize> {
         let (line, above) = (cut.line, self.cuts[at - 1].line);
         let gap = (line.rect.top - above.rect.bottom) / self.size;
         let (first, last) = (self.dividers(at).next(), self.dividers(at).next_back());
@@ -272,7 +208,7 @@ impl<'c, 'l, 'a> Run<'c, 'l, 'a> {
     }
 
     /// Whether `line` may be more of the first cell of `above`.
-    fn wraps(&self, above: &Line<'_>, line: &Line<'_>) -> bool {
+    fn wraps(&self, above: &PrintedLine<'_>, line: &PrintedLine<'_>) -> bool {
         let Some(&(limit, _)) = self.columns.get(1) else { return false };
         let end = above.words.iter().map(|word| word.rect.right).take_while(|&right| right < limit).last();
         let word = line.words[0].rect.width();

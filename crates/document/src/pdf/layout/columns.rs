@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::line::{self, Line, extent};
+use super::line::{self, PrintedLine, extent};
 use super::rules::{Rule, Rules, within};
-use super::{Rect, Word};
+use super::sheet::{Rect, Word};
 
 /// A phrase with this many words may be a line of prose.
 const PROSE_WORDS: usize = 4;
@@ -14,7 +14,7 @@ const DEEPEST: u8 = 4;
 const NARROWEST_TABLE: f32 = 140.0;
 
 /// Regions in reading order, each read from the top down, with the margins of their lines set.
-pub(super) fn split<'a>(lines: Vec<Line<'a>>, rules: &Rules, width: f32) -> Vec<Vec<Line<'a>>> {
+pub(super) fn split<'a>(lines: Vec<PrintedLine<'a>>, rules: &Rules, width: f32) -> Vec<Vec<PrintedLine<'a>>> {
     let mut regions = Vec::new();
     let margins = margins(&lines, Some(width));
     divide(lines, margins, rules, 0, &mut regions);
@@ -22,11 +22,11 @@ pub(super) fn split<'a>(lines: Vec<Line<'a>>, rules: &Rules, width: f32) -> Vec<
 }
 
 fn divide<'a>(
-    mut lines: Vec<Line<'a>>,
+    mut lines: Vec<PrintedLine<'a>>,
     edges: (f32, f32),
     rules: &Rules,
     depth: u8,
-    regions: &mut Vec<Vec<Line<'a>>>,
+    regions: &mut Vec<Vec<PrintedLine<'a>>>,
 ) {
     let found = starts(&lines, rules)
         .into_iter()
@@ -35,11 +35,11 @@ fn divide<'a>(
         .find_map(|(x, tables_only)| {
             let mut end = 0;
             // A larger heading below a space that spans both columns starts a new part of the page.
-            let is_new_part = |a: &Line<'_>, b: &Line<'_>| {
+            let is_new_part = |a: &PrintedLine<'_>, b: &PrintedLine<'_>| {
                 b.size > 1.15 * a.size && b.rect.top - a.rect.bottom > a.size && b.rect.right < x
             };
             // So does a rule across both, unless the two sides may be the cells of one row.
-            let is_ruled = |a: &Line<'_>, b: &Line<'_>| {
+            let is_ruled = |a: &PrintedLine<'_>, b: &PrintedLine<'_>| {
                 tables_only
                     && rules.between(a.baseline, b.rect.middle(), (x - 30.0, x + 30.0)).next().is_some()
             };
@@ -86,7 +86,7 @@ fn divide<'a>(
 }
 
 /// Where lines start and wrap. If too few are long to show where, the page's margins are taken to be equal.
-fn margins(lines: &[Line<'_>], width: Option<f32>) -> (f32, f32) {
+fn margins(lines: &[PrintedLine<'_>], width: Option<f32>) -> (f32, f32) {
     let all = lines.iter().map(|line| line.rect).reduce(Rect::union).unwrap_or_default();
     let wraps = lines.windows(2).filter(|pair| {
         let is_long = pair[0].words.len() >= 2 * PROSE_WORDS && pair[0].phrases().count() <= 2;
@@ -99,10 +99,10 @@ fn margins(lines: &[Line<'_>], width: Option<f32>) -> (f32, f32) {
 }
 
 /// Just left of the places, away from the left margin, where lines of prose or wide rules most often start.
-fn starts(lines: &[Line<'_>], rules: &Rules) -> Vec<f32> {
+fn starts(lines: &[PrintedLine<'_>], rules: &Rules) -> Vec<f32> {
     let left = lines.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
     let mut counts: BTreeMap<i32, usize> = BTreeMap::new();
-    for phrase in lines.iter().flat_map(Line::phrases) {
+    for phrase in lines.iter().flat_map(PrintedLine::phrases) {
         let is_marker =
             phrase.len() == 1 && (line::is_number(&phrase[0].text) || line::is_bullet(&phrase[0].text));
         if (is_marker || phrase.len() >= PROSE_WORDS) && phrase[0].rect.left > left + 10.0 * phrase[0].size {
@@ -123,13 +123,13 @@ fn is_wide(rule: &Rule) -> bool {
     rule.end - rule.start > NARROWEST_TABLE
 }
 
-fn crosses(line: &Line<'_>, x: f32) -> bool {
+fn crosses(line: &PrintedLine<'_>, x: f32) -> bool {
     let spans = |(left, right): (f32, f32)| left < x && x < right;
     spans((line.rect.left, line.rect.right)) && (line.grid.is_some() || line.phrases().map(extent).any(spans))
 }
 
 /// The line from which a run has prose or a table on both sides of `x`, if it has.
-fn two_sided(run: &[Line<'_>], x: f32, rules: &Rules, tables_only: bool) -> Option<usize> {
+fn two_sided(run: &[PrintedLine<'_>], x: f32, rules: &Rules, tables_only: bool) -> Option<usize> {
     if run.len() < 4 || run.iter().any(|line| crosses(line, x)) {
         return None;
     }

@@ -1,9 +1,9 @@
 //! Tables that are made of form fields, which need neither rules nor text to show their rows.
 
-use super::line::{self, Line, extent};
+use super::line::{self, PrintedLine, extent};
 use super::rules::Rules;
+use super::sheet::{Field, Rect, Sheet, Word};
 use super::table::{Row, Table, set_margins};
-use super::{Field, Rect, Sheet, Word};
 
 /// Edges this close, in points, are in line.
 const SLACK: f32 = 5.0;
@@ -153,7 +153,7 @@ impl Grid {
             cells[0][column(slots[slot].0.centre())].extend(run);
         }
         let row = |cells: Vec<Vec<&'a Word>>| {
-            let mut cells: Vec<Vec<Line<'a>>> = cells.into_iter().map(line::group).collect();
+            let mut cells: Vec<Vec<PrintedLine<'a>>> = cells.into_iter().map(line::group).collect();
             cells.iter_mut().zip(edges.windows(2)).for_each(|(cell, at)| set_margins(cell, at[0], at[1]));
             Row::new(cells)
         };
@@ -172,7 +172,7 @@ impl Grid {
     ) -> Vec<(usize, Vec<&'a Word>)> {
         let above = Rect { top: f32::MIN, bottom: self.rect.top - 0.01, ..rect.grown(2.0 * SLACK) };
         let lines = line::group(words.iter().copied().filter(|word| holds(above, word)).collect());
-        let runs = |line: &Line<'a>| -> Option<Vec<(usize, Vec<&'a Word>)>> {
+        let runs = |line: &PrintedLine<'a>| -> Option<Vec<(usize, Vec<&'a Word>)>> {
             let runs = line.words.chunk_by(|a, b| b.rect.left - a.rect.right < 0.45 * a.size);
             let place = |run: &[&'a Word]| {
                 let (left, right) = extent(run);

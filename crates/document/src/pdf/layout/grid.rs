@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::line::{self, Line};
+use super::line::{self, PrintedLine};
+use super::rows;
 use super::rules::{Rule, Rules, SNAP, within};
+use super::sheet::{Rect, Word};
 use super::table::{Row, Table};
-use super::{Rect, Word, rows};
 
 /// A lattice with more cells or crossings than this is graph paper or artwork.
 const MOST_CELLS: usize = 100_000;
@@ -166,7 +167,7 @@ impl Lattice {
             let x = if overflows(word) { word.run + word.size } else { start(word) };
             slots[owners[index(ys, word.rect.middle()) * columns + index(xs, x)]].push(word);
         }
-        let mut cells: Vec<Vec<Line<'a>>> = slots.into_iter().map(line::group).collect();
+        let mut cells: Vec<Vec<PrintedLine<'a>>> = slots.into_iter().map(line::group).collect();
         for (slot, cell) in cells.iter_mut().enumerate() {
             super::table::set_margins(cell, xs[slot % columns], rights[slot]);
         }

@@ -1,6 +1,6 @@
 //! Finds the columns of a table from the white space that runs down it.
 
-use super::aligned::Cut;
+use super::cut::CutLine;
 use super::line::extent;
 use super::rules::Rules;
 
@@ -18,7 +18,7 @@ impl Columns {
 }
 
 /// `None` if there is only one column.
-pub(super) fn find(cuts: &[Cut<'_, '_>], rules: &Rules) -> Option<Columns> {
+pub(super) fn find(cuts: &[CutLine<'_, '_>], rules: &Rules) -> Option<Columns> {
     let left = cuts.iter().map(|cut| cut.line.rect.left).fold(f32::MAX, f32::min);
     let right = cuts.iter().map(|cut| cut.line.rect.right).fold(f32::MIN, f32::max);
     let (first, last) = (cuts.first()?.line, cuts.last()?.line);
@@ -53,7 +53,7 @@ pub(super) fn find(cuts: &[Cut<'_, '_>], rules: &Rules) -> Option<Columns> {
 }
 
 /// The stretches that no line of cells covers, or only the odd merged cell.
-fn gaps(cuts: &[Cut<'_, '_>]) -> Vec<(f32, f32)> {
+fn gaps(cuts: &[CutLine<'_, '_>]) -> Vec<(f32, f32)> {
     // At each x: the change in how many lines have text there, and in how many have a gap.
     let mut events: Vec<(f32, i32, i32)> = Vec::new();
     for cut in cuts.iter().filter(|cut| cut.pieces.len() > 1) {
@@ -95,7 +95,7 @@ fn gaps(cuts: &[Cut<'_, '_>]) -> Vec<(f32, f32)> {
 }
 
 /// A heading that is centred over left- or right-aligned cells may miss them. It is still their column.
-fn join_headings(columns: &mut Columns, cuts: &[Cut<'_, '_>]) {
+fn join_headings(columns: &mut Columns, cuts: &[CutLine<'_, '_>]) {
     let mut used = vec![(false, false); columns.edges.len() - 1];
     for (index, cut) in cuts.iter().enumerate() {
         for piece in &cut.pieces {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Rect, Word};
+use super::sheet::{Rect, Word};
 use crate::model::Style;
 
 /// A gap wider than this, in ems, is more than a space.
@@ -10,7 +10,7 @@ pub(super) const WIDE_GAP: f32 = 0.9;
 const BULLETS: &str = "•●▪■◦‣⁃·∙➢➤►▶◆❖–-*";
 
 #[derive(Clone, Default)]
-pub(super) struct Line<'a> {
+pub(super) struct PrintedLine<'a> {
     /// From left to right.
     pub(super) words: Vec<&'a Word>,
     pub(super) rect: Rect,
@@ -26,7 +26,7 @@ pub(super) struct Line<'a> {
     pub(super) grid: Option<usize>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> PrintedLine<'a> {
     pub(super) fn new(words: Vec<&'a Word>) -> Self {
         let rect = words.iter().map(|word| word.rect).reduce(Rect::union).unwrap_or_default();
         let main = words.iter().max_by_key(|word| word.text.len());
@@ -72,7 +72,7 @@ impl<'a> Line<'a> {
     }
 
     /// Whether the first word of `next` would not have fitted on this line.
-    pub(super) fn is_full(&self, next: &Line<'_>) -> bool {
+    pub(super) fn is_full(&self, next: &PrintedLine<'_>) -> bool {
         let word = next.words.first().map_or(0.0, |word| word.rect.width());
         self.margins.1 - self.rect.right < word + 0.6 * self.size
     }
@@ -108,7 +108,7 @@ pub(super) fn extent(words: &[&Word]) -> (f32, f32) {
 }
 
 /// Groups words into lines, from the top down. Superscripts and subscripts stay on their line.
-pub(super) fn group(mut words: Vec<&Word>) -> Vec<Line<'_>> {
+pub(super) fn group(mut words: Vec<&Word>) -> Vec<PrintedLine<'_>> {
     words.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let mut lines = Vec::new();
     let mut rest = &words[..];
@@ -127,7 +127,7 @@ pub(super) fn group(mut words: Vec<&Word>) -> Vec<Line<'_>> {
         }
         let mut line = rest[..count].to_vec();
         line.sort_by(|a, b| a.rect.left.total_cmp(&b.rect.left));
-        lines.push(Line::new(line));
+        lines.push(PrintedLine::new(line));
         rest = &rest[count..];
     }
     lines

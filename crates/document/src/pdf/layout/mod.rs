@@ -6,6 +6,8 @@
 
 mod aligned;
 mod columns;
+mod cut;
+mod draft;
 mod fields;
 mod grid;
 mod gutters;
@@ -14,32 +16,16 @@ mod paragraph;
 mod rows;
 mod rules;
 mod running;
-mod sheet;
+pub(crate) mod sheet;
 mod table;
-mod values;
+pub(super) mod values;
 mod write;
 
+use self::draft::{Block, Draft};
+use self::line::{PrintedLine, Type};
+use self::rules::Rules;
+use self::sheet::{Rect, Sheet};
 use crate::builder::Builder;
-use line::{Line, Type};
-use rules::Rules;
-pub(crate) use sheet::{Field, Rect, Sheet, Typed, Word};
-use table::Table;
-pub(crate) use values::gather;
-
-enum Block<'a> {
-    Text(Vec<Line<'a>>),
-    Table(Table<'a>),
-}
-
-/// A sheet part of the way through layout.
-struct Draft<'a> {
-    sheet: &'a Sheet,
-    rules: Rules,
-    /// From the top down. A grid stands here as a line without words.
-    lines: Vec<Line<'a>>,
-    grids: Vec<Option<Table<'a>>>,
-    running: Vec<Line<'a>>,
-}
 
 /// Writes the sheets of one document, which are in page order.
 pub(crate) fn write(sheets: &[Sheet], builder: &mut Builder) {
@@ -85,7 +71,7 @@ fn draft(sheet: &Sheet) -> Draft<'_> {
     let (mut grids, mut loose) = grid::find(&rules, &sheet.words);
     of_fields.iter().for_each(|grid| grid.take(&sheet.fields, &rules, &mut grids, &mut loose));
     let mut lines = line::group(loose);
-    lines.extend(grids.iter().enumerate().map(|(index, grid)| Line::for_grid(index, grid.rect)));
+    lines.extend(grids.iter().enumerate().map(|(index, grid)| PrintedLine::for_grid(index, grid.rect)));
     lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     Draft { sheet, rules, lines, grids: grids.into_iter().map(Some).collect(), running: Vec::new() }
 }

@@ -1,6 +1,6 @@
 //! Decides which lines are one paragraph.
 
-use super::line::Line;
+use super::line::PrintedLine;
 use crate::model::Style;
 use crate::ticks;
 
@@ -8,7 +8,7 @@ use crate::ticks;
 const LOOSEST: f32 = 1.62;
 
 /// Cuts lines into paragraphs.
-pub(super) fn split<'l, 'a>(lines: &'l [Line<'a>]) -> Vec<&'l [Line<'a>]> {
+pub(super) fn split<'l, 'a>(lines: &'l [PrintedLine<'a>]) -> Vec<&'l [PrintedLine<'a>]> {
     // Where a sentence runs on, the leading of wrapped lines shows.
     let running = lines.windows(2).filter(|pair| runs_on(&pair[0], &pair[1]) && pair[0].is_full(&pair[1]));
     let mut pitches: Vec<f32> = running.filter_map(|pair| pitch(&pair[0], &pair[1])).collect();
@@ -29,7 +29,10 @@ pub(super) fn split<'l, 'a>(lines: &'l [Line<'a>]) -> Vec<&'l [Line<'a>]> {
 }
 
 /// Takes from the top of a page or column the lines that finish the last paragraph before it.
-pub(super) fn take_continuation<'a>(before: &[Line<'a>], lines: &mut Vec<Line<'a>>) -> Vec<Line<'a>> {
+pub(super) fn take_continuation<'a>(
+    before: &[PrintedLine<'a>],
+    lines: &mut Vec<PrintedLine<'a>>,
+) -> Vec<PrintedLine<'a>> {
     match before.last().zip(lines.first()) {
         Some((last, first)) if runs_on(last, first) && last.is_full(first) => {
             let count = split(lines)[0].len();
@@ -40,18 +43,18 @@ pub(super) fn take_continuation<'a>(before: &[Line<'a>], lines: &mut Vec<Line<'a
 }
 
 /// The distance between baselines in ems; `None` across a page or column break.
-pub(super) fn pitch(above: &Line<'_>, line: &Line<'_>) -> Option<f32> {
+pub(super) fn pitch(above: &PrintedLine<'_>, line: &PrintedLine<'_>) -> Option<f32> {
     (above.page() == line.page() && line.baseline > above.baseline)
         .then(|| (line.baseline - above.baseline) / above.size.max(line.size))
 }
 
-fn runs_on(above: &Line<'_>, line: &Line<'_>) -> bool {
+fn runs_on(above: &PrintedLine<'_>, line: &PrintedLine<'_>) -> bool {
     line.first().starts_with(char::is_lowercase)
         && !line.has_marker()
         && !above.last().ends_with(['.', ':', ';', '?'])
 }
 
-fn continues(paragraph: &[Line<'_>], line: &Line<'_>, loosest: f32) -> bool {
+fn continues(paragraph: &[PrintedLine<'_>], line: &PrintedLine<'_>, loosest: f32) -> bool {
     let (first, above) = (&paragraph[0], &paragraph[paragraph.len() - 1]);
     let (Some(end), Some(start)) = (above.words.last(), line.words.first()) else { return false };
     if let Some(settled) = super::values::continues(above, line) {
@@ -61,7 +64,7 @@ fn continues(paragraph: &[Line<'_>], line: &Line<'_>, loosest: f32) -> bool {
     let pitch = pitch(above, line);
     let is_close = pitch.is_none_or(|pitch| pitch <= loosest || (runs_on && pitch <= LOOSEST));
     let differs = |a: f32, b: f32| (a - b).abs() > 0.07 * a;
-    let darkest = |line: &Line<'_>| line.words.iter().map(|word| word.contrast).fold(0.0, f32::max);
+    let darkest = |line: &PrintedLine<'_>| line.words.iter().map(|word| word.contrast).fold(0.0, f32::max);
     let changes_weight = (end.style ^ start.style).contains(Style::BOLD);
     let changes_type = (differs(above.size, line.size) && differs(end.size, start.size))
         || (changes_weight && !runs_on)
@@ -94,8 +97,8 @@ fn continues(paragraph: &[Line<'_>], line: &Line<'_>, loosest: f32) -> bool {
 }
 
 /// Whether a line opens a new list item or labelled value.
-fn starts_item(first: &Line<'_>, above: &Line<'_>, line: &Line<'_>) -> bool {
-    let has_label = |line: &Line<'_>| line.words.iter().take(3).any(|word| word.text.ends_with(':'));
+fn starts_item(first: &PrintedLine<'_>, above: &PrintedLine<'_>, line: &PrintedLine<'_>) -> bool {
+    let has_label = |line: &PrintedLine<'_>| line.words.iter().take(3).any(|word| word.text.ends_with(':'));
     if line.has_marker() {
         // A wrapped sentence may happen to start with a dash, or with something like "2.5" or "(a)".
         let gap = line.words[1].rect.left - line.words[0].rect.right;

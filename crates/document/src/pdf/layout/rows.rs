@@ -1,11 +1,11 @@
 //! Groups the lines of a table into rows, by its dividers and by how its cells wrap.
 
-use super::aligned::Cut;
+use super::cut::CutLine;
 use super::gutters::Columns;
-use super::line::{self, Line};
+use super::line::{self, PrintedLine};
 use super::rules::Rules;
+use super::sheet::{Rect, Word};
 use super::table::{Row, Table, is_figure, set_margins};
-use super::{Rect, Word};
 
 /// One printed line of a table: a row with at most one line in each cell.
 struct Tier<'a> {
@@ -14,7 +14,7 @@ struct Tier<'a> {
     size: f32,
 }
 
-pub(super) fn table<'a>(cuts: &[Cut<'_, 'a>], columns: &Columns, rules: &Rules) -> Table<'a> {
+pub(super) fn table<'a>(cuts: &[CutLine<'_, 'a>], columns: &Columns, rules: &Rules) -> Table<'a> {
     let rect = cuts.iter().map(|cut| cut.line.rect).reduce(Rect::union).unwrap_or_default();
     let mut tiers: Vec<Tier<'a>> = cuts.iter().map(|cut| tier(cut, columns)).collect();
     for (column, edges) in columns.edges.windows(2).enumerate() {
@@ -69,7 +69,7 @@ pub(super) fn table<'a>(cuts: &[Cut<'_, 'a>], columns: &Columns, rules: &Rules) 
 
 /// Whether a band is only small print under the first cell of a row.
 fn is_note(band: &[Tier<'_>], row: &Row<'_>) -> bool {
-    let is_under = |name: &Line<'_>| {
+    let is_under = |name: &PrintedLine<'_>| {
         band.iter()
             .all(|tier| tier.row.filled().eq([0]) && tier.size < 0.96 * name.size && !tier.row.is_bold())
     };
@@ -104,7 +104,7 @@ pub(super) fn unstack(row: Row<'_>) -> Vec<Row<'_>> {
     merge(tiers, |at| starts[at])
 }
 
-fn tier<'a>(cut: &Cut<'_, 'a>, columns: &Columns) -> Tier<'a> {
+fn tier<'a>(cut: &CutLine<'_, 'a>, columns: &Columns) -> Tier<'a> {
     let mut cells: Vec<Vec<&Word>> = vec![Vec::new(); columns.edges.len() - 1];
     for piece in &cut.pieces {
         // A piece that runs over an edge is a merged cell, unless it breaks there with more than a space.
@@ -116,8 +116,9 @@ fn tier<'a>(cut: &Cut<'_, 'a>, columns: &Columns) -> Tier<'a> {
             cells[columns.at(line::extent(part).0 + 0.5)].extend(part);
         }
     }
-    let cells =
-        cells.into_iter().map(|words| if words.is_empty() { Vec::new() } else { vec![Line::new(words)] });
+    let cells = cells
+        .into_iter()
+        .map(|words| if words.is_empty() { Vec::new() } else { vec![PrintedLine::new(words)] });
     Tier { row: Row::new(cells.collect()), baseline: cut.line.baseline, size: cut.line.size }
 }
 
@@ -136,11 +137,11 @@ fn merge<'a>(tiers: Vec<Tier<'a>>, starts_row: impl Fn(usize) -> bool) -> Vec<Ro
 fn stacked<'t, 'a>(
     above: &'t Tier<'a>,
     tier: &'t Tier<'a>,
-) -> impl Iterator<Item = (&'t Line<'a>, &'t Line<'a>)> {
+) -> impl Iterator<Item = (&'t PrintedLine<'a>, &'t PrintedLine<'a>)> {
     above.row.cells.iter().zip(&tier.row.cells).filter_map(|(a, b)| a.first().zip(b.first()))
 }
 
-fn can_wrap((above, below): (&Line<'_>, &Line<'_>)) -> bool {
+fn can_wrap((above, below): (&PrintedLine<'_>, &PrintedLine<'_>)) -> bool {
     below.size < 0.92 * above.size
         || above.last().ends_with(['-', '–', ',', '/', '&'])
         || (above.is_full(below) && !(is_figure(above) && is_figure(below)))

@@ -1,6 +1,6 @@
 //! Joins the strokes of a sheet into whole ruled lines, and answers what lies between two lines of text.
 
-use super::{Rect, Sheet};
+use super::sheet::{Rect, Sheet};
 
 /// Strokes this close, in points, are one line.
 pub(super) const SNAP: f32 = 2.0;

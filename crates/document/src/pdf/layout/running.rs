@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Draft;
-use super::line::{Line, Type, extent};
+use super::draft::Draft;
+use super::line::{PrintedLine, Type, extent};
 
 /// The share of the page's height, at the top and at the bottom, in which they are looked for.
 const MARGIN: f32 = 0.13;
@@ -120,7 +120,7 @@ fn candidates(sheet: usize, draft: &Draft<'_>, from_top: bool, body: Type) -> Ve
 }
 
 /// Whether two lines look like rows of one table.
-fn share_columns(a: &Line<'_>, b: &Line<'_>) -> bool {
+fn share_columns(a: &PrintedLine<'_>, b: &PrintedLine<'_>) -> bool {
     let others: Vec<(f32, f32)> = b.phrases().map(extent).take(64).collect();
     let aligned = |&(left, right): &(f32, f32)| {
         others.iter().any(|other| (other.0 - left).abs() < 2.0 || (other.1 - right).abs() < 2.0)
@@ -132,7 +132,7 @@ fn share_columns(a: &Line<'_>, b: &Line<'_>) -> bool {
 }
 
 /// Whether a line is "7", "- 7 -" or "7 of 9", or says "Page 7" at one end.
-fn is_page_number(line: &Line<'_>, from_top: bool, is_small: bool) -> bool {
+fn is_page_number(line: &PrintedLine<'_>, from_top: bool, is_small: bool) -> bool {
     let page = line.page();
     let is_number = |text: &str| text.split('/').all(|part| part.len() <= 3 && part.parse::<u16>().is_ok());
     let words: Vec<&str> = line

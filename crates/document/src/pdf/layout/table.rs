@@ -1,21 +1,21 @@
 //! A table as laid out, and how one carries on over a page break.
 
-use super::line::Line;
+use super::line::PrintedLine;
 use super::rules::Rules;
-use super::{Rect, Word};
+use super::sheet::{Rect, Word};
 
 #[derive(Default)]
 pub(super) struct Row<'a> {
-    pub(super) cells: Vec<Vec<Line<'a>>>,
+    pub(super) cells: Vec<Vec<PrintedLine<'a>>>,
     pub(super) is_header: bool,
 }
 
 impl<'a> Row<'a> {
-    pub(super) fn new(cells: Vec<Vec<Line<'a>>>) -> Self {
+    pub(super) fn new(cells: Vec<Vec<PrintedLine<'a>>>) -> Self {
         Self { cells, is_header: false }
     }
 
-    pub(super) fn lines(&self) -> impl Iterator<Item = &Line<'a>> {
+    pub(super) fn lines(&self) -> impl Iterator<Item = &PrintedLine<'a>> {
         self.cells.iter().flatten()
     }
 
@@ -46,25 +46,26 @@ impl<'a> Row<'a> {
 
     /// The text of each cell that has any, without spaces, so that wrapping makes no difference.
     fn texts(&self) -> Vec<String> {
-        let text =
-            |cell: &[Line<'_>]| cell.iter().flat_map(|line| &line.words).map(|word| &*word.text).collect();
+        let text = |cell: &[PrintedLine<'_>]| {
+            cell.iter().flat_map(|line| &line.words).map(|word| &*word.text).collect()
+        };
         self.filled().map(|column| text(&self.cells[column])).collect()
     }
 }
 
-fn has_letters(line: &Line<'_>) -> bool {
+fn has_letters(line: &PrintedLine<'_>) -> bool {
     line.words.iter().any(|word| word.text.contains(char::is_alphanumeric))
 }
 
 /// Whether a line is a number, amount or numeric date and nothing else.
-pub(super) fn is_figure(line: &Line<'_>) -> bool {
+pub(super) fn is_figure(line: &PrintedLine<'_>) -> bool {
     line.last().contains(|c: char| c.is_ascii_digit())
         && !line.last().ends_with(['.', ',', '-', '/'])
         && !line.words.iter().any(|word| word.text.contains(char::is_alphabetic))
 }
 
 /// Gives a cell's lines their margins, taking its padding on the right to be that on the left.
-pub(super) fn set_margins(cell: &mut [Line<'_>], left: f32, right: f32) {
+pub(super) fn set_margins(cell: &mut [PrintedLine<'_>], left: f32, right: f32) {
     let start = cell.iter().map(|line| line.rect.left).fold(f32::MAX, f32::min);
     for line in cell {
         // Room before centred or right-aligned text is room all the same.

@@ -1,7 +1,7 @@
 //! Keeps the value of a form field together through layout, and apart from its neighbours after it.
 
-use super::line::Line;
-use super::{Rect, Sheet, Word};
+use super::line::PrintedLine;
+use super::sheet::{Rect, Sheet, Word};
 
 /// The width of a space, in ems.
 const SPACE: f32 = 0.25;
@@ -40,7 +40,7 @@ pub(crate) fn gather(sheet: &mut Sheet) {
 }
 
 /// Whether a line carries on the paragraph above, if form fields settle that.
-pub(super) fn continues(above: &Line<'_>, line: &Line<'_>) -> Option<bool> {
+pub(super) fn continues(above: &PrintedLine<'_>, line: &PrintedLine<'_>) -> Option<bool> {
     let (end, start) = (above.words.last()?, line.words.first()?);
     if end.typed.is_some() || start.typed.is_some() {
         return Some(end.page == start.page && typed_line(end) == typed_line(start));
@@ -55,7 +55,7 @@ fn typed_line(word: &Word) -> Option<(u32, u32)> {
 }
 
 /// Breaks lines where a line break was typed, and before each further value or its label.
-pub(super) fn part(lines: &mut Vec<Line<'_>>) {
+pub(super) fn part(lines: &mut Vec<PrintedLine<'_>>) {
     if !lines.iter().flat_map(|line| &line.words).any(|word| word.typed.is_some()) {
         return;
     }
@@ -69,8 +69,8 @@ pub(super) fn part(lines: &mut Vec<Line<'_>>) {
         });
         let mut start = 0;
         for (index, end) in breaks.map(|pair| pair[0] + 1).chain([words.len()]).enumerate() {
-            let piece = Line::new(words[start..end].to_vec());
-            lines.push(Line {
+            let piece = PrintedLine::new(words[start..end].to_vec());
+            lines.push(PrintedLine {
                 baseline: line.baseline + index as f32 * line.size,
                 margins: (line.margins.0 + (piece.rect.left - line.rect.left), line.margins.1),
                 is_ruled_off: line.is_ruled_off && index == 0,

@@ -2,9 +2,11 @@
 
 use affiant_core::BBox;
 
-use super::line::{Line, Type};
+use super::draft::{Block, Draft};
+use super::line::{PrintedLine, Type};
+use super::sheet::Word;
 use super::table::Table;
-use super::{Block, Draft, Word, paragraph, values};
+use super::{paragraph, values};
 use crate::builder::Builder;
 use crate::model::{Kind, Style};
 
@@ -12,7 +14,7 @@ use crate::model::{Kind, Style};
 const LONGEST_HEADING: usize = 40;
 
 pub(super) fn document(drafts: &[Draft<'_>], blocks: &[(usize, Block<'_>)], builder: &mut Builder) {
-    let texts: Vec<Vec<&[Line<'_>]>> = blocks
+    let texts: Vec<Vec<&[PrintedLine<'_>]>> = blocks
         .iter()
         .map(|(_, block)| match block {
             Block::Text(lines) => paragraph::split(lines),
@@ -48,7 +50,7 @@ pub(super) fn document(drafts: &[Draft<'_>], blocks: &[(usize, Block<'_>)], buil
 }
 
 /// The type of ordinary text. In a form that is mostly small print, it is the size next above that.
-fn body_type(drafts: &[Draft<'_>], texts: &[Vec<&[Line<'_>]>]) -> Type {
+fn body_type(drafts: &[Draft<'_>], texts: &[Vec<&[PrintedLine<'_>]>]) -> Type {
     let all = Type::usual(drafts.iter().flat_map(|draft| &draft.sheet.words));
     let plain = || {
         let lines = texts.iter().flatten().flat_map(|lines| lines.iter()).filter(|line| !line.is_bold());
@@ -63,11 +65,11 @@ fn body_type(drafts: &[Draft<'_>], texts: &[Vec<&[Line<'_>]>]) -> Type {
 }
 
 /// `None` for a paragraph that is no heading; greater for a more prominent one.
-fn heading_rank(lines: &[Line<'_>], body: Type) -> Option<u32> {
+fn heading_rank(lines: &[PrintedLine<'_>], body: Type) -> Option<u32> {
     let (first, last) = (lines.first()?, lines.last()?);
     let words = || lines.iter().flat_map(|line| &line.words);
     let size = first.size;
-    let is_bold = lines.iter().all(Line::is_bold);
+    let is_bold = lines.iter().all(PrintedLine::is_bold);
     let is_sentence = last.last().ends_with(['.', ',', ';']) && words().count() > 8 && !first.has_marker();
     let stands_out = size > 1.13 * body.size || (is_bold && size > 0.85 * body.size);
     let is_short = lines.len() <= 3 && words().count() <= LONGEST_HEADING;
@@ -76,7 +78,7 @@ fn heading_rank(lines: &[Line<'_>], body: Type) -> Option<u32> {
         .then(|| (size.min(1000.0).round() as u32) * 2 + u32::from(is_bold))
 }
 
-fn has_gap(above: &Line<'_>, line: &Line<'_>) -> bool {
+fn has_gap(above: &PrintedLine<'_>, line: &PrintedLine<'_>) -> bool {
     line.is_ruled_off || paragraph::pitch(above, line).is_none_or(|pitch| pitch > 1.65)
 }
 
@@ -84,7 +86,7 @@ fn place(word: &Word) -> Option<(u32, BBox)> {
     Some((word.page, word.place))
 }
 
-fn text(lines: &[Line<'_>], kind: Kind, after_gap: bool, around: Type, builder: &mut Builder) {
+fn text(lines: &[PrintedLine<'_>], kind: Kind, after_gap: bool, around: Type, builder: &mut Builder) {
     let first = &lines[0];
     // The builder writes a plain bullet, which would hide a filled box that means "ticked".
     let may_be_tick =

@@ -5,8 +5,8 @@ use hayro::hayro_syntax::object::{self, Array, Dict, Name, Object};
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{self, Affine};
 
-use super::device::rect;
-use crate::pdf::layout::Rect;
+use super::canvas::rect;
+use crate::pdf::layout::sheet::Rect;
 
 /// The annotation flags Hidden and NoView.
 const UNSEEN: u32 = 1 << 1 | 1 << 5;
@@ -21,7 +21,7 @@ const DOC_ENCODING: &str = "•†‡…—–ƒ⁄‹›−‰„“”‘’�
 
 #[derive(Default)]
 pub(super) struct Annotations {
-    pub(super) fields: Vec<Field>,
+    pub(super) fields: Vec<Widget>,
     pub(super) redactions: Vec<Rect>,
     /// The boxes of the struck words.
     pub(super) strike_outs: Vec<Rect>,
@@ -35,19 +35,19 @@ pub(super) struct Annotations {
     pub(super) strokes: Vec<(kurbo::Line, Option<f32>)>,
 }
 
-pub(super) struct Field {
+pub(super) struct Widget {
     pub(super) rect: Rect,
     pub(super) value: Value,
 }
 
 pub(super) enum Value {
-    Text(Entry),
+    Text(FieldText),
     Tick(bool),
     /// A button or a password.
     Nothing,
 }
 
-pub(super) struct Entry {
+pub(super) struct FieldText {
     pub(super) text: String,
     /// The type size, unless it is left to the viewer.
     pub(super) size: Option<f32>,
@@ -85,7 +85,7 @@ pub(super) fn read(pdf: &Pdf, page: &Page<'_>, transform: Affine) -> Annotations
         match kind.as_deref() {
             Some(b"FreeText") if !annotation.contains_key(b"AP") => {
                 let size = annotation.get::<Object<'_>>(b"DA").and_then(type_size);
-                let entry = |text| Entry {
+                let entry = |text| FieldText {
                     text,
                     size,
                     is_multiline: true,
@@ -93,7 +93,7 @@ pub(super) fn read(pdf: &Pdf, page: &Page<'_>, transform: Affine) -> Annotations
                     is_formatted: false,
                     is_preset: false,
                 };
-                found.fields.extend(comment.map(|it| Field { rect: bounds, value: Value::Text(entry(it)) }));
+                found.fields.extend(comment.map(|it| Widget { rect: bounds, value: Value::Text(entry(it)) }));
             }
             Some(b"Text" | b"Caret" | b"FileAttachment") => {
                 found.icons.push(bounds);
@@ -117,7 +117,7 @@ pub(super) fn read(pdf: &Pdf, page: &Page<'_>, transform: Affine) -> Annotations
             Some(b"StrikeOut") => found.strike_outs.extend(marked()),
             Some(b"Highlight" | b"Underline" | b"Squiggly" | b"Circle") => found.choices.extend(marked()),
             Some(b"Widget") => {
-                found.fields.extend(value(annotation, &form).map(|value| Field { rect: bounds, value }))
+                found.fields.extend(value(annotation, &form).map(|value| Widget { rect: bounds, value }))
             }
             _ => {}
         }
@@ -128,8 +128,8 @@ pub(super) fn read(pdf: &Pdf, page: &Page<'_>, transform: Affine) -> Annotations
 /// Some programs copy every value that they fill in to its field's default. Then no default is the form's own.
 pub(super) fn settle_defaults<'a>(pages: impl Iterator<Item = &'a mut Annotations>) {
     let entry =
-        |field: &'a mut Field| if let Value::Text(entry) = &mut field.value { Some(entry) } else { None };
-    let mut filled: Vec<&mut Entry> = pages.flat_map(|it| &mut it.fields).filter_map(entry).collect();
+        |field: &'a mut Widget| if let Value::Text(entry) = &mut field.value { Some(entry) } else { None };
+    let mut filled: Vec<&mut FieldText> = pages.flat_map(|it| &mut it.fields).filter_map(entry).collect();
     filled.retain(|it| !it.text.trim().is_empty());
     if filled.iter().all(|it| it.is_preset) && filled.iter().any(|it| it.text != filled[0].text) {
         filled.iter_mut().for_each(|it| it.is_preset = false);
@@ -178,7 +178,7 @@ fn value<'a>(widget: Dict<'a>, form: &Dict<'a>) -> Option<Value> {
                 value => value.map(shown).unwrap_or_default(),
             };
             let has_format = get("AA").and_then(Object::into_dict).is_some_and(|it| it.contains_key(b"F"));
-            Some(Value::Text(Entry {
+            Some(Value::Text(FieldText {
                 is_preset: get("DV").map(shown).is_some_and(|it| it == text),
                 text,
                 size: get("DA").and_then(type_size),

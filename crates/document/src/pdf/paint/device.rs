@@ -7,9 +7,10 @@ use hayro::hayro_interpret::{
 };
 use hayro::kurbo::{self, BezPath, ParamCurve, PathEl, Point, Shape};
 
+use super::canvas::{Area, AreaKind, Bar, Canvas, Glyph, Ink, Rgb, rect};
 use super::figures::{self, Brush};
-use super::{Area, AreaKind, Canvas, Fonts, Glyph, Ink, Rgb};
-use crate::pdf::layout::Rect;
+use super::fonts::Fonts;
+use crate::pdf::layout::sheet::Rect;
 
 /// A filled rectangle no thicker than this is a ruled line.
 const THICKEST_RULE: f32 = 3.1;
@@ -267,7 +268,7 @@ impl<'a> Device<'a> for Recorder<'_> {
         };
         match (is_plain && is_patch && covers()).then(|| opaque_shades(&image)).flatten() {
             Some((_, ..=50)) => {
-                self.canvas.bars.push(figures::Bar { rect: bounds, order: self.canvas.areas.len() as u32 });
+                self.canvas.bars.push(Bar { rect: bounds, order: self.canvas.areas.len() as u32 });
                 self.area(bounds, AreaKind::Box([0; 3]));
             }
             Some((darkest, _)) => {
@@ -315,11 +316,6 @@ fn opaque_shades(image: &Image<'_, '_>) -> Option<(u8, u8)> {
     };
     raster.with_rgba(look, None);
     shades
-}
-
-pub(super) fn rect(rect: kurbo::Rect) -> Rect {
-    let rect = rect.abs();
-    Rect::new(rect.x0 as f32, rect.y0 as f32, rect.x1 as f32, rect.y1 as f32)
 }
 
 fn is_white(colour: Rgb) -> bool {

@@ -2,9 +2,8 @@
 
 use hayro::kurbo::{Affine, BezPath, ParamCurve, PathEl, Shape};
 
-use super::device::rect;
-use super::{Canvas, Rgb};
-use crate::pdf::layout::Rect;
+use super::canvas::{Bar, Canvas, Figure, Form, Rgb, rect};
+use crate::pdf::layout::sheet::Rect;
 
 /// The longest side of a tick box, in points.
 pub(super) const LARGEST_BOX: f32 = 26.0;
@@ -12,32 +11,6 @@ pub(super) const LARGEST_BOX: f32 = 26.0;
 const THINNEST_BAR: f32 = 4.0;
 /// The shorter side of a ring round a line of words, in points.
 const RING_HEIGHTS: std::ops::Range<f32> = 7.0..45.0;
-
-/// A shape no larger than a tick that overshoots its box.
-#[derive(Clone, Copy)]
-pub(super) struct Figure {
-    pub(super) rect: Rect,
-    pub(super) form: Form,
-    pub(super) colour: Rgb,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
-    /// The outline of a rectangle or an oval.
-    Frame,
-    /// A filled rectangle or oval.
-    Solid,
-    /// Something with a slanting or curved stroke, as a tick or a cross has.
-    Slanted,
-}
-
-/// A rectangle filled with black.
-#[derive(Clone, Copy)]
-pub(super) struct Bar {
-    pub(super) rect: Rect,
-    /// How many areas were painted before it.
-    pub(super) order: u32,
-}
 
 /// How a path is painted.
 pub(super) struct Brush {

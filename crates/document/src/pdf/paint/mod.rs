@@ -1,10 +1,11 @@
 //! Records what pages draw, in points on the page as displayed, with y running down.
 
-mod annotations;
+pub(super) mod annotations;
+pub(super) mod canvas;
 mod device;
 mod face;
 mod figures;
-mod fonts;
+pub(super) mod fonts;
 mod marks;
 mod recover;
 mod symbols;
@@ -19,122 +20,12 @@ use hayro::hayro_interpret::{
 use hayro::hayro_syntax::Pdf;
 use hayro::kurbo;
 
-use super::layout::{Field, Rect, Typed};
-pub(super) use annotations::text;
-pub(super) use fonts::Fonts;
+use self::canvas::Canvas;
+use self::fonts::Fonts;
+use self::marks::erase::Printed;
 
 /// Room for a page of print, so that its glyphs are not copied as they are gathered.
 const USUAL_GLYPHS: usize = 4096;
-
-/// One drawn character.
-#[derive(Clone, Copy)]
-pub(super) struct Glyph {
-    /// Its entry in [`Fonts`].
-    pub(super) letter: u32,
-    /// The start of its baseline.
-    pub(super) origin: (f32, f32),
-    /// The unit vector along its baseline.
-    pub(super) along: (f32, f32),
-    pub(super) advance: f32,
-    pub(super) size: f32,
-    pub(super) ink: Ink,
-    /// How many areas were painted before it.
-    pub(super) order: u32,
-    /// Made bold by stroking or overprinting.
-    pub(super) thickened: bool,
-    pub(super) slanted: bool,
-    pub(super) clipped: bool,
-    pub(super) typed: Option<Typed>,
-}
-
-pub(super) type Rgb = [u8; 3];
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ink {
-    Solid(Rgb),
-    Pattern,
-    Invisible,
-}
-
-/// Something painted that text may lie on or under.
-#[derive(Clone, Copy)]
-pub(super) struct Area {
-    pub(super) rect: Rect,
-    pub(super) kind: AreaKind,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum AreaKind {
-    /// An opaque rectangle of one colour.
-    Box(Rgb),
-    /// A rectangle that may let things show through, with its colour on white paper.
-    Tint(Rgb),
-    /// Paint that may not fill its bounds or may let things show through, with its colour if it has one.
-    Shape(Option<Rgb>),
-    Picture,
-}
-
-/// What one page draws.
-#[derive(Default)]
-pub(super) struct Canvas {
-    pub(super) width: f32,
-    pub(super) height: f32,
-    pub(super) glyphs: Vec<Glyph>,
-    pub(super) rules: Vec<Rect>,
-    /// In painting order.
-    pub(super) areas: Vec<Area>,
-    /// In painting order.
-    figures: Vec<figures::Figure>,
-    /// The bounds of the ovals that could be drawn round a word or two.
-    rings: Vec<Rect>,
-    bars: Vec<figures::Bar>,
-    /// The places that the word `[redacted]` stands for.
-    pub(super) redacted: Vec<Rect>,
-    /// The form fields that can be written in or ticked.
-    pub(super) fields: Vec<Field>,
-    /// The text fields that have no value.
-    pub(super) empty_fields: Vec<Rect>,
-    /// The comments that are pinned to the page.
-    pub(super) notes: Vec<(Rect, String)>,
-    /// The thin strokes that are not level, as a pen's are, in short steps.
-    slashes: Vec<kurbo::Line>,
-    /// How many curve segments were filled.
-    curves: usize,
-    /// Whether a font could not be loaded.
-    pub(super) lost_font: bool,
-}
-
-impl Canvas {
-    /// A rectangle in shares of the page's width and height.
-    pub(super) fn place(&self, rect: Rect) -> affiant_core::BBox {
-        let place = [
-            rect.left / self.width,
-            rect.top / self.height,
-            rect.right / self.width,
-            rect.bottom / self.height,
-        ];
-        affiant_core::BBox(place.map(|edge| edge.clamp(0.0, 1.0)))
-    }
-
-    /// The share of the page that pictures cover, counting overlaps twice.
-    pub(super) fn pictured(&self) -> f32 {
-        let pictures = self.areas.iter().filter(|area| area.kind == AreaKind::Picture);
-        pictures.map(|area| area.rect.width() * area.rect.height()).sum::<f32>() / (self.width * self.height)
-    }
-
-    pub(super) fn is_scan(&self) -> bool {
-        self.pictured() > 0.8
-    }
-
-    pub(super) fn has_text_layer(&self) -> bool {
-        self.glyphs.iter().any(|glyph| glyph.ink == Ink::Invisible)
-    }
-
-    /// Whether there are so many curves that they are probably letters converted to outlines.
-    pub(super) fn has_outlined_text(&self) -> bool {
-        self.curves > 1000
-    }
-}
 
 pub(super) fn pages(pdf: &Pdf) -> (Vec<Canvas>, Fonts) {
     let cache = InterpreterCache::new();
@@ -160,7 +51,7 @@ pub(super) fn pages(pdf: &Pdf) -> (Vec<Canvas>, Fonts) {
             interpret_page(page, &mut context, &mut device::Recorder::new(canvas, &mut fonts));
         };
         paint(RenderContent::PAGE, &mut canvas);
-        annotated.push((annotations::read(pdf, page, transform), marks::Printed::of(&canvas)));
+        annotated.push((annotations::read(pdf, page, transform), Printed::of(&canvas)));
         if page.raw().contains_key(b"Annots") {
             paint(RenderContent::ANNOTATIONS, &mut canvas);
         }

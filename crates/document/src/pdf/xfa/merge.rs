@@ -4,7 +4,8 @@ use affiant_core::Error;
 use rustc_hash::FxHashMap;
 
 use super::data::Data;
-use super::{Content, Node, rich};
+use super::node::{Content, Node};
+use super::rich;
 use crate::limits::exceeded;
 use crate::office::xml::Element;
 

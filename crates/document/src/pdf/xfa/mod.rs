@@ -3,7 +3,9 @@
 //! [`merge`] fills the template with the data and the saved state, and [`write`] writes what then shows.
 
 mod data;
+mod length;
 mod merge;
+mod node;
 mod rich;
 mod write;
 
@@ -13,47 +15,8 @@ use hayro::hayro_syntax::object::{Array, Dict, Name, Object, Stream};
 use hayro::hayro_syntax::page::Page;
 
 use super::file::corrupt;
-use crate::model::{Document, Style};
-use crate::office::xml::{self, Element};
-
-/// Styled stretches that make one paragraph.
-type Line = Vec<(String, Style)>;
-
-/// Printed text.
-#[derive(Default)]
-struct Print {
-    lines: Vec<Line>,
-    /// In points.
-    size: f32,
-}
-
-/// A part of the filled form.
-struct Node<'a> {
-    template: &'a Element,
-    /// The names of the subforms round it and its own, joined by dots.
-    path: String,
-    is_hidden: bool,
-    content: Content<'a>,
-}
-
-enum Content<'a> {
-    Group(Vec<Node<'a>>),
-    Text(Print),
-    Button(Print),
-    Entry { caption: Print, value: String, is_entered: bool },
-    Tick { caption: Print, is_on: bool, is_entered: bool },
-}
-
-impl Node<'_> {
-    /// Whether a person filled in any of it.
-    fn is_answered(&self) -> bool {
-        match &self.content {
-            Content::Group(children) => children.iter().any(Node::is_answered),
-            Content::Entry { is_entered, .. } | Content::Tick { is_entered, .. } => *is_entered,
-            Content::Text(_) | Content::Button(_) => false,
-        }
-    }
-}
+use crate::model::Document;
+use crate::office::xml;
 
 /// `None` unless the file is a form that its pages do not show.
 pub(super) fn read(pdf: &Pdf) -> Result<Option<Document>, Error> {
@@ -89,20 +52,4 @@ fn joined(packets: Object<'_>) -> Vec<u8> {
         other => other.into_stream().into_iter().collect(),
     };
     streams.iter().filter_map(|stream| stream.decoded().ok()).collect::<Vec<_>>().concat()
-}
-
-/// A measurement in points. Without a unit it is in inches.
-fn points(measure: &str) -> Option<f32> {
-    let number = measure.trim().trim_end_matches(char::is_alphabetic);
-    let unit = match &measure.trim()[number.len()..] {
-        "pt" | "px" => 1.0,
-        "mm" => 72.0 / 25.4,
-        "cm" => 72.0 / 2.54,
-        _ => 72.0,
-    };
-    number.parse::<f32>().ok().map(|number| number * unit).filter(|it| it.is_finite())
-}
-
-fn measure(element: &Element, attribute: &str) -> Option<f32> {
-    points(element.attribute(attribute)?)
 }

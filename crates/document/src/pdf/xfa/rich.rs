@@ -1,6 +1,7 @@
 //! The text of captions, labels and values, which is plain or a little XHTML.
 
-use super::{Line, Print, measure};
+use super::length::measure;
+use super::node::{Print, RichLine};
 use crate::model::Style;
 use crate::office::xml::Element;
 
@@ -20,23 +21,23 @@ pub(super) fn print(element: &Element, outer: &Element) -> Print {
 
 /// A value without its styles, with a line for each paragraph.
 pub(super) fn plain(value: &Element) -> String {
-    let text = |line: Line| line.into_iter().map(|run| run.0).collect::<String>().trim().to_owned();
+    let text = |line: RichLine| line.into_iter().map(|run| run.0).collect::<String>().trim().to_owned();
     lines(value, Style::empty()).into_iter().map(text).collect::<Vec<_>>().join("\n")
 }
 
-fn lines(value: &Element, style: Style) -> Vec<Line> {
-    let mut lines = vec![Line::new()];
+fn lines(value: &Element, style: Style) -> Vec<RichLine> {
+    let mut lines = vec![RichLine::new()];
     gather(value, style, false, &mut lines);
     lines.retain(|line| line.iter().any(|run| !run.0.trim().is_empty()));
     lines
 }
 
-fn gather(element: &Element, mut style: Style, is_html: bool, lines: &mut Vec<Line>) {
+fn gather(element: &Element, mut style: Style, is_html: bool, lines: &mut Vec<RichLine>) {
     let name = element.name.as_str();
     if name.is_empty() {
         let is_break = |c| c == '\u{2029}' || (!is_html && matches!(c, '\n' | '\r' | '\u{2028}'));
         for (at, text) in element.text.split(is_break).enumerate() {
-            lines.extend((at > 0).then(Line::new));
+            lines.extend((at > 0).then(RichLine::new));
             lines.last_mut().into_iter().for_each(|line| line.push((text.to_owned(), style)));
         }
     }
@@ -58,6 +59,6 @@ fn gather(element: &Element, mut style: Style, is_html: bool, lines: &mut Vec<Li
     }
     element.children.iter().for_each(|child| gather(child, style, is_html || name == "body", lines));
     if matches!(name, "p" | "br" | "li" | "value") {
-        lines.push(Line::new());
+        lines.push(RichLine::new());
     }
 }

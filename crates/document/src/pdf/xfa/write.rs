@@ -1,7 +1,8 @@
 //! Writes a filled form in the order in which it is seen.
 
+use super::length::measure;
+use super::node::{Content, Node, Print, RichLine};
 use super::rich::USUAL_SIZE;
-use super::{Content, Line, Node, Print, measure};
 use crate::builder::Builder;
 use crate::model::{Document, Format, Kind, Style};
 
@@ -112,7 +113,7 @@ fn lines<'n, 'a>(node: &'n Node<'a>) -> Vec<Vec<&'n Node<'a>>> {
     lines
 }
 
-fn text(line: &Line) -> String {
+fn text(line: &RichLine) -> String {
     line.iter().map(|run| run.0.as_str()).collect()
 }
 
@@ -191,7 +192,7 @@ impl Writer {
             let style = |own: Style| if is_heading { own | Style::BOLD } else { own };
             line.iter().for_each(|run| self.builder.text(&run.0, style(run.1)));
             // A form's author may break a sentence by hand.
-            let runs_on = |next: &Line| {
+            let runs_on = |next: &RichLine| {
                 text(next).trim_start().starts_with(char::is_lowercase)
                     && !text(line).trim_end().ends_with(['.', ':', ';'])
             };

@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::super::figures::{Bar, is_black};
-use super::super::{AreaKind, Canvas, Fonts, Ink};
+use super::erase::erase_areas;
+use super::geometry::{holds_centre, is_cell};
 use super::text::{Spot, Text};
-use super::{erase_areas, holds_centre, is_cell};
 use crate::model::Style;
-use crate::pdf::layout::Rect;
+use crate::pdf::layout::sheet::Rect;
+use crate::pdf::paint::canvas::{AreaKind, Bar, Canvas, Ink};
+use crate::pdf::paint::figures::is_black;
+use crate::pdf::paint::fonts::Fonts;
 
 /// The heights, in points, of a bar that could stand for a line or two of text.
 const LINE_HEIGHTS: RangeInclusive<f32> = 7.0..=32.0;

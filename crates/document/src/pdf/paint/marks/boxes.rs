@@ -1,11 +1,13 @@
 //! Turns drawn tick boxes, radio buttons and bullets into the characters for them.
 
-use super::super::figures::{Figure, Form, LARGEST_BOX};
-use super::super::{Area, AreaKind, Canvas, Fonts, Ink, Rgb};
+use super::erase::erase_areas;
+use super::geometry::{holds_centre, is_cell};
 use super::text::{Text, bounds};
-use super::{erase_areas, holds_centre, is_cell};
 use crate::model::Style;
-use crate::pdf::layout::Rect;
+use crate::pdf::layout::sheet::Rect;
+use crate::pdf::paint::canvas::{Area, AreaKind, Canvas, Figure, Form, Ink, Rgb};
+use crate::pdf::paint::figures::LARGEST_BOX;
+use crate::pdf::paint::fonts::Fonts;
 
 /// Anything smaller, in points, is a bullet.
 const SMALLEST_BOX: f32 = 5.5;

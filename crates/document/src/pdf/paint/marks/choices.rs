@@ -1,10 +1,12 @@
 //! Marks the words that are highlighted, ringed, or underlined by an annotation.
 
-use super::super::{Area, AreaKind, Canvas, Fonts, Glyph};
+use super::boxes;
+use super::geometry::is_cell;
 use super::text::{Spot, Text};
-use super::{boxes, is_cell};
 use crate::model::Style;
-use crate::pdf::layout::Rect;
+use crate::pdf::layout::sheet::Rect;
+use crate::pdf::paint::canvas::{Area, AreaKind, Canvas, Glyph};
+use crate::pdf::paint::fonts::Fonts;
 
 /// How far a highlight may reach past its words, in ems. More is the shading of a cell or a band.
 const OVERHANG: f32 = 0.5;

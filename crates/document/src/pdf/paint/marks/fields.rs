@@ -2,12 +2,14 @@
 
 use std::iter::repeat_n;
 
-use super::super::annotations::{Entry, Field, Value};
-use super::super::{Canvas, Fonts, Ink};
+use super::boxes;
+use super::erase::{Printed, erase_areas};
 use super::text::{MIDDLE, Spot, Text, USUAL_SIZE};
-use super::{Printed, boxes, erase_areas};
 use crate::model::Style;
-use crate::pdf::layout::{self, Rect, Typed};
+use crate::pdf::layout::sheet::{Field, Rect, Typed};
+use crate::pdf::paint::annotations::{FieldText, Value, Widget};
+use crate::pdf::paint::canvas::{Canvas, Ink};
+use crate::pdf::paint::fonts::Fonts;
 
 /// In ems: the width of an average letter, that of a space, and the distance between lines.
 const LETTER: f32 = 0.5;
@@ -19,7 +21,7 @@ const PADDING: f32 = 2.0;
 const SMALLEST: f32 = 2.5;
 const BREAKS: [char; 4] = ['\r', '\n', '\u{2028}', '\u{2029}'];
 
-pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], printed: Printed) {
+pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Widget], printed: Printed) {
     if fields.is_empty() {
         return;
     }
@@ -46,7 +48,7 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], 
             text.inside(rect).into_iter().partition(|spot| spot.index < printed.glyphs);
         let number = canvas.fields.len() as u32;
         if !matches!(field.value, Value::Nothing) {
-            canvas.fields.push(layout::Field { rect, is_text: matches!(field.value, Value::Text(_)) });
+            canvas.fields.push(Field { rect, is_text: matches!(field.value, Value::Text(_)) });
         }
         match &field.value {
             Value::Nothing => text.remove(&shown),
@@ -97,11 +99,11 @@ pub(super) fn rewrite(canvas: &mut Canvas, fonts: &mut Fonts, fields: &[Field], 
     text.apply(canvas);
 }
 
-fn style(entry: &Entry) -> Style {
+fn style(entry: &FieldText) -> Style {
     if entry.is_preset { Style::ENTERED | Style::PRESET } else { Style::ENTERED }
 }
 
-fn is_filled(field: &Field) -> bool {
+fn is_filled(field: &Widget) -> bool {
     match &field.value {
         Value::Text(entry) => !entry.text.trim().is_empty(),
         Value::Tick(is_ticked) => *is_ticked,
@@ -119,7 +121,7 @@ fn square(rect: Rect, text: &Text) -> Rect {
 }
 
 /// Sets a value in its field as a viewer would, but narrower where a viewer would scroll.
-fn set(entry: &Entry, field: u32, rect: Rect, text: &mut Text, fonts: &mut Fonts) {
+fn set(entry: &FieldText, field: u32, rect: Rect, text: &mut Text, fonts: &mut Fonts) {
     let own = text.upright(rect);
     let room = (own.width() - 2.0 * PADDING).max(1.0);
     let mut size = entry.size.unwrap_or(USUAL_SIZE).min(own.height()).max(SMALLEST);

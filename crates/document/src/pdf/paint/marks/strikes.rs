@@ -1,9 +1,10 @@
 //! Marks the words that a line is drawn through.
 
-use super::super::{Canvas, Fonts, Glyph, Ink};
 use super::text::{MIDDLE, Spot, Text};
 use crate::model::Style;
-use crate::pdf::layout::Rect;
+use crate::pdf::layout::sheet::Rect;
+use crate::pdf::paint::canvas::{Canvas, Glyph, Ink};
+use crate::pdf::paint::fonts::Fonts;
 
 /// How far from the middle of the letters a line may run, in ems. An underline is twice as far.
 const OFF_MIDDLE: f32 = 0.18;

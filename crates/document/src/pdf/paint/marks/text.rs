@@ -1,9 +1,10 @@
 //! Finds a page's glyphs by place, and gathers changes to them.
 
-use super::super::{Canvas, Fonts, Glyph, Ink};
-use super::holds_centre;
+use super::geometry::holds_centre;
 use crate::model::Style;
-use crate::pdf::layout::{Rect, Typed};
+use crate::pdf::layout::sheet::{Rect, Typed};
+use crate::pdf::paint::canvas::{Canvas, Glyph, Ink};
+use crate::pdf::paint::fonts::Fonts;
 
 const DIRECTIONS: [(f32, f32); 4] = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)];
 /// How far the middle of a letter is above its baseline, in ems.
