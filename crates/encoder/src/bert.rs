@@ -4,8 +4,9 @@ use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 use serde::Deserialize;
 
-use crate::Error;
-use crate::hub::{CONFIG, Files};
+use crate::error::Error;
+use crate::hub::files::Files;
+use crate::hub::names::CONFIG;
 use crate::layers::{Linear, Norm, attend};
 use crate::weights::Weights;
 

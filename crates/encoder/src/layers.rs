@@ -5,7 +5,7 @@ use rten_simd::SimdOp;
 use rten_tensor::Matrix;
 use rten_vecmath::{Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 
-use crate::Error;
+use crate::error::Error;
 use crate::weights::Weights;
 
 const SHAPES: &str = "the shapes were checked on loading";

@@ -2,56 +2,45 @@
 //!
 //! [`Hub`] gives a model's [`Files`]. [`Tokenizer`] and [`Encoder`] turn words into vectors, and know nothing
 //! of what the vectors are for. [`Tagger`] labels words, [`Embedder`] gives a text one vector, and [`Reranker`]
-//! scores a passage against a question.
+//! scores a passage against a question. [`tls()`] and [`proxy_for`] serve every request that affiant makes.
+//!
+//! A model is given by its name on the hub, or by its folder. This folder holds only what a tokenizer needs:
+//!
+//! ```
+//! use affiant_encoder::{Hub, Tokenizer};
+//!
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("tokenizer_config.json"), "{}")?;
+//! std::fs::write(folder.path().join("vocab.txt"), "[UNK]\n[CLS]\n[SEP]\ntrust\n##ee\n")?;
+//!
+//! let files = Hub::from_env().get(&folder.path().to_string_lossy(), &|_, _, _| {})?;
+//! assert_eq!(Tokenizer::load(&files)?.pieces("Trustee"), [3, 4]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! It is a part of `affiant`, whose own crate is the stable API.
 
 mod bert;
+mod cache;
+mod error;
 mod hub;
 mod layers;
+mod load;
 mod proxy;
 mod ranking;
 mod tagger;
+mod tls;
 mod tokenizer;
 mod weights;
 
-use std::fmt;
-
 pub use crate::bert::Encoder;
-pub use crate::hub::{Files, Hub, Progress, cache_dir};
+pub use crate::cache::cache_dir;
+pub use crate::error::Error;
+pub use crate::hub::Hub;
+pub use crate::hub::download::Progress;
+pub use crate::hub::files::Files;
 pub use crate::proxy::{is_loopback, proxy_for};
 pub use crate::ranking::{Embedder, Reranker};
 pub use crate::tagger::Tagger;
+pub use crate::tls::tls;
 pub use crate::tokenizer::{Tokenizer, words};
-
-/// Why a model could not be had or used.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Error(String);
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
-
-/// The parts that every model has, and its weights for the head.
-fn load(files: &Files) -> Result<(Tokenizer, Encoder, weights::Weights), Error> {
-    let (tokenizer, weights) = (Tokenizer::load(files)?, weights::Weights::load(files)?);
-    let encoder = Encoder::load(files, &weights)?;
-    if tokenizer.size() > encoder.vocabulary_size() {
-        return Err(Error(format!("{} has more tokens than the weights have", hub::VOCABULARY)));
-    }
-    Ok((tokenizer, encoder, weights))
-}
-
-/// How every HTTPS connection is secured. The system's roots are used, since bundled ones fail behind a company's proxy.
-#[expect(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but the other provider adds minutes to every build"
-)]
-pub fn tls() -> ureq::tls::TlsConfig {
-    ureq::tls::TlsConfig::builder()
-        .root_certs(ureq::tls::RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into())
-        .build()
-}

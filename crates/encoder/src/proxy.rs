@@ -7,7 +7,7 @@ use ureq::Proxy;
 use ureq::http::Uri;
 use url::Host;
 
-use crate::Error;
+use crate::error::Error;
 
 /// A URL's host, with an address in any of its spellings as an address.
 enum Target {

@@ -1,8 +1,11 @@
 //! The two heads that rank passages: sentence embeddings, and a cross-encoder.
 
-use crate::hub::Files;
+use crate::bert::Encoder;
+use crate::error::Error;
+use crate::hub::files::Files;
 use crate::layers::Linear;
-use crate::{Encoder, Error, Tokenizer, words};
+use crate::load::load;
+use crate::tokenizer::{Tokenizer, words};
 
 /// These models were trained on texts no longer than this, and the rest of a longer one is not seen.
 const LONGEST_TEXT: usize = 256;
@@ -22,7 +25,7 @@ pub struct Embedder {
 impl Embedder {
     /// Reads a model. The vector is the mean of the tokens' own, or the first token's as BGE models want.
     pub fn load(files: &Files, uses_first_token: bool) -> Result<Self, Error> {
-        let (tokenizer, encoder, _) = crate::load(files)?;
+        let (tokenizer, encoder, _) = load(files)?;
         Ok(Self { tokenizer, encoder, uses_first_token })
     }
 
@@ -50,7 +53,7 @@ pub struct Reranker {
 impl Reranker {
     /// Reads a BERT model for sequence classification with one label.
     pub fn load(files: &Files) -> Result<Self, Error> {
-        let (tokenizer, encoder, weights) = crate::load(files)?;
+        let (tokenizer, encoder, weights) = load(files)?;
         let width = encoder.width();
         let pooler = Linear::load(&weights, "pooler.dense", width, width)?;
         Ok(Self { tokenizer, encoder, pooler, head: Linear::load(&weights, "classifier", width, 1)? })

@@ -5,9 +5,13 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use crate::hub::{CONFIG, Files};
+use crate::bert::Encoder;
+use crate::error::Error;
+use crate::hub::files::Files;
+use crate::hub::names::CONFIG;
 use crate::layers::{Linear, softmax};
-use crate::{Encoder, Error, Tokenizer};
+use crate::load::load;
+use crate::tokenizer::Tokenizer;
 
 /// Taggers are trained on sentences, and miss more in longer sequences.
 const WINDOW: usize = 160;
@@ -43,7 +47,7 @@ impl Tagger {
         if labels.is_empty() {
             return Err(Error("it has no labels, so it is not for token classification".to_owned()));
         }
-        let (tokenizer, encoder, weights) = crate::load(files)?;
+        let (tokenizer, encoder, weights) = load(files)?;
         let head = Linear::load(&weights, "classifier", encoder.width(), labels.len())?;
         Ok(Self { tokenizer, encoder, head, labels })
     }

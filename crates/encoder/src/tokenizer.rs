@@ -7,8 +7,9 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::Error;
-use crate::hub::{Files, TOKENIZER_CONFIG, VOCABULARY};
+use crate::error::Error;
+use crate::hub::files::Files;
+use crate::hub::names::{TOKENIZER_CONFIG, VOCABULARY};
 
 /// A word of more characters than this is one unknown token.
 const LONGEST_WORD: usize = 100;

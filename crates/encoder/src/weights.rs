@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use crate::Error;
-use crate::hub::{Files, WEIGHTS};
+use crate::error::Error;
+use crate::hub::files::Files;
+use crate::hub::names::WEIGHTS;
 
 #[derive(Deserialize)]
-struct Entry {
+struct TensorInfo {
     dtype: String,
     shape: Vec<usize>,
     data_offsets: (usize, usize),
@@ -16,7 +17,7 @@ struct Entry {
 pub(crate) struct Weights {
     bytes: Vec<u8>,
     data_start: usize,
-    entries: FxHashMap<String, Entry>,
+    entries: FxHashMap<String, TensorInfo>,
 }
 
 impl Weights {

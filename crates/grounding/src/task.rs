@@ -4,7 +4,7 @@ use affiant_core::{Error, Span};
 use affiant_document::Document;
 use serde_json::Value;
 
-use crate::Schema;
+use crate::schema::Schema;
 
 /// A part of the message that changes from document to document.
 #[derive(Debug, Clone, PartialEq, Eq)]

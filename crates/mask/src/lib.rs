@@ -1,8 +1,27 @@
 //! Replaces personal details in documents with tokens such as `[PERSON_1]`, and turns them back.
 //!
-//! Each document is made `flat` and cut into words, which the model, if any, gives odds. The finders of `find`
+//! A [`Masker`] finds the details by patterns, labels and columns, and by a local model if it has one. It gives a
+//! [`Masked`], which holds the masked text of each document and the way back. Each [`MaskedSpan`] is one hidden value,
+//! with its [`Kind`].
+//!
+//! ```
+//! use affiant_core::Span;
+//! use affiant_mask::Masker;
+//!
+//! let text = "Write to ada@example.org today.";
+//! let masked = Masker::patterns_only().mask(&[&affiant_document::plain(text.to_owned())])?;
+//!
+//! let sent = masked.excerpt(0, Span::new(0, text.len()));
+//! assert_eq!(sent, "Write to [EMAIL_1] today.");
+//! assert_eq!(masked.unmask(&sent), text);
+//! # Ok::<(), affiant_core::Error>(())
+//! ```
+//!
+//! Inside, each document is made `flat` and cut into words, which the model, if any, gives odds. The finders of `find`
 //! run on each document, and then what they found is carried across the pack. `overlaps` settles the findings,
 //! `people` says which names are one person, and `tokens` numbers them.
+//!
+//! It is a part of `affiant`, whose own crate is the stable API.
 
 mod find;
 mod flat;
@@ -23,8 +42,8 @@ use affiant_core::{Error, ErrorCode};
 use affiant_document::Document;
 use rustc_hash::FxHashMap;
 
-use crate::find::Find;
 use crate::find::carry::Known;
+use crate::find::detection::Detection;
 use crate::flat::Flat;
 pub use crate::kind::Kind;
 use crate::masked::Detail;
@@ -111,7 +130,7 @@ impl Masker {
 }
 
 /// What the spellings of one value have in common.
-fn identity(text: &Text, find: Find, people: &FxHashMap<Name, usize>) -> String {
+fn identity(text: &Text, find: Detection, people: &FxHashMap<Name, usize>) -> String {
     let written = &text.text[find.span.range()];
     let day = || date::find(written).first()?.value.resolve(Some(DateOrder::DayFirst));
     match find.kind {

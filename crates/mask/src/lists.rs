@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use crate::Kind;
+use crate::kind::Kind;
 
 pub(crate) static WORDS: LazyLock<Words> =
     LazyLock::new(|| toml::from_str(include_str!("../data/words.toml")).expect("the lists are valid"));

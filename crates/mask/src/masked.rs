@@ -5,7 +5,7 @@ use std::fmt;
 use affiant_core::Span;
 use affiant_document::Document;
 
-use crate::Kind;
+use crate::kind::Kind;
 use crate::tokens::Tokens;
 
 /// One hidden value.
@@ -27,13 +27,13 @@ pub(crate) struct Detail {
     pub(crate) identity: String,
 }
 
-struct Text {
+struct MaskedText {
     text: String,
     left_out: Vec<Span>,
     spans: Vec<MaskedSpan>,
 }
 
-impl Text {
+impl MaskedText {
     fn push_visible(&self, span: Span, out: &mut String) {
         let mut at = span.start;
         let first = self.left_out.partition_point(|gap| gap.end <= at);
@@ -47,7 +47,7 @@ impl Text {
 
 /// The masked documents of one pack, and the way back.
 pub struct Masked {
-    texts: Vec<Text>,
+    texts: Vec<MaskedText>,
     tokens: Tokens,
 }
 
@@ -58,7 +58,7 @@ impl Masked {
         for document in documents {
             let left_out =
                 document.marks.iter().filter(|mark| mark.style.is_left_out()).map(|mark| mark.span);
-            let text = Text {
+            let text = MaskedText {
                 text: document.source.text().to_owned(),
                 left_out: left_out.collect(),
                 spans: Vec::new(),

@@ -2,10 +2,10 @@
 
 use affiant_core::Span;
 
-use crate::find::Find;
+use crate::find::detection::Detection;
 
 /// Findings of one kind merge. Of two kinds, the first keeps what they share, and the other the rest of its own.
-pub(crate) fn settle(text: &str, mut finds: Vec<Find>) -> Vec<Find> {
+pub(crate) fn settle(text: &str, mut finds: Vec<Detection>) -> Vec<Detection> {
     finds.sort_by_key(|find| (find.kind, find.span));
     finds.dedup_by(|next, last| {
         let merges = next.kind == last.kind && next.span.overlaps(last.span);
@@ -15,14 +15,14 @@ pub(crate) fn settle(text: &str, mut finds: Vec<Find>) -> Vec<Find> {
         merges
     });
     let (mut is_taken, mut settled) = (vec![false; text.len()], Vec::new());
-    for Find { span, kind } in finds {
+    for Detection { span, kind } in finds {
         let mut at = span.start;
         for run in is_taken[span.range()].chunk_by(|left, right| left == right) {
             let part = Span::new(at, at + run.len());
             at = part.end;
             if !run[0] {
                 let part = if part == span { Some(part) } else { trim(text, part) };
-                settled.extend(part.map(|span| Find { span, kind }));
+                settled.extend(part.map(|span| Detection { span, kind }));
             }
         }
         is_taken[span.range()].fill(true);

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Kind;
+use crate::kind::Kind;
 
 fn with_kinds(pattern: &str) -> Regex {
     Regex::new(&pattern.replace("KIND", &Kind::ALL.map(Kind::as_str).join("|")))

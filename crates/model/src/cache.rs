@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::Usage;
+use crate::usage::Usage;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct CachedReply {
     pub(crate) content: String,
     /// What it cost when it was first asked for.
     pub(crate) usage: Usage,
@@ -20,21 +20,21 @@ pub(crate) struct Entry {
     pub(crate) is_whole: bool,
 }
 
-pub(crate) struct Slot(pub(crate) PathBuf);
+pub(crate) struct CacheFile(pub(crate) PathBuf);
 
-impl Slot {
+impl CacheFile {
     pub(crate) fn new(folder: &Path, request: &str) -> Self {
         let hash = format!("{:x}", Sha256::digest(request));
         Self(folder.join(&hash[..2]).join(format!("{}.json", &hash[2..])))
     }
 
     /// A damaged entry is no entry.
-    pub(crate) fn get(&self) -> Option<Entry> {
+    pub(crate) fn get(&self) -> Option<CachedReply> {
         serde_json::from_slice(&std::fs::read(&self.0).ok()?).ok()
     }
 
     /// The entry is there whole or not at all, and only its owner can read it.
-    pub(crate) fn put(&self, entry: &Entry) -> io::Result<()> {
+    pub(crate) fn put(&self, entry: &CachedReply) -> io::Result<()> {
         let folder = self.0.with_file_name("");
         std::fs::create_dir_all(&folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;

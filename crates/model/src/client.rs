@@ -7,11 +7,13 @@ use affiant_core::{Error, ErrorCode};
 use affiant_grounding::{Schema, Task};
 use serde_json::Value;
 
-use crate::cache::{Entry, Slot};
+use crate::cache::{CacheFile, CachedReply};
 use crate::context::{self, Overflow};
+use crate::endpoint::Endpoint;
 use crate::http::{Http, Response};
+use crate::reply;
 use crate::request::{self, Dialect};
-use crate::{Endpoint, Usage, reply};
+use crate::usage::Usage;
 
 const REPAIRS: usize = 2;
 /// The reply to a prompt that is sent only to be counted is thrown away. Some endpoints take no lower limit.
@@ -104,13 +106,13 @@ impl Client {
             .endpoint
             .cache
             .as_ref()
-            .map(|folder| Slot::new(folder, &format!("{} {}", self.endpoint.url, identity())));
+            .map(|folder| CacheFile::new(folder, &format!("{} {}", self.endpoint.url, identity())));
         log.kept.extend(slot.as_ref().and_then(|slot| std::path::absolute(&slot.0).ok()));
         let is_sound =
-            |entry: &Entry| entry.is_whole || !entry.usage.input.is_some_and(context::is_usual_cut);
+            |entry: &CachedReply| entry.is_whole || !entry.usage.input.is_some_and(context::is_usual_cut);
         if let Some((value, entry)) = slot
             .as_ref()
-            .and_then(Slot::get)
+            .and_then(CacheFile::get)
             .filter(is_sound)
             .and_then(|it| Some((parse(task, &it.content).ok()?, it)))
         {
@@ -124,7 +126,7 @@ impl Client {
         log.usage += usage;
         *lock(&self.spent) += usage;
         let (value, content) = answered?;
-        if let Some(Err(error)) = slot.map(|slot| slot.put(&Entry { content, usage, is_whole: true })) {
+        if let Some(Err(error)) = slot.map(|slot| slot.put(&CachedReply { content, usage, is_whole: true })) {
             self.cache_fault.get_or_init(|| error.to_string());
         }
         Ok(value)

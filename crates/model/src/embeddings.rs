@@ -4,7 +4,8 @@ use affiant_core::{Error, ErrorCode};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{Client, Endpoint};
+use crate::client::Client;
+use crate::endpoint::Endpoint;
 
 #[derive(Deserialize)]
 struct Reply {

@@ -8,7 +8,8 @@ use std::time::Duration;
 use affiant_core::{Error, ErrorCode};
 use ureq::http::HeaderMap;
 
-use crate::{Endpoint, reply};
+use crate::endpoint::Endpoint;
+use crate::reply;
 
 const FIRST_WAIT: Duration = Duration::from_millis(400);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(15);
@@ -42,7 +43,7 @@ impl Response {
 }
 
 /// A failure that may pass.
-struct Passing {
+struct TransientFailure {
     cause: String,
     advice: &'static str,
     wait: Option<Duration>,
@@ -58,9 +59,9 @@ pub(crate) struct Http {
 }
 
 /// One of the places among the requests that may run at once.
-struct Turn<'a>(&'a Http);
+struct Permit<'a>(&'a Http);
 
-impl Drop for Turn<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
         *self.0.running.lock().unwrap_or_else(PoisonError::into_inner) -= 1;
         self.0.room.notify_one();
@@ -105,29 +106,29 @@ impl Http {
         }
     }
 
-    fn turn(&self, most: usize) -> Turn<'_> {
+    fn permit(&self, most: usize) -> Permit<'_> {
         let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
         *self
             .room
             .wait_while(running, |running| *running >= most.max(1))
             .unwrap_or_else(PoisonError::into_inner) += 1;
-        Turn(self)
+        Permit(self)
     }
 
-    /// The turn is held while waiting, so an endpoint that is overloaded gets fewer requests and not more.
+    /// The permit is held while waiting, so an endpoint that is overloaded gets fewer requests and not more.
     pub(crate) fn post(&self, endpoint: &Endpoint, body: &str) -> Result<Response, Error> {
         let agent = self.agent.as_ref().map_err(Error::clone)?;
-        let _turn = self.turn(endpoint.concurrency);
+        let _permit = self.permit(endpoint.concurrency);
         let retries =
             if self.failures.load(Ordering::Relaxed) < FAILURES_TO_GIVE_UP { endpoint.retries } else { 0 };
         let mut attempt = 0;
         loop {
-            let Passing { cause, advice, wait } = match Self::once(agent, endpoint, body) {
+            let TransientFailure { cause, advice, wait } = match Self::once(agent, endpoint, body) {
                 Ok(response) => {
                     self.failures.store(0, Ordering::Relaxed);
                     return Ok(response);
                 }
-                Err(passing) => passing,
+                Err(failure) => failure,
             };
             let detail = match wait.unwrap_or_else(|| back_off(attempt)) {
                 wait if wait > LONGEST_WAIT => format!(", and asks for a wait of {} s", wait.as_secs()),
@@ -145,15 +146,15 @@ impl Http {
         }
     }
 
-    fn once(agent: &ureq::Agent, endpoint: &Endpoint, body: &str) -> Result<Response, Passing> {
+    fn once(agent: &ureq::Agent, endpoint: &Endpoint, body: &str) -> Result<Response, TransientFailure> {
         let failed = |error: ureq::Error| match error {
-            ureq::Error::Timeout(reason) if reason != ureq::Timeout::Connect => Passing {
+            ureq::Error::Timeout(reason) if reason != ureq::Timeout::Connect => TransientFailure {
                 cause: format!("timed out after {} s", endpoint.timeout.as_secs_f64()),
                 advice: "raise --timeout, or lower --concurrency",
                 wait: None,
             },
             error => match agent.config().proxy() {
-                Some(proxy) => Passing {
+                Some(proxy) => TransientFailure {
                     cause: format!(
                         "could not be reached through the proxy at {}:{} ({error})",
                         proxy.host(),
@@ -162,7 +163,7 @@ impl Http {
                     advice: "check the proxy and --base-url, or put the endpoint's host in NO_PROXY",
                     wait: None,
                 },
-                None => Passing {
+                None => TransientFailure {
                     cause: format!("could not be reached ({error})"),
                     advice: "check --base-url, and that the server is running",
                     wait: None,
@@ -187,7 +188,7 @@ impl Http {
             408 | 409 | 500.. => ("failed", "run this again later"),
             _ => return Ok(response),
         };
-        Err(Passing { cause: format!("{state} ({})", response.summary()), advice, wait })
+        Err(TransientFailure { cause: format!("{state} ({})", response.summary()), advice, wait })
     }
 }
 

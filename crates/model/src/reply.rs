@@ -3,7 +3,7 @@
 use affiant_core::{Error, ErrorCode};
 use serde_json::Value;
 
-use crate::Usage;
+use crate::usage::Usage;
 
 /// A message quotes this many bytes of what an endpoint said.
 const LONGEST_QUOTE: usize = 300;

@@ -3,7 +3,7 @@
 use affiant_grounding::Task;
 use serde_json::{Value, json};
 
-use crate::Endpoint;
+use crate::endpoint::Endpoint;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Output {

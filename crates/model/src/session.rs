@@ -9,8 +9,8 @@ use affiant_grounding::{Ask, Piece, Task};
 use affiant_mask::{Masked, Masker};
 use serde_json::Value;
 
-use crate::client::Log;
-use crate::{Client, Usage};
+use crate::client::{Client, Log};
+use crate::usage::Usage;
 
 type Loader = Box<dyn FnOnce() -> Result<Masker, Error> + Send>;
 

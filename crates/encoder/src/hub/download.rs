@@ -1,6 +1,7 @@
 //! Downloads one revision of a model.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
@@ -11,8 +12,15 @@ use ureq::http::{Method, Request, Response, Uri};
 use ureq::{Agent, Body};
 use url::Url;
 
-use super::{NEEDED, Progress, Record, shape};
-use crate::{Error, proxy_for};
+use super::files::Record;
+use super::names::NEEDED;
+use super::shape;
+use crate::error::Error;
+use crate::proxy::proxy_for;
+use crate::tls::tls;
+
+/// Is told a file's name, the bytes received so far, and the file's size if that is known.
+pub type Progress<'a> = &'a dyn Fn(&str, u64, Option<u64>);
 
 const TO_CONNECT: Duration = Duration::from_secs(20);
 /// A mirror may have to fetch a file before it sends the first byte.
@@ -24,7 +32,7 @@ const MOST_REDIRECTS: usize = 10;
 pub(super) fn model(endpoint: &str, name: &str, into: &Path, progress: Progress) -> Result<Record, Error> {
     let config = Agent::config_builder()
         .max_redirects(0)
-        .tls_config(crate::tls())
+        .tls_config(tls())
         .user_agent(concat!("affiant/", env!("CARGO_PKG_VERSION")))
         .timeout_resolve(Some(TO_CONNECT))
         .timeout_connect(Some(TO_CONNECT))

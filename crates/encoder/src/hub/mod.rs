@@ -1,111 +1,19 @@
 //! A model's files: from a folder, from the cache, or downloaded into the cache.
 
-mod download;
+pub(crate) mod download;
+pub(crate) mod files;
+pub(crate) mod names;
 mod shape;
 
-use std::collections::BTreeMap;
 use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-
-use crate::Error;
-
-pub(crate) const CONFIG: &str = "config.json";
-pub(crate) const TOKENIZER_CONFIG: &str = "tokenizer_config.json";
-pub(crate) const VOCABULARY: &str = "vocab.txt";
-pub(crate) const WEIGHTS: &str = "model.safetensors";
-const NEEDED: [&str; 4] = [CONFIG, TOKENIZER_CONFIG, VOCABULARY, WEIGHTS];
-const RECORD: &str = "affiant-model.json";
-
-/// Is told a file's name, the bytes received so far, and the file's size if that is known.
-pub type Progress<'a> = &'a dyn Fn(&str, u64, Option<u64>);
-
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-/// `AFFIANT_CACHE`, or else affiant's folder in the platform's cache. It may not exist yet.
-pub fn cache_dir() -> PathBuf {
-    let platform = if cfg!(windows) {
-        variable("LOCALAPPDATA")
-    } else if cfg!(target_os = "macos") {
-        env::home_dir().map(|home| home.join("Library/Caches"))
-    } else {
-        variable("XDG_CACHE_HOME").or_else(|| env::home_dir().map(|home| home.join(".cache")))
-    };
-    // Never the temporary folder, where another user could plant a model.
-    variable("AFFIANT_CACHE").unwrap_or_else(|| platform.unwrap_or_else(|| ".cache".into()).join("affiant"))
-}
-
-/// What was downloaded.
-#[derive(Debug, Serialize, Deserialize)]
-struct Record {
-    name: String,
-    revision: Option<String>,
-    sha256: BTreeMap<String, String>,
-}
-
-/// The files of one model.
-#[derive(Debug)]
-pub struct Files {
-    folder: PathBuf,
-    record: Option<Record>,
-}
-
-impl Files {
-    /// A folder copied from the cache keeps its record, and so is still checked.
-    fn open(folder: &Path) -> Result<Self, Error> {
-        let mut files = Self { folder: folder.to_owned(), record: None };
-        if folder.join(RECORD).exists() {
-            files.record = Some(files.json(RECORD)?);
-        }
-        Ok(files)
-    }
-
-    /// The hub's commit that the files came from, if that is known.
-    pub fn revision(&self) -> Option<&str> {
-        self.record.as_ref()?.revision.as_deref()
-    }
-
-    /// The SHA-256 of the weights.
-    pub fn identity(&self) -> Result<String, Error> {
-        let recorded = self.record.as_ref().and_then(|record| record.sha256.get(WEIGHTS).cloned());
-        recorded.map_or_else(|| Ok(format!("{:x}", Sha256::digest(self.read(WEIGHTS)?))), Ok)
-    }
-
-    /// A file that is as it was downloaded, and yet is no part of a model.
-    fn impostor(&self) -> Option<&'static str> {
-        self.record.as_ref()?;
-        NEEDED.into_iter().find(|name| !shape::is_right(&self.folder, name) && self.read(name).is_ok())
-    }
-
-    /// A file's bytes, checked against the recorded hash.
-    pub fn read(&self, name: &str) -> Result<Vec<u8>, Error> {
-        let path = self.folder.join(name);
-        let again = || match self.record {
-            Some(_) => format!("; delete {} to download the model again", self.folder.display()),
-            None => String::new(),
-        };
-        let bytes = fs::read(&path)
-            .map_err(|error| Error(format!("{} can't be read: {error}{}", path.display(), again())))?;
-        match self.record.as_ref().and_then(|record| record.sha256.get(name)) {
-            Some(recorded) if *recorded != format!("{:x}", Sha256::digest(&bytes)) => {
-                Err(Error(format!("{name} no longer has its recorded SHA-256{}", again())))
-            }
-            _ => Ok(bytes),
-        }
-    }
-
-    pub(crate) fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T, Error> {
-        serde_json::from_slice(&self.read(name)?).map_err(|error| {
-            Error(format!("{} is not understood: {error}", self.folder.join(name).display()))
-        })
-    }
-}
+use self::download::Progress;
+use self::files::Files;
+use self::names::RECORD;
+use crate::cache::cache_dir;
+use crate::error::Error;
 
 /// Where models come from and where they are kept.
 #[derive(Debug, Clone)]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{CONFIG, TOKENIZER_CONFIG, VOCABULARY};
+use super::names::{CONFIG, TOKENIZER_CONFIG, VOCABULARY};
 
 /// The safetensors format allows no larger header.
 const LARGEST_HEADER: u64 = 100_000_000;

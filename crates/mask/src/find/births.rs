@@ -9,9 +9,9 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use affiant_core::Span;
 use affiant_core::date::DateOrder;
 
-use super::Find;
-use crate::Kind;
+use super::detection::Detection;
 use crate::flat::{Flat, Grid};
+use crate::kind::Kind;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text, Word};
 
@@ -33,7 +33,7 @@ struct Births<'a> {
     this_year: i16,
 }
 
-pub(super) fn find(flat: &Flat, text: &Text, found: &[Find]) -> Vec<Find> {
+pub(super) fn find(flat: &Flat, text: &Text, found: &[Detection]) -> Vec<Detection> {
     let (places, keys) = text.keys(0..text.words.len());
     let cue = |at: usize| {
         let is_in_cell =
@@ -69,7 +69,7 @@ pub(super) fn find(flat: &Flat, text: &Text, found: &[Find]) -> Vec<Find> {
     spans.extend(
         unexplained.filter(|&date| births.is_bare(date) && (!births.cues.is_empty() || is_near_person(date))),
     );
-    spans.into_iter().map(|span| Find { span: with_rest(text, span), kind: Kind::BirthDate }).collect()
+    spans.into_iter().map(|span| Detection { span: with_rest(text, span), kind: Kind::BirthDate }).collect()
 }
 
 /// In "5 / 03/05/2020" the age is read as the day, which leaves the year over.

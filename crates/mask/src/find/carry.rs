@@ -3,8 +3,9 @@
 use affiant_core::date::{Date, DateOrder, Written};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Find, names};
-use crate::Kind;
+use super::detection::Detection;
+use super::names;
+use crate::kind::Kind;
 use crate::lists::WORDS;
 use crate::people::Name;
 use crate::text::{Gap, Text, Word, squash};
@@ -29,7 +30,7 @@ fn readings(written: Written) -> impl Iterator<Item = Date> {
 }
 
 impl Known {
-    pub(crate) fn learn(&mut self, text: &Text, finds: &[Find]) {
+    pub(crate) fn learn(&mut self, text: &Text, finds: &[Detection]) {
         for find in finds {
             let written = &text.text[find.span.range()];
             match find.kind {
@@ -62,11 +63,11 @@ impl Known {
         }
     }
 
-    pub(crate) fn find(&self, text: &Text) -> Vec<Find> {
+    pub(crate) fn find(&self, text: &Text) -> Vec<Detection> {
         let births =
             text.dates.iter().filter(|date| readings(date.value).any(|date| self.births.contains(&date)));
-        let mut finds: Vec<Find> =
-            births.map(|date| Find { span: date.span, kind: Kind::BirthDate }).collect();
+        let mut finds: Vec<Detection> =
+            births.map(|date| Detection { span: date.span, kind: Kind::BirthDate }).collect();
         for at in (0..text.words.len()).filter(|&at| !text.words[at].is_mark()) {
             finds.extend(self.value_at(text, at));
             finds.extend(self.name_at(text, at));
@@ -75,7 +76,7 @@ impl Known {
     }
 
     /// The longest known value that starts at a word, however it is spaced.
-    fn value_at(&self, text: &Text, start: usize) -> Option<Find> {
+    fn value_at(&self, text: &Text, start: usize) -> Option<Detection> {
         let (first, mut squashed, mut longest) = (&text.words[start], String::new(), None);
         for (at, word) in text.words.iter().enumerate().skip(start).take(LONGEST_VALUE) {
             if word.is_figure || (at > start && (word.gap > Gap::Line || word.is(","))) {
@@ -88,13 +89,13 @@ impl Known {
                 kind != Kind::Place
                     || (first.is_capital && !first.in_body && (at > start || !first.is_ordinary))
             }) {
-                longest = Some(Find { span: text.span(start..at + 1), kind });
+                longest = Some(Detection { span: text.span(start..at + 1), kind });
             }
         }
         longest
     }
 
-    fn name_at(&self, text: &Text, at: usize) -> Option<Find> {
+    fn name_at(&self, text: &Text, at: usize) -> Option<Detection> {
         let having = |word: &Word| {
             word.key
                 .split('-')
@@ -117,12 +118,13 @@ impl Known {
                 && (word.odds.person > 0.0 || names.iter().any(|name| name.words().count() > 1)));
         let is_free = !text.words[words].iter().any(|word| word.in_body);
         if is_full {
-            return Some(Find { span, kind: Kind::Person });
+            return Some(Detection { span, kind: Kind::Person });
         }
         // An unknown word beside a known surname is a relative's first name.
         let words = names::widen(text, at, |other| {
             is_alike(other) || (other.is_proper() && !other.is_ordinary && other.odds.person > 0.0)
         });
-        (is_distinct && is_likely && is_free).then(|| Find { span: text.span(words), kind: Kind::Person })
+        (is_distinct && is_likely && is_free)
+            .then(|| Detection { span: text.span(words), kind: Kind::Person })
     }
 }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::Find;
+use super::detection::Detection;
 use super::patterns::is_impersonal;
-use crate::Kind;
+use crate::kind::Kind;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text, Word};
 
 const MOST_FILLERS: usize = 6;
 
-pub(super) fn find(text: &Text) -> Vec<Find> {
+pub(super) fn find(text: &Text) -> Vec<Detection> {
     let (places, keys) = text.keys(0..text.words.len());
     let mut finds = Vec::new();
     for start in 0..keys.len() {
@@ -31,7 +31,7 @@ pub(super) fn find(text: &Text) -> Vec<Find> {
 }
 
 /// The value of this kind that the words start with.
-pub(super) fn value(text: &Text, kind: Kind, words: Range<usize>) -> Option<Find> {
+pub(super) fn value(text: &Text, kind: Kind, words: Range<usize>) -> Option<Detection> {
     if kind == Kind::BirthDate {
         return birth_date(text, words);
     }
@@ -78,7 +78,7 @@ pub(super) fn value(text: &Text, kind: Kind, words: Range<usize>) -> Option<Find
         _ => digits >= 2 && digits + letters >= 5 && !is_years(value),
     };
     let is_measure = text.next(end).is_some_and(|word| WORDS.measures.has(&word.key));
-    (holds && !is_measure).then_some(Find { span, kind })
+    (holds && !is_measure).then_some(Detection { span, kind })
 }
 
 fn is_years(value: &str) -> bool {
@@ -89,7 +89,7 @@ fn is_years(value: &str) -> bool {
     })
 }
 
-fn birth_date(text: &Text, words: Range<usize>) -> Option<Find> {
+fn birth_date(text: &Text, words: Range<usize>) -> Option<Detection> {
     let first = text.words[words.clone()].iter().take(3).find(|word| !word.is("in") && !word.is_mark())?;
     let at = text.dates.partition_point(|date| date.span.end <= first.span.start);
     let span = match text.dates.get(at).filter(|date| date.span.overlaps(first.span)) {
@@ -110,5 +110,5 @@ fn birth_date(text: &Text, words: Range<usize>) -> Option<Find> {
             Some(span).filter(|span| span.len() >= 4)?
         }
     };
-    Some(Find { span, kind: Kind::BirthDate })
+    Some(Detection { span, kind: Kind::BirthDate })
 }

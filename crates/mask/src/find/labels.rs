@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use affiant_core::Span;
 
-use super::{Find, cues, names};
-use crate::Kind;
+use super::detection::Detection;
+use super::{cues, names};
 use crate::flat::Flat;
+use crate::kind::Kind;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text};
 
 const LONGEST_LABEL: usize = 9;
 
-pub(super) fn find(flat: &Flat, text: &Text) -> Vec<Find> {
+pub(super) fn find(flat: &Flat, text: &Text) -> Vec<Detection> {
     let mut finds = Vec::new();
     let mut pair = |label: Range<usize>, value: Range<usize>| {
         finds.extend(kind(text, label).into_iter().flat_map(|kind| values(text, kind, value.clone())));
@@ -97,7 +98,7 @@ pub(super) fn kind(text: &Text, label: Range<usize>) -> Option<Kind> {
     }
 }
 
-pub(super) fn values(text: &Text, kind: Kind, mut words: Range<usize>) -> Vec<Find> {
+pub(super) fn values(text: &Text, kind: Kind, mut words: Range<usize>) -> Vec<Detection> {
     while !words.is_empty()
         && text.words[words.start].is_mark()
         && !["+", "("].contains(&&*text.words[words.start].key)
@@ -110,7 +111,7 @@ pub(super) fn values(text: &Text, kind: Kind, mut words: Range<usize>) -> Vec<Fi
     match kind {
         Kind::Person => names::labelled(text, words),
         Kind::Address | Kind::Place => {
-            whereabouts(text, words).map(|span| Find { span, kind }).into_iter().collect()
+            whereabouts(text, words).map(|span| Detection { span, kind }).into_iter().collect()
         }
         _ => {
             let starts = words.clone().filter(|&at| at == words.start || text.words[at].gap == Gap::Line);

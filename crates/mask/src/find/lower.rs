@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Find;
-use crate::Kind;
+use super::detection::Detection;
+use crate::kind::Kind;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Odds, Text, Word};
 
@@ -82,7 +82,7 @@ fn opens_body(text: &Text, end: usize) -> bool {
     rest.find(|word| is_body(word) || word.is_mark() || word.is_common()).is_some_and(is_body)
 }
 
-pub(super) fn find(text: &Text) -> Vec<Find> {
+pub(super) fn find(text: &Text) -> Vec<Detection> {
     let judge = |run: Range<usize>| {
         let words = &text.words[run.clone()];
         let most =
@@ -112,7 +112,7 @@ pub(super) fn find(text: &Text) -> Vec<Find> {
             && follows(&WORDS.prepositions)
             && !words.iter().any(|it| WORDS.wide_places.has(&it.key));
         let kind = if is_place { Kind::Place } else { Kind::Person };
-        (person >= bar || is_place).then(|| Find { span: text.span(run), kind })
+        (person >= bar || is_place).then(|| Detection { span: text.span(run), kind })
     };
     text.lines().into_iter().flat_map(|line| candidates(text, line)).filter_map(judge).collect()
 }

@@ -5,6 +5,7 @@ mod births;
 mod bodies;
 pub(crate) mod carry;
 mod cues;
+pub(crate) mod detection;
 mod labels;
 pub(crate) mod lower;
 mod names;
@@ -12,21 +13,13 @@ mod patterns;
 mod places;
 mod tables;
 
-use affiant_core::Span;
-
-use crate::Kind;
+use self::detection::Detection;
 use crate::flat::Flat;
+use crate::kind::Kind;
 use crate::text::Text;
 
-/// A personal detail in flat text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Find {
-    pub(crate) span: Span,
-    pub(crate) kind: Kind,
-}
-
 /// What one document gives away by itself.
-pub(crate) fn all(flat: &Flat, text: &mut Text) -> Vec<Find> {
+pub(crate) fn all(flat: &Flat, text: &mut Text) -> Vec<Detection> {
     bodies::mark(text);
     let mut finds = patterns::find(text);
     finds.extend(cues::find(text));

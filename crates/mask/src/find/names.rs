@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::bodies::is_body_word;
-use super::{Find, lower};
-use crate::Kind;
+use super::detection::Detection;
+use super::lower;
+use crate::kind::Kind;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text, Word};
 
@@ -14,11 +15,11 @@ const LIKELY: f32 = 0.2;
 const POSSIBLE: f32 = 0.04;
 const SURE: f32 = 0.9;
 
-fn person(text: &Text, words: Range<usize>) -> Find {
-    Find { span: text.span(words), kind: Kind::Person }
+fn person(text: &Text, words: Range<usize>) -> Detection {
+    Detection { span: text.span(words), kind: Kind::Person }
 }
 
-pub(super) fn find(text: &Text) -> Vec<Find> {
+pub(super) fn find(text: &Text) -> Vec<Detection> {
     let (places, keys) = text.keys(0..text.words.len());
     let mut names = Vec::new();
     for (index, &at) in places.iter().enumerate() {
@@ -107,7 +108,7 @@ fn run(text: &Text, start: usize) -> Option<Range<usize>> {
 }
 
 /// The names that a labelled value starts with, or lists.
-pub(super) fn labelled(text: &Text, words: Range<usize>) -> Vec<Find> {
+pub(super) fn labelled(text: &Text, words: Range<usize>) -> Vec<Detection> {
     let (mut names, mut at) = (Vec::<Range<usize>>::new(), words.start);
     loop {
         while at < words.end

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use affiant_core::Span;
 use regex::Regex;
 
-use super::Find;
-use crate::Kind;
+use super::detection::Detection;
+use crate::kind::Kind;
 use crate::lists::WORDS;
 use crate::text::{Gap, Text};
 
@@ -40,7 +40,7 @@ const SHAPES: [(Kind, &str); 12] = [
 static PATTERNS: LazyLock<[(Kind, Regex); SHAPES.len()]> =
     LazyLock::new(|| SHAPES.map(|(kind, shape)| (kind, Regex::new(shape).expect("the pattern is valid"))));
 
-pub(super) fn find(text: &Text) -> Vec<Find> {
+pub(super) fn find(text: &Text) -> Vec<Detection> {
     let mut finds = Vec::new();
     for (kind, pattern) in PATTERNS.iter() {
         for found in pattern.find_iter(text.text) {
@@ -62,7 +62,7 @@ pub(super) fn find(text: &Text) -> Vec<Find> {
                 Kind::Postcode => !["1st", "2nd", "3rd", "th"].iter().any(|ending| value.ends_with(ending)),
                 _ => true,
             };
-            finds.extend(holds.then_some(Find { span, kind: *kind }));
+            finds.extend(holds.then_some(Detection { span, kind: *kind }));
         }
     }
     finds
@@ -78,7 +78,7 @@ fn digits(value: &str) -> Vec<u32> {
 }
 
 /// The long numbers in a run of digits, which may also hold a date or an amount.
-fn numbers(text: &Text, run: Span) -> Vec<Find> {
+fn numbers(text: &Text, run: Span) -> Vec<Detection> {
     let words = &text.words[text.within(run)];
     // Part of a longer number can look like a date.
     let is_dialled = text.text[run.range()].starts_with(['+', '('])
@@ -88,7 +88,7 @@ fn numbers(text: &Text, run: Span) -> Vec<Find> {
         let last = part.iter().rfind(|word| !word.is_mark())?;
         Some(Span::new(part.first()?.span.start.max(run.start), last.span.end.min(run.end)))
     });
-    parts.filter_map(|span| Some(Find { span, kind: number(text, span)? })).collect()
+    parts.filter_map(|span| Some(Detection { span, kind: number(text, span)? })).collect()
 }
 
 fn number(text: &Text, span: Span) -> Option<Kind> {

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use affiant_core::Span;
 
+use super::detection::Detection;
 use super::labels::{kind, values};
-use super::{Find, lower};
-use crate::Kind;
+use super::lower;
 use crate::flat::Grid;
+use crate::kind::Kind;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text, Word};
 
@@ -39,21 +40,21 @@ fn is_role(text: &Text, cell: Span) -> bool {
 }
 
 /// A cell of words that can hardly be anything but a name.
-fn plain_name(text: &Text, cell: Span) -> Option<Find> {
+fn plain_name(text: &Text, cell: Span) -> Option<Detection> {
     let words = words(text, cell);
     let is_name = |word: &Word| !word.in_body && (word.is_rare || lower::is_everyday_name(word));
     (words.len() <= 4
         && words.iter().any(is_name)
         && words.iter().all(|word| is_name(word) || word.is_initial()))
-    .then(|| Find { span: text.span(text.within(cell)), kind: Kind::Person })
+    .then(|| Detection { span: text.span(text.within(cell)), kind: Kind::Person })
 }
 
-pub(super) fn find(text: &Text, grid: &Grid) -> Vec<Find> {
+pub(super) fn find(text: &Text, grid: &Grid) -> Vec<Detection> {
     let mut columns = vec![Column::default(); grid.rows.iter().map(Vec::len).max().unwrap_or(0)];
     let (mut finds, mut has_headings) = (Vec::new(), false);
     for (index, row) in grid.rows.iter().enumerate() {
         // A cell with a caption and its value is no label for its neighbours, and takes none from them.
-        let captioned: Vec<Vec<Find>> =
+        let captioned: Vec<Vec<Detection>> =
             row.iter().map(|&cell| within_cell(text, text.within(cell))).collect();
         let own: Vec<Option<Kind>> = row.iter().map(|&cell| kind(text, text.within(cell))).collect();
         // Beside a date of birth, a number is a person's.
@@ -147,7 +148,7 @@ pub(super) fn find(text: &Text, grid: &Grid) -> Vec<Find> {
 }
 
 /// The values of a cell that holds its own captions, each over its value or else under it.
-fn within_cell(text: &Text, cell: Range<usize>) -> Vec<Find> {
+fn within_cell(text: &Text, cell: Range<usize>) -> Vec<Detection> {
     let mut starts: Vec<usize> =
         cell.clone().filter(|&at| at == cell.start || text.words[at].gap == Gap::Line).collect();
     starts.push(cell.end);

@@ -1,6 +1,5 @@
 //! How far an address reaches on each side of its core.
 
-use super::is_number;
 use crate::find::bodies::is_body_word;
 use crate::lists::WORDS;
 use crate::text::{Gap, Text, Word};
@@ -189,4 +188,17 @@ fn last_part(text: &Text, mut end: usize, is_taken: &[bool]) -> usize {
         end = to;
     }
     end
+}
+
+pub(super) fn is_number(text: &Text, at: usize) -> bool {
+    let is_joined = |mark: usize, other: usize| {
+        text.words.get(mark..mark + 2).is_some_and(|pair| pair.iter().all(|word| word.gap == Gap::None))
+            && [",", ".", ":"].contains(&&*text.words[mark].key)
+            && text.words[other].has_digit()
+    };
+    let is_decimal = is_joined(at + 1, at + 2) || (at >= 2 && is_joined(at - 1, at - 2));
+    text.words.get(at).is_some_and(|word| {
+        word.key.starts_with(|c: char| c.is_ascii_digit()) && word.key.len() <= 6 && !word.is_figure
+    }) && !is_decimal
+        && !text.next(at + 1).is_some_and(|next| WORDS.measures.has(&next.key) || next.is("%"))
 }

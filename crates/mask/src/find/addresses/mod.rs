@@ -5,13 +5,13 @@ mod junctions;
 
 use std::ops::Range;
 
-use self::extent::{end, is_part, part_end, start};
-use super::Find;
-use crate::Kind;
+use self::extent::{end, is_number, is_part, part_end, start};
+use super::detection::Detection;
+use crate::kind::Kind;
 use crate::lists::{LABELS, WORDS};
-use crate::text::{Gap, Text, Word};
+use crate::text::{Text, Word};
 
-pub(super) fn find(text: &Text, found: &[Find]) -> Vec<Find> {
+pub(super) fn find(text: &Text, found: &[Detection]) -> Vec<Detection> {
     let mut cores: Vec<Range<usize>> = (0..text.words.len()).filter_map(|at| core(text, at)).collect();
     cores.extend(junctions::find(text));
     let (places, keys) = text.keys(0..text.words.len());
@@ -46,20 +46,7 @@ pub(super) fn find(text: &Text, found: &[Find]) -> Vec<Find> {
         .into_iter()
         .filter(|core| !is_taken[core.start])
         .map(|core| start(text, core.start, &is_taken)..end(text, core.end, &is_taken));
-    grown.map(|words| Find { span: text.span(words), kind: Kind::Address }).collect()
-}
-
-fn is_number(text: &Text, at: usize) -> bool {
-    let is_joined = |mark: usize, other: usize| {
-        text.words.get(mark..mark + 2).is_some_and(|pair| pair.iter().all(|word| word.gap == Gap::None))
-            && [",", ".", ":"].contains(&&*text.words[mark].key)
-            && text.words[other].has_digit()
-    };
-    let is_decimal = is_joined(at + 1, at + 2) || (at >= 2 && is_joined(at - 1, at - 2));
-    text.words.get(at).is_some_and(|word| {
-        word.key.starts_with(|c: char| c.is_ascii_digit()) && word.key.len() <= 6 && !word.is_figure
-    }) && !is_decimal
-        && !text.next(at + 1).is_some_and(|next| WORDS.measures.has(&next.key) || next.is("%"))
+    grown.map(|words| Detection { span: text.span(words), kind: Kind::Address }).collect()
 }
 
 /// A street, a flat or a box, if the word at `at` says so.
