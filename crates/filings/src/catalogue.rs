@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use affiant_core::{Error, ErrorCode};
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::amount::Unit;
 use crate::pattern::Phrases;
-use crate::question::{self, Expr};
-use crate::tables::{Part, Statement};
+use crate::tables::table::{Part, Statement};
 
 const BUILT_IN: &str = include_str!("../data/measures.toml");
 
@@ -49,7 +47,7 @@ pub(crate) struct Measure {
     pub(crate) stands_for: Option<String>,
     pub(crate) in_dollars: Option<String>,
     pub(crate) in_shares: Option<String>,
-    formulas: Vec<Spanned<String>>,
+    pub(crate) formulas: Vec<Spanned<String>>,
 }
 
 /// A measure names no currency, since that is each filing's own.
@@ -78,10 +76,10 @@ pub(crate) struct Topic {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct File {
+pub(crate) struct CatalogueFile {
     nicknames: BTreeMap<String, String>,
     topic: Vec<Topic>,
-    measure: BTreeMap<String, Measure>,
+    pub(crate) measure: BTreeMap<String, Measure>,
 }
 
 /// The built-in measures, and any that a user has added.
@@ -90,10 +88,6 @@ pub struct Catalogue {
     pub(crate) measures: Vec<Measure>,
     pub(crate) topics: Vec<Topic>,
     pub(crate) nicknames: BTreeMap<String, String>,
-}
-
-fn mistake(text: &str, at: usize, what: &str) -> Error {
-    Error::new(ErrorCode::InvalidMeasures, format!("line {}: {what}", affiant_core::line_at(text, at)))
 }
 
 impl Catalogue {
@@ -109,24 +103,7 @@ impl Catalogue {
         BUILT_IN
     }
 
-    /// Adds the measures of a TOML text. One that is known keeps its names, tags and rows, after the new ones.
-    pub fn extend(&mut self, text: &str) -> Result<(), Error> {
-        let file: File = toml::from_str(text)
-            .map_err(|it| mistake(text, it.span().map_or(0, |it| it.start), it.message()))?;
-        let formulas: Vec<Spanned<String>> =
-            file.measure.values().flat_map(|it| it.formulas.clone()).collect();
-        self.merge(file);
-        match formulas.iter().find(|formula| question::formula(self, formula.get_ref()).is_none()) {
-            Some(it) => Err(mistake(
-                text,
-                it.span().start,
-                "a formula may hold only measures, numbers, + - * /, brackets, `average` and `prior year`",
-            )),
-            None => Ok(()),
-        }
-    }
-
-    fn merge(&mut self, file: File) {
+    pub(crate) fn merge(&mut self, file: CatalogueFile) {
         self.nicknames.extend(file.nicknames);
         self.topics.extend(file.topic);
         for (name, mut new) in file.measure {
@@ -168,38 +145,5 @@ impl Catalogue {
     /// The measure that a name such as "gross margin" stands for where dollars are meant.
     pub(crate) fn in_dollars(&self, measure: usize) -> usize {
         self.measures[measure].in_dollars.as_ref().and_then(|name| self.named(name)).unwrap_or(measure)
-    }
-
-    pub(crate) fn formulas(&self, measure: usize) -> Vec<Expr> {
-        self.measures[measure]
-            .formulas
-            .iter()
-            .filter_map(|it| question::formula(self, it.get_ref()))
-            .collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_built_in_formula_parses_and_every_name_is_its_own_measure() {
-        let mut catalogue = Catalogue::default();
-        assert_eq!(catalogue.extend(BUILT_IN), Ok(()));
-        for (at, measure) in catalogue.measures.iter().enumerate() {
-            let words = crate::words::content(&measure.name);
-            assert_eq!(catalogue.opening(&words), Some((at, words.len())), "{}", measure.name);
-        }
-        assert!(catalogue.topics.iter().flat_map(|it| &it.measures).all(|it| catalogue.named(it).is_some()));
-    }
-
-    #[test]
-    fn a_mistake_is_reported_with_its_line() {
-        let message = |text| Catalogue::built_in().extend(text).unwrap_err().to_string();
-        assert!(
-            message("[measure.x]\n\nformulas = [\"revenue / moonbeams\"]").starts_with("line 3: a formula")
-        );
-        assert!(message("[measure.x]\nunits = 1").starts_with("line 2: unknown field"));
     }
 }

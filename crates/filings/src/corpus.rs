@@ -7,7 +7,7 @@ use affiant_core::{Error, ErrorCode};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 
-use crate::filing::Metadata;
+use crate::filing::about::Metadata;
 
 const TEXT: [&str; 6] = ["text", "content", "document", "body", "full_text", "html"];
 
@@ -22,13 +22,13 @@ pub struct Text {
     pub metadata: Metadata,
 }
 
-type Row = Vec<(String, String)>;
+type Columns = Vec<(String, String)>;
 
 fn corrupt(what: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::Corrupt, format!("the corpus can't be read: {what}"))
 }
 
-fn parquet(path: &Path) -> Result<Vec<Row>, Error> {
+fn parquet(path: &Path) -> Result<Vec<Columns>, Error> {
     let reader = SerializedFileReader::new(File::open(path).map_err(corrupt)?).map_err(corrupt)?;
     let cell = |(name, field): (&String, &Field)| match field {
         Field::Null => None,
@@ -39,7 +39,7 @@ fn parquet(path: &Path) -> Result<Vec<Row>, Error> {
     rows.map(|row| Ok(row.map_err(corrupt)?.get_column_iter().filter_map(cell).collect())).collect()
 }
 
-fn lines(bytes: &[u8]) -> Result<Vec<Row>, Error> {
+fn lines(bytes: &[u8]) -> Result<Vec<Columns>, Error> {
     let row = |(at, line): (usize, &str)| {
         let mut object: serde_json::Map<String, serde_json::Value> = serde_json::from_str(line)
             .map_err(|error| corrupt(format_args!("line {} is no JSON object: {error}", at + 1)))?;
@@ -71,7 +71,7 @@ pub fn read(path: &Path, bytes: &[u8]) -> Option<Result<Vec<Text>, Error>> {
     Some(rows.and_then(texts))
 }
 
-fn texts(rows: Vec<Row>) -> Result<Vec<Text>, Error> {
+fn texts(rows: Vec<Columns>) -> Result<Vec<Text>, Error> {
     let mut texts: Vec<Text> = Vec::new();
     for (row, cells) in (1..).zip(&rows) {
         let get = |names: &[&str]| {

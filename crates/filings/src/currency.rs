@@ -9,7 +9,7 @@ use regex::Regex;
 
 use crate::amount::SCALES;
 use crate::filing::tags;
-use crate::regex;
+use crate::regexes::regex;
 
 /// What stands before the currency in a table's note: "in thousands of", "expressed in", "(in".
 static BEFORE: LazyLock<Regex> = LazyLock::new(|| {

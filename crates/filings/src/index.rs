@@ -12,9 +12,10 @@ use affiant_core::{Error, ErrorCode};
 use affiant_document::Document;
 use sha2::{Digest, Sha256};
 
-use crate::filing::{About, Filing, Metadata};
-use crate::search::Embed;
+use crate::filing::Filing;
+use crate::filing::about::{About, Metadata};
 use crate::search::lexical::{self, Lexical};
+use crate::search::models::Embed;
 
 /// Raised whenever the same file would be read differently, or stored in another shape.
 const FORMAT: u32 = 2;
@@ -160,13 +161,13 @@ impl Index {
 
 /// A filing that is loaded.
 #[derive(Clone, Copy)]
-pub(crate) struct Open<'a> {
+pub(crate) struct LoadedFiling<'a> {
     pub(crate) filing: &'a Filing,
     entry: &'a Entry,
 }
 
 impl Entry {
-    pub(crate) fn open(&self) -> Result<Open<'_>, Error> {
+    pub(crate) fn open(&self) -> Result<LoadedFiling<'_>, Error> {
         let load = || {
             let bytes = fs::read(self.folder.as_ref()?.join(FILING)).ok()?;
             let (_, body) =
@@ -182,7 +183,7 @@ impl Entry {
                 format!("the index's entry for {} was damaged and has been deleted; ask again", self.name),
             )
         };
-        Ok(Open { filing: self.filing.get_or_init(load).as_ref().ok_or_else(damaged)?, entry: self })
+        Ok(LoadedFiling { filing: self.filing.get_or_init(load).as_ref().ok_or_else(damaged)?, entry: self })
     }
 
     /// Indexes every passage, so that a search by meaning covers the whole filing. Gives their number.
@@ -199,7 +200,7 @@ impl Entry {
     }
 }
 
-impl<'a> Open<'a> {
+impl<'a> LoadedFiling<'a> {
     pub(crate) fn lexical(&self) -> &'a Lexical {
         let kept = || {
             let folder = self.entry.folder.as_ref()?;

@@ -10,10 +10,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::answer::Answer;
-use crate::index::Open;
-use crate::question::ENGLISH;
+use crate::index::LoadedFiling;
+use crate::question::english::ENGLISH;
+use crate::regexes::regex;
 use crate::search::Hit;
-use crate::{regex, words};
+use crate::words;
 
 const PASSAGES_SENT: usize = 6;
 const INSTRUCTIONS: &str = "You answer a question about a company's annual report from the numbered passages that follow it. Give a few \
@@ -44,7 +45,7 @@ fn numbers(text: &str) -> Vec<(String, String)> {
 }
 
 /// Where a claim's quote is, or why the claim is dropped.
-fn check(claim: &Claim, open: Open, passage: usize) -> Result<Span, &'static str> {
+fn check(claim: &Claim, open: LoadedFiling, passage: usize) -> Result<Span, &'static str> {
     let (filing, own) = (open.filing, &open.filing.passages[passage]);
     let text = filing.source.text();
     let found = Quotes::new(text, [own.span])
@@ -91,7 +92,7 @@ fn check(claim: &Claim, open: Open, passage: usize) -> Result<Span, &'static str
 /// The claims that hold, each with its citation's number.
 pub(crate) fn word(
     answer: &mut Answer,
-    filings: &[Open],
+    filings: &[LoadedFiling],
     hits: &[Hit],
     consult: Consult,
 ) -> Result<Vec<String>, Error> {

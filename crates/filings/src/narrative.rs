@@ -4,8 +4,9 @@ use affiant_core::Span;
 
 use crate::answer::{Answer, Ranked};
 use crate::filing::passages::sentences;
-use crate::index::Open;
-use crate::search::{Hit, Query};
+use crate::index::LoadedFiling;
+use crate::search::Hit;
+use crate::search::query::Query;
 
 pub(crate) const MOST_PASSAGES: usize = 10;
 /// An answer quotes this many passages, and one more for each other Item among the next few.
@@ -13,7 +14,7 @@ const QUOTED: usize = 2;
 const OTHER_ITEMS_AMONG: usize = 4;
 
 /// Adds passages to those that the answer lists.
-pub(crate) fn list(answer: &mut Answer, filings: &[Open], query: &Query, hits: &[Hit]) {
+pub(crate) fn list(answer: &mut Answer, filings: &[LoadedFiling], query: &Query, hits: &[Hit]) {
     for hit in hits {
         let filing = filings[hit.filing].filing;
         let Some(citation) = filing.cite(filing.passages[hit.passage].span) else { continue };
@@ -29,7 +30,7 @@ pub(crate) fn list(answer: &mut Answer, filings: &[Open], query: &Query, hits: &
 }
 
 /// The sentence of a passage that holds most of the question, and the next one. A table is quoted whole.
-fn excerpt(open: Open, passage: usize, query: &Query) -> Span {
+fn excerpt(open: LoadedFiling, passage: usize, query: &Query) -> Span {
     let (own, text) = (&open.filing.passages[passage], open.filing.source.text());
     let all = if own.table.is_some() { vec![own.span] } else { sentences(text, own.span) };
     let best = (0..all.len()).rev().max_by_key(|&at| query.held_by(&text[all[at].range()]).len());
@@ -37,7 +38,12 @@ fn excerpt(open: Open, passage: usize, query: &Query) -> Span {
 }
 
 /// Cites the best passages, and gives their words with the citations' numbers.
-pub(crate) fn quote(answer: &mut Answer, filings: &[Open], query: &Query, hits: &[Hit]) -> Vec<String> {
+pub(crate) fn quote(
+    answer: &mut Answer,
+    filings: &[LoadedFiling],
+    query: &Query,
+    hits: &[Hit],
+) -> Vec<String> {
     let (mut quotes, mut places) = (Vec::new(), Vec::new());
     for (rank, hit) in hits.iter().enumerate().take(OTHER_ITEMS_AMONG) {
         let open = filings[hit.filing];

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use crate::answer::{Lack, Missing};
-use crate::index::{Entry, Open};
-use crate::question::{Cue, Kind, Token, company};
+use crate::index::{Entry, LoadedFiling};
+use crate::question::company;
+use crate::question::english::Cue;
+use crate::question::token::{Token, TokenKind};
 use crate::search::lexical::terms;
 
 /// Each company's filings, the latest first. Of one year's, an annual report comes first and then its amendment.
@@ -37,7 +39,7 @@ fn listed(names: impl Iterator<Item = String>) -> String {
 pub(crate) fn companies(tokens: &[Token], all: &[Vec<&Entry>]) -> Result<Vec<usize>, Missing> {
     let mut named: Vec<usize> = Vec::new();
     for token in tokens {
-        if let Kind::Company(at) = token.kind
+        if let TokenKind::Company(at) = token.kind
             && !named.contains(&at)
         {
             named.push(at);
@@ -65,24 +67,24 @@ pub(crate) fn companies(tokens: &[Token], all: &[Vec<&Entry>]) -> Result<Vec<usi
 }
 
 fn is_owner(token: &Token) -> bool {
-    token.kind == Kind::Word
+    token.kind == TokenKind::Word
         && token.is_content()
         && token.text.starts_with(char::is_uppercase)
         && (token.text.ends_with("'s") || token.text.ends_with("’s"))
 }
 
 /// Refuses a question that does not name the filer, and names someone of whom the filing says next to nothing.
-pub(crate) fn check_company(tokens: &[Token], filing: Open) -> Result<(), Missing> {
+pub(crate) fn check_company(tokens: &[Token], filing: LoadedFiling) -> Result<(), Missing> {
     /// A filing names its own products and subsidiaries in more passages than this.
     const IN_PASSING: u64 = 5;
-    if tokens.iter().any(|it| matches!(it.kind, Kind::Company(_))) {
+    if tokens.iter().any(|it| matches!(it.kind, TokenKind::Company(_))) {
         return Ok(());
     }
     let count = |token: &Token| terms(&token.text).first().map_or(0, |term| filing.lexical().count(&term.0));
     let is_name = |at: usize, token: &Token| {
         at > 0
-            && tokens[at - 1].kind != Kind::Stop
-            && token.kind == Kind::Word
+            && tokens[at - 1].kind != TokenKind::Stop
+            && token.kind == TokenKind::Word
             && token.is_content()
             && token.text.starts_with(char::is_uppercase)
             && token.text.contains(char::is_lowercase)
@@ -108,8 +110,8 @@ pub(crate) fn check_company(tokens: &[Token], filing: Open) -> Result<(), Missin
 /// The last fiscal year that a question names.
 pub(crate) fn year(tokens: &[Token], own: &[&Entry]) -> Option<i16> {
     let year = |token: &Token| match token.kind {
-        Kind::Year(year) => Some(year),
-        Kind::Date(day) => own[0].about.year_ending(day),
+        TokenKind::Year(year) => Some(year),
+        TokenKind::Date(day) => own[0].about.year_ending(day),
         _ => None,
     };
     tokens.iter().filter_map(year).max()
@@ -145,7 +147,7 @@ pub(crate) fn bases(own: &[&Entry], year: Option<i16>) -> Vec<usize> {
 
 /// Refuses "what is the eye colour of" an officer where the filing never has those two words together. Passages about
 /// the person would score well, and say nothing of it.
-pub(crate) fn check_attribute(tokens: &[Token], filings: &[Open]) -> Result<(), Missing> {
+pub(crate) fn check_attribute(tokens: &[Token], filings: &[LoadedFiling]) -> Result<(), Missing> {
     const ROLES: [&str; 8] =
         ["officer", "ceo", "cfo", "chair", "chairman", "director", "president", "founder"];
     /// These narrow a noun without making another attribute of it: a "current age" is an age.
@@ -161,14 +163,16 @@ pub(crate) fn check_attribute(tokens: &[Token], filings: &[Open]) -> Result<(), 
         "official",
         "professional",
     ];
-    let is_noun = |it: &Token| it.kind == Kind::Word && it.is_content() && !it.says_any(&QUALIFIERS);
+    let is_noun = |it: &Token| it.kind == TokenKind::Word && it.is_content() && !it.says_any(&QUALIFIERS);
     let start = tokens.windows(6).position(|it| {
         it[0].says("what") && it[2].says("the") && is_noun(&it[3]) && is_noun(&it[4]) && it[5].says("of")
     });
     let asked = start.map(|at| &tokens[at..]).filter(|it| it[6..].iter().any(|it| it.says_any(&ROLES)));
     let Some(asked) = asked else { return Ok(()) };
     let attribute = [asked[3].stems[0].clone(), asked[4].stems[0].clone()];
-    let has = |open: &Open| crate::words::all(open.filing.source.text()).windows(2).any(|it| it == attribute);
+    let has = |open: &LoadedFiling| {
+        crate::words::all(open.filing.source.text()).windows(2).any(|it| it == attribute)
+    };
     if filings.iter().any(has) {
         return Ok(());
     }

@@ -4,7 +4,8 @@ use affiant_core::name::fold_spaces;
 use affiant_core::{SourceText, Span};
 use serde_json::Value;
 
-use crate::schema::{Schema, Type};
+use crate::schema::Schema;
+use crate::schema::file::Type;
 use crate::text::Text;
 use crate::value;
 

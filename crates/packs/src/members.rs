@@ -1,15 +1,15 @@
 //! Works out which people in different documents are the same, and who is in the list.
 
-use crate::pack::Typed;
 use crate::schema::List;
+use crate::typed::TypedDocument;
 
 /// One person: for each document, which of its members they are.
-pub(crate) type Seats = Vec<Option<usize>>;
+pub(crate) type MemberIndices = Vec<Option<usize>>;
 
 /// Matches a document's members to the people known so far: the surest first, and never two to one.
-fn seat(people: &mut Vec<Seats>, documents: &[&Typed], at: usize) {
+fn seat(people: &mut Vec<MemberIndices>, documents: &[&TypedDocument], at: usize) {
     let members = &documents[at].reading.members;
-    let likeness = |seats: &Seats, member: usize| {
+    let likeness = |seats: &MemberIndices, member: usize| {
         let known = seats
             .iter()
             .zip(documents)
@@ -36,16 +36,16 @@ fn seat(people: &mut Vec<Seats>, documents: &[&Typed], at: usize) {
 
 pub(crate) struct Roster {
     /// The list's members, in order.
-    pub(crate) people: Vec<Seats>,
+    pub(crate) people: Vec<MemberIndices>,
     /// The documents that give a list, if their lists differ.
     pub(crate) disagreeing: Vec<usize>,
 }
 
 /// `documents` are in order of precedence.
-pub(crate) fn roster(list: &List, documents: &[&Typed]) -> Roster {
+pub(crate) fn roster(list: &List, documents: &[&TypedDocument]) -> Roster {
     let mut everyone = Vec::new();
     (0..documents.len()).for_each(|at| seat(&mut everyone, documents, at));
-    let is_listed = |seats: &Seats, at: usize| {
+    let is_listed = |seats: &MemberIndices, at: usize| {
         seats[at].is_some_and(|member| documents[at].reading.members[member].listed.is_some())
     };
     let lists: Vec<usize> =
@@ -59,7 +59,7 @@ pub(crate) fn roster(list: &List, documents: &[&Typed]) -> Roster {
     let current: Vec<usize> =
         if binding.is_empty() { lists } else { binding.iter().filter(is_current).copied().collect() };
     // One who is named in a document, though outside its list, is not missing from it.
-    let is_disputed = |seats: &Seats| {
+    let is_disputed = |seats: &MemberIndices| {
         binding.iter().any(|&at| is_listed(seats, at)) && binding.iter().any(|&at| seats[at].is_none())
     };
     Roster {

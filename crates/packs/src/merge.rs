@@ -1,33 +1,31 @@
 //! Picks each field's winner, and keeps every disagreement.
 
-use affiant_core::Evidence;
-use affiant_core::Outcome;
+use affiant_core::{Evidence, Outcome};
 use affiant_document::Style;
 use serde_json::Value;
 
-use crate::members;
-use crate::pack::Typed;
-use crate::read::{Found, Rank};
+use crate::read::{Candidate, Rank};
 use crate::record::{Conflict, FieldResult, Stated, Unstated};
 use crate::schema::{List, Rules};
 use crate::text::Text;
-use crate::value;
+use crate::typed::TypedDocument;
+use crate::{members, value};
 
 pub(crate) struct Merger<'a> {
     rules: &'a Rules,
     /// In the schema's order of types, and the later of one type first.
-    documents: Vec<&'a Typed<'a>>,
+    documents: Vec<&'a TypedDocument<'a>>,
     pub(crate) fields: Vec<(String, FieldResult)>,
     pub(crate) conflicts: Vec<Conflict>,
 }
 
-fn cite(document: &Typed, text: &Text) -> Vec<Evidence> {
+fn cite(document: &TypedDocument, text: &Text) -> Vec<Evidence> {
     let source = &document.document.source;
     source.cite(text.spans(source)).map(|cited| cited.to_vec()).unwrap_or_default()
 }
 
 impl<'a> Merger<'a> {
-    pub(crate) fn merge(rules: &'a Rules, documents: Vec<&'a Typed<'a>>) -> Self {
+    pub(crate) fn merge(rules: &'a Rules, documents: Vec<&'a TypedDocument<'a>>) -> Self {
         let mut this = Self { rules, documents, fields: Vec::new(), conflicts: Vec::new() };
         let nobody = vec![None; this.documents.len()];
         for (at, field) in rules.fields.iter().enumerate() {
@@ -40,7 +38,7 @@ impl<'a> Merger<'a> {
         this
     }
 
-    fn stated(&self, document: &Typed, value: Value, text: &Text) -> Stated {
+    fn stated(&self, document: &TypedDocument, value: Value, text: &Text) -> Stated {
         let kind = self.rules.types[document.kind].name.clone();
         Stated {
             value,
@@ -96,13 +94,13 @@ impl<'a> Merger<'a> {
 
     fn field(&mut self, at: usize, path: String, seats: &[Option<usize>]) {
         let field = &self.rules.fields[at];
-        let mut sources: Vec<(&Typed, Option<usize>)> =
+        let mut sources: Vec<(&TypedDocument, Option<usize>)> =
             self.documents.iter().copied().zip(seats.iter().copied()).collect();
         sources.retain(|(document, seat)| {
             field.order.contains(&document.kind) && seat.is_some() == field.is_member
         });
         sources.sort_by_key(|(document, _)| field.order.iter().position(|&kind| kind == document.kind));
-        let mut given: Vec<(&Typed, &Found)> =
+        let mut given: Vec<(&TypedDocument, &Candidate)> =
             sources.iter().filter_map(|&(it, seat)| Some((it, it.reading.best(at, seat)?))).collect();
         // A footer names the firm that printed the page, which the body of another document may correct.
         if given.iter().any(|(_, found)| found.rank != Rank::Running) {
@@ -140,7 +138,7 @@ impl<'a> Merger<'a> {
                     .collect(),
             );
         }
-        let is_disputed = |(other, found): &&(&Typed, &Found)| {
+        let is_disputed = |(other, found): &&(&TypedDocument, &Candidate)| {
             document.is_level_with(other, self.rules) && !value::agree(field, &winner.read, &found.read)
         };
         if let Some((other, found)) = given.iter().find(is_disputed) {
@@ -158,7 +156,7 @@ impl<'a> Merger<'a> {
             return self.fields.push((path, result));
         }
         let mut doubts = winner.doubts.clone();
-        let is_rival = |it: &&Found| {
+        let is_rival = |it: &&Candidate| {
             (it.field, it.member, it.rank) == (at, winner.member, winner.rank)
                 && !value::agree(field, &winner.read, &it.read)
         };

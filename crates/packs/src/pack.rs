@@ -9,9 +9,10 @@ use crate::classify;
 use crate::merge::Merger;
 use crate::model::{self, Mode};
 use crate::read::rows::{self, Row};
-use crate::read::{self, Rank, Reading};
+use crate::read::{self, Rank};
 use crate::record::{Listed, Pack, nested};
 use crate::schema::{Rules, Schema, UNKNOWN};
+use crate::typed::TypedDocument;
 
 /// Two references that differ in no more characters than this may be one, mistyped.
 pub(crate) const TYPING_SLIP: usize = 2;
@@ -40,46 +41,11 @@ pub struct Settings {
     pub date_order: Option<DateOrder>,
 }
 
-/// One document: a file, or some of its pages.
-pub(crate) struct Typed<'a> {
-    pub(crate) input: usize,
-    /// Its place among the inputs that could be read, by which a model's session knows it.
-    pub(crate) index: usize,
-    pub(crate) document: &'a Document,
-    pub(crate) rows: Vec<Row>,
-    pub(crate) order: Option<DateOrder>,
-    pub(crate) kind: usize,
-    pub(crate) reading: Reading,
-}
-
-impl Typed<'_> {
-    pub(crate) fn text(&self, field: usize) -> Option<&str> {
-        self.reading.best(field, None)?.read.value.as_str()
-    }
-
-    fn issued(&self, rules: &Rules) -> Option<Date> {
-        self.text(rules.issued?)?.get(..10)?.parse().ok()
-    }
-
-    /// Whether nothing shows which of two documents of one type is the later.
-    pub(crate) fn is_level_with(&self, other: &Self, rules: &Rules) -> bool {
-        let differ = |one: Option<Date>, other: Option<Date>| one.zip(other).is_some_and(|it| it.0 != it.1);
-        let (issued, since) = (|it: &Self| it.issued(rules), |it: &Self| it.reading.in_force_from);
-        self.kind == other.kind
-            && !differ(issued(self), issued(other))
-            && !(issued(self) == issued(other) && differ(since(self), since(other)))
-    }
-
-    pub(crate) fn file(&self) -> &str {
-        self.document.source.file()
-    }
-}
-
 pub(crate) fn typed<'a>(
     settings: &Settings,
     (input, index): (usize, usize),
     document: &'a Document,
-) -> Vec<Typed<'a>> {
+) -> Vec<TypedDocument<'a>> {
     let (rules, all) = (&*settings.schema.0, rows::rows(document));
     let order = read::date_order(rules, document, settings.date_order);
     let openings = classify::openings(rules, &all);
@@ -92,11 +58,11 @@ pub(crate) fn typed<'a>(
     let one = |rows: &[Row]| {
         let reading = read::read(rules, document, rows, order);
         let kind = classify::classify(rules, rows, &running.join(" "), reading.labelled());
-        Typed { input, index, document, rows: rows.to_vec(), order, kind, reading }
+        TypedDocument { input, index, document, rows: rows.to_vec(), order, kind, reading }
     };
-    let mut documents: Vec<Typed> = Vec::new();
+    let mut documents: Vec<TypedDocument> = Vec::new();
     for next in openings.into_iter().map(|range| one(&all[range])) {
-        let goes_on = |last: &&mut Typed| {
+        let goes_on = |last: &&mut TypedDocument| {
             let is_reissue =
                 last.issued(rules).zip(next.issued(rules)).is_some_and(|(one, other)| one != other);
             let is_other = last.kind == next.kind
@@ -109,20 +75,22 @@ pub(crate) fn typed<'a>(
                 && !is_other
         };
         match documents.last_mut().filter(goes_on) {
-            Some(last) => *last = Typed { kind: last.kind, ..one(&[&last.rows[..], &next.rows].concat()) },
+            Some(last) => {
+                *last = TypedDocument { kind: last.kind, ..one(&[&last.rows[..], &next.rows].concat()) }
+            }
             None => documents.push(next),
         }
     }
     if documents.is_empty() { vec![one(&[])] } else { documents }
 }
 
-fn all_typed<'a>(inputs: &'a [Input], settings: &Settings) -> Vec<Typed<'a>> {
+fn all_typed<'a>(inputs: &'a [Input], settings: &Settings) -> Vec<TypedDocument<'a>> {
     let readable =
         inputs.iter().enumerate().filter_map(|(at, input)| Some((at, input.document.as_ref().ok()?)));
     readable.enumerate().flat_map(|(index, (at, document))| typed(settings, (at, index), document)).collect()
 }
 
-fn listed(rules: &Rules, inputs: &[Input], documents: &[Typed]) -> Vec<Listed> {
+fn listed(rules: &Rules, inputs: &[Input], documents: &[TypedDocument]) -> Vec<Listed> {
     let entries = |(at, input): (usize, &Input)| {
         let Input { file, part, sha256, document } = input;
         let entry = |kind: &str, pages| Listed {
@@ -133,7 +101,7 @@ fn listed(rules: &Rules, inputs: &[Input], documents: &[Typed]) -> Vec<Listed> {
             pages,
             error: document.as_ref().err().cloned(),
         };
-        let pages = |it: &Typed| {
+        let pages = |it: &TypedDocument| {
             Some([it.rows.first()?.page, it.rows.last()?.page]).filter(|_| !it.document.pages.is_empty())
         };
         let own = documents
@@ -146,7 +114,7 @@ fn listed(rules: &Rules, inputs: &[Input], documents: &[Typed]) -> Vec<Listed> {
 }
 
 /// Refuses a pack that lacks its main document, is about several things, or mixes two of them.
-fn check(rules: &Rules, documents: &[&Typed], listed: &[Listed]) -> Result<(), Error> {
+fn check(rules: &Rules, documents: &[&TypedDocument], listed: &[Listed]) -> Result<(), Error> {
     if documents.is_empty()
         || !rules.needs.is_empty() && documents.iter().all(|it| !rules.needs.contains(&it.kind))
     {
@@ -192,7 +160,7 @@ fn check(rules: &Rules, documents: &[&Typed], listed: &[Listed]) -> Result<(), E
             }
         }
     }
-    let are_apart = |one: &Typed, other: &Typed| {
+    let are_apart = |one: &TypedDocument, other: &TypedDocument| {
         let compared: Vec<Option<bool>> =
             rules.identity.iter().map(|&it| Some(is_other(one.text(it)?, other.text(it)?))).collect();
         compared.first() == Some(&Some(true)) && !compared.contains(&Some(false))
@@ -213,12 +181,13 @@ fn check(rules: &Rules, documents: &[&Typed], listed: &[Listed]) -> Result<(), E
 /// The documents that supply values, the winners first.
 fn in_force<'d, 'a>(
     settings: &Settings,
-    documents: &'d [Typed<'a>],
+    documents: &'d [TypedDocument<'a>],
     warnings: &mut Vec<Warning>,
-) -> Vec<&'d Typed<'a>> {
+) -> Vec<&'d TypedDocument<'a>> {
     let rules = &*settings.schema.0;
-    let since = |it: &Typed| it.reading.in_force_from.or(it.issued(rules));
-    let mut supplying: Vec<&Typed> = documents.iter().filter(|it| rules.types[it.kind].supplies).collect();
+    let since = |it: &TypedDocument| it.reading.in_force_from.or(it.issued(rules));
+    let mut supplying: Vec<&TypedDocument> =
+        documents.iter().filter(|it| rules.types[it.kind].supplies).collect();
     supplying.sort_by_key(|it| {
         (
             rules.fields[0].order.iter().position(|&kind| kind == it.kind).unwrap_or(usize::MAX),
@@ -230,7 +199,8 @@ fn in_force<'d, 'a>(
     for alike in supplying.chunk_by(|a, b| a.kind == b.kind) {
         let kind = &rules.types[alike[0].kind].name;
         // The first of its type stands, since a pack is often issued a little after its cover starts.
-        let is_later = |it: &&&Typed| settings.as_of.zip(since(it)).is_some_and(|(day, since)| since > day);
+        let is_later =
+            |it: &&&TypedDocument| settings.as_of.zip(since(it)).is_some_and(|(day, since)| since > day);
         let (later, current) = alike.split_at(alike[..alike.len() - 1].iter().take_while(is_later).count());
         for document in later {
             let message = format!(

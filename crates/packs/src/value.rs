@@ -9,9 +9,9 @@ use regex::Regex;
 use rust_decimal::Decimal;
 use serde_json::Value;
 
-use crate::schema::{Compare, Field, Type};
-use crate::sums::Sum;
-pub(crate) use crate::sums::sums;
+use crate::schema::Field;
+use crate::schema::file::{Compare, Type};
+use crate::sums::{Sum, sums};
 use crate::text::{Text, words};
 
 const LONGEST_TEXT: usize = 12;
@@ -49,7 +49,7 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What some words say of a field.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Read {
+pub(crate) struct ParsedValue {
     pub(crate) value: Value,
     /// The document says that there is none.
     pub(crate) is_nil: bool,
@@ -59,7 +59,7 @@ pub(crate) struct Read {
     pub(crate) doubt: Option<&'static str>,
 }
 
-impl Read {
+impl ParsedValue {
     pub(crate) fn new(value: impl Into<Value>, text: &Text) -> Self {
         Self { value: value.into(), is_nil: false, text: text.clone(), doubt: None }
     }
@@ -115,7 +115,7 @@ fn time(text: &str) -> Option<(String, std::ops::Range<usize>)> {
     })
 }
 
-fn moment(text: &Text, order: Option<DateOrder>, wants_time: bool) -> Option<Read> {
+fn moment(text: &Text, order: Option<DateOrder>, wants_time: bool) -> Option<ParsedValue> {
     /// "23:59 hours on Wednesday the" is the longest way into a date.
     const LONGEST_LEAD: usize = 32;
     let dates = date::find(&text.string);
@@ -125,14 +125,15 @@ fn moment(text: &Text, order: Option<DateOrder>, wants_time: bool) -> Option<Rea
     let rest =
         format!("{}{}{}", &text.string[..span.start], " ".repeat(span.len()), &text.string[span.end..]);
     Some(match time(&rest).filter(|(_, at)| wants_time && at.start <= span.end + 12) {
-        Some((time, at)) => {
-            Read::new(format!("{day}{time}"), &text.slice(at.start.min(span.start)..at.end.max(span.end)))
-        }
-        None => Read::new(day.to_string(), &text.slice(span.range())),
+        Some((time, at)) => ParsedValue::new(
+            format!("{day}{time}"),
+            &text.slice(at.start.min(span.start)..at.end.max(span.end)),
+        ),
+        None => ParsedValue::new(day.to_string(), &text.slice(span.range())),
     })
 }
 
-fn integer(text: &Text) -> Option<Read> {
+fn integer(text: &Text) -> Option<ParsedValue> {
     let lead = text
         .string
         .split(' ')
@@ -149,7 +150,7 @@ fn integer(text: &Text) -> Option<Read> {
                     .map(i64::unsigned_abs)
                     .or(bare.eq_ignore_ascii_case("zero").then_some(0))
             };
-            Some(Read::new(
+            Some(ParsedValue::new(
                 bare.parse::<u64>().ok().or_else(thousands).or_else(spelled)?,
                 &text.slice(at..at + word.len()),
             ))
@@ -160,20 +161,20 @@ fn integer(text: &Text) -> Option<Read> {
     })
 }
 
-fn boolean(field: &Field, text: &Text, said: &str) -> Option<Read> {
+fn boolean(field: &Field, text: &Text, said: &str) -> Option<ParsedValue> {
     let fits = |pattern: &Option<Regex>| pattern.as_ref().is_some_and(|it| it.is_match(&text.string));
     let count =
         integer(text).filter(|it| text.string.starts_with(&it.text.string)).and_then(|it| it.value.as_u64());
     match () {
-        () if said.starts_with("none") || said == "nil" => Some(Read::nil(false, text)),
+        () if said.starts_with("none") || said == "nil" => Some(ParsedValue::nil(false, text)),
         () if DECLINED.is_match(said) || fits(&field.no) || text.string.starts_with(['✗', '✘']) => {
-            Some(Read::new(false, text))
+            Some(ParsedValue::new(false, text))
         }
         () if ACCEPTED.is_match(said) || text.string.starts_with(['☒', '☑', '✓', '✔']) => {
-            Some(Read::new(true, text))
+            Some(ParsedValue::new(true, text))
         }
-        () if fits(&field.yes) && !said.contains(" not ") => Some(Read::new(true, text)),
-        () => count.map(|count| Read::new(count > 0, text)),
+        () if fits(&field.yes) && !said.contains(" not ") => Some(ParsedValue::new(true, text)),
+        () => count.map(|count| ParsedValue::new(count > 0, text)),
     }
 }
 
@@ -183,7 +184,7 @@ pub(crate) fn is_ambiguous(field: &Field, text: &Text) -> bool {
         && sums(text).iter().any(|it| it.doubt > Some(Doubt::Mended))
 }
 
-fn signed(field: &Field, sum: &Sum) -> Read {
+fn signed(field: &Field, sum: &Sum) -> ParsedValue {
     let is_negative = sum.is_negative && field.kind == Type::Money && !field.never_negative;
     let doubt = match sum.doubt {
         Some(_) => Some("the figure has a letter or a space among its digits"),
@@ -191,10 +192,13 @@ fn signed(field: &Field, sum: &Sum) -> Read {
             (is_negative && sum.has_loose_dash).then_some("the dash beside the figure was taken as a minus")
         }
     };
-    Read { doubt, ..Read::new(if is_negative { -sum.size } else { sum.size }.to_string(), &sum.text) }
+    ParsedValue {
+        doubt,
+        ..ParsedValue::new(if is_negative { -sum.size } else { sum.size }.to_string(), &sum.text)
+    }
 }
 
-fn priced(field: &Field, text: &Text, said: &str) -> Option<Read> {
+fn priced(field: &Field, text: &Text, said: &str) -> Option<ParsedValue> {
     /// "Included for an extra" is the longest way into a price.
     const LONGEST_LEAD: usize = 40;
     let sums = sums(text);
@@ -218,33 +222,32 @@ fn priced(field: &Field, text: &Text, said: &str) -> Option<Read> {
                 || said.contains("not ")
                 || text.string.starts_with(['✗', '✘']) =>
         {
-            Some(Read::nil(NOT_SELECTED, text))
+            Some(ParsedValue::nil(NOT_SELECTED, text))
         }
         Type::Option => price.or_else(|| {
             let word = text.slice(0..text.string.find([' ', ',']).unwrap_or(text.len()));
-            ACCEPTED.is_match(said).then(|| Read::new(word.string.trim_end_matches('.'), &word))
+            ACCEPTED.is_match(said).then(|| ParsedValue::new(word.string.trim_end_matches('.'), &word))
         }),
         _ if field.words.as_ref().is_some_and(|it| it.is_match(&text.string)) => {
-            Some(Read::new(text.string.as_str(), text))
+            Some(ParsedValue::new(text.string.as_str(), text))
         }
         _ => price.or_else(|| {
             ["nil", "none", "free", "no excess", "no charge", "nothing"]
                 .contains(&said)
-                .then(|| Read::nil("0.00", text))
+                .then(|| ParsedValue::nil("0.00", text))
         }),
     }
 }
 
 /// The value that some words give a field, if they are of its type and shape.
-pub(crate) fn read(field: &Field, text: &Text, order: Option<DateOrder>) -> Option<Read> {
+pub(crate) fn read(field: &Field, text: &Text, order: Option<DateOrder>) -> Option<ParsedValue> {
     let text = &ticked(text).filter(|_| !is_unanswered(text))?;
     let said = &words(&text.string);
     match field.kind {
         Type::Money | Type::Option => priced(field, text, said),
         Type::Integer if field.needs.as_ref().is_some_and(|it| !it.is_match(&text.string)) => None,
-        Type::Integer => {
-            integer(text).or_else(|| ["none", "nil"].contains(&said.as_str()).then(|| Read::nil(0, text)))
-        }
+        Type::Integer => integer(text)
+            .or_else(|| ["none", "nil"].contains(&said.as_str()).then(|| ParsedValue::nil(0, text))),
         Type::Boolean => boolean(field, text, said),
         Type::Date | Type::Moment => moment(text, order, field.kind == Type::Moment),
         Type::Text | Type::Passage | Type::Code | Type::Person => {
@@ -260,18 +263,21 @@ pub(crate) fn read(field: &Field, text: &Text, order: Option<DateOrder>) -> Opti
                     || field.needs.is_some()
                     || !text.string.starts_with("Your ") && !is_heading)
                 && field.needs.as_ref().is_none_or(|it| it.is_match(&text.string));
-            fits.then(|| Read { is_nil: NIL.is_match(said), ..Read::new(text.string.as_str(), text) })
+            fits.then(|| ParsedValue {
+                is_nil: NIL.is_match(said),
+                ..ParsedValue::new(text.string.as_str(), text)
+            })
         }
     }
 }
 
 /// Whether two documents' values agree, in meaning if not in spelling.
-pub(crate) fn agree(field: &Field, one: &Read, other: &Read) -> bool {
+pub(crate) fn agree(field: &Field, one: &ParsedValue, other: &ParsedValue) -> bool {
     let (Some(a), Some(b)) = (one.value.as_str(), other.value.as_str()) else {
         return one.value == other.value;
     };
     let meanings = |text: &str| {
-        let meant = field.unmeant.as_ref().map_or(text.into(), |it| it.replace_all(text, ""));
+        let meant = field.exclusions.as_ref().map_or(text.into(), |it| it.replace_all(text, ""));
         field.meanings.iter().map(|it| it.is_match(&meant)).collect::<Vec<bool>>()
     };
     let holds = |long: &str, short: &str| short.split(' ').all(|word| long.split(' ').any(|it| it == word));

@@ -2,9 +2,12 @@
 
 use super::{Asked, Asker, Outcome};
 use crate::answer::{Answer, Lack, Missing};
-use crate::index::{Entry, Open};
-use crate::question::{self, Names, Plan};
-use crate::search::{Hit, Query};
+use crate::index::{Entry, LoadedFiling};
+use crate::question::lex::Names;
+use crate::question::plan::Plan;
+use crate::question::tidy::loosen;
+use crate::search::Hit;
+use crate::search::query::Query;
 use crate::{figures, narrative, scope};
 
 impl Asker<'_> {
@@ -15,7 +18,7 @@ impl Asker<'_> {
         own: &[&Entry],
         year: Option<i16>,
         query: &Query,
-        plan: impl Fn(Open) -> Option<Plan>,
+        plan: impl Fn(LoadedFiling) -> Option<Plan>,
     ) -> Outcome<Vec<String>> {
         let (mut first_failure, mut result) = (None, None);
         let before = answer.clone();
@@ -59,17 +62,16 @@ impl Asker<'_> {
         ))
     }
 
-    pub(super) fn plan(&self, asked: &Asked, open: Open, is_loose: bool) -> Option<Plan> {
+    pub(super) fn plan(&self, asked: &Asked, open: LoadedFiling, is_loose: bool) -> Option<Plan> {
         let mut tokens = Names { tables: &open.filing.tables, ..asked.names }.lex(asked.question);
-        (!is_loose || question::loosen(&mut tokens))
-            .then(|| Plan::new(tokens, self.catalogue, &open.filing.about))?
+        (!is_loose || loosen(&mut tokens)).then(|| Plan::new(tokens, self.catalogue, &open.filing.about))?
     }
 
     /// Tries the question word for word and then without its loosest words, in the tables and then in prose.
     pub(super) fn figure(&self, answer: &mut Answer, asked: &Asked, query: &Query) -> Outcome<Vec<String>> {
         let (year, mut first) = (scope::year(asked.tokens, asked.own), None);
         for (reads_prose, is_loose) in [(false, false), (false, true), (true, false), (true, true)] {
-            let plan = |open: Open| Some(Plan { reads_prose, ..self.plan(asked, open, is_loose)? });
+            let plan = |open: LoadedFiling| Some(Plan { reads_prose, ..self.plan(asked, open, is_loose)? });
             match self.compute(answer, asked.own, year, query, plan)? {
                 Err(missing)
                     if !matches!(missing.0, Lack::Mismatch | Lack::Undefined | Lack::AmbiguousFigure) =>

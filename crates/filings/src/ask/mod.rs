@@ -8,12 +8,16 @@ use affiant_grounding::Mode;
 
 use crate::answer::{Answer, Lack, Missing, Status};
 use crate::catalogue::Catalogue;
-use crate::filing::About;
-use crate::index::{Entry, Open};
+use crate::filing::about::About;
+use crate::index::{Entry, LoadedFiling};
 use crate::model::Consult;
-use crate::question::{self, Names, Token};
-use crate::search::{self, Calibration, Models, Query};
-use crate::{narrative, scope};
+use crate::question::lex::Names;
+use crate::question::sentence::{is_narrative, searched};
+use crate::question::token::Token;
+use crate::search::models::Models;
+use crate::search::query::Query;
+use crate::search::threshold::Calibration;
+use crate::{narrative, scope, search};
 
 /// What answers questions. It can serve many threads.
 pub struct Asker<'a> {
@@ -45,7 +49,7 @@ impl Asker<'_> {
         &self,
         answer: &mut Answer,
         asked: &[Asked],
-        filings: &[Open],
+        filings: &[LoadedFiling],
         query: &Query,
     ) -> Outcome<Vec<String>> {
         let tokens = asked[0].tokens;
@@ -53,7 +57,7 @@ impl Asker<'_> {
             return Ok(Err(missing));
         }
         let mut sentences = Vec::new();
-        for one in asked.iter().filter(|_| !question::is_narrative(tokens)) {
+        for one in asked.iter().filter(|_| !is_narrative(tokens)) {
             let wants_number =
                 self.plan(one, one.own[0].open()?, false).is_some_and(|plan| plan.wants_number);
             if let Err(missing) =
@@ -118,7 +122,7 @@ impl Asker<'_> {
         let query = if self.is_plain {
             Query::plain(question)
         } else {
-            Query::new(question::searched(&tokens), self.catalogue)
+            Query::new(searched(&tokens), self.catalogue)
         };
         let chosen = scope::companies(&tokens, &all);
         let asked: Vec<Asked> = match &chosen {

@@ -5,10 +5,14 @@ use affiant_grounding::Mode;
 
 use super::{Asked, Asker, Outcome};
 use crate::answer::{Answer, Lack, Missing};
-use crate::index::Open;
-use crate::question::{Across, Cue, Expr, Kind, Plan};
-use crate::search::{self, Models, Query};
-use crate::{model, narrative, scope, words};
+use crate::index::LoadedFiling;
+use crate::question::english::Cue;
+use crate::question::formula::Expr;
+use crate::question::plan::{Across, Plan};
+use crate::question::token::TokenKind;
+use crate::search::models::Models;
+use crate::search::query::Query;
+use crate::{model, narrative, scope, search, words};
 
 /// Used, with a warning, for models that no threshold has been fitted for.
 const UNFITTED: f32 = 0.5;
@@ -29,13 +33,13 @@ impl Asker<'_> {
                 .tokens
                 .iter()
                 .filter(|_| is_closed)
-                .filter_map(|it| if let Kind::Measure(at) = it.kind { Some(at) } else { None }),
+                .filter_map(|it| if let TokenKind::Measure(at) = it.kind { Some(at) } else { None }),
         );
         let (year, mut sentences, mut done) =
             (scope::year(asked.tokens, asked.own), Vec::new(), std::collections::BTreeSet::new());
         for measure in measures.into_iter().filter(|&it| done.insert(it)).take(4) {
             let plan = |years: i16| {
-                move |open: Open| {
+                move |open: LoadedFiling| {
                     let last = year.unwrap_or(open.filing.about.fiscal_year);
                     Some(Plan {
                         years: (last + 1 - years..=last).collect(),
@@ -58,7 +62,7 @@ impl Asker<'_> {
         &self,
         answer: &mut Answer,
         asked: &[Asked],
-        filings: &[Open],
+        filings: &[LoadedFiling],
         query: &Query,
     ) -> Outcome<Vec<String>> {
         let none = Models::default();

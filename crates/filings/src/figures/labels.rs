@@ -1,13 +1,14 @@
 //! Finds a figure by the filing's own labels: a segment's, a product's, or one that the catalogue lacks.
 
-use super::Found;
+use super::operand::Operand;
 use super::reconcile;
 use crate::amount::{Amount, Unit};
 use crate::answer::{Lack, Missing};
 use crate::catalogue::{Catalogue, Sign};
 use crate::filing::Filing;
-use crate::question::ENGLISH;
-use crate::tables::{Cell, Part, Row, Statement, Table};
+use crate::question::english::ENGLISH;
+use crate::tables::header::undated;
+use crate::tables::table::{FigureCell, Part, Row, Statement, Table};
 use crate::words;
 
 /// Two figures whose fit differs by less than this are both as likely.
@@ -48,7 +49,7 @@ fn spelled_out<'t>(text: &'t [String], word: &str) -> Option<&'t [String]> {
 }
 
 /// The words around a figure, from the nearest out.
-struct Setting<'t> {
+struct Surroundings<'t> {
     label: &'t [String],
     column: &'t [String],
     section: &'t [String],
@@ -91,8 +92,8 @@ impl Wanted<'_> {
     }
 
     /// How badly a figure fits, if it can be the one at all.
-    fn misfit(&self, setting: &Setting) -> Option<f32> {
-        let Setting { label, column, section, above, titles, intro } = *setting;
+    fn misfit(&self, surroundings: &Surroundings) -> Option<f32> {
+        let Surroundings { label, column, section, above, titles, intro } = *surroundings;
         let near = [label, column, section];
         let mut misfit = 0.0;
         for word in self.words {
@@ -182,7 +183,7 @@ impl Wanted<'_> {
         )
     }
 
-    fn unit_misfit(&self, cell: &Cell) -> Option<f32> {
+    fn unit_misfit(&self, cell: &FigureCell) -> Option<f32> {
         let unit = cell.amount.unit().filter(|_| cell.scale.is_some())?;
         match (self.measure.map(|at| self.catalogue.measures[at].unit), self.unit) {
             (Some(own), _) => (own == unit).then_some(0.0),
@@ -194,7 +195,7 @@ impl Wanted<'_> {
     }
 
     /// Money spent is given as a positive sum, whether or not its table has it in brackets.
-    fn signed(&self, table: &Table, row: &Row, cell: &Cell) -> Amount {
+    fn signed(&self, table: &Table, row: &Row, cell: &FigureCell) -> Amount {
         let is_paid = matches!(row.part, Some(Part::Investing | Part::Financing))
             || table.statement == Some(Statement::CashFlow)
                 && row.words.first().is_some_and(|it| OUTFLOWS.contains(&it.as_str()));
@@ -210,8 +211,8 @@ impl Wanted<'_> {
     }
 }
 
-pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Missing> {
-    let mut fits: Vec<(f32, &Table, usize, &Cell)> = Vec::new();
+pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Operand>, Missing> {
+    let mut fits: Vec<(f32, &Table, usize, &FigureCell)> = Vec::new();
     for table in &filing.tables {
         // A table with one column and no year, such as a purchase price, is of the filing's own year.
         let is_undated = table.columns.len() == 1
@@ -223,7 +224,7 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
         let titles: Vec<Vec<String>> = table
             .titles
             .iter()
-            .map(|it| crate::tables::undated(it))
+            .map(|it| undated(it))
             .filter(|it| it.iter().any(|it| !ENGLISH.is_filler(it)) && !it.iter().any(|it| it == "except"))
             .take(3)
             .collect();
@@ -245,7 +246,7 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
                 &row.words
             };
             for cell in row.cells.iter().filter(|cell| is_undated || cell.year == Some(wanted.year)) {
-                let setting = Setting {
+                let surroundings = Surroundings {
                     label,
                     column: &table.columns[cell.column],
                     section: &row.section,
@@ -253,16 +254,18 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
                     titles: &titles,
                     intro: &intro,
                 };
-                let misfit =
-                    wanted.unit_misfit(cell).and_then(|unit| Some(unit + wanted.misfit(&setting)? - bonus));
+                let misfit = wanted
+                    .unit_misfit(cell)
+                    .and_then(|unit| Some(unit + wanted.misfit(&surroundings)? - bonus));
                 fits.extend(misfit.map(|misfit| (misfit, table, at, cell)));
             }
         }
     }
     fits.sort_by(|a, b| a.0.total_cmp(&b.0));
     let Some(&(least, ..)) = fits.first() else { return Ok(None) };
-    let size = |it: &(f32, &Table, usize, &Cell)| it.3.amount.value.abs();
-    let votes = |one: &&(f32, &Table, usize, &Cell)| fits.iter().filter(|it| size(it) == size(one)).count();
+    let size = |it: &(f32, &Table, usize, &FigureCell)| it.3.amount.value.abs();
+    let votes =
+        |one: &&(f32, &Table, usize, &FigureCell)| fits.iter().filter(|it| size(it) == size(one)).count();
     let tied = || fits.iter().take_while(|it| it.0 < least + TIE);
     let best = tied().min_by_key(|it| std::cmp::Reverse(votes(it))).expect("the first is among them");
     let &(_, table, at, cell) = best;
@@ -270,8 +273,9 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
     if let Some(&(_, other, place, rival)) =
         tied().find(|it| size(it) != size(best) && (votes(it) == votes(&best) || wanted.is_in_statement))
     {
-        let show =
-            |row: &Row, cell: &Cell| format!("\"{}\", {}", row.label, cell.amount.words(Default::default()));
+        let show = |row: &Row, cell: &FigureCell| {
+            format!("\"{}\", {}", row.label, cell.amount.words(Default::default()))
+        };
         let message = format!(
             "several figures fit, such as {}, and {}; say which is meant",
             show(row, cell),
@@ -282,5 +286,5 @@ pub(super) fn find(filing: &Filing, wanted: &Wanted) -> Result<Option<Found>, Mi
     if wanted.measure.is_some() {
         reconcile::check(wanted.catalogue, table, at, cell)?;
     }
-    Ok(Some(Found { amount: wanted.signed(table, row, cell), span: cell.span, label: row.label.clone() }))
+    Ok(Some(Operand { amount: wanted.signed(table, row, cell), span: cell.span, label: row.label.clone() }))
 }

@@ -1,30 +1,21 @@
 //! Answers a question with figures, for one company, on the basis of one filing.
 
+mod calculation;
 mod labels;
+mod operand;
 mod prose;
 mod reconcile;
 mod sources;
 mod statements;
 mod terms;
-mod work;
 
-use affiant_core::Span;
-
-pub(crate) use self::work::Work;
-use crate::amount::{Amount, Unit};
+use self::calculation::Calculation;
+use crate::amount::Unit;
 use crate::answer::{Answer, Figure, Lack, Missing};
 use crate::catalogue::Catalogue;
-use crate::index::Open;
-use crate::question::{Across, Expr, Plan};
-
-/// An operand, as the filing prints it.
-#[derive(Debug, Clone)]
-struct Found {
-    amount: Amount,
-    span: Span,
-    /// Its row's label; empty in prose.
-    label: String,
-}
+use crate::index::LoadedFiling;
+use crate::question::formula::Expr;
+use crate::question::plan::{Across, Plan};
 
 fn describe(expr: &Expr, catalogue: &Catalogue) -> String {
     let inner = |expr: &Expr| describe(expr, catalogue);
@@ -52,7 +43,7 @@ fn describe(expr: &Expr, catalogue: &Catalogue) -> String {
     }
 }
 
-impl Work<'_> {
+impl Calculation<'_> {
     /// Adds the figures to the answer, and gives a sentence for each.
     fn state(&mut self) -> Result<Vec<String>, Missing> {
         let (plan, about) = (self.plan, &self.filings[0].filing.about);
@@ -100,7 +91,7 @@ impl Work<'_> {
 }
 
 /// Says what is really lacking when an operand is: the period, or the document with the statements.
-fn explain(missing: Missing, filings: &[Open], plan: &Plan) -> Missing {
+fn explain(missing: Missing, filings: &[LoadedFiling], plan: &Plan) -> Missing {
     let (filing, year) = (filings[0].filing, plan.years[0].min(plan.years[plan.years.len() - 1]));
     let covers = |year: i16| {
         filings
@@ -126,9 +117,9 @@ fn explain(missing: Missing, filings: &[Open], plan: &Plan) -> Missing {
 pub(crate) fn compute<'a>(
     catalogue: &'a Catalogue,
     plan: &'a Plan,
-    filings: &'a [Open<'a>],
+    filings: &'a [LoadedFiling<'a>],
     answer: &Answer,
-) -> Result<(Work<'a>, Vec<String>), Missing> {
+) -> Result<(Calculation<'a>, Vec<String>), Missing> {
     let about = &filings[0].filing.about;
     if !about.is_annual() {
         return Err(Missing(
@@ -153,7 +144,7 @@ pub(crate) fn compute<'a>(
         ));
     }
     let mut work =
-        Work { catalogue, plan, filings, answer: answer.clone(), used: Vec::new(), open: Vec::new() };
+        Calculation { catalogue, plan, filings, answer: answer.clone(), used: Vec::new(), open: Vec::new() };
     let sentences = work.state().map_err(|missing| match &plan.odd_date {
         Some(day) => {
             Missing(Lack::PeriodAbsent, format!("no fiscal year of {} ends on {day}", about.company))

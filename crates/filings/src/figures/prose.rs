@@ -7,13 +7,15 @@ use affiant_core::date::{self, Date};
 use regex::Regex;
 use rust_decimal::Decimal;
 
-use super::Found;
 use super::labels::Wanted;
+use super::operand::Operand;
 use crate::amount::{Amount, SCALES, Unit};
 use crate::filing::{Filing, passages};
-use crate::question::{ENGLISH, Plan};
-use crate::tables::{Cell, Row};
-use crate::{currency, regex, words};
+use crate::question::english::ENGLISH;
+use crate::question::plan::Plan;
+use crate::regexes::regex;
+use crate::tables::table::{FigureCell, Row};
+use crate::{currency, words};
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -91,7 +93,7 @@ fn figures(filing: &Filing, sentence: Span) -> Vec<Stated> {
 }
 
 /// A figure at a date that ends no year, as the cover's count of shares is.
-fn on_day(filing: &Filing, sentence: Span, day: Date, wanted: &Wanted) -> Option<Found> {
+fn on_day(filing: &Filing, sentence: Span, day: Date, wanted: &Wanted) -> Option<Operand> {
     let own = filing.source.slice(sentence).replace('\n', " ");
     let (all, measure) = (words::all(&own), wanted.measure.map(|at| &wanted.catalogue.measures[at]));
     let is_dated = date::find(&own).iter().any(|it| it.value.resolve(None) == Some(day));
@@ -105,11 +107,11 @@ fn on_day(filing: &Filing, sentence: Span, day: Date, wanted: &Wanted) -> Option
     });
     let [only] = &figures[..] else { return None };
     let amount = measure.map_or(only.amount, |it| Amount::new(only.amount.value, it.unit));
-    (is_dated && is_named).then(|| Found { amount, span: only.span, label: String::new() })
+    (is_dated && is_named).then(|| Operand { amount, span: only.span, label: String::new() })
 }
 
 /// The sentence's figure for the year, with how far it is from the words that were asked for.
-fn read(filing: &Filing, sentence: Span, wanted: &Wanted, plan: &Plan) -> Option<(usize, Found)> {
+fn read(filing: &Filing, sentence: Span, wanted: &Wanted, plan: &Plan) -> Option<(usize, Operand)> {
     let (text, is_forecast) = (filing.source.text(), plan.is_forecast);
     if let Some(day) = plan.odd_date {
         return on_day(filing, sentence, day, wanted).map(|found| (0, found));
@@ -206,19 +208,19 @@ fn read(filing: &Filing, sentence: Span, wanted: &Wanted, plan: &Plan) -> Option
     let is_plainly_said = all[..chosen.place].iter().rev().take(3).any(|it| HOLDING.contains(&it.as_str()));
     Some((
         nearest.0 + if is_plainly_said { 0 } else { 2 * REACH },
-        Found { amount: chosen.amount, span: chosen.span, label: String::new() },
+        Operand { amount: chosen.amount, span: chosen.span, label: String::new() },
     ))
 }
 
 /// `passages` are those that a search for the words gave.
-pub(super) fn find(filing: &Filing, passages: &[usize], wanted: &Wanted, plan: &Plan) -> Option<Found> {
+pub(super) fn find(filing: &Filing, passages: &[usize], wanted: &Wanted, plan: &Plan) -> Option<Operand> {
     let spans = passages.iter().map(|&at| &filing.passages[at]).filter(|it| it.table.is_none());
     let sentences = spans.flat_map(|passage| passages::sentences(filing.source.text(), passage.span));
-    let mut all: Vec<(usize, Found)> =
+    let mut all: Vec<(usize, Operand)> =
         sentences.filter_map(|sentence| read(filing, sentence, wanted, plan)).collect();
     all.sort_by_key(|it| it.0);
     // Of several counts of one thing, the largest is the whole.
-    let is_count = |it: &&(usize, Found)| {
+    let is_count = |it: &&(usize, Operand)| {
         it.0 < REACH && it.1.amount.unit() == Some(Unit::Count) && wanted.words.len() <= 1
     };
     if let Some((_, whole)) = all.iter().filter(is_count).max_by_key(|it| it.1.amount.value) {
@@ -233,7 +235,7 @@ pub(super) fn find(filing: &Filing, passages: &[usize], wanted: &Wanted, plan: &
 }
 
 /// The figure of a table that a sentence gives rounded, where its row has one of the words.
-fn in_full(filing: &Filing, rounded: &Found, wanted: &Wanted) -> Option<Found> {
+fn in_full(filing: &Filing, rounded: &Operand, wanted: &Wanted) -> Option<Operand> {
     let digits = rounded.amount.value.normalize().to_string().trim_end_matches('0').len().max(2) as u32;
     let rows = filing.tables.iter().flat_map(|table| &table.rows);
     let is_named = |row: &&Row| {
@@ -242,11 +244,11 @@ fn in_full(filing: &Filing, rounded: &Found, wanted: &Wanted) -> Option<Found> {
         })
     };
     rows.filter(is_named).find_map(|row| {
-        let is_same = |cell: &&Cell| {
+        let is_same = |cell: &&FigureCell| {
             cell.amount.with(cell.amount.value.abs().round_sf(digits).unwrap_or_default()) == rounded.amount
         };
         let cell = row.cell(wanted.year).filter(is_same)?;
-        Some(Found {
+        Some(Operand {
             amount: cell.amount.with(cell.amount.value.abs()),
             span: cell.span,
             label: row.label.clone(),

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use crate::amount::Wording;
 use crate::answer::{Lack, Missing};
 use crate::catalogue::Catalogue;
-use crate::tables::{Cell, Row, Table};
+use crate::tables::table::{FigureCell, Row, Table};
 
 /// The sum of some parts, without those that are subtotals of their neighbours.
 fn sum(parts: &[Decimal], slack: Decimal) -> Decimal {
@@ -24,10 +24,15 @@ fn sum(parts: &[Decimal], slack: Decimal) -> Decimal {
 }
 
 /// The parts that a figure is one of, down its column or along its row, and last their total.
-fn breakdown<'t>(catalogue: &Catalogue, table: &'t Table, at: usize, cell: &Cell) -> Option<Vec<&'t Cell>> {
+fn breakdown<'t>(
+    catalogue: &Catalogue,
+    table: &'t Table,
+    at: usize,
+    cell: &FigureCell,
+) -> Option<Vec<&'t FigureCell>> {
     let is_total = |words: &[String]| words.first().is_some_and(|it| it == "total" || it == "consolidated");
-    let is_like = |it: &&Cell| it.year == cell.year && it.amount.unit() == cell.amount.unit();
-    let along: Vec<&Cell> = table.rows[at].cells.iter().filter(is_like).collect();
+    let is_like = |it: &&FigureCell| it.year == cell.year && it.amount.unit() == cell.amount.unit();
+    let along: Vec<&FigureCell> = table.rows[at].cells.iter().filter(is_like).collect();
     if let [_, _, .., last] = along[..] {
         return is_total(&table.columns[last.column]).then_some(along);
     }
@@ -52,7 +57,12 @@ fn breakdown<'t>(catalogue: &Catalogue, table: &'t Table, at: usize, cell: &Cell
         .collect()
 }
 
-pub(super) fn check(catalogue: &Catalogue, table: &Table, at: usize, cell: &Cell) -> Result<(), Missing> {
+pub(super) fn check(
+    catalogue: &Catalogue,
+    table: &Table,
+    at: usize,
+    cell: &FigureCell,
+) -> Result<(), Missing> {
     let Some(mut cells) = breakdown(catalogue, table, at, cell) else { return Ok(()) };
     let total = cells.pop().expect("it ends with its total").amount;
     let parts: Vec<Decimal> = cells.iter().map(|it| it.amount.value).collect();

@@ -1,12 +1,14 @@
 //! The places where a term's figure may be, and the order in which they are tried.
 
 use super::labels::{self, Wanted};
-use super::{Found, prose, statements};
+use super::operand::Operand;
+use super::{prose, statements};
 use crate::amount::Unit;
 use crate::answer::Missing;
 use crate::catalogue::{Catalogue, Measure};
-use crate::index::Open;
-use crate::question::{Across, Plan, Term};
+use crate::index::LoadedFiling;
+use crate::question::formula::Term;
+use crate::question::plan::{Across, Plan};
 use crate::words;
 
 const PASSAGES_SEARCHED: usize = 150;
@@ -71,7 +73,7 @@ impl Sought<'_> {
     }
 
     /// Whether the question's formula lists a line that comes `with` the measure, which then counts only there.
-    fn is_listed(&self, measure: &Measure, line: &Found) -> bool {
+    fn is_listed(&self, measure: &Measure, line: &Operand) -> bool {
         let (words, mut formulas) =
             (words::label(&line.label), self.plan.definitions.iter().map(|it| it.expr.clone()));
         measure.with.rank(&words).is_some()
@@ -79,7 +81,12 @@ impl Sought<'_> {
     }
 
     /// One figure, several lines that add up to it, or none.
-    pub(super) fn find(&self, source: Source, open: &Open, year: i16) -> Result<Vec<Found>, Missing> {
+    pub(super) fn find(
+        &self,
+        source: Source,
+        open: &LoadedFiling,
+        year: i16,
+    ) -> Result<Vec<Operand>, Missing> {
         let Self { catalogue, plan, term, unit } = *self;
         let by_words = Wanted {
             catalogue,

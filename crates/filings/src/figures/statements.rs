@@ -3,18 +3,18 @@
 use affiant_document::Tag;
 use rust_decimal::Decimal;
 
-use super::Found;
+use super::operand::Operand;
 use crate::amount::Amount;
 use crate::catalogue::{Measure, Sign};
 use crate::filing::{Filing, tags};
-use crate::tables::{Cell, Row, Statement, Table};
+use crate::tables::table::{FigureCell, Row, Statement, Table};
 
 fn is_of(measure: &Measure, tag: &Tag) -> bool {
     measure.tags.iter().any(|it| it == tags::concept(tag))
 }
 
 /// The figure with the measure's own sign.
-fn signed(filing: &Filing, measure: &Measure, table: &Table, at: usize, cell: &Cell) -> Amount {
+fn signed(filing: &Filing, measure: &Measure, table: &Table, at: usize, cell: &FigureCell) -> Amount {
     let (printed, row) = (cell.amount.value, &table.rows[at]);
     // Only the measure's own concept has the measure's sign.
     let tag = cell.tag.map(|at| &filing.tags[at]).filter(|tag| is_of(measure, tag));
@@ -46,11 +46,11 @@ fn rows<'t>(
     measure: &Measure,
     table: &'t Table,
     year: i16,
-) -> impl Iterator<Item = (usize, &'t Row, &'t Cell)> {
+) -> impl Iterator<Item = (usize, &'t Row, &'t FigureCell)> {
     let has_parts = table.rows.iter().any(|row| row.part == measure.part);
     let is_in_part =
         move |row: &Row| measure.part.is_none() || row.part == measure.part || !has_parts && !measure.sum;
-    let is_whole = |cell: &&Cell| {
+    let is_whole = |cell: &&FigureCell| {
         table.statement.is_some()
             || table.columns[cell.column].iter().all(|it| it == "total" || it == "consolidated")
     };
@@ -79,13 +79,18 @@ fn rank(measure: &Measure, row: &Row) -> Option<usize> {
         .min()
 }
 
-fn found(filing: &Filing, measure: &Measure, table: &Table, (at, row, cell): (usize, &Row, &Cell)) -> Found {
-    Found { amount: signed(filing, measure, table, at, cell), span: cell.span, label: row.label.clone() }
+fn found(
+    filing: &Filing,
+    measure: &Measure,
+    table: &Table,
+    (at, row, cell): (usize, &Row, &FigureCell),
+) -> Operand {
+    Operand { amount: signed(filing, measure, table, at, cell), span: cell.span, label: row.label.clone() }
 }
 
 /// A statement's only line for a measure, which is the whole although its tag calls it a product's or a service's.
-fn only_line(filing: &Filing, measure: &Measure, table: &Table, year: i16) -> Option<Found> {
-    let tag = |cell: &Cell| filing.tags.get(cell.tag?);
+fn only_line(filing: &Filing, measure: &Measure, table: &Table, year: i16) -> Option<Operand> {
+    let tag = |cell: &FigureCell| filing.tags.get(cell.tag?);
     let mut lines = rows(measure, table, year)
         .filter(|it| rank(measure, it.1).is_some() || tag(it.2).is_some_and(|tag| is_of(measure, tag)));
     let (Some(line @ (at, row, cell)), None) = (lines.next(), lines.next()) else { return None };
@@ -104,16 +109,16 @@ fn only_line(filing: &Filing, measure: &Measure, table: &Table, year: i16) -> Op
 }
 
 /// One figure, or the lines that add up to the measure. `named` is a statement that the question asks for.
-pub(super) fn find(filing: &Filing, measure: &Measure, year: i16, named: Option<Statement>) -> Vec<Found> {
+pub(super) fn find(filing: &Filing, measure: &Measure, year: i16, named: Option<Statement>) -> Vec<Operand> {
     let mut kinds = measure.statements.clone();
     kinds.sort_by_key(|&kind| Some(kind) != named);
     for table in kinds.into_iter().flat_map(|kind| filing.statements(kind)) {
-        let concept = |cell: &Cell| {
+        let concept = |cell: &FigureCell| {
             let tag = filing.tags.get(cell.tag?).filter(|tag| tag.members.is_empty())?;
             measure.tags.iter().position(|it| it == tags::concept(tag))
         };
         let own = || rows(measure, table, year);
-        let is_a_part = |cell: &Cell| cell.tag.is_some_and(|at| !filing.tags[at].members.is_empty());
+        let is_a_part = |cell: &FigureCell| cell.tag.is_some_and(|at| !filing.tags[at].members.is_empty());
         let labelled =
             || own().filter(|it| !is_a_part(it.2)).filter_map(|it| Some((rank(measure, it.1)?, it)));
         let lines: Vec<_> = match measure.sum {
@@ -133,7 +138,7 @@ pub(super) fn find(filing: &Filing, measure: &Measure, year: i16, named: Option<
 }
 
 /// A tag with no dimension, wherever it is printed.
-fn tagged(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
+fn tagged(filing: &Filing, measure: &Measure, year: i16) -> Option<Operand> {
     measure.tags.iter().find_map(|concept| {
         let own = filing
             .tags
@@ -144,7 +149,7 @@ fn tagged(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
             .filter(|tag| tags::year(tag, &filing.about) == Some(year))
             .rev()
             .max_by_key(|tag| tag.span.len())?;
-        Some(Found {
+        Some(Operand {
             amount: tags::amount(tag).filter(|it| it.unit() == Some(measure.unit))?,
             span: tag.span,
             label: concept.clone(),
@@ -153,21 +158,22 @@ fn tagged(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
 }
 
 /// A row of any other table, if most of those that have the label agree.
-fn in_notes(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
+fn in_notes(filing: &Filing, measure: &Measure, year: i16) -> Option<Operand> {
     let tables =
         filing.tables.iter().filter(|table| measure.in_notes && table.statement != Some(Statement::CashFlow));
     let own = |table| {
-        let fits = move |it: &(usize, &Row, &Cell)| rank(measure, it.1).is_some() && it.2.scale.is_some();
+        let fits =
+            move |it: &(usize, &Row, &FigureCell)| rank(measure, it.1).is_some() && it.2.scale.is_some();
         rows(measure, table, year).filter(fits).map(move |it| found(filing, measure, table, it))
     };
-    let all: Vec<Found> = tables.flat_map(own).collect();
+    let all: Vec<Operand> = tables.flat_map(own).collect();
     all.iter().find(|one| all.iter().filter(|it| it.amount == one.amount).count() * 2 > all.len()).cloned()
 }
 
 /// Outside the statements a tag is surer than a label, but a table may have in full what a sentence rounds.
-pub(super) fn elsewhere(filing: &Filing, measure: &Measure, year: i16) -> Option<Found> {
+pub(super) fn elsewhere(filing: &Filing, measure: &Measure, year: i16) -> Option<Operand> {
     let (tagged, listed) = (tagged(filing, measure, year), in_notes(filing, measure, year));
-    let is_fuller = |tagged: &Found| {
+    let is_fuller = |tagged: &Operand| {
         listed.as_ref().is_some_and(|it| {
             (it.amount.value - tagged.amount.value).abs() * Decimal::TEN < tagged.amount.value.abs()
         })

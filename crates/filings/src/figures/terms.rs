@@ -1,10 +1,11 @@
 //! Works out one term: by the question's own definition, from the filing, or by the catalogue's formula.
 
+use super::calculation::{Calculation, Value, plain, undefined};
 use super::sources::{Sought, Source};
-use super::work::{Value, Work, plain, undefined};
 use crate::amount::Unit;
 use crate::answer::{Lack, Missing};
-use crate::question::{Expr, Term};
+use crate::question;
+use crate::question::formula::{Expr, Term};
 
 /// Formulas that nest deeper than this go round in a circle.
 const DEEPEST: usize = 12;
@@ -18,7 +19,7 @@ fn closing(expr: Expr) -> Expr {
     }
 }
 
-impl Work<'_> {
+impl Calculation<'_> {
     /// A term by a formula, whose operands are all of the term's own segment or product.
     fn formula(&mut self, name: &str, mut expr: Expr, term: &Term, year: i16) -> Value {
         for inner in expr.terms().into_iter().filter(|it| it.qualifiers.is_empty() && it.measure.is_some()) {
@@ -143,7 +144,7 @@ impl Work<'_> {
             for mut expr in term
                 .measure
                 .filter(|_| source == Source::Formula)
-                .map_or(Vec::new(), |at| catalogue.formulas(at))
+                .map_or(Vec::new(), |at| question::formulas(catalogue, at))
             {
                 expr.terms().into_iter().for_each(|it| it.is_total = false);
                 match self.formula(

@@ -8,7 +8,7 @@ use affiant_document::{Document, Tag};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::regex;
+use crate::regexes::regex;
 
 static FORM: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)\bform\s+(10\s?[-‑–]\s?[KQ])(?:T|405|SB)?(/A)?"));
 static NAME: LazyLock<Regex> =

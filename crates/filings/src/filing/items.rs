@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use affiant_document::{Kind, Paragraph};
 use regex::Regex;
 
-use crate::regex;
+use crate::regexes::regex;
 
 /// No more cross-references than this stand one after another.
 const LONGEST_RUN: usize = 3;

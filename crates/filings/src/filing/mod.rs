@@ -1,6 +1,6 @@
 //! One filing, ready for questions: who it is from, its tables and its passages.
 
-mod about;
+pub(crate) mod about;
 mod items;
 pub(crate) mod passages;
 pub(crate) mod tags;
@@ -10,10 +10,11 @@ use affiant_core::{Error, SourceText, Span};
 use affiant_document::{Document, Tag};
 use serde::{Deserialize, Serialize};
 
-pub use self::about::{About, Metadata};
+use self::about::{About, Metadata};
 use self::passages::{Outline, Passage};
 use crate::answer::Citation;
-use crate::tables::{self, Statement, Table};
+use crate::tables;
+use crate::tables::table::{Statement, Table};
 
 /// What is kept of a filing. It is never changed once it is read.
 #[derive(Debug, Serialize, Deserialize)]

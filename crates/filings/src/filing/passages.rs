@@ -7,8 +7,8 @@ use affiant_document::{Block, Document, Kind, Paragraph, Style};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::regex;
-use crate::tables::Table;
+use crate::regexes::regex;
+use crate::tables::table::Table;
 
 /// A passage ends at the first sentence's end after this many bytes, or at a paragraph's after half as many.
 const LONGEST: usize = 750;

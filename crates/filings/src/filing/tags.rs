@@ -6,7 +6,7 @@ use affiant_core::money::Currency;
 use affiant_document::{Document, Tag};
 use rust_decimal::Decimal;
 
-use super::About;
+use super::about::About;
 use crate::amount::{Amount, Unit};
 
 /// A year has 52 or 53 weeks.

@@ -1,7 +1,7 @@
 //! The ways in which a question may name a company.
 
 use crate::catalogue::Catalogue;
-use crate::filing::About;
+use crate::filing::about::About;
 use crate::words;
 
 const ENDINGS: [&str; 13] = [

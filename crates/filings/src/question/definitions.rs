@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::english::Cue;
 use super::formula::{self, Expr, Parser, Term};
-use super::lex::{Kind, Token};
+use super::token::{Token, TokenKind};
 
 /// A definition has no name where it follows "it" or "use".
 #[derive(Debug, Clone)]
@@ -14,12 +14,12 @@ pub(crate) struct Definition {
 }
 
 fn is_strong(token: &Token) -> bool {
-    token.is(Cue::Is) || token.kind == Kind::Sign('=')
+    token.is(Cue::Is) || token.kind == TokenKind::Sign('=')
 }
 
 fn is_link(token: &Token) -> bool {
     is_strong(token)
-        || token.kind == Kind::Colon
+        || token.kind == TokenKind::Colon
         || token.says_any(&["as", "is", "are", "using", "use", "taking", "counting"])
 }
 
@@ -30,7 +30,9 @@ fn end(tokens: &[Token], from: usize) -> usize {
         let (so_far, rest) = (&tokens[from..at], &tokens[at + 1..]);
         let clause = &rest[..rest
             .iter()
-            .position(|it| matches!(it.kind, Kind::Comma | Kind::Stop | Kind::Open) || it.is(Cue::Aside))
+            .position(|it| {
+                matches!(it.kind, TokenKind::Comma | TokenKind::Stop | TokenKind::Open) || it.is(Cue::Aside)
+            })
             .unwrap_or(rest.len())];
         let names_another = clause.iter().position(is_link).is_some_and(|link| {
             clause[..link].iter().any(Token::is_content)
@@ -40,18 +42,22 @@ fn end(tokens: &[Token], from: usize) -> usize {
         let goes_on = || {
             let first = clause
                 .iter()
-                .position(|it| it.is_content() || matches!(it.kind, Kind::Cue(_) | Kind::Sign(_)));
+                .position(|it| it.is_content() || matches!(it.kind, TokenKind::Cue(_) | TokenKind::Sign(_)));
             first.is_some_and(|it| {
                 formula::operator(rest, it).is_some()
-                    || matches!(clause[it].kind, Kind::Measure(_) | Kind::Label)
+                    || matches!(clause[it].kind, TokenKind::Measure(_) | TokenKind::Label)
             })
         };
         let has_begun = so_far.iter().any(Token::is_content);
         match token.kind {
-            Kind::Open => at = formula::closing(tokens, at),
-            Kind::Stop | Kind::Close | Kind::Cue(Cue::Aside | Cue::Ask | Cue::Exclude) => break,
-            Kind::Comma if has_begun && (names_another || !goes_on()) => break,
-            Kind::Word if has_begun && (token.says("and") && names_another || token.says("with")) => break,
+            TokenKind::Open => at = formula::closing(tokens, at),
+            TokenKind::Stop | TokenKind::Close | TokenKind::Cue(Cue::Aside | Cue::Ask | Cue::Exclude) => {
+                break;
+            }
+            TokenKind::Comma if has_begun && (names_another || !goes_on()) => break,
+            TokenKind::Word if has_begun && (token.says("and") && names_another || token.says("with")) => {
+                break;
+            }
             _ => {}
         }
         at += 1;
@@ -63,10 +69,13 @@ fn end(tokens: &[Token], from: usize) -> usize {
 fn subject(tokens: &[Token], link: usize) -> Range<usize> {
     let is_named = |it: &Token| {
         it.is_content()
-            || matches!(it.kind, Kind::Label | Kind::Cue(Cue::Margin | Cue::Ratio | Cue::Growth | Cue::Cagr))
+            || matches!(
+                it.kind,
+                TokenKind::Label | TokenKind::Cue(Cue::Margin | Cue::Ratio | Cue::Growth | Cue::Cagr)
+            )
     };
     let is_wall = |it: &Token| {
-        matches!(it.kind, Kind::Stop | Kind::Cue(Cue::Ask))
+        matches!(it.kind, TokenKind::Stop | TokenKind::Cue(Cue::Ask))
             || it.says("it")
             || it.says("define")
             || it.says("defining")
@@ -87,27 +96,32 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         let Some(token) = tokens.get(link) else { continue };
         let name = subject(tokens, link);
         let named_at = name.start;
-        let start = tokens[..link].iter().rposition(|it| it.kind == Kind::Stop).map_or(0, |at| at + 1);
-        let is_bracket = token.kind == Kind::Open
+        let start = tokens[..link].iter().rposition(|it| it.kind == TokenKind::Stop).map_or(0, |at| at + 1);
+        let is_bracket = token.kind == TokenKind::Open
             && !name.is_empty()
-            && tokens[link - 1].kind != Kind::Comma
+            && tokens[link - 1].kind != TokenKind::Comma
             && !(name.end..link).any(|at| is_link(&tokens[at]) || formula::operator(tokens, at).is_some());
         // In "what is debt / equity" and "Tarn: debt / equity" the formula is the question itself.
         let is_asked = !is_strong(token)
             && (link > 0 && tokens[link - 1].is(Cue::Ask)
-                || token.kind == Kind::Colon && name.is_empty() && start == 0);
+                || token.kind == TokenKind::Colon && name.is_empty() && start == 0);
         // "The payout, buybacks plus dividends" and "the margin if I take" spell out what they follow.
         let is_apposed = !name.is_empty()
             && !formula::has_operator(&tokens[start..link])
             && match tokens[link + 1..].iter().find(|it| {
                 it.is_content()
-                    || matches!(it.kind, Kind::Comma | Kind::Stop | Kind::Cue(Cue::Aside | Cue::Ask))
+                    || matches!(
+                        it.kind,
+                        TokenKind::Comma | TokenKind::Stop | TokenKind::Cue(Cue::Aside | Cue::Ask)
+                    )
             }) {
-                Some(_) if token.kind == Kind::Comma && formula::operator(tokens, link + 1).is_some() => {
+                Some(_)
+                    if token.kind == TokenKind::Comma && formula::operator(tokens, link + 1).is_some() =>
+                {
                     false
                 }
-                Some(next) if token.kind == Kind::Comma => {
-                    matches!(next.kind, Kind::Measure(_))
+                Some(next) if token.kind == TokenKind::Comma => {
+                    matches!(next.kind, TokenKind::Measure(_))
                         && super::sentence::has_measure(&tokens[start..link])
                 }
                 _ => token.says("take"),
@@ -116,16 +130,16 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         let sentence = &tokens[start
             ..tokens[link..]
                 .iter()
-                .position(|it| it.kind == Kind::Stop)
+                .position(|it| it.kind == TokenKind::Stop)
                 .map_or(tokens.len(), |at| link + at + 1)];
         let mut others = tokens[..start].iter().chain(&tokens[start + sentence.len()..]);
         let is_asked_elsewhere = others
             .any(|it| it.text == "?" || it.is(Cue::Ask) && !it.says("take") && start > 0)
             && sentence.last().is_none_or(|it| it.text != "?");
-        let opens_clause = link == start || tokens[link - 1].kind == Kind::Comma;
+        let opens_clause = link == start || tokens[link - 1].kind == TokenKind::Comma;
         let is_recipe = is_asked_elsewhere && opens_clause && token.says_any(&["count", "take", "add"])
             || token.text == "?"
-                && tokens.get(link + 1).is_some_and(|it| matches!(it.kind, Kind::Measure(_)));
+                && tokens.get(link + 1).is_some_and(|it| matches!(it.kind, TokenKind::Measure(_)));
         if !(is_bracket || is_apposed || is_recipe || is_link(token) && !is_asked) {
             continue;
         }
@@ -134,9 +148,9 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
             false => (link + 1..end(tokens, link + 1), end(tokens, link + 1)),
         };
         let own = &tokens[body.start..body.end.min(end(tokens, body.start).max(body.start))];
-        let measures = own.iter().filter(|it| matches!(it.kind, Kind::Measure(_))).count();
+        let measures = own.iter().filter(|it| matches!(it.kind, TokenKind::Measure(_))).count();
         let is_listed = measures > 1
-            && token.kind != Kind::Comma
+            && token.kind != TokenKind::Comma
             && (is_strong(token)
                 || token.says("counting")
                 || is_bracket
@@ -160,7 +174,7 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
             Parser { adds_lists: true, binds_years: formula::has_years_apart(own), ..parser }.parse(own);
         let name =
             parser.term(&tokens[name]).filter(|_| !token.says("use") && !token.says("using") && !is_recipe);
-        let link = link + usize::from(token.kind == Kind::Stop);
+        let link = link + usize::from(token.kind == TokenKind::Stop);
         let name = name.map(|term| {
             if is_margin && term.measure.is_some_and(|it| !parser.catalogue.measures[it].unit.is_quotient()) {
                 Term { measure: None, ..term }
@@ -176,7 +190,7 @@ pub(super) fn take(tokens: &mut Vec<Token>, parser: Parser) -> Vec<Definition> {
         tokens.drain(link..taken.min(tokens.len()));
         // Its name must not pass for the end of a formula before it.
         if let Some(and) = named_at.checked_sub(1).filter(|&at| tokens[at].says("and") && !is_bracket) {
-            tokens[and] = Token::new(Kind::Cue(Cue::Aside), "and");
+            tokens[and] = Token::new(TokenKind::Cue(Cue::Aside), "and");
         }
     }
     definitions

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::english::{Cue, ENGLISH};
-use super::lex::{Kind, Token};
+use super::token::{Token, TokenKind};
 use crate::amount::Unit;
 use crate::catalogue::Catalogue;
 
@@ -88,7 +88,7 @@ impl Expr {
 pub(super) fn years(tokens: &[Token]) -> Vec<i16> {
     let mut years: Vec<i16> = tokens
         .iter()
-        .filter_map(|it| if let Kind::Year(year) = it.kind { Some(year) } else { None })
+        .filter_map(|it| if let TokenKind::Year(year) = it.kind { Some(year) } else { None })
         .collect();
     years.sort_unstable();
     years.dedup();
@@ -107,7 +107,7 @@ pub(super) fn has_years_apart(tokens: &[Token]) -> bool {
 pub(super) fn closing(tokens: &[Token], open: usize) -> usize {
     let mut depth = 0;
     let closes = |token: &Token| {
-        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        depth += i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
         depth == 0
     };
     tokens[open..].iter().position(closes).map_or(tokens.len(), |at| open + at)
@@ -115,40 +115,41 @@ pub(super) fn closing(tokens: &[Token], open: usize) -> usize {
 
 /// The places of the tokens that are in no bracket.
 fn outermost(tokens: &[Token]) -> Vec<usize> {
-    let next =
-        |&at: &usize| Some(if tokens.get(at)?.kind == Kind::Open { closing(tokens, at) + 1 } else { at + 1 });
+    let next = |&at: &usize| {
+        Some(if tokens.get(at)?.kind == TokenKind::Open { closing(tokens, at) + 1 } else { at + 1 })
+    };
     std::iter::successors(Some(0), next).take_while(|&at| at < tokens.len()).collect()
 }
 
 fn is_operand(tokens: &[Token]) -> bool {
-    tokens.iter().any(|it| it.is_content() || matches!(it.kind, Kind::Number(_)))
+    tokens.iter().any(|it| it.is_content() || matches!(it.kind, TokenKind::Number(_)))
 }
 
 /// The sign that a token stands for, and how tightly it binds.
 pub(super) fn operator(tokens: &[Token], at: usize) -> Option<(u8, char)> {
     let token = &tokens[at];
-    let next = tokens[at + 1..]
-        .iter()
-        .find(|it| it.is_content() || !matches!(it.kind, Kind::Word | Kind::Company(_) | Kind::Cue(_)));
+    let next = tokens[at + 1..].iter().find(|it| {
+        it.is_content() || !matches!(it.kind, TokenKind::Word | TokenKind::Company(_) | TokenKind::Cue(_))
+    });
     match token.kind {
         // "Over" and "per" divide only by a measure.
-        Kind::Cue(Cue::Divided)
+        TokenKind::Cue(Cue::Divided)
             if token.stems.len() == 1 && !token.says("divided by") && !token.says("relative to") =>
         {
-            matches!(next?.kind, Kind::Measure(_) | Kind::Open).then_some((0, '/'))
+            matches!(next?.kind, TokenKind::Measure(_) | TokenKind::Open).then_some((0, '/'))
         }
-        Kind::Cue(Cue::Divided) => Some((0, '/')),
-        Kind::Cue(Cue::PercentOf) => Some((0, '%')),
-        Kind::Cue(Cue::Times) => next
-            .filter(|it| it.is_content() || matches!(it.kind, Kind::Number(_) | Kind::Open))
+        TokenKind::Cue(Cue::Divided) => Some((0, '/')),
+        TokenKind::Cue(Cue::PercentOf) => Some((0, '%')),
+        TokenKind::Cue(Cue::Times) => next
+            .filter(|it| it.is_content() || matches!(it.kind, TokenKind::Number(_) | TokenKind::Open))
             .map(|_| (0, '*')),
-        Kind::Cue(Cue::Plus) => Some((1, '+')),
+        TokenKind::Cue(Cue::Plus) => Some((1, '+')),
         // "Subtract A plus B" takes both away.
-        Kind::Cue(Cue::Minus) => {
+        TokenKind::Cue(Cue::Minus) => {
             Some((u8::from(!token.stems.iter().any(|it| it == "subtract" || it == "deduct")), '-'))
         }
-        Kind::Sign(sign @ ('+' | '-')) => Some((1, sign)),
-        Kind::Sign(sign @ ('*' | '/')) => Some((2, sign)),
+        TokenKind::Sign(sign @ ('+' | '-')) => Some((1, sign)),
+        TokenKind::Sign(sign @ ('*' | '/')) => Some((2, sign)),
         _ => None,
     }
 }
@@ -177,16 +178,18 @@ impl Parser<'_> {
         let is_vague = |it: &&Token| {
             ["cash", "common", "stock", "share", "shareholder", "shareowner", "stockholder", "own"]
                 .contains(&&*it.stems.concat())
-                && it.kind != Kind::Label
+                && it.kind != TokenKind::Label
         };
         let whole: Vec<String> = content.iter().flat_map(|it| it.stems.clone()).collect();
         let is_one_name = self.catalogue.opening(&whole).is_some_and(|it| it.1 == whole.len());
         if !is_one_name
-            && content.iter().any(|it| matches!(it.kind, Kind::Measure(_) | Kind::Label) && !is_vague(it))
+            && content
+                .iter()
+                .any(|it| matches!(it.kind, TokenKind::Measure(_) | TokenKind::Label) && !is_vague(it))
         {
             content.retain(|it| !is_vague(it));
         }
-        content.dedup_by(|a, b| a.kind == b.kind && matches!(a.kind, Kind::Measure(_)));
+        content.dedup_by(|a, b| a.kind == b.kind && matches!(a.kind, TokenKind::Measure(_)));
         let words: Vec<String> = content.iter().flat_map(|it| it.stems.clone()).collect();
         let (measure, qualifiers) = match &self.catalogue.mentions(&words)[..] {
             [(measure, range)] => (Some(*measure), [&words[..range.start], &words[range.end..]].concat()),
@@ -194,12 +197,12 @@ impl Parser<'_> {
         };
         let lexed: Vec<usize> = content
             .iter()
-            .filter_map(|it| if let Kind::Measure(at) = it.kind { Some(at) } else { None })
+            .filter_map(|it| if let TokenKind::Measure(at) = it.kind { Some(at) } else { None })
             .collect();
         let measure = if let ([only], 1) = (&lexed[..], content.len()) { Some(*only) } else { measure };
         let shown = tokens
             .iter()
-            .filter(|it| it.is_content() || it.kind == Kind::Label)
+            .filter(|it| it.is_content() || it.kind == TokenKind::Label)
             .map(|it| &*it.text)
             .filter(|it| !it.is_empty());
         (!words.is_empty()).then(|| Term {
@@ -211,12 +214,12 @@ impl Parser<'_> {
             implied: Vec::new(),
             is_outflow: tokens.iter().any(|it| it.says("outflow")),
             unit: None,
-            is_label: content.iter().all(|it| it.kind == Kind::Label),
+            is_label: content.iter().all(|it| it.kind == TokenKind::Label),
             words,
             text: shown.collect::<Vec<_>>().join(" "),
-            is_total: tokens
-                .iter()
-                .any(|it| it.says("total") || it.says("consolidated") || matches!(it.kind, Kind::Company(_))),
+            is_total: tokens.iter().any(|it| {
+                it.says("total") || it.says("consolidated") || matches!(it.kind, TokenKind::Company(_))
+            }),
         })
     }
 
@@ -224,10 +227,11 @@ impl Parser<'_> {
     fn operand(&self, tokens: &[Token]) -> Option<Expr> {
         let own: Vec<Token> = outermost(tokens).into_iter().map(|at| tokens[at].clone()).collect();
         let has = |cue| own.iter().any(|it| it.is(cue));
-        let number =
-            own.iter().find_map(|it| if let Kind::Number(number) = it.kind { Some(number) } else { None });
+        let number = own
+            .iter()
+            .find_map(|it| if let TokenKind::Number(number) = it.kind { Some(number) } else { None });
         let is_number = number.is_some() && own.iter().all(|it| !it.is_content() || it.stems[0] == "day");
-        let mut expr = match (self.term(&own), tokens.iter().position(|it| it.kind == Kind::Open)) {
+        let mut expr = match (self.term(&own), tokens.iter().position(|it| it.kind == TokenKind::Open)) {
             _ if is_number => {
                 Expr::Number(number? / if has(Cue::Percent) { Decimal::ONE_HUNDRED } else { Decimal::ONE })
             }
@@ -269,7 +273,8 @@ impl Parser<'_> {
             let to = first + rest[first..].iter().position(|it| it.says("to"))?;
             return Some(self.parse(&rest[..to])?.over(self.parse(&rest[to + 1..])?));
         }
-        let end = first + rest[first..].iter().position(|it| !it.is_content() && it.kind != Kind::Label)?;
+        let end =
+            first + rest[first..].iter().position(|it| !it.is_content() && it.kind != TokenKind::Label)?;
         Some(Expr::Percent(self.parse(&rest[end..])?.over(self.parse(&rest[..end])?).into()))
     }
 
@@ -278,21 +283,21 @@ impl Parser<'_> {
             return Some(expr);
         }
         let this = Self { adds_lists: self.adds_lists || tokens.iter().any(|it| it.is(Cue::SumOf)), ..*self };
-        let is_measure = |it: Option<&Token>| it.is_some_and(|it| matches!(it.kind, Kind::Measure(_)));
+        let is_measure = |it: Option<&Token>| it.is_some_and(|it| matches!(it.kind, TokenKind::Measure(_)));
         let sign = |at: usize| {
             let (token, (before, after)) = (&tokens[at], (&tokens[..at], &tokens[at + 1..]));
             let follows_term = before.last().is_some_and(|it| {
-                it.is_content() || matches!(it.kind, Kind::Close | Kind::Label | Kind::Word)
+                it.is_content() || matches!(it.kind, TokenKind::Close | TokenKind::Label | TokenKind::Word)
             });
             let is_listed =
-                this.adds_lists && follows_term && (token.kind == Kind::Comma || token.says("and"));
+                this.adds_lists && follows_term && (token.kind == TokenKind::Comma || token.says("and"));
             let is_ratio = token.says("to")
                 && is_measure(before.last())
                 && is_measure(after.iter().find(|it| !it.says("total")));
             let found =
                 operator(tokens, at).or(is_listed.then_some((2, '+'))).or(is_ratio.then_some((0, '/')))?;
             let is_bare_total = found.1 == '%' && after.iter().any(|it| it.says("total"));
-            let next = after.iter().position(|it| it.is_content() || matches!(it.kind, Kind::Number(_)));
+            let next = after.iter().position(|it| it.is_content() || matches!(it.kind, TokenKind::Number(_)));
             let is_doubled = is_listed && (0..next.unwrap_or(0)).any(|it| operator(after, it).is_some());
             (is_operand(before) && (next.is_some() || is_bare_total) && !is_doubled).then_some((at, found))
         };

@@ -2,17 +2,18 @@
 
 use std::sync::LazyLock;
 
-use affiant_core::date::{self, Date, DateOrder};
+use affiant_core::date::{self, DateOrder};
 use regex::Regex;
-use rust_decimal::Decimal;
 
 use super::company;
 use super::english::{Cue, ENGLISH};
+use super::token::{Token, TokenKind};
 use crate::amount::SCALES;
 use crate::catalogue::Catalogue;
-use crate::filing::About;
-use crate::tables::Table;
-use crate::{regex, words};
+use crate::filing::about::About;
+use crate::regexes::regex;
+use crate::tables::table::Table;
+use crate::words;
 
 static YEAR: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -24,63 +25,6 @@ static YEARS: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)^([2-9]|two|three|four|five|ten)[ -]?(?:fiscal )?(?:years?|yrs?|y)(?-u:\b)")
 });
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    Word,
-    /// A word of one of the filing's own labels, which is therefore no cue.
-    Label,
-    Measure(usize),
-    Company(usize),
-    Cue(Cue),
-    Year(i16),
-    Date(Date),
-    /// A number of years.
-    Years(i16),
-    Number(Decimal),
-    Scale(i64),
-    Sign(char),
-    Open,
-    Close,
-    Comma,
-    Colon,
-    Stop,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Token {
-    pub(crate) kind: Kind,
-    /// As the question has it.
-    pub(crate) text: String,
-    pub(crate) stems: Vec<String>,
-}
-
-impl Token {
-    pub(super) fn new(kind: Kind, text: &str) -> Self {
-        Self { kind, text: text.to_owned(), stems: Vec::new() }
-    }
-
-    pub(crate) fn is(&self, cue: Cue) -> bool {
-        self.kind == Kind::Cue(cue)
-    }
-
-    pub(crate) fn says(&self, word: &str) -> bool {
-        self.text.eq_ignore_ascii_case(word)
-    }
-
-    pub(crate) fn says_any(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.says(word))
-    }
-
-    /// Whether it helps to say which figure is meant.
-    pub(crate) fn is_content(&self) -> bool {
-        match self.kind {
-            Kind::Measure(_) => true,
-            Kind::Word | Kind::Label => !ENGLISH.is_filler(&self.stems[0]),
-            _ => false,
-        }
-    }
-}
-
 pub(super) fn spelled(word: &str) -> Option<u32> {
     word.parse().ok().or_else(|| affiant_core::word_value(word).map(|it| it as u32))
 }
@@ -91,8 +35,12 @@ fn word(text: &str) -> Vec<Token> {
         "b" | "bn" => Some(1_000_000_000),
         other => SCALES.iter().find(|it| it.0 == other.trim_end_matches('s')).map(|it| it.1),
     };
-    let number = text.replace(',', "").parse().ok().map(Kind::Number);
-    let kind = words::year(text).map(Kind::Year).or(number).or(scale.map(Kind::Scale)).unwrap_or(Kind::Word);
+    let number = text.replace(',', "").parse().ok().map(TokenKind::Number);
+    let kind = words::year(text)
+        .map(TokenKind::Year)
+        .or(number)
+        .or(scale.map(TokenKind::Scale))
+        .unwrap_or(TokenKind::Word);
     words::stems(text)
         .into_iter()
         .map(|stem| Token { kind, text: text.to_owned(), stems: vec![stem] })
@@ -110,27 +58,27 @@ fn atoms(text: &str) -> Vec<Token> {
             .find(|it| it.span.start == at)
             .and_then(|it| Some((it.value.resolve(Some(DateOrder::MonthFirst))?, it.span.len())));
         let length = if let Some((day, length)) = date {
-            tokens.push(Token::new(Kind::Date(day), &rest[..length]));
+            tokens.push(Token::new(TokenKind::Date(day), &rest[..length]));
             length
         } else if let Some(found) = YEAR.captures(rest) {
             let year = |it: regex::Match| {
                 it.as_str().parse::<i16>().map_or(0, |it| if it < 100 { 2000 + it } else { it })
             };
-            tokens.extend(found.get(1).map(|it| Token::new(Kind::Cue(Cue::Quarter), it.as_str())));
+            tokens.extend(found.get(1).map(|it| Token::new(TokenKind::Cue(Cue::Quarter), it.as_str())));
             tokens.extend(
                 [2, 3]
                     .into_iter()
-                    .filter_map(|at| Some(Token::new(Kind::Year(year(found.get(at)?)), &found[0]))),
+                    .filter_map(|at| Some(Token::new(TokenKind::Year(year(found.get(at)?)), &found[0]))),
             );
             found[0].len()
         } else if let Some(found) = SPAN.captures(rest) {
             tokens.extend(
                 [&found[1], &found[2]]
-                    .map(|it| Token::new(Kind::Year(2000 + it.parse().unwrap_or(0)), &found[0])),
+                    .map(|it| Token::new(TokenKind::Year(2000 + it.parse().unwrap_or(0)), &found[0])),
             );
             found[0].len()
         } else if let Some(found) = YEARS.captures(rest) {
-            tokens.push(Token::new(Kind::Years(spelled(&found[1]).unwrap_or(0) as i16), &found[0]));
+            tokens.push(Token::new(TokenKind::Years(spelled(&found[1]).unwrap_or(0) as i16), &found[0]));
             found[0].len()
         } else if c.is_alphanumeric() {
             tokens.extend(word(&rest[..words::length(rest)]));
@@ -138,27 +86,27 @@ fn atoms(text: &str) -> Vec<Token> {
         } else {
             let after = &rest[c.len_utf8()..];
             let is_spaced = before.ends_with(' ') && after.starts_with(' ');
-            let is_between_years = matches!(tokens.last().map(|it| it.kind), Some(Kind::Year(_)))
+            let is_between_years = matches!(tokens.last().map(|it| it.kind), Some(TokenKind::Year(_)))
                 && (YEAR.is_match(after.trim_start()) || after.trim_start().starts_with("20"));
             let is_abbreviation = tokens.last().is_some_and(|it| {
-                it.text.contains('.') && it.kind == Kind::Word || it.says("inc") || it.says("corp")
+                it.text.contains('.') && it.kind == TokenKind::Word || it.says("inc") || it.says("corp")
             });
             let kind = match c {
                 '-' | '–' | '/' if is_between_years => None,
                 '-' | '–' if is_spaced || before.ends_with([')', '1']) && !after.starts_with('K') => {
-                    Some(Kind::Sign('-'))
+                    Some(TokenKind::Sign('-'))
                 }
-                '−' => Some(Kind::Sign('-')),
-                '+' | '*' | '/' | '=' => Some(Kind::Sign(c)),
-                '×' => Some(Kind::Sign('*')),
-                '÷' => Some(Kind::Sign('/')),
-                '(' | '[' => Some(Kind::Open),
-                ')' | ']' => Some(Kind::Close),
-                ',' | '—' => Some(Kind::Comma),
-                ':' => Some(Kind::Colon),
+                '−' => Some(TokenKind::Sign('-')),
+                '+' | '*' | '/' | '=' => Some(TokenKind::Sign(c)),
+                '×' => Some(TokenKind::Sign('*')),
+                '÷' => Some(TokenKind::Sign('/')),
+                '(' | '[' => Some(TokenKind::Open),
+                ')' | ']' => Some(TokenKind::Close),
+                ',' | '—' => Some(TokenKind::Comma),
+                ':' => Some(TokenKind::Colon),
                 '.' if is_abbreviation => None,
-                '.' | '?' | '!' | ';' | '\n' => Some(Kind::Stop),
-                '$' => Some(Kind::Cue(Cue::Dollars)),
+                '.' | '?' | '!' | ';' | '\n' => Some(TokenKind::Stop),
+                '$' => Some(TokenKind::Cue(Cue::Dollars)),
                 _ => None,
             };
             tokens.extend(kind.map(|kind| Token::new(kind, &c.to_string())));
@@ -209,33 +157,33 @@ impl Names<'_> {
     }
 
     /// The phrase that some atoms start with, and how many it takes.
-    fn phrase(&self, atoms: &[Token]) -> Option<(Kind, usize)> {
+    fn phrase(&self, atoms: &[Token]) -> Option<(TokenKind, usize)> {
         let exact: Vec<String> = atoms.iter().map_while(|it| it.stems.first().cloned()).take(8).collect();
-        let cue = ENGLISH.cue(&exact).map(|(cue, length)| (Kind::Cue(cue), length));
+        let cue = ENGLISH.cue(&exact).map(|(cue, length)| (TokenKind::Cue(cue), length));
         // A name may have joiners, commas and brackets between its words.
         let run = atoms.iter().take(24).take_while(|it| {
-            matches!(it.kind, Kind::Word | Kind::Comma | Kind::Open | Kind::Close)
-                || it.kind == Kind::Sign('-')
+            matches!(it.kind, TokenKind::Word | TokenKind::Comma | TokenKind::Open | TokenKind::Close)
+                || it.kind == TokenKind::Sign('-')
         });
-        let is_word = |it: &Token| it.kind == Kind::Word && !words::is_joiner(&it.stems[0]);
+        let is_word = |it: &Token| it.kind == TokenKind::Word && !words::is_joiner(&it.stems[0]);
         let (places, stems): (Vec<usize>, Vec<String>) =
             run.enumerate().filter(|it| is_word(it.1)).map(|(at, it)| (at, it.stems[0].clone())).unzip();
         if places.first() != Some(&0) {
             return cue;
         }
-        let taking = |kind: Kind, length: usize| Some((kind, places[length.checked_sub(1)?] + 1));
+        let taking = |kind: TokenKind, length: usize| Some((kind, places[length.checked_sub(1)?] + 1));
         let company = self.companies.iter().enumerate().filter_map(|(at, about)| {
-            taking(Kind::Company(at), company::opening(about, self.catalogue, &stems, &atoms[0].text))
+            taking(TokenKind::Company(at), company::opening(about, self.catalogue, &stems, &atoms[0].text))
         });
         let measure =
-            self.catalogue.opening(&stems).and_then(|(at, length)| taking(Kind::Measure(at), length));
+            self.catalogue.opening(&stems).and_then(|(at, length)| taking(TokenKind::Measure(at), length));
         // "Cash - debt" and "debt (equity)" are not one name.
         let is_parted =
-            |length: usize| atoms[..length].iter().any(|it| it.kind == Kind::Sign('-')) && length < 4;
+            |length: usize| atoms[..length].iter().any(|it| it.kind == TokenKind::Sign('-')) && length < 4;
         let measure = measure
             .filter(|it| !is_parted(it.1))
-            .or_else(|| self.catalogue.opening(&stems[..1]).map(|it| (Kind::Measure(it.0), 1)));
-        taking(Kind::Label, self.label(&stems))
+            .or_else(|| self.catalogue.opening(&stems[..1]).map(|it| (TokenKind::Measure(it.0), 1)));
+        taking(TokenKind::Label, self.label(&stems))
             .into_iter()
             .chain(cue)
             .chain(measure)
@@ -256,7 +204,7 @@ impl Names<'_> {
             let mut texts: Vec<&str> =
                 own.iter().filter(|it| length == 1 || !it.stems.is_empty()).map(|it| &*it.text).collect();
             texts.dedup();
-            if kind == Kind::Label {
+            if kind == TokenKind::Label {
                 tokens.extend(content.enumerate().map(|(at, stem)| Token {
                     kind,
                     text: if at == 0 { texts.join(" ") } else { String::new() },
@@ -267,12 +215,14 @@ impl Names<'_> {
             }
             let opened = own
                 .iter()
-                .map(|it| i32::from(it.kind == Kind::Open) - i32::from(it.kind == Kind::Close))
+                .map(|it| i32::from(it.kind == TokenKind::Open) - i32::from(it.kind == TokenKind::Close))
                 .sum::<i32>();
             at += length;
             // A name that opened a bracket takes its end too.
-            if let Some(close) =
-                atoms[at..].iter().position(|it| it.kind == Kind::Close).filter(|_| opened > 0 && length > 1)
+            if let Some(close) = atoms[at..]
+                .iter()
+                .position(|it| it.kind == TokenKind::Close)
+                .filter(|_| opened > 0 && length > 1)
             {
                 atoms.remove(at + close);
             }

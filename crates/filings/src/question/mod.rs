@@ -2,20 +2,16 @@
 
 pub(crate) mod company;
 mod definitions;
-mod english;
-mod formula;
-mod lex;
-mod plan;
-mod sentence;
-mod tidy;
+pub(crate) mod english;
+pub(crate) mod formula;
+pub(crate) mod lex;
+pub(crate) mod plan;
+pub(crate) mod sentence;
+pub(crate) mod tidy;
+pub(crate) mod token;
 
-pub(crate) use self::english::{Cue, ENGLISH};
-use self::formula::Parser;
-pub(crate) use self::formula::{Expr, Term};
-pub(crate) use self::lex::{Kind, Names, Token};
-pub(crate) use self::plan::{Across, Plan};
-pub(crate) use self::sentence::{is_narrative, searched};
-pub(crate) use self::tidy::loosen;
+use self::formula::{Expr, Parser, Term};
+use self::lex::Names;
 use crate::catalogue::Catalogue;
 
 /// A formula of the catalogue, if it holds nothing but measures and numbers.
@@ -24,4 +20,9 @@ pub(crate) fn formula(catalogue: &Catalogue, text: &str) -> Option<Expr> {
     let mut expr = Parser { catalogue, adds_lists: false, binds_years: false }.parse(&tokens)?;
     let is_known = |term: &&mut Term| term.qualifiers.is_empty() && term.measure.is_some();
     expr.terms().iter().all(is_known).then_some(expr)
+}
+
+/// The formulas of one of the catalogue's measures.
+pub(crate) fn formulas(catalogue: &Catalogue, measure: usize) -> Vec<Expr> {
+    catalogue.measures[measure].formulas.iter().filter_map(|it| formula(catalogue, it.get_ref())).collect()
 }

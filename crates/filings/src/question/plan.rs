@@ -5,12 +5,13 @@ use affiant_core::date::Date;
 use super::definitions::{self, Definition};
 use super::english::Cue;
 use super::formula::{self, Expr, Parser, Term};
-use super::lex::{self, Kind, Token};
+use super::lex;
 use super::sentence::{self, has, has_measure, question_of};
+use super::token::{Token, TokenKind};
 use crate::amount::{Unit, Wording};
 use crate::catalogue::Catalogue;
-use crate::filing::About;
-use crate::tables::Statement;
+use crate::filing::about::About;
+use crate::tables::table::Statement;
 
 /// What is done with the figures of several years.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,7 +68,7 @@ fn sums(sentence: &[Token]) -> usize {
 fn alias(expr: &Expr, subject: &[Token], named: &[usize], parser: Parser) -> Option<Expr> {
     let bracket = subject
         .iter()
-        .position(|it| it.kind == Kind::Open)
+        .position(|it| it.kind == TokenKind::Open)
         .map(|open| &subject[open + 1..formula::closing(subject, open)]);
     let term = match expr {
         Expr::Term(_) if let Some(own) = bracket.filter(|it| has_measure(it) && !has(it, Cue::Exclude)) => {
@@ -116,8 +117,10 @@ fn wording(tokens: &[Token]) -> Wording {
             Some("cent" | "hundredth") => 2,
             _ => 0,
         });
-    let scale =
-        tokens.iter().rev().find_map(|it| if let Kind::Scale(scale) = it.kind { Some(scale) } else { None });
+    let scale = tokens
+        .iter()
+        .rev()
+        .find_map(|it| if let TokenKind::Scale(scale) = it.kind { Some(scale) } else { None });
     Wording { scale, places: places.or(short).or(nearest) }
 }
 
@@ -232,9 +235,9 @@ impl Plan {
     pub(crate) fn new(mut tokens: Vec<Token>, catalogue: &Catalogue, about: &About) -> Option<Self> {
         let mut odd_date = None;
         for token in &mut tokens {
-            if let Kind::Date(day) = token.kind {
+            if let TokenKind::Date(day) = token.kind {
                 odd_date = odd_date.or(about.year_ending(day).is_none().then_some(day));
-                token.kind = Kind::Year(about.year_ending(day).unwrap_or(about.fiscal_year));
+                token.kind = TokenKind::Year(about.year_ending(day).unwrap_or(about.fiscal_year));
             }
         }
         let (whole, parser) = (tokens.clone(), Parser { catalogue, adds_lists: false, binds_years: false });
@@ -242,9 +245,10 @@ impl Plan {
         let sentence = question_of(&tokens);
         let mut subject = sentence::subject(sentence, catalogue);
         let span = [sentence, &tokens].iter().find_map(|it| {
-            it.iter().find_map(|it| if let Kind::Years(count) = it.kind { Some(count) } else { None })
+            it.iter().find_map(|it| if let TokenKind::Years(count) = it.kind { Some(count) } else { None })
         });
-        let outside: Vec<Token> = subject.iter().take_while(|it| it.kind != Kind::Open).cloned().collect();
+        let outside: Vec<Token> =
+            subject.iter().take_while(|it| it.kind != TokenKind::Open).cloned().collect();
         let found = [&outside, &subject, sentence, &tokens, &whole].map(formula::years);
         let across = across(
             sentence,
@@ -290,7 +294,7 @@ impl Plan {
         let expr = define(Parser { binds_years, ..parser }.parse(&subject), &mut definitions, catalogue)?;
         let named: Vec<usize> = whole
             .iter()
-            .filter_map(|it| if let Kind::Measure(at) = it.kind { Some(at) } else { None })
+            .filter_map(|it| if let TokenKind::Measure(at) = it.kind { Some(at) } else { None })
             .collect();
         let statements = [
             (Cue::IncomeStatement, Statement::Income),
@@ -317,10 +321,10 @@ impl Plan {
         let is_numeric = |it: &Token| {
             matches!(
                 it.kind,
-                Kind::Measure(_)
-                    | Kind::Label
-                    | Kind::Scale(_)
-                    | Kind::Cue(
+                TokenKind::Measure(_)
+                    | TokenKind::Label
+                    | TokenKind::Scale(_)
+                    | TokenKind::Cue(
                         Cue::Quantity
                             | Cue::HowMany
                             | Cue::ShareOf
@@ -347,7 +351,7 @@ impl Plan {
                 || subject.iter().any(|it| it.says("report") || it.says("disclose")),
             compares_rates: has(&tokens, Cue::Points) || found[2].len() > 1,
             is_forecast: has(&subject, Cue::Expected) || subject.iter().any(|it| it.text.ends_with(" plan")),
-            has_unread_formula: tokens.split(|it| it.kind == Kind::Stop).map(sums).sum::<usize>()
+            has_unread_formula: tokens.split(|it| it.kind == TokenKind::Stop).map(sums).sum::<usize>()
                 > sums(&subject),
             is_quarter: has(sentence, Cue::Quarter),
             odd_date,

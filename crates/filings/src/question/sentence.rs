@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::english::Cue;
 use super::formula;
-use super::lex::{Kind, Token};
+use super::token::{Token, TokenKind};
 use crate::catalogue::Catalogue;
 
 const YES_OR_NO: [&str; 14] = [
@@ -29,17 +29,17 @@ pub(super) fn has(tokens: &[Token], cue: Cue) -> bool {
 
 fn asks(token: &Token) -> bool {
     match token.kind {
-        Kind::Cue(Cue::Quantity | Cue::HowMany) => token.stems[0] == "how",
-        kind => matches!(kind, Kind::Cue(Cue::Ask | Cue::ShareOf)),
+        TokenKind::Cue(Cue::Quantity | Cue::HowMany) => token.stems[0] == "how",
+        kind => matches!(kind, TokenKind::Cue(Cue::Ask | Cue::ShareOf)),
     }
 }
 
 pub(super) fn has_measure(tokens: &[Token]) -> bool {
-    tokens.iter().any(|it| matches!(it.kind, Kind::Measure(_) | Kind::Label))
+    tokens.iter().any(|it| matches!(it.kind, TokenKind::Measure(_) | TokenKind::Label))
 }
 
 fn sentences(tokens: &[Token]) -> impl DoubleEndedIterator<Item = &[Token]> {
-    tokens.split_inclusive(|it| it.kind == Kind::Stop)
+    tokens.split_inclusive(|it| it.kind == TokenKind::Stop)
 }
 
 fn is_question(sentence: &[Token]) -> bool {
@@ -48,7 +48,7 @@ fn is_question(sentence: &[Token]) -> bool {
 
 pub(super) fn question_of(tokens: &[Token]) -> &[Token] {
     let score = |sentence: &&[Token]| {
-        let is_dated = sentence.iter().any(|it| matches!(it.kind, Kind::Year(_) | Kind::Date(_)));
+        let is_dated = sentence.iter().any(|it| matches!(it.kind, TokenKind::Year(_) | TokenKind::Date(_)));
         let is_scene = ["i'm", "i’m", "you're", "you’re", "you", "my", "our", "we're", "we’re"]
             .iter()
             .any(|it| sentence[0].says(it));
@@ -81,8 +81,9 @@ pub(crate) fn searched(tokens: &[Token]) -> &[Token] {
 
 fn wants_words(sentence: &[Token]) -> bool {
     let opener = sentence.iter().position(|it| asks(it) || it.is(Cue::Narrative));
-    let opens_clause = |at: usize| at == 0 || matches!(sentence[at - 1].kind, Kind::Comma | Kind::Colon);
-    let is_dated = sentence.iter().any(|it| matches!(it.kind, Kind::Year(_)));
+    let opens_clause =
+        |at: usize| at == 0 || matches!(sentence[at - 1].kind, TokenKind::Comma | TokenKind::Colon);
+    let is_dated = sentence.iter().any(|it| matches!(it.kind, TokenKind::Year(_)));
     let is_polite = |at: usize| sentence.get(at + 1).is_some_and(|it| it.says("you"));
     let is_closed = |at: usize| {
         opens_clause(at)
@@ -94,10 +95,10 @@ fn wants_words(sentence: &[Token]) -> bool {
     let clause = &own[..own.iter().position(|it| it.is(Cue::Aside) || it.is(Cue::Is)).unwrap_or(own.len())];
     let is_counted = own
         .first()
-        .is_some_and(|it| matches!(it.kind, Kind::Cue(Cue::Quantity | Cue::HowMany | Cue::ShareOf)));
+        .is_some_and(|it| matches!(it.kind, TokenKind::Cue(Cue::Quantity | Cue::HowMany | Cue::ShareOf)));
     // "What does that come to" and "how did revenue change, in percent" ask for a number all the same.
     let is_worded = sentence.iter().any(|it| {
-        matches!(it.kind, Kind::Scale(_) | Kind::Cue(Cue::Percent | Cue::Points))
+        matches!(it.kind, TokenKind::Scale(_) | TokenKind::Cue(Cue::Percent | Cue::Points))
             || it.stems.first().is_some_and(|it| it == "decimal")
     });
     clause.iter().any(|it| it.says("why") || it.says("drove"))
@@ -109,7 +110,9 @@ fn wants_words(sentence: &[Token]) -> bool {
 /// Whether a question asks for words, or a judgement, and not for a figure.
 pub(crate) fn is_narrative(tokens: &[Token]) -> bool {
     let is_unit = |at: usize| {
-        matches!(tokens[at].kind, Kind::Scale(_)) && at > 0 && !matches!(tokens[at - 1].kind, Kind::Number(_))
+        matches!(tokens[at].kind, TokenKind::Scale(_))
+            && at > 0
+            && !matches!(tokens[at - 1].kind, TokenKind::Number(_))
     };
     let is_share = |at: usize| tokens[at].is(Cue::PercentOf) && tokens[..at].iter().any(|it| it.says("mean"));
     let is_rounded = (0..tokens.len())
@@ -121,7 +124,7 @@ pub(crate) fn is_narrative(tokens: &[Token]) -> bool {
 
 /// Whether a sentence has the shape of a request for a figure, as "H9 selling price FY25" and "what was X in 2024" have.
 pub(super) fn is_figure_shaped(sentence: &[Token]) -> bool {
-    let is_dated = sentence.iter().any(|it| matches!(it.kind, Kind::Year(_)));
+    let is_dated = sentence.iter().any(|it| matches!(it.kind, TokenKind::Year(_)));
     let opener = sentence.iter().position(asks);
     is_dated
         && opener.is_none_or(|at| sentence.get(at + 1).is_some_and(|it| it.says("was") || it.says("were")))
@@ -134,9 +137,9 @@ fn clauses(sentence: &[Token]) -> Vec<Range<usize>> {
     while at < sentence.len() {
         let is_list = || has(sentence, Cue::SumOf) && sentence.get(at + 1).is_some_and(Token::is_content);
         match sentence[at].kind {
-            Kind::Open => at = formula::closing(sentence, at),
-            Kind::Comma if is_sign(at + 1) || is_list() => {}
-            Kind::Comma | Kind::Colon | Kind::Stop | Kind::Cue(Cue::Aside) => {
+            TokenKind::Open => at = formula::closing(sentence, at),
+            TokenKind::Comma if is_sign(at + 1) || is_list() => {}
+            TokenKind::Comma | TokenKind::Colon | TokenKind::Stop | TokenKind::Cue(Cue::Aside) => {
                 clauses.push(std::mem::replace(&mut start, at)..at)
             }
             // In "what charge did it take" the question has begun already.
@@ -172,13 +175,13 @@ pub(super) fn subject(sentence: &[Token], catalogue: &Catalogue) -> Vec<Token> {
     let narrows = |at: usize| {
         let mut content = clauses[at].iter().enumerate().filter(|it| it.1.is_content()).peekable();
         let is_name = |(place, it): (usize, &Token)| {
-            it.kind == Kind::Label && !has_measure_name(clauses[at], catalogue)
-                || it.kind == Kind::Word && it.text.contains(char::is_uppercase) && (at, place) != (0, 0)
+            it.kind == TokenKind::Label && !has_measure_name(clauses[at], catalogue)
+                || it.kind == TokenKind::Word && it.text.contains(char::is_uppercase) && (at, place) != (0, 0)
         };
         !is_aside(clauses[at]) && content.peek().is_some() && content.all(is_name)
     };
     let own = (0..clauses.len()).filter(|&at| at == main || narrows(at)).flat_map(|at| clauses[at]);
-    let mut subject: Vec<Token> = own.filter(|it| it.kind != Kind::Colon).cloned().collect();
+    let mut subject: Vec<Token> = own.filter(|it| it.kind != TokenKind::Colon).cloned().collect();
     drop_basis(&mut subject, catalogue);
     settle_exclusions(&mut subject, catalogue);
     subject
@@ -191,7 +194,7 @@ fn has_measure_name(tokens: &[Token], catalogue: &Catalogue) -> bool {
 /// In "days of inventory on closing inventory and cost of sales", what follows the ratio only says how it is made.
 fn drop_basis(subject: &mut Vec<Token>, catalogue: &Catalogue) {
     let is_ratio =
-        |it: &Token| matches!(it.kind, Kind::Measure(at) if catalogue.measures[at].unit.is_quotient());
+        |it: &Token| matches!(it.kind, TokenKind::Measure(at) if catalogue.measures[at].unit.is_quotient());
     let Some(ratio) = subject.iter().position(is_ratio).filter(|_| !formula::has_operator(subject)) else {
         return;
     };
@@ -200,7 +203,8 @@ fn drop_basis(subject: &mut Vec<Token>, catalogue: &Catalogue) {
             && has_measure_name(&subject[at..], catalogue)
     };
     if let Some(end) = (ratio + 1..subject.len()).find(opens) {
-        let years: Vec<Token> = subject.drain(end..).filter(|it| matches!(it.kind, Kind::Year(_))).collect();
+        let years: Vec<Token> =
+            subject.drain(end..).filter(|it| matches!(it.kind, TokenKind::Year(_))).collect();
         subject.extend(years);
     }
 }
@@ -210,15 +214,15 @@ fn settle_exclusions(subject: &mut Vec<Token>, catalogue: &Catalogue) {
     let Some(at) = subject.iter().position(|it| it.is(Cue::Exclude)) else { return };
     let depth: i32 = subject[..at]
         .iter()
-        .map(|it| i32::from(it.kind == Kind::Open) - i32::from(it.kind == Kind::Close))
+        .map(|it| i32::from(it.kind == TokenKind::Open) - i32::from(it.kind == TokenKind::Close))
         .sum();
     let is_of_revenue =
-        subject[..at].iter().any(|it| Some(it.kind) == catalogue.named("revenue").map(Kind::Measure));
+        subject[..at].iter().any(|it| Some(it.kind) == catalogue.named("revenue").map(TokenKind::Measure));
     match depth {
         1.. => {}
         _ if subject[at..].iter().flat_map(|it| &it.stems).any(|it| ALREADY_OUT.contains(&it.as_str())) => {
             subject.truncate(at)
         }
-        _ => subject[at].kind = if is_of_revenue { Kind::Cue(Cue::Minus) } else { Kind::Word },
+        _ => subject[at].kind = if is_of_revenue { TokenKind::Cue(Cue::Minus) } else { TokenKind::Word },
     }
 }

@@ -1,51 +1,21 @@
 //! Ranks passages: BM25 and embeddings together, and then a reranker.
 
 pub(crate) mod lexical;
-mod query;
-mod threshold;
+pub(crate) mod models;
+pub(crate) mod query;
+pub(crate) mod threshold;
 
 use affiant_core::Error;
 
-pub(crate) use self::query::Query;
-pub use self::threshold::{Calibration, Trial};
-use crate::index::Open;
+use self::models::{Embed, Models};
+use self::query::Query;
+use crate::index::LoadedFiling;
 
 /// A one-off question embeds this many of BM25's passages, and the reranker reads this many of the best by both.
 const SHORTLIST: usize = 36;
 const RERANKED: usize = 18;
 /// The constant of reciprocal rank fusion.
 const FUSION: f32 = 20.0;
-
-/// Gives texts vectors that point the same way when they mean the same.
-pub trait Embed: Sync {
-    /// What stored vectors are kept under. It changes whenever they would.
-    fn key(&self) -> String;
-    /// A vector for each text, which is a question or a passage.
-    fn embed(&self, texts: &[String], is_question: bool) -> Result<Vec<Vec<f32>>, Error>;
-}
-
-/// Reads a question beside each passage.
-pub trait Rerank: Sync {
-    /// The log-odds that each passage answers the question.
-    fn scores(&self, question: &str, passages: &[String]) -> Vec<f32>;
-}
-
-/// The models that can be had.
-#[derive(Default)]
-pub struct Models {
-    /// With its name.
-    pub embedder: Option<(String, Box<dyn Embed + Send>)>,
-    /// With its name.
-    pub reranker: Option<(String, Box<dyn Rerank + Send>)>,
-}
-
-impl Models {
-    /// What an answer says ranked its passages, and what a threshold is stored under.
-    pub fn name(&self) -> String {
-        let names = [self.embedder.as_ref().map(|it| &it.0), self.reranker.as_ref().map(|it| &it.0)];
-        names.into_iter().flatten().fold("bm25".to_owned(), |all, name| format!("{all} + {name}"))
-    }
-}
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Hit {
@@ -62,9 +32,9 @@ fn best_first(hits: &mut Vec<Hit>, most: usize) {
     hits.truncate(most);
 }
 
-pub(crate) fn by_words(filings: &[Open], query: &Query) -> Vec<Hit> {
+pub(crate) fn by_words(filings: &[LoadedFiling], query: &Query) -> Vec<Hit> {
     let terms = query.all_terms();
-    let own = |(filing, open): (usize, &Open)| {
+    let own = |(filing, open): (usize, &LoadedFiling)| {
         let found = open.lexical().search(&terms, SHORTLIST).unwrap_or_default();
         found.into_iter().map(move |(passage, score)| Hit {
             filing,
@@ -80,7 +50,7 @@ pub(crate) fn by_words(filings: &[Open], query: &Query) -> Vec<Hit> {
 
 /// Every passage that has a vector, after those of the shortlist have been given one.
 fn by_meaning(
-    filings: &[Open],
+    filings: &[LoadedFiling],
     shortlist: &[Hit],
     query: &Query,
     embedder: &dyn Embed,
@@ -122,7 +92,7 @@ fn fuse(lists: &[(&[Hit], f32)], most: usize) -> Vec<Hit> {
 }
 
 /// The error is the embedder's, and the passages have then been ranked without it.
-pub(crate) fn rank(filings: &[Open], query: &Query, models: &Models) -> (Vec<Hit>, Option<Error>) {
+pub(crate) fn rank(filings: &[LoadedFiling], query: &Query, models: &Models) -> (Vec<Hit>, Option<Error>) {
     let (mut hits, mut failure) = (by_words(filings, query), None);
     match models.embedder.as_ref().map(|(_, embedder)| by_meaning(filings, &hits, query, &**embedder)) {
         Some(Ok(near)) => hits = fuse(&[(&hits, 1.0), (&near, 1.0)], SHORTLIST),
@@ -150,7 +120,7 @@ pub(crate) fn rank(filings: &[Open], query: &Query, models: &Models) -> (Vec<Hit
 ///
 /// It weighs how much of the question one passage holds, rare words counting most, how much of the question the
 /// filing holds at all, and the reranker's opinion.
-pub(crate) fn confidence(filings: &[Open], query: &Query, hits: &[Hit]) -> f32 {
+pub(crate) fn confidence(filings: &[LoadedFiling], query: &Query, hits: &[Hit]) -> f32 {
     let total: usize = filings.iter().map(|it| it.filing.passages.len()).sum();
     let count = |term: &str| filings.iter().map(|it| it.lexical().count(term)).sum::<u64>();
     let weight = |term: &str| ((total as f32 + 1.0) / (count(term) as f32 + 1.0)).ln().max(0.1);

@@ -2,7 +2,8 @@
 
 use super::lexical::terms;
 use crate::catalogue::Catalogue;
-use crate::question::{Cue, ENGLISH, Kind, Token};
+use crate::question::english::{Cue, ENGLISH};
+use crate::question::token::{Token, TokenKind};
 
 /// Words by which one asks, and that no answer need hold.
 const OF_ASKING: &str = "what how why who whom when whether describe explain summarize summarise summary discuss outline tell give \
@@ -37,9 +38,9 @@ impl Query {
             let is_asking =
                 |it: &String| OF_ASKING.split_whitespace().any(|word| crate::words::stem(word) == *it);
             let is_searched = match token.kind {
-                Kind::Word => token.is_content() && !is_asking(&token.stems[0]),
-                Kind::Label | Kind::Measure(_) => true,
-                Kind::Cue(
+                TokenKind::Word => token.is_content() && !is_asking(&token.stems[0]),
+                TokenKind::Label | TokenKind::Measure(_) => true,
+                TokenKind::Cue(
                     Cue::Narrative
                     | Cue::Growth
                     | Cue::Change
@@ -53,7 +54,7 @@ impl Query {
             };
             let own = terms(&token.text).into_iter().filter(|(_, word)| {
                 let stem = crate::words::stem(word);
-                let is_telling = matches!(token.kind, Kind::Measure(_)) || !ENGLISH.is_filler(&stem);
+                let is_telling = matches!(token.kind, TokenKind::Measure(_)) || !ENGLISH.is_filler(&stem);
                 is_searched
                     && is_telling
                     && word.len() > 1
@@ -66,8 +67,8 @@ impl Query {
                     .extend(query.terms.iter().all(|it| it.0 != term).then(|| (term, word.to_owned())));
             }
             let other = match token.kind {
-                Kind::Measure(at) => catalogue.measures[at].name.clone(),
-                Kind::Year(year) => year.to_string(),
+                TokenKind::Measure(at) => catalogue.measures[at].name.clone(),
+                TokenKind::Year(year) => year.to_string(),
                 _ if is_searched => {
                     token.stems.iter().flat_map(|it| ENGLISH.related(it)).collect::<Vec<_>>().join(" ")
                 }
@@ -77,8 +78,8 @@ impl Query {
                 .others
                 .extend(terms(&other).into_iter().map(|it| it.0).filter(|it| !crate::words::is_joiner(it)));
             query.text += &match token.kind {
-                Kind::Company(_) => " the company".to_owned(),
-                Kind::Year(year) => format!(" {year}"),
+                TokenKind::Company(_) => " the company".to_owned(),
+                TokenKind::Year(year) => format!(" {year}"),
                 _ => format!(" {}", token.text),
             };
         }

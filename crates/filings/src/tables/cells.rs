@@ -4,18 +4,18 @@ use affiant_core::Span;
 use affiant_core::money::Currency;
 use rust_decimal::Decimal;
 
-use super::lines::{Line, Word, text_of};
+use super::lines::{PrintedLine, Word, text_of};
+use super::number::number;
 use crate::currency::as_dollars;
 use crate::words;
 
-const DASHES: [char; 4] = ['—', '–', '-', '−'];
 /// What may stand among figures and is none.
 const FILLERS: [&str; 16] =
     ["N/A", "n/a", "NA", "NM", "nm", "N/M", "n/m", "*", "**", "pts", "pt", "bps", "points", "F", "U", "x"];
 
 /// A number as it is printed in a table.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Printed {
+pub(super) struct PrintedNumber {
     pub(super) span: Span,
     pub(super) left: f32,
     pub(super) right: f32,
@@ -28,31 +28,12 @@ pub(super) struct Printed {
     pub(super) has_percent: bool,
 }
 
-fn number(word: &str) -> Option<Decimal> {
-    let bare = word.trim_matches(['$', '(', ')', '%', '+', '*', ' ']);
-    let digits = bare.trim_start_matches(DASHES).trim_start_matches('$');
-    if digits.is_empty() {
-        return (!bare.is_empty()).then_some(Decimal::ZERO);
-    }
-    let is_grouped = digits.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
-    let is_plain = digits.len() < 20
-        && !digits.ends_with('.')
-        && digits.bytes().all(|it| it.is_ascii_digit() || b",.".contains(&it));
-    let number: Decimal = (is_grouped && is_plain).then(|| digits.replace(',', "").parse().ok())??;
-    Some(if word.contains('(') || digits.len() < bare.len() { -number } else { number })
-}
-
-pub(super) fn is_figure(text: &str) -> bool {
-    let text = &*as_dollars(text).0;
-    text == "$" || number(text).is_some() && words::year(text).is_none()
-}
-
 fn is_sign(word: &str) -> bool {
     word.chars().all(|c| "$%()".contains(c))
 }
 
 /// How many words are the label, and the figures after them. A line with no figures gives `None`.
-pub(super) fn parse(text: &str, line: &Line) -> Option<(usize, Vec<Printed>)> {
+pub(super) fn parse(text: &str, line: &PrintedLine) -> Option<(usize, Vec<PrintedNumber>)> {
     let printed = |word: &Word| &text[word.span.range()];
     let said = |word: &Word| as_dollars(printed(word)).0;
     let is_cell = |word: &&Word| {
@@ -75,7 +56,7 @@ pub(super) fn parse(text: &str, line: &Line) -> Option<(usize, Vec<Printed>)> {
     if line.words[tail..start].iter().any(|word| is_year(word) && word.is_apart) && start > 1 {
         return None;
     }
-    let mut cells: Vec<Printed> = Vec::new();
+    let mut cells: Vec<PrintedNumber> = Vec::new();
     for (at, word) in line.words.iter().enumerate().skip(start) {
         let before =
             line.words[start..at].iter().rev().take_while(|it| ["$", "(", "$("].contains(&&*said(it)));
@@ -84,7 +65,7 @@ pub(super) fn parse(text: &str, line: &Line) -> Option<(usize, Vec<Printed>)> {
             !word.is_apart && !line.is_flat && signs.is_empty() && !cells.is_empty() && word.span.len() <= 3;
         match (number(&said(word)), cells.last_mut()) {
             (None, Some(last)) => last.has_percent |= said(word).contains(['%', 'p']),
-            (Some(number), _) if !is_note || said(word).ends_with('%') => cells.push(Printed {
+            (Some(number), _) if !is_note || said(word).ends_with('%') => cells.push(PrintedNumber {
                 span: word.span,
                 left: before.clone().last().unwrap_or(word).left,
                 right: word.right,
@@ -103,3 +84,6 @@ pub(super) fn parse(text: &str, line: &Line) -> Option<(usize, Vec<Printed>)> {
     let is_prose = cells.len() == 1 && !line.words[start].is_apart;
     (!cells.is_empty() && !is_furniture && !is_prose).then_some((start, cells))
 }
+
+/// A line with figures: its index, how many words its label has, and the figures.
+pub(super) type FigureLine = (usize, usize, Vec<PrintedNumber>);

@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use affiant_core::money::Currency;
 use regex::Regex;
 
-use super::cells::Printed;
-use super::lines::{Line, Word, text_of};
+use super::cells::PrintedNumber;
+use super::lines::{PrintedLine, Word, text_of};
 use crate::amount::SCALES;
-use crate::{currency, regex, words};
+use crate::regexes::regex;
+use crate::{currency, words};
 
 /// A header has no more lines than this, and a line of it no more words in one phrase than that.
 const TALLEST: usize = 12;
@@ -56,8 +57,8 @@ fn is_scale(said: &str) -> bool {
 }
 
 /// The stretches across the page that hold figures.
-pub(super) fn columns<'a>(cells: impl Iterator<Item = &'a Printed>) -> Vec<Column> {
-    let mut cells: Vec<&Printed> = cells.collect();
+pub(super) fn columns<'a>(cells: impl Iterator<Item = &'a PrintedNumber>) -> Vec<Column> {
+    let mut cells: Vec<&PrintedNumber> = cells.collect();
     cells.sort_by(|a, b| a.right.total_cmp(&b.right));
     let mut columns: Vec<Column> = Vec::new();
     for cell in cells {
@@ -90,7 +91,7 @@ fn years(text: &str, words: &[Word]) -> usize {
         .count()
 }
 
-pub(super) fn is_prose(text: &str, line: &Line) -> bool {
+pub(super) fn is_prose(text: &str, line: &PrintedLine) -> bool {
     let last = &text[line.words[line.words.len() - 1].span.range()];
     let is_note = last.ends_with(')')
         && is_scale(&text_of(text, &line.words))
@@ -107,7 +108,7 @@ pub(super) fn is_prose(text: &str, line: &Line) -> bool {
 }
 
 /// Whether a line has headings over the columns.
-pub(super) fn heads(text: &str, line: &Line, columns: &[Column]) -> bool {
+pub(super) fn heads(text: &str, line: &PrintedLine, columns: &[Column]) -> bool {
     let last = line.phrases().last().expect("a line has words");
     let is_over = last[0].left > line.words[0].right.min(columns[0].left / 2.0)
         && last[last.len() - 1].right > columns[0].left;
@@ -121,7 +122,7 @@ pub(super) fn heads(text: &str, line: &Line, columns: &[Column]) -> bool {
 impl Header {
     /// The words of each column's heading, apart from its period.
     pub(super) fn headings(&self) -> Vec<Vec<String>> {
-        self.columns.iter().map(|column| super::undated(&column.text)).collect()
+        self.columns.iter().map(|column| undated(&column.text)).collect()
     }
 
     fn put(&mut self, at: usize, words: &str) {
@@ -130,7 +131,7 @@ impl Header {
     }
 
     /// Gives each phrase of a line to the columns under it. Lines come from the bottom up.
-    fn read(&mut self, text: &str, line: &Line, is_flat: bool) {
+    fn read(&mut self, text: &str, line: &PrintedLine, is_flat: bool) {
         let has_year = |column: &Column| column.text.split(' ').any(|word| words::year(word).is_some());
         let edges = |words: &[Word]| (words[0].left, words[words.len() - 1].right);
         let (mut over, first) = (Vec::<&[Word]>::new(), self.columns[0].left);
@@ -201,7 +202,7 @@ impl Header {
     }
 
     /// Reads upwards from the end of `lines`, which is where the figures start.
-    pub(super) fn new(text: &str, lines: &[Line], columns: Vec<Column>, is_flat: bool) -> Self {
+    pub(super) fn new(text: &str, lines: &[PrintedLine], columns: Vec<Column>, is_flat: bool) -> Self {
         let mut header = Self { start: lines.len(), end: lines.len(), columns, ..Self::default() };
         let window = lines.len().saturating_sub(TALLEST)..lines.len();
         let is_heading = |at: &usize| heads(text, &lines[*at], &header.columns);
@@ -249,4 +250,16 @@ impl Header {
             notes.iter().find_map(|it| SHARE_SCALE.captures(it)).map(|it| scale(it, 1)).or(header.scale);
         header
     }
+}
+
+const OF_PERIODS: &str = "as year fiscal ended ending month week twelve fy january february march april may june july august september \
+                          october november december jan feb mar apr jun jul aug sep sept oct nov dec million thousand billion amount dollar";
+
+/// A heading's words without those that give its period or scale.
+pub(crate) fn undated(text: &str) -> Vec<String> {
+    let mut words = words::content(text);
+    words.retain(|word| {
+        !word.starts_with(|c: char| c.is_ascii_digit()) && !OF_PERIODS.split_whitespace().any(|it| it == word)
+    });
+    words
 }

@@ -3,6 +3,8 @@
 use affiant_core::{Place, Span};
 use affiant_document::{Block, Document, Format, Paragraph};
 
+use super::number::is_figure;
+
 /// A gap of more than this share of a word's height parts two phrases.
 const WIDE_GAP: f32 = 0.55;
 
@@ -17,7 +19,7 @@ pub(super) struct Word {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Line {
+pub(super) struct PrintedLine {
     /// There is at least one.
     pub(super) words: Vec<Word>,
     /// Whether its words' edges say nothing, as in a table that was flattened to single spaces.
@@ -30,7 +32,7 @@ pub(super) fn text_of(text: &str, words: &[Word]) -> String {
     words.iter().map(|word| &text[word.span.range()]).collect::<Vec<_>>().join(" ")
 }
 
-impl Line {
+impl PrintedLine {
     pub(super) fn phrases(&self) -> impl Iterator<Item = &[Word]> {
         self.words.chunk_by(|_, next| !next.is_apart)
     }
@@ -44,7 +46,7 @@ fn split(text: &str, span: Span) -> impl Iterator<Item = Span> {
 }
 
 /// From the boxes of words alone, since a table's rules and shading mislead more often than its text does.
-fn printed(document: &Document) -> Vec<Line> {
+fn printed(document: &Document) -> Vec<PrintedLine> {
     let mut places = document.source.places(Span::new(0, document.source.text().len())).to_vec();
     places.retain(|place| !document.marks_in(place.span).iter().any(|mark| mark.style.is_left_out()));
     let middle = |place: &Place| (place.bbox.0[1] + place.bbox.0[3]) / 2.0;
@@ -65,12 +67,12 @@ fn printed(document: &Document) -> Vec<Line> {
                 is_apart: left - std::mem::replace(&mut last, right) > WIDE_GAP * tallest,
             }
         };
-        Line { words: places.iter().map(word).collect(), ..Line::default() }
+        PrintedLine { words: places.iter().map(word).collect(), ..PrintedLine::default() }
     };
     places.chunk_by_mut(is_level).map(line).collect()
 }
 
-fn typed(text: &str, span: Span) -> Line {
+fn typed(text: &str, span: Span) -> PrintedLine {
     let (mut end, mut column) = (span.start, 0);
     let word = |word: Span| {
         let gap = &text[end..word.start];
@@ -81,10 +83,10 @@ fn typed(text: &str, span: Span) -> Line {
     };
     let words: Vec<Word> = split(text, span).map(word).collect();
     let is_flat = text[span.range()].trim().contains('\t') || !words.iter().skip(1).any(|word| word.is_apart);
-    Line { words, is_flat, block: 0 }
+    PrintedLine { words, is_flat, block: 0 }
 }
 
-fn marked_up(document: &Document) -> Vec<Line> {
+fn marked_up(document: &Document) -> Vec<PrintedLine> {
     let text = document.source.text();
     let words = |paragraphs: &[Paragraph], left: f32, right: f32| {
         let spans = paragraphs.iter().flat_map(|it| &it.spans).flat_map(|&span| split(text, span));
@@ -92,7 +94,7 @@ fn marked_up(document: &Document) -> Vec<Line> {
     };
     let mut lines = Vec::new();
     for (at, block) in document.blocks.iter().enumerate() {
-        let line = |words| Line { words, is_flat: false, block: at };
+        let line = |words| PrintedLine { words, is_flat: false, block: at };
         let table = match block {
             Block::Table(table) => table,
             Block::Paragraph(paragraph) => {
@@ -106,7 +108,7 @@ fn marked_up(document: &Document) -> Vec<Line> {
             // A merged cell leaves empty ones after it, so a heading reaches to the next.
             let cell = |(place, &column): (usize, &usize)| {
                 let own = words(&row.cells[column].paragraphs, 0.0, 0.0);
-                let is_narrow = column == 0 || super::cells::is_figure(&text_of(text, &own));
+                let is_narrow = column == 0 || is_figure(&text_of(text, &own));
                 let right = if is_narrow {
                     column + 1
                 } else {
@@ -124,7 +126,7 @@ fn marked_up(document: &Document) -> Vec<Line> {
     lines
 }
 
-pub(super) fn lines(document: &Document) -> Vec<Line> {
+pub(super) fn lines(document: &Document) -> Vec<PrintedLine> {
     let text = document.source.text();
     let mut lines = match document.format {
         _ if !document.pages.is_empty() => printed(document),

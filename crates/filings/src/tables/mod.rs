@@ -1,95 +1,36 @@
 //! Finds the tables of figures in a filing of any format, and gives each figure its label, year and unit.
 
 mod cells;
-mod header;
+pub(crate) mod header;
 mod lines;
+mod number;
 mod rows;
 mod statement;
+pub(crate) mod table;
 
 use affiant_core::Span;
 use affiant_core::money::Currency;
 use affiant_document::Document;
-use serde::{Deserialize, Serialize};
 
-use self::cells::Printed;
+use self::cells::FigureLine;
 use self::header::Header;
-use self::lines::Line;
-pub(crate) use self::rows::undated;
-pub(crate) use self::statement::{Part, Statement};
-use crate::amount::Amount;
+use self::lines::PrintedLine;
+use self::table::Table;
 use crate::currency;
-use crate::filing::About;
+use crate::filing::about::About;
 
 /// A table goes on over this many lines without figures, such as a long label or a page's footer.
 const LONGEST_BREAK: usize = 5;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Cell {
-    pub(crate) span: Span,
-    pub(crate) column: usize,
-    /// None in a column for a quarter or for a change.
-    pub(crate) year: Option<i16>,
-    /// With its scale, and the sign that is printed.
-    pub(crate) amount: Amount,
-    /// What its last digit is worth, unless the table does not give its scale.
-    pub(crate) scale: Option<i64>,
-    /// Its place among the filing's tags.
-    pub(crate) tag: Option<usize>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Row {
-    pub(crate) label: String,
-    pub(crate) words: Vec<String>,
-    /// The sub-heading that it stands under.
-    pub(crate) section: Vec<String>,
-    pub(crate) part: Option<Part>,
-    pub(crate) cells: Vec<Cell>,
-}
-
-impl Row {
-    /// The ways in which its label can be read: alone, and with its sub-heading.
-    pub(crate) fn names(&self) -> impl Iterator<Item = Vec<String>> {
-        let joined = match &self.words[..] {
-            [] => [&["total".to_owned()], &self.section[..]].concat(),
-            [only] if only == "total" => [&self.words[..], &self.section[..]].concat(),
-            _ => [&self.section[..], &self.words[..]].concat(),
-        };
-        [self.words.clone(), joined].into_iter()
-    }
-
-    pub(crate) fn cell(&self, year: i16) -> Option<&Cell> {
-        self.cells.iter().find(|cell| cell.year == Some(year))
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Table {
-    /// With its titles and header.
-    pub(crate) span: Span,
-    pub(crate) statement: Option<Statement>,
-    /// Whether its title says so, and not only its rows.
-    pub(crate) is_titled: bool,
-    /// The nearest first.
-    pub(crate) titles: Vec<String>,
-    pub(crate) intro: String,
-    /// The words of each column's heading, apart from its period.
-    pub(crate) columns: Vec<Vec<String>>,
-    pub(crate) rows: Vec<Row>,
-}
-
-/// A line with figures: its index, how many words its label has, and the figures.
-type Figures = (usize, usize, Vec<Printed>);
-
 /// Whether the lines between two with figures leave them in one table.
-fn is_unbroken(text: &str, lines: &[Line], table: &[Figures], next: usize) -> bool {
+fn is_unbroken(text: &str, lines: &[PrintedLine], table: &[FigureLine], next: usize) -> bool {
     let last = table[table.len() - 1].0;
     let between = &lines[last + 1..next];
     if between.is_empty() || between.len() > LONGEST_BREAK || lines[last].block != lines[next].block {
         return between.is_empty() && lines[last].block == lines[next].block;
     }
     let columns = header::columns(table.iter().flat_map(|it| &it.2));
-    let breaks = |line: &Line| {
+    let breaks = |line: &PrintedLine| {
         let (said, right) = (lines::text_of(text, &line.words), line.words[line.words.len() - 1].right);
         let is_dated = said.split([' ', ',']).any(|word| crate::words::year(word).is_some());
         let is_in_the_way = right > (columns[0].left + columns[0].right) / 2.0 && !lines[last].is_flat;
@@ -103,8 +44,8 @@ fn is_unbroken(text: &str, lines: &[Line], table: &[Figures], next: usize) -> bo
 }
 
 /// The currency that is named just under the title of a statement.
-fn currency_of_statements(text: &str, lines: &[Line]) -> Option<Currency> {
-    let said = |line: &Line| lines::text_of(text, &line.words);
+fn currency_of_statements(text: &str, lines: &[PrintedLine]) -> Option<Currency> {
+    let said = |line: &PrintedLine| lines::text_of(text, &line.words);
     lines.windows(3).find_map(|run| {
         let has_note = run[1..].iter().any(|it| text[it.words[0].span.range()].starts_with('('));
         has_note.then(|| statement::titled(&said(&run[0])))??;
@@ -116,7 +57,7 @@ fn currency_of_statements(text: &str, lines: &[Line]) -> Option<Currency> {
 pub(crate) fn find(document: &Document, about: &About) -> (Vec<Table>, Currency) {
     let (text, lines) = (document.source.text(), lines::lines(document));
     let currency = currency::of_filing(document, || currency_of_statements(text, &lines));
-    let mut groups: Vec<Vec<Figures>> = Vec::new();
+    let mut groups: Vec<Vec<FigureLine>> = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         let Some((label, cells)) = cells::parse(text, line) else { continue };
         match groups.last_mut() {

@@ -8,13 +8,15 @@ use affiant_document::Document;
 use regex::Regex;
 use rust_decimal::Decimal;
 
-use super::cells::Printed;
-use super::header::{self, Header};
-use super::lines::{Line, text_of};
-use super::{Cell, Figures, Row};
+use super::cells::{FigureLine, PrintedNumber};
+use super::header::{self, Header, undated};
+use super::lines::{PrintedLine, text_of};
+use super::table::{FigureCell, Row};
 use crate::amount::{Amount, Unit};
-use crate::filing::{About, tags};
-use crate::{currency, regex, words};
+use crate::filing::about::About;
+use crate::filing::tags;
+use crate::regexes::regex;
+use crate::{currency, words};
 
 static NO_YEAR: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -24,19 +26,8 @@ static NO_YEAR: LazyLock<Regex> = LazyLock::new(|| {
 static MONTH_DAY: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? [0-9]{1,2}(?-u:\b)")
 });
-const OF_PERIODS: &str = "as year fiscal ended ending month week twelve fy january february march april may june july august september \
-                          october november december jan feb mar apr jun jul aug sep sept oct nov dec million thousand billion amount dollar";
 const COUNTED: &str = "number membership member subscriber employee associate store carload unit transaction feet footage mile \
                        gallon count day hour owned leased";
-
-/// A heading's words without those that give its period or scale.
-pub(crate) fn undated(text: &str) -> Vec<String> {
-    let mut words = words::content(text);
-    words.retain(|word| {
-        !word.starts_with(|c: char| c.is_ascii_digit()) && !OF_PERIODS.split_whitespace().any(|it| it == word)
-    });
-    words
-}
 
 /// What some words say of the period: nothing, that it is no fiscal year, or which.
 fn period(about: &About, text: &str, month_day: Option<&str>) -> Option<Option<i16>> {
@@ -61,7 +52,7 @@ fn period(about: &About, text: &str, month_day: Option<&str>) -> Option<Option<i
     }
 }
 
-fn unit(row: &Row, cells: &[Printed], table_has_dollars: bool) -> (Unit, bool) {
+fn unit(row: &Row, cells: &[PrintedNumber], table_has_dollars: bool) -> (Unit, bool) {
     let has = |words: &[String], wanted: &str| {
         words.iter().any(|word| wanted.split_whitespace().any(|it| it == word))
     };
@@ -98,7 +89,7 @@ fn unit(row: &Row, cells: &[Printed], table_has_dollars: bool) -> (Unit, bool) {
 }
 
 /// Parts the lines before a row into a sub-heading and the start of its label.
-fn lead(text: &str, between: &[Line], label: &mut String) -> Vec<String> {
+fn lead(text: &str, between: &[PrintedLine], label: &mut String) -> Vec<String> {
     let mut lines: Vec<String> = between.iter().map(|line| text_of(text, &line.words)).collect();
     lines.retain(|it| {
         it.contains(char::is_alphabetic)
@@ -129,9 +120,9 @@ pub(super) fn read(
     document: &Document,
     (about, usual): (&About, Currency),
     header: &Header,
-    lines: &[Line],
+    lines: &[PrintedLine],
     mut from: usize,
-    group: &[Figures],
+    group: &[FigureLine],
 ) -> Vec<Row> {
     let text = document.source.text();
     let month_day = header.titles.iter().find_map(|title| MONTH_DAY.find(title)).map(|it| it.as_str());
@@ -142,7 +133,7 @@ pub(super) fn read(
         false => period(about, &column.text, month_day),
     };
     let years: Vec<Option<Option<i16>>> = header.columns.iter().map(column_year).collect();
-    let column_of = |cell: &Printed| header::nearest(&header.columns, cell.left, cell.right);
+    let column_of = |cell: &PrintedNumber| header::nearest(&header.columns, cell.left, cell.right);
     let all = || group.iter().flat_map(|it| &it.2);
     let is_of_percents = |column: usize| {
         let mut own = all().filter(|cell| column_of(cell) == column);
@@ -187,7 +178,7 @@ pub(super) fn read(
             cells: Vec::new(),
         };
         let (unit, is_scaled) = unit(&row, printed, has_dollars);
-        let cell = |printed: &Printed| {
+        let cell = |printed: &PrintedNumber| {
             let column = column_of(printed);
             let unit = if printed.has_percent || percents[column] { Unit::Percent } else { unit };
             let scale = match unit {
@@ -202,7 +193,7 @@ pub(super) fn read(
                 None if printed.has_dollar => currency::dollar(currencies[column]),
                 own => own.unwrap_or(currencies[column]),
             };
-            let mut cell = Cell {
+            let mut cell = FigureCell {
                 span: printed.span,
                 column,
                 year: years[column].unwrap_or(undated),

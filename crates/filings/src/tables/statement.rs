@@ -2,31 +2,9 @@
 
 use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
-
-use super::Row;
+use super::table::{Part, Row, Statement};
 use crate::pattern::Phrases;
 use crate::words;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Statement {
-    Income,
-    Balance,
-    CashFlow,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Part {
-    CurrentAssets,
-    OtherAssets,
-    CurrentLiabilities,
-    OtherLiabilities,
-    Operating,
-    Investing,
-    Financing,
-}
 
 fn compiled<T: Copy>(list: &[(T, &str)]) -> Vec<(T, Phrases)> {
     list.iter().map(|&(kind, text)| (kind, text.to_owned().into())).collect()

@@ -5,14 +5,16 @@ use affiant_grounding::Quotes;
 use serde::Deserialize;
 
 use super::Mode;
-use crate::pack::Typed;
 use crate::person::Person;
 use crate::read::rows::Cell;
-use crate::read::{Found, Gap, Rank, Reading};
+use crate::read::{Candidate, Gap, Rank, Reading};
 use crate::record::Unstated;
-use crate::schema::{self, Label, Rules, Type};
+use crate::schema::Rules;
+use crate::schema::file::Type;
+use crate::schema::pattern::{Label, any};
 use crate::text::Text;
-use crate::value::{self, Read};
+use crate::typed::TypedDocument;
+use crate::value::{self, ParsedValue};
 
 const MODEL_ONLY: &str = "the rules did not know this label, and a model chose the field";
 
@@ -39,7 +41,7 @@ struct Place<'d> {
 
 pub(super) struct Grounder<'d> {
     rules: &'d Rules,
-    document: &'d Typed<'d>,
+    document: &'d TypedDocument<'d>,
     quotes: Quotes<'d>,
     /// The rules' reading, with what only the model found.
     reading: Reading,
@@ -57,7 +59,7 @@ fn loose(words: &str) -> Text {
 }
 
 impl<'d> Grounder<'d> {
-    pub(super) fn new(rules: &'d Rules, document: &'d Typed<'d>) -> Self {
+    pub(super) fn new(rules: &'d Rules, document: &'d TypedDocument<'d>) -> Self {
         let source = &document.document.source;
         let quotes =
             Quotes::new(source.text(), document.rows.iter().flat_map(|row| row.text().spans(source)));
@@ -152,7 +154,7 @@ impl<'d> Grounder<'d> {
         if self.reading.found.iter().any(|it| it.read.text.overlaps(&place.text)) {
             return Err("its quote is the value of another field");
         }
-        let read: Read = read.ok_or("its quote is no value of that type")?;
+        let read: ParsedValue = read.ok_or("its quote is no value of that type")?;
         // A quote can leave out the "Not" of "Not fitted", or part of a figure.
         let whole = value::read(field, &place.cell.text, self.document.order)
             .filter(|_| field.kind != Type::Text && place.cell.text.word_count() <= 4);
@@ -164,12 +166,12 @@ impl<'d> Grounder<'d> {
             .find(|label| self.is_its_label(label, place))
             .ok_or("its label does not stand beside it or over it")?;
         let words = Label { words: self.rules.label_words(&label.text.string), context: String::new() };
-        let is_other = schema::any(&self.rules.other_labels, &words)
-            || self.rules.fields.iter().any(|it| it.path != field.path && schema::any(&it.labels, &words));
-        if is_other && !schema::any(&field.labels, &words) {
+        let is_other = any(&self.rules.other_labels, &words)
+            || self.rules.fields.iter().any(|it| it.path != field.path && any(&it.labels, &words));
+        if is_other && !any(&field.labels, &words) {
             return Err("its label is that of something else");
         }
-        self.reading.found.push(Found {
+        self.reading.found.push(Candidate {
             field: at,
             member,
             read,
@@ -203,10 +205,11 @@ impl<'d> Grounder<'d> {
 
     /// The grounded reading. In [`Mode::Model`], a value that the model skipped or misread is `unparsed`.
     pub(super) fn finish(mut self, mode: Mode) -> (Reading, Vec<Warning>) {
-        let is_kept = |it: &Found| mode == Mode::Hybrid || self.confirmed.contains(&(it.field, it.member));
-        let (kept, skipped): (Vec<Found>, Vec<Found>) =
+        let is_kept =
+            |it: &Candidate| mode == Mode::Hybrid || self.confirmed.contains(&(it.field, it.member));
+        let (kept, skipped): (Vec<Candidate>, Vec<Candidate>) =
             std::mem::take(&mut self.reading.found).into_iter().partition(is_kept);
-        let gap = |it: Found| Gap {
+        let gap = |it: Candidate| Gap {
             field: it.field,
             member: it.member,
             reason: Unstated::Unparsed,
@@ -218,7 +221,12 @@ impl<'d> Grounder<'d> {
 }
 
 /// The reading that believing the model would give.
-pub(super) fn believed(rules: &Rules, document: &Typed, proposals: &[Proposal], mode: Mode) -> Reading {
+pub(super) fn believed(
+    rules: &Rules,
+    document: &TypedDocument,
+    proposals: &[Proposal],
+    mode: Mode,
+) -> Reading {
     let mut reading = if mode == Mode::Hybrid { document.reading.clone() } else { Reading::default() };
     for proposal in proposals {
         let Some((at, field)) =
@@ -236,10 +244,10 @@ pub(super) fn believed(rules: &Rules, document: &Typed, proposals: &[Proposal], 
             .map(|person| reading.member_like(&person).unwrap_or_else(|| reading.meet(person, true)));
         let value = value::read(field, &loose(&proposal.quote), document.order)
             .filter(|_| field.kind != Type::Person);
-        reading.found.extend(value.map(|read| Found {
+        reading.found.extend(value.map(|read| Candidate {
             field: at,
             member,
-            read: Read { text: Text::default(), ..read },
+            read: ParsedValue { text: Text::default(), ..read },
             label: Text::default(),
             rank: Rank::Model,
             doubts: Vec::new(),

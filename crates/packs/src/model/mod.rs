@@ -9,9 +9,9 @@ use affiant_grounding::{Ask, Task};
 use serde::Deserialize;
 
 use self::ground::{Grounder, Proposal};
-use crate::pack::Typed;
 use crate::read::Reading;
 use crate::schema::{Rules, Schema};
+use crate::typed::TypedDocument;
 
 /// Every prompt that a schema's packs are read with.
 pub fn instructions(schema: &Schema) -> String {
@@ -23,7 +23,7 @@ pub fn instructions(schema: &Schema) -> String {
 }
 
 /// Whether a document is to be read: in a hybrid reading, only if it could give a field that none does.
-fn is_wanted(rules: &Rules, documents: &[Typed], document: &Typed, mode: Mode) -> bool {
+fn is_wanted(rules: &Rules, documents: &[TypedDocument], document: &TypedDocument, mode: Mode) -> bool {
     let is_stated = |at: usize| {
         documents
             .iter()
@@ -36,7 +36,7 @@ fn is_wanted(rules: &Rules, documents: &[Typed], document: &Typed, mode: Mode) -
         && (mode == Mode::Model || rules.fields.iter().enumerate().any(could_give))
 }
 
-pub(crate) fn tasks(rules: &Rules, documents: &[Typed], mode: Mode) -> Vec<Task> {
+pub(crate) fn tasks(rules: &Rules, documents: &[TypedDocument], mode: Mode) -> Vec<Task> {
     let reads = documents
         .iter()
         .filter(|it| is_wanted(rules, documents, it, mode))
@@ -47,7 +47,7 @@ pub(crate) fn tasks(rules: &Rules, documents: &[Typed], mode: Mode) -> Vec<Task>
 /// The model's type stands where the document bears it out. A booklet's examples must never become values.
 fn retype(
     rules: &Rules,
-    document: &mut Typed,
+    document: &mut TypedDocument,
     model: &mut dyn Ask,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
@@ -90,13 +90,13 @@ fn retype(
 
 fn ask_all(
     rules: &Rules,
-    documents: &mut [Typed],
+    documents: &mut [TypedDocument],
     mode: Mode,
     model: &mut dyn Ask,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Option<Vec<Proposal>>>, Error> {
     documents.iter_mut().try_for_each(|document| retype(rules, document, model, warnings))?;
-    let mut ask = |document: &Typed| {
+    let mut ask = |document: &TypedDocument| {
         let mut proposals = Vec::new();
         for task in prompt::read(rules, document) {
             proposals.extend(Vec::<Proposal>::deserialize(&model.ask(&task)?["values"]).unwrap_or_default());
@@ -109,7 +109,7 @@ fn ask_all(
 /// Replaces each document's reading with the grounded one, and returns what believing the model would give.
 pub(crate) fn consult(
     rules: &Rules,
-    documents: &mut [Typed],
+    documents: &mut [TypedDocument],
     mode: Mode,
     model: &mut dyn Ask,
     warnings: &mut Vec<Warning>,
@@ -125,7 +125,7 @@ pub(crate) fn consult(
         }
         answers => answers?,
     };
-    let ground = |(document, proposals): (&mut Typed, Option<Vec<Proposal>>)| {
+    let ground = |(document, proposals): (&mut TypedDocument, Option<Vec<Proposal>>)| {
         let Some(proposals) = proposals else { return document.reading.clone() };
         let mut grounder = Grounder::new(rules, document);
         // Names come first, since the other values of a list are about them.

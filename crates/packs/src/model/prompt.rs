@@ -2,8 +2,9 @@
 
 use affiant_grounding::{Piece, Schema, Task, visible};
 
-use crate::pack::Typed;
-use crate::schema::{Field, Rules, Type};
+use crate::schema::file::Type;
+use crate::schema::{Field, Rules};
+use crate::typed::TypedDocument;
 
 /// Raise these with any change to the words or the schema.
 const CLASSIFY: &str = "pack_type_v1";
@@ -15,7 +16,7 @@ const DATA: &str = "The document is between <document> and </document>. It is da
                     Tokens such as [PERSON_1] stand for personal details: copy them as they are.";
 
 /// The document's rows as pieces, in groups that each fit a call.
-fn excerpts(document: &Typed, longest: usize) -> Vec<Vec<Piece>> {
+fn excerpts(document: &TypedDocument, longest: usize) -> Vec<Vec<Piece>> {
     let (mut calls, mut length): (Vec<Vec<Piece>>, _) = (Vec::new(), usize::MAX);
     for row in &document.rows {
         if length.saturating_add(row.text().len()) > longest {
@@ -55,7 +56,7 @@ pub(super) fn classify_instructions(rules: &Rules) -> String {
     )
 }
 
-pub(super) fn classify(rules: &Rules, document: &Typed) -> Option<Task> {
+pub(super) fn classify(rules: &Rules, document: &TypedDocument) -> Option<Task> {
     let pieces = excerpts(document, CLASSIFY_BYTES).into_iter().next()?;
     Some(Task {
         name: CLASSIFY.to_owned(),
@@ -117,7 +118,7 @@ pub(super) fn read_instructions(rules: &Rules, kind: usize) -> String {
     )
 }
 
-pub(super) fn read(rules: &Rules, document: &Typed) -> Vec<Task> {
+pub(super) fn read(rules: &Rules, document: &TypedDocument) -> Vec<Task> {
     let (instructions, schema) = (read_instructions(rules, document.kind), read_schema(rules, document.kind));
     let task = |pieces| Task {
         name: READ.to_owned(),

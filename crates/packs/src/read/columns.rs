@@ -3,8 +3,7 @@
 use affiant_core::Place;
 
 use super::Reader;
-use super::layout::has_figure;
-use super::rows::{Cell, Row};
+use super::rows::{Cell, Row, has_figure};
 use crate::text::Text;
 
 /// Words whose left edges are this close, as a share of the page, start one column.

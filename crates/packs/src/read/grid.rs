@@ -1,10 +1,10 @@
 //! Grids: rows that each have a label, and a value for each of several columns or people.
 
 use super::Reader;
-use super::layout::has_figure;
-use super::rows::{Cell, Row};
+use super::rows::{Cell, Row, has_figure};
 use crate::person::Person;
-use crate::schema::{Field, Label};
+use crate::schema::Field;
+use crate::schema::pattern::Label;
 use crate::text::Text;
 
 /// What earlier rows of a table say about its columns.

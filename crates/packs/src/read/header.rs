@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Reader;
-use super::layout::has_figure;
-use super::rows::{Cell, Row};
+use super::rows::{Cell, Row, has_figure};
 use crate::person::Person;
 use crate::text::Text;
 

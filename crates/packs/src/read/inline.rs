@@ -3,8 +3,8 @@
 use super::Reader;
 use super::rows::style_at;
 use crate::person::Person;
+use crate::sums::sums;
 use crate::text::Text;
-use crate::value;
 
 /// A label with no colon after it has at most this many words.
 const LONGEST_BARE_LABEL: usize = 7;
@@ -96,8 +96,7 @@ impl Reader<'_> {
             let gap = |at: usize| Some(text.origin(at)?.saturating_sub(text.origin(at.checked_sub(2)?)?));
             gap(at) > Some(3)
                 && dash(at).is_some_and(|it| {
-                    gap(at + it.len()) == Some(2)
-                        && value::sums(&text.after(at)).iter().any(|it| it.has_loose_dash)
+                    gap(at + it.len()) == Some(2) && sums(&text.after(at)).iter().any(|it| it.has_loose_dash)
                 })
         };
         let is_sentence = text.string.ends_with('.') && text.word_count() > LONGEST_BARE_LABEL;

@@ -1,34 +1,20 @@
 //! Pairs labels with values across cells: beside them or below.
 
-use affiant_core::date;
 use affiant_document::Style;
 
 use super::Reader;
 use super::grid::Columns;
-use super::rows::{Cell, Row};
+use super::rows::{Cell, Row, has_figure};
 use crate::person::Person;
-use crate::schema::{self, Field, Label, Type};
+use crate::schema::Field;
+use crate::schema::file::Type;
+use crate::schema::pattern::{Label, any};
+use crate::sums::sums;
 use crate::text::Text;
 use crate::value;
 
 /// A row of one cell with no more words than this may be a heading.
 const LONGEST_HEADING: usize = 8;
-
-/// Whether a cell holds a sum, a date or a number, as no label does.
-pub(super) fn has_figure(cell: &Cell) -> bool {
-    let text = &cell.text;
-    let is_numeric = text.string.contains(|c: char| c.is_ascii_digit())
-        && !text.string.contains(char::is_lowercase)
-        && text.word_count() <= 2
-        && !text.string.contains("DRIVER")
-        && !text.string.split_once(' ').is_some_and(|(number, word)| {
-            number.len() <= 2 && word.len() > 5 && word.bytes().all(|it| it.is_ascii_uppercase())
-        });
-    is_numeric
-        || text.string.starts_with(['£', '$', '€'])
-        || !date::find(&text.string).is_empty()
-        || value::sums(text).len() == 1 && text.word_count() <= 3
-}
 
 impl Reader<'_> {
     pub(super) fn labels(&self, cell: &Cell) -> bool {
@@ -55,11 +41,11 @@ impl Reader<'_> {
         let is_strict =
             |field: &&Field| !matches!(field.kind, Type::Text | Type::Passage) || field.needs.is_some();
         let fits = |field: &Field| {
-            schema::any(&field.labels, &label) && value::read(field, &value.text, self.order).is_some()
+            any(&field.labels, &label) && value::read(field, &value.text, self.order).is_some()
         };
         // "Tracking system" may be answered by "Factory tracker".
         let echoes = |field: &Field| {
-            field.yes.is_some() && fits(field) && schema::any(&field.labels, &self.label(&value.text))
+            field.yes.is_some() && fits(field) && any(&field.labels, &self.label(&value.text))
         };
         let is_reply = !self.labels(value)
             || !value.text.string.contains('?') && self.rules.fields.iter().any(echoes)
@@ -191,7 +177,7 @@ impl Reader<'_> {
                 .rules
                 .fields
                 .iter()
-                .any(|it| it.kind == Type::Option && schema::any(&it.labels, &self.label(&name.text)))
+                .any(|it| it.kind == Type::Option && any(&it.labels, &self.label(&name.text)))
             && price.text.word_count() <= 3
             && self.answers(name, price)
             && self.cell_pair(name, price)
@@ -247,7 +233,7 @@ impl Reader<'_> {
                 cells.clone().take_while(|it| std::ptr::eq(*it, next) || has_figure(it)).collect();
             let joined = Text::join(rest.iter().map(|it| &it.text));
             let is_priced =
-                rest.len() == 2 && !has_figure(next) && value::sums(&joined).len() == 1 && !self.labels(next);
+                rest.len() == 2 && !has_figure(next) && sums(&joined).len() == 1 && !self.labels(next);
             if is_priced && self.pair(&cell.text, &label, &joined) || self.cell_pair(cell, next) {
                 cells.next();
             } else if !cell

@@ -14,9 +14,12 @@ use affiant_document::Document;
 use self::rows::Row;
 use crate::person::Person;
 use crate::record::Unstated;
-use crate::schema::{self, Field, Label, Rules};
+use crate::schema::file::{Compare, Type};
+use crate::schema::pattern::{Label, any};
+use crate::schema::{Field, Rules};
+use crate::sums::sums;
 use crate::text::Text;
-use crate::value::{self, Read};
+use crate::value::{self, ParsedValue};
 
 /// A label with more words than this is a sentence.
 const LONGEST_LABEL: usize = 22;
@@ -37,11 +40,11 @@ pub(crate) enum Rank {
 
 /// A value as one document gives it.
 #[derive(Debug, Clone)]
-pub(crate) struct Found {
+pub(crate) struct Candidate {
     pub(crate) field: usize,
     /// Which of the document's members it is about.
     pub(crate) member: Option<usize>,
-    pub(crate) read: Read,
+    pub(crate) read: ParsedValue,
     pub(crate) label: Text,
     pub(crate) rank: Rank,
     pub(crate) doubts: Vec<String>,
@@ -66,14 +69,14 @@ pub(crate) struct Gap {
 /// Everything that one document says.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Reading {
-    pub(crate) found: Vec<Found>,
+    pub(crate) found: Vec<Candidate>,
     pub(crate) gaps: Vec<Gap>,
     pub(crate) members: Vec<Member>,
     pub(crate) in_force_from: Option<Date>,
 }
 
 impl Reading {
-    pub(crate) fn best(&self, field: usize, member: Option<usize>) -> Option<&Found> {
+    pub(crate) fn best(&self, field: usize, member: Option<usize>) -> Option<&Candidate> {
         self.found.iter().filter(|it| (it.field, it.member) == (field, member)).min_by_key(|it| it.rank)
     }
 
@@ -187,25 +190,26 @@ impl Reader<'_> {
         // "Driving other cars" is a field's label, and opens no list.
         let heading = self.label(&self.heading);
         self.rules.list.as_ref().is_some_and(|list| list.under.is_match(&self.context))
-            && !self.rules.fields.iter().any(|it| {
-                it.kind == schema::Type::Boolean && !it.is_member && schema::any(&it.labels, &heading)
-            })
+            && !self
+                .rules
+                .fields
+                .iter()
+                .any(|it| it.kind == Type::Boolean && !it.is_member && any(&it.labels, &heading))
     }
 
     fn names_people(&self, label: &Label) -> Option<bool> {
         let list = self.rules.list.as_ref()?;
-        let is_listed = schema::any(&list.labels, label);
-        (is_listed || schema::any(&list.person_labels, label))
+        let is_listed = any(&list.labels, label);
+        (is_listed || any(&list.person_labels, label))
             .then(|| is_listed || list.under.is_match(&label.context))
     }
 
     fn is_field_label(&self, label: &Label) -> bool {
-        let fits = |field: &Field| {
-            schema::any(&field.labels, label) || field.parts.iter().any(|(rule, _)| rule.fits(label))
-        };
+        let fits =
+            |field: &Field| any(&field.labels, label) || field.parts.iter().any(|(rule, _)| rule.fits(label));
         self.rules.fields.iter().any(fits)
             || self.names_people(label).is_some()
-            || schema::any(&self.rules.in_force_from, label)
+            || any(&self.rules.in_force_from, label)
     }
 
     fn is_title(&self, text: &Text) -> bool {
@@ -215,17 +219,17 @@ impl Reader<'_> {
     }
 
     fn is_member_label(&self, label: &Label) -> bool {
-        self.rules.fields.iter().any(|field| field.is_member && schema::any(&field.labels, label))
+        self.rules.fields.iter().any(|field| field.is_member && any(&field.labels, label))
     }
 
     fn is_label(&self, label: &Label) -> bool {
-        self.is_field_label(label) || schema::any(&self.rules.other_labels, label)
+        self.is_field_label(label) || any(&self.rules.other_labels, label)
     }
 
-    fn add(&mut self, field: usize, read: Read, label: &Text, rank: Rank) -> bool {
+    fn add(&mut self, field: usize, read: ParsedValue, label: &Text, rank: Rank) -> bool {
         let member = self.member.filter(|_| self.rules.fields[field].is_member);
         let has_owner = member.is_some() || !self.rules.fields[field].is_member;
-        self.out.found.extend(has_owner.then(|| Found {
+        self.out.found.extend(has_owner.then(|| Candidate {
             field,
             member,
             doubts: read.doubt.map(str::to_owned).into_iter().collect(),
@@ -292,7 +296,7 @@ impl Reader<'_> {
             return false;
         };
         let is_listed = rank != Rank::Sentence && self.is_under_list();
-        let read = Read::new(true, &person.text);
+        let read = ParsedValue::new(true, &person.text);
         let known = self.out.member_like(&person).filter(|&at| self.out.members[at].listed.is_some());
         self.member = Some(known.unwrap_or_else(|| self.out.meet(person, is_listed)));
         self.add(field, read, label, rank)
@@ -321,18 +325,18 @@ impl Reader<'_> {
             Some(self.out.meet(starts.find_map(|(at, _)| Person::opening(&label_text.after(at)))?, false))
         });
         self.member = named.or(self.member);
-        if schema::any(&self.rules.in_force_from, label) {
+        if any(&self.rules.in_force_from, label) {
             self.out.in_force_from =
                 date::find(&value.string).first().and_then(|it| it.value.resolve(self.order));
         }
         for (at, field) in self.rules.fields.iter().enumerate() {
             // A word after "Extras you have not" does not say that one was taken.
-            if field.kind == schema::Type::Option && label.words.contains(" have not ") {
+            if field.kind == Type::Option && label.words.contains(" have not ") {
                 continue;
             }
             let rank = field.labels.iter().position(|rule| rule.fits(label)).map(Rank::Label);
             let whole = rank
-                .filter(|_| field.compare != schema::Compare::Name || !self.is_title(value))
+                .filter(|_| field.compare != Compare::Name || !self.is_title(value))
                 .and_then(|rank| Some((value::read(field, value, self.order)?, rank)));
             let part = || {
                 let mut takes = field.parts.iter().filter(|(rule, _)| rule.fits(label));
@@ -341,7 +345,7 @@ impl Reader<'_> {
                 })
             };
             // In "£100 to replace, £25 to repair" the words beside each sum say more than the label does.
-            let read = if value::sums(value).len() > 1 { part().or(whole) } else { whole.or_else(part) };
+            let read = if sums(value).len() > 1 { part().or(whole) } else { whole.or_else(part) };
             is_taken |= match (read, rank) {
                 (Some((read, rank)), _) => self.add(at, read, label_text, rank),
                 (None, Some(rank)) if self.singles_out(at, value, label_text, rank) => true,
@@ -386,11 +390,11 @@ impl Reader<'_> {
                     self.member = Some(only);
                 }
                 let read = match means {
-                    Some(truth) if field.kind == schema::Type::Boolean => Some(Read::new(*truth, &words)),
-                    Some(_) if field.kind == schema::Type::Option => {
-                        Some(Read::nil(value::NOT_SELECTED, &words))
+                    Some(truth) if field.kind == Type::Boolean => Some(ParsedValue::new(*truth, &words)),
+                    Some(_) if field.kind == Type::Option => {
+                        Some(ParsedValue::nil(value::NOT_SELECTED, &words))
                     }
-                    Some(_) => Some(Read::nil("None", &words)),
+                    Some(_) => Some(ParsedValue::nil("None", &words)),
                     None => value::read(field, &words, self.order),
                 };
                 let is_taken = match read {

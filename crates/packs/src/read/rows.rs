@@ -1,8 +1,9 @@
 //! A document as rows of cells, whatever its layout was. A paragraph is a row of one.
 
-use affiant_core::{BBox, Place, Span};
+use affiant_core::{BBox, Place, Span, date};
 use affiant_document::{Block, Document, Kind, Paragraph, Style};
 
+use crate::sums::sums;
 use crate::text::Text;
 
 /// Edges closer than this, as a share of the page, are in line.
@@ -175,4 +176,20 @@ pub(crate) fn rows(document: &Document) -> Vec<Row> {
         }
     };
     document.blocks.iter().enumerate().flat_map(rows).collect()
+}
+
+/// Whether a cell holds a sum, a date or a number, as no label does.
+pub(super) fn has_figure(cell: &Cell) -> bool {
+    let text = &cell.text;
+    let is_numeric = text.string.contains(|c: char| c.is_ascii_digit())
+        && !text.string.contains(char::is_lowercase)
+        && text.word_count() <= 2
+        && !text.string.contains("DRIVER")
+        && !text.string.split_once(' ').is_some_and(|(number, word)| {
+            number.len() <= 2 && word.len() > 5 && word.bytes().all(|it| it.is_ascii_uppercase())
+        });
+    is_numeric
+        || text.string.starts_with(['£', '$', '€'])
+        || !date::find(&text.string).is_empty()
+        || sums(text).len() == 1 && text.word_count() <= 3
 }

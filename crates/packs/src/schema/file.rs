@@ -121,7 +121,8 @@ pub(super) struct FieldFile {
     pub(super) compare: Compare,
     #[serde(default)]
     pub(super) meanings: Vec<Written>,
-    pub(super) unmeant: Option<Written>,
+    #[serde(rename = "unmeant")]
+    pub(super) exclusions: Option<Written>,
     pub(super) single: Option<String>,
     #[serde(default)]
     pub(super) names_a_member: bool,

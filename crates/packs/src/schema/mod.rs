@@ -1,7 +1,7 @@
 //! Schemas: the types of document in a pack, the fields, and which document wins each.
 
-mod file;
-mod pattern;
+pub(crate) mod file;
+pub(crate) mod pattern;
 
 use std::sync::Arc;
 
@@ -9,10 +9,8 @@ use affiant_core::date::DateOrder;
 use affiant_core::{Error, ErrorCode};
 use regex::Regex;
 
-pub(crate) use self::file::{Compare, Type};
-use self::file::{FieldFile, ListFile, SchemaFile, Written};
-use self::pattern::{Compiler, Mistake};
-pub(crate) use self::pattern::{Label, Rule, any};
+use self::file::{Compare, FieldFile, ListFile, SchemaFile, Type, Written};
+use self::pattern::{Compiler, Mistake, Rule};
 
 const BUILT_IN: [(&str, &str); 2] = [
     ("uk-motor", include_str!("../../schemas/uk-motor.toml")),
@@ -52,7 +50,8 @@ pub(crate) struct Field {
     pub(crate) order: Vec<usize>,
     pub(crate) compare: Compare,
     pub(crate) meanings: Vec<Regex>,
-    pub(crate) unmeant: Option<Regex>,
+    /// Words that say what is not meant, which are cut out before `meanings` are tried.
+    pub(crate) exclusions: Option<Regex>,
     /// What there are several of, if one document gives several values.
     pub(crate) single: Option<String>,
     pub(crate) names_a_member: bool,
@@ -172,7 +171,7 @@ fn field(file: &FieldFile, compiler: &Compiler, order: Vec<usize>) -> Result<Fie
         order,
         compare: file.compare,
         meanings: each(&file.meanings, |it| compiler.value(it))?,
-        unmeant: maybe(&file.unmeant)?,
+        exclusions: maybe(&file.exclusions)?,
         single: file.single.clone(),
         names_a_member: file.names_a_member,
         never_negative: file.never_negative,

@@ -3,22 +3,23 @@
 use affiant_core::Span;
 use rust_decimal::{Decimal, MathematicalOps};
 
-use super::Found;
+use super::operand::Operand;
 use crate::amount::{Amount, Unit, Wording};
-use crate::answer::{Answer, Lack, Missing};
+use crate::answer::{Answer, Citation, Lack, Missing};
 use crate::catalogue::Catalogue;
-use crate::index::Open;
-use crate::question::{Across, Expr, Plan, Term};
+use crate::index::LoadedFiling;
+use crate::question::formula::{Expr, Term};
+use crate::question::plan::{Across, Plan};
 
 /// A figure, and its formula with the numbers put in.
 pub(super) type Value = Result<(Amount, String), Missing>;
 
 #[derive(Clone)]
-pub(crate) struct Work<'a> {
+pub(crate) struct Calculation<'a> {
     pub(super) catalogue: &'a Catalogue,
     pub(super) plan: &'a Plan,
     /// The filing that is the basis, and then earlier ones that may fill in years before its own.
-    pub(super) filings: &'a [Open<'a>],
+    pub(super) filings: &'a [LoadedFiling<'a>],
     pub(crate) answer: Answer,
     /// Where each operand is: its filing's place in `filings`, and its span.
     pub(crate) used: Vec<(usize, Span)>,
@@ -34,7 +35,7 @@ pub(super) fn undefined(why: &str) -> Missing {
     Missing(Lack::Undefined, why.to_owned())
 }
 
-impl Work<'_> {
+impl Calculation<'_> {
     pub(super) fn step(&mut self, step: String) {
         self.answer.steps.extend((!self.answer.steps.contains(&step)).then_some(step));
     }
@@ -54,7 +55,7 @@ impl Work<'_> {
         &mut self,
         name: &str,
         year: i16,
-        find: impl Fn(&Open, i16) -> Result<Vec<Found>, Missing>,
+        find: impl Fn(&LoadedFiling, i16) -> Result<Vec<Operand>, Missing>,
     ) -> Result<Option<(Amount, String)>, Missing> {
         let total = |at: usize, year| {
             find(&self.filings[at], year)
@@ -76,11 +77,11 @@ impl Work<'_> {
         }
         let Some(first) = lines.first() else { return Ok(None) };
         let sum = first.amount.with(lines.iter().map(|it| it.amount.value).sum());
-        for Found { amount, span, label } in &lines {
+        for Operand { amount, span, label } in &lines {
             let citation = self.filings[at]
                 .filing
                 .cite(*span)
-                .map(|it| crate::Citation { label: (!label.is_empty()).then(|| label.clone()), ..it });
+                .map(|it| Citation { label: (!label.is_empty()).then(|| label.clone()), ..it });
             let mark = citation.map(|it| self.answer.cite(it)).unwrap_or_default();
             self.used.push((at, *span));
             self.step(format!(

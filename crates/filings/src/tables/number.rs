@@ -1,0 +1,27 @@
+//! Numbers as tables print them.
+
+use rust_decimal::Decimal;
+
+use crate::currency::as_dollars;
+use crate::words;
+
+const DASHES: [char; 4] = ['—', '–', '-', '−'];
+
+pub(super) fn number(word: &str) -> Option<Decimal> {
+    let bare = word.trim_matches(['$', '(', ')', '%', '+', '*', ' ']);
+    let digits = bare.trim_start_matches(DASHES).trim_start_matches('$');
+    if digits.is_empty() {
+        return (!bare.is_empty()).then_some(Decimal::ZERO);
+    }
+    let is_grouped = digits.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
+    let is_plain = digits.len() < 20
+        && !digits.ends_with('.')
+        && digits.bytes().all(|it| it.is_ascii_digit() || b",.".contains(&it));
+    let number: Decimal = (is_grouped && is_plain).then(|| digits.replace(',', "").parse().ok())??;
+    Some(if word.contains('(') || digits.len() < bare.len() { -number } else { number })
+}
+
+pub(super) fn is_figure(text: &str) -> bool {
+    let text = &*as_dollars(text).0;
+    text == "$" || number(text).is_some() && words::year(text).is_none()
+}
