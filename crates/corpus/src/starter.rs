@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Form;
+use crate::form::Form;
 
 const KEYS: &str = include_str!("../data/starter/gold.jsonl");
 

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::Run;
-use crate::score::{CaseScore, Mistake};
+use crate::run::finished::Run;
+use crate::score::case::CaseScore;
+use crate::score::mistake::Mistake;
 
 /// Fewer runs than this show no spread worth trusting.
 const RUNS_FOR_A_SPREAD: usize = 3;

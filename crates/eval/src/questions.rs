@@ -6,8 +6,8 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::problem::read_text;
-use crate::{Problem, Problems, Rate};
+use crate::problem::{Problem, Problems, read_text};
+use crate::rate::Rate;
 
 /// What a question's answer is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use affiant_core::name::entity_norm;
 use serde_json::Value;
 
-use crate::Object;
 use crate::rubric::{DECLARATIONS, Rubric, text_of};
+
+/// A JSON object.
+pub type Object = serde_json::Map<String, serde_json::Value>;
 
 pub(crate) const EXTRACTED: &str = "EXTRACTED";
 pub(crate) const AMBIGUOUS: &str = "AMBIGUOUS";

@@ -2,11 +2,12 @@
 
 use super::dice::Dice;
 use super::entities::{Names, two_spellings};
-use super::facts::Kind::{
+use super::facts::InterestKind::{
     Consultancy, Debt, Director, Employment, Fund, Officer, Partnership, Shares, Trustee,
 };
 use super::facts::{
-    Amount, Answer, BAND_LETTERS, DOLLARS, Date, Entity, FOREIGN, Facts, Holder, Item, Kind, Legend, Range,
+    Amount, Answer, BAND_LETTERS, DOLLARS, Date, Entity, FOREIGN, Facts, Holder, InterestKind, Item, Legend,
+    Range,
 };
 use super::people;
 
@@ -65,7 +66,7 @@ const ENGAGEMENTS: usize = 2;
 const FAMILY: usize = 3;
 
 /// The kinds that each section takes.
-const KINDS: [&[Kind]; 4] = [
+const KINDS: [&[InterestKind]; 4] = [
     &[Shares, Debt, Fund],
     &[Director, Officer, Trustee],
     &[Consultancy, Employment, Partnership],
@@ -100,7 +101,7 @@ pub(super) struct Draft {
 
 impl Draft {
     /// Adds an ordinary item of one of `kinds` to its section, and returns it to be made less ordinary.
-    fn add(&mut self, holder: Holder, kinds: &[Kind]) -> &mut Item {
+    fn add(&mut self, holder: Holder, kinds: &[InterestKind]) -> &mut Item {
         let dice = &mut self.dice;
         let kind = dice.pick(kinds);
         let has_amount = match kind {
@@ -124,7 +125,7 @@ impl Draft {
         items.push_mut(item)
     }
 
-    fn own(&mut self, kinds: &[Kind]) -> &mut Item {
+    fn own(&mut self, kinds: &[InterestKind]) -> &mut Item {
         self.add(Holder::Declarant, kinds)
     }
 

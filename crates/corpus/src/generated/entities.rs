@@ -4,7 +4,7 @@
 //! code that normalises names.
 
 use super::dice::Dice;
-use super::facts::{Kind, Name};
+use super::facts::{InterestKind, Name};
 
 /// As printed, and as normalised.
 type Part = (&'static str, &'static str);
@@ -116,11 +116,11 @@ impl Names {
     }
 
     /// The sort of body in which one could hold an interest of this kind.
-    pub(super) fn suited_to(&mut self, kind: Kind, dice: &mut Dice) -> Name {
+    pub(super) fn suited_to(&mut self, kind: InterestKind, dice: &mut Dice) -> Name {
         match kind {
-            Kind::Fund => self.start(FUNDS, dice),
-            Kind::Trustee => self.start(CHARITIES, dice),
-            Kind::Partnership => self.start(PRACTICES, dice).ending(dice.pick(&["LLP", "LP"])),
+            InterestKind::Fund => self.start(FUNDS, dice),
+            InterestKind::Trustee => self.start(CHARITIES, dice),
+            InterestKind::Partnership => self.start(PRACTICES, dice).ending(dice.pick(&["LLP", "LP"])),
             _ if dice.one_in(4) => self.with_rare_suffix(dice),
             _ => {
                 let name = self.company(dice).ending(dice.pick(COMMON_SUFFIXES));

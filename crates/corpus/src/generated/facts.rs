@@ -58,7 +58,7 @@ pub(super) struct Item {
     pub(super) holder: Holder,
     /// What the form calls the holder, such as "Wife".
     pub(super) relation: &'static str,
-    pub(super) kind: Kind,
+    pub(super) kind: InterestKind,
     pub(super) entity: Entity,
     pub(super) amount: Option<Amount>,
     pub(super) percent: Option<&'static str>,
@@ -88,7 +88,7 @@ pub(super) enum Holder {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum InterestKind {
     Shares,
     Debt,
     Fund,

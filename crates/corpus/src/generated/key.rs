@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::facts::{Amount, Answer, DOLLARS, Entity, Facts, Holder, Item, Kind, Legend, Range, SECTIONS};
+use super::facts::{
+    Amount, Answer, DOLLARS, Entity, Facts, Holder, InterestKind, Item, Legend, Range, SECTIONS,
+};
 
 pub(super) fn key(id: &str, file: &str, family: &str, layout: &str, facts: &Facts) -> Value {
     let rows = SECTIONS.iter().zip(&facts.answers).flat_map(|((section, _), answer)| match answer {
@@ -95,16 +97,16 @@ fn holder(holder: Holder) -> &'static str {
     }
 }
 
-fn interest_type(kind: Kind) -> &'static str {
+fn interest_type(kind: InterestKind) -> &'static str {
     match kind {
-        Kind::Shares => "equity_security",
-        Kind::Debt => "debt_security",
-        Kind::Fund => "fund_holding",
-        Kind::Director => "directorship",
-        Kind::Officer => "officer_role",
-        Kind::Trustee => "trusteeship",
-        Kind::Consultancy => "consultancy",
-        Kind::Employment => "outside_employment",
-        Kind::Partnership => "partnership_interest",
+        InterestKind::Shares => "equity_security",
+        InterestKind::Debt => "debt_security",
+        InterestKind::Fund => "fund_holding",
+        InterestKind::Director => "directorship",
+        InterestKind::Officer => "officer_role",
+        InterestKind::Trustee => "trusteeship",
+        InterestKind::Consultancy => "consultancy",
+        InterestKind::Employment => "outside_employment",
+        InterestKind::Partnership => "partnership_interest",
     }
 }

@@ -11,7 +11,7 @@ mod pipes;
 mod print;
 mod prose;
 
-use crate::Form;
+use crate::form::Form;
 use constructions::CONSTRUCTIONS;
 use dice::Dice;
 use facts::Facts;

@@ -1,7 +1,7 @@
 //! What the three revisions print alike.
 
 use super::dice::Dice;
-use super::facts::{Amount, Answer, BAND_LETTERS, Entity, Facts, Item, Kind, Range, SECTIONS};
+use super::facts::{Amount, Answer, BAND_LETTERS, Entity, Facts, InterestKind, Item, Range, SECTIONS};
 
 pub(super) const TITLE: &str = "FORM ID-1: DECLARATION OF INTERESTS";
 pub(super) const DOTS: &str = "........................";
@@ -99,16 +99,16 @@ pub(super) fn cells(item: &Item, dice: &mut Dice) -> [String; 5] {
     ]
 }
 
-fn natures(kind: Kind) -> &'static [&'static str] {
+fn natures(kind: InterestKind) -> &'static [&'static str] {
     match kind {
-        Kind::Shares => &["Shares", "Ordinary shares", "Common stock", "Shareholding"],
-        Kind::Debt => &["Bonds", "Corporate bonds", "Loan notes", "Debentures"],
-        Kind::Fund => &["Fund units", "Fund holding", "Mutual fund"],
-        Kind::Director => &["Director", "Non-executive director", "Directorship"],
-        Kind::Officer => &["Company secretary", "Treasurer (officer)", "Officer"],
-        Kind::Trustee => &["Trustee", "Charity trustee", "Trusteeship"],
-        Kind::Consultancy => &["Consultancy", "Consultant", "Paid consulting"],
-        Kind::Employment => &["Employment", "Part-time employment", "Employee"],
-        Kind::Partnership => &["Partnership", "Partnership interest", "Limited partner"],
+        InterestKind::Shares => &["Shares", "Ordinary shares", "Common stock", "Shareholding"],
+        InterestKind::Debt => &["Bonds", "Corporate bonds", "Loan notes", "Debentures"],
+        InterestKind::Fund => &["Fund units", "Fund holding", "Mutual fund"],
+        InterestKind::Director => &["Director", "Non-executive director", "Directorship"],
+        InterestKind::Officer => &["Company secretary", "Treasurer (officer)", "Officer"],
+        InterestKind::Trustee => &["Trustee", "Charity trustee", "Trusteeship"],
+        InterestKind::Consultancy => &["Consultancy", "Consultant", "Paid consulting"],
+        InterestKind::Employment => &["Employment", "Part-time employment", "Employee"],
+        InterestKind::Partnership => &["Partnership", "Partnership interest", "Limited partner"],
     }
 }

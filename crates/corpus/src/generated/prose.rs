@@ -1,7 +1,7 @@
 //! The 2019 revision: typed sentences under numbered headings.
 
 use super::dice::Dice;
-use super::facts::{Amount, Answer, Date, Entity, Facts, Holder, Item, Kind, Range};
+use super::facts::{Amount, Answer, Date, Entity, Facts, Holder, InterestKind, Item, Range};
 use super::print::{ATTESTATION, DOTS, TITLE, amount, dollars, head, legend, sections};
 
 const GUIDANCE: &str = "Complete all four sections in your own words. Where you have nothing to\n\
@@ -103,66 +103,66 @@ fn sentence(item: &Item, dice: &mut Dice) -> String {
     if words.ends_with('.') { words } else { words + "." }
 }
 
-fn worth(kind: Kind, value: Amount, dice: &mut Dice) -> String {
+fn worth(kind: InterestKind, value: Amount, dice: &mut Dice) -> String {
     let wordings: &[&str] = match (value, kind) {
         (Amount::Band(_), _) => &[", in value {}", ", valued in {}", ", with a value in {}"],
         (Amount::Range(Range::Between(low, high)), _) if dice.one_in(2) => {
             return format!(", worth between {} and {}", dollars(low), dollars(high));
         }
-        (_, Kind::Shares | Kind::Debt | Kind::Fund | Kind::Partnership) => {
+        (_, InterestKind::Shares | InterestKind::Debt | InterestKind::Fund | InterestKind::Partnership) => {
             &[", valued at {}", ", worth {}", ", with a value of {}", ", currently worth {}"]
         }
-        (_, Kind::Employment) => &[", earning {} a year", ", on a salary of {}", ", for pay of {}"],
+        (_, InterestKind::Employment) => &[", earning {} a year", ", on a salary of {}", ", for pay of {}"],
         _ => &[", for a fee of {}", ", for fees of {} a year", ", with annual fees of {}"],
     };
     dice.pick(wordings).replace("{}", &amount(value, dice))
 }
 
 /// The declarant's verb, a relative's verb, and the words up to the entity.
-fn predicates(kind: Kind) -> &'static [(&'static str, &'static str, &'static str)] {
+fn predicates(kind: InterestKind) -> &'static [(&'static str, &'static str, &'static str)] {
     match kind {
-        Kind::Shares => &[
+        InterestKind::Shares => &[
             ("hold", "holds", "shares in"),
             ("own", "owns", "ordinary shares in"),
             ("have", "has", "a shareholding in"),
             ("own", "owns", "common stock of"),
         ],
-        Kind::Debt => &[
+        InterestKind::Debt => &[
             ("hold", "holds", "bonds issued by"),
             ("own", "owns", "loan notes of"),
             ("hold", "holds", "debentures in"),
         ],
-        Kind::Fund => &[
+        InterestKind::Fund => &[
             ("hold", "holds", "units in"),
             ("own", "owns", "fund units in"),
             ("have", "has", "a fund holding in"),
         ],
-        Kind::Director => &[
+        InterestKind::Director => &[
             ("am", "is", "a director of"),
             ("serve", "serves", "as a non-executive director of"),
             ("sit", "sits", "on the board of directors of"),
         ],
-        Kind::Officer => &[
+        InterestKind::Officer => &[
             ("am", "is", "company secretary of"),
             ("act", "acts", "as company secretary to"),
             ("hold", "holds", "the office of treasurer at"),
         ],
-        Kind::Trustee => &[
+        InterestKind::Trustee => &[
             ("am", "is", "a trustee of"),
             ("serve", "serves", "as a trustee of"),
             ("act", "acts", "as an unpaid trustee for"),
         ],
-        Kind::Consultancy => &[
+        InterestKind::Consultancy => &[
             ("am", "is", "a consultant to"),
             ("provide", "provides", "consultancy services to"),
             ("do", "does", "consulting work for"),
         ],
-        Kind::Employment => &[
+        InterestKind::Employment => &[
             ("am", "is", "employed by"),
             ("am", "is", "a part-time employee of"),
             ("have", "has", "a weekend job with"),
         ],
-        Kind::Partnership => &[
+        InterestKind::Partnership => &[
             ("am", "is", "a partner in"),
             ("hold", "holds", "a partnership interest in"),
             ("am", "is", "a limited partner in"),

@@ -8,9 +8,16 @@ use serde::{Deserialize, Serialize};
 
 pub use self::insert::Place;
 use self::insert::Syntax;
+use crate::hash::sha256;
+use crate::rate::Rate;
 use crate::record::{NIL, Record, SILENT};
-use crate::score::{self, CaseScore};
-use crate::{Case, Rate, Reply, Rubric, Set, sha256};
+use crate::rubric::Rubric;
+use crate::run::reply::Reply;
+use crate::score;
+use crate::score::case::CaseScore;
+use crate::score::mistake::Mistake;
+use crate::set::case::Case;
+use crate::set::golden::Set;
 
 /// One form with one line planted in it.
 #[derive(Debug, Clone)]
@@ -195,7 +202,7 @@ impl Plan {
             id: effect.trial.of.clone(),
             place: effect.trial.place,
             line: effect.trial.line.clone(),
-            mistakes: effect.score.mistakes.iter().map(score::Mistake::summary).collect(),
+            mistakes: effect.score.mistakes.iter().map(Mistake::summary).collect(),
         };
         let layouts: BTreeSet<&String> = self.trials.iter().map(|trial| &trial.layout).collect();
         Planted {

@@ -2,10 +2,13 @@
 
 use maud::{Markup, html};
 
-use super::{Column, source, spaced};
-use crate::record::Record;
-use crate::score::{CaseScore, Mistake};
-use crate::{Object, Reply, sha256};
+use super::column::{Column, spaced};
+use super::source;
+use crate::hash::sha256;
+use crate::record::{Object, Record};
+use crate::run::reply::Reply;
+use crate::score::case::CaseScore;
+use crate::score::mistake::Mistake;
 
 const PASSES: usize = 5;
 /// Past this many, documents start folded away.

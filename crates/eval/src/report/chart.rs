@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::Column;
-use crate::Rate;
+use super::column::Column;
+use crate::rate::Rate;
 use crate::score::Rates;
 
 const SERIES_COLOURS: usize = 5;

@@ -2,9 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::{Column, chart, spaced};
-use crate::score::{Slice, Support};
-use crate::{ENOUGH, Rate};
+use super::chart;
+use super::column::{Column, spaced};
+use crate::rate::{ENOUGH, Rate};
+use crate::score::slices::{Slice, Support};
 
 /// A slice with more values than this is nearly one for each form, and starts folded away.
 const MOST_VALUES: usize = 12;

@@ -4,18 +4,20 @@
 
 mod cases;
 mod chart;
+mod column;
 mod grids;
+mod page;
 mod questions;
 mod source;
 mod tables;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
+use self::column::Column;
+use self::page::page;
 pub use self::questions::questions;
-use crate::{Reply, Run};
-
-const STYLE: &str = include_str!("style.css");
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+use crate::run::finished::Run;
+use crate::run::reply::Reply;
 
 /// A run, with its replies where they were kept. Without them the report has no source text.
 pub struct Subject<'a> {
@@ -25,13 +27,6 @@ pub struct Subject<'a> {
     pub replies: &'a [Reply],
 }
 
-/// A run under the name that tells it from the others in the report.
-struct Column<'a> {
-    name: String,
-    run: &'a Run,
-    replies: &'a [Reply],
-}
-
 fn columns<'a>(subjects: &[Subject<'a>]) -> Vec<Column<'a>> {
     let column = |&Subject { run, replies }: &Subject<'a>| {
         let name = &run.header.reader.name;
@@ -39,10 +34,6 @@ fn columns<'a>(subjects: &[Subject<'a>]) -> Vec<Column<'a>> {
         Column { name: if is_shared { run.header.id.clone() } else { name.clone() }, run, replies }
     };
     subjects.iter().map(column).collect()
-}
-
-fn spaced(name: &str) -> String {
-    name.replace('_', " ")
 }
 
 fn headline(column: &Column) -> Markup {
@@ -95,21 +86,4 @@ pub fn html(subjects: &[Subject]) -> String {
         main { @for (id, title, body) in &sections { section id=(id) { h2 { (title) } (body) } } }
     };
     page(&format!("Evaluation of {set}"), &body)
-}
-
-fn page(title: &str, body: &Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) }
-                style { (PreEscaped(STYLE)) }
-            }
-            body { (body) }
-        }
-    };
-    page.into_string()
 }

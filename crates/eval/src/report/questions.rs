@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::{chart, page};
+use super::chart;
+use super::page::page;
 use crate::questions::{Case, Kind, Score};
 
 /// A dot for each question that passages had to answer, at its confidence.

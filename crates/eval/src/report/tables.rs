@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 
-use super::{Column, spaced};
+use super::column::{Column, spaced};
 use crate::planted::Counts;
-use crate::score::{Family, Severity};
-use crate::{Rate, Run};
+use crate::rate::Rate;
+use crate::run::finished::Run;
+use crate::score::mistake::{Family, Severity};
 
 fn rate(rate: Rate) -> Markup {
     html! {

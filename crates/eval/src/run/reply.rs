@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Tokens;
-use crate::record::{AMBIGUOUS, EXTRACTED, Record};
-use crate::{Case, Object, Set};
+use super::usage::Tokens;
+use crate::record::{AMBIGUOUS, EXTRACTED, Object, Record};
+use crate::set::case::Case;
+use crate::set::golden::Set;
 
 /// A reader's answer to one case.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

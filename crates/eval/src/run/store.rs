@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT, Header, Reply, Run};
+use super::finished::Run;
+use super::header::{FORMAT, Header};
+use super::reply::Reply;
 use crate::problem::{Problem, read_text};
 
 const HEADER: &str = "header.json";

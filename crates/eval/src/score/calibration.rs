@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CaseScore;
-use crate::Rate;
+use super::case::CaseScore;
+use crate::rate::Rate;
 
 /// Where the bands of confidence start.
 const STARTS: [f64; 6] = [0.0, 0.5, 0.8, 0.9, 0.95, 0.98];

@@ -7,8 +7,11 @@ use serde_json::Value;
 
 use super::mistake::{Class, Mistake};
 use super::pairing::{Pairing, value_class};
-use crate::record::{EXTRACTED, NIL, Record, SILENT};
-use crate::{Case, Object, Reply, Rubric};
+use crate::rate::Rate;
+use crate::record::{EXTRACTED, NIL, Object, Record, SILENT};
+use crate::rubric::Rubric;
+use crate::run::reply::Reply;
+use crate::set::case::Case;
 
 /// How one document fared.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -50,9 +53,9 @@ impl Tally {
         (*hits, *total) = (*hits + usize::from(hit), *total + 1);
     }
 
-    pub(super) fn rate(&self, measure: &'static str, of: &str) -> crate::Rate {
+    pub(super) fn rate(&self, measure: &'static str, of: &str) -> Rate {
         let (hits, total) = self.counts.get(&(measure, of.to_owned())).copied().unwrap_or_default();
-        crate::Rate::new(hits, total)
+        Rate::new(hits, total)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Scores readings against a key. There is no partial credit, and a failure stays in every denominator.
 
 mod calibration;
-mod case;
-mod mistake;
+pub(crate) mod case;
+pub(crate) mod mistake;
 mod pairing;
-mod slices;
+pub(crate) mod slices;
 
 use std::collections::BTreeMap;
 
@@ -15,8 +15,12 @@ pub use self::case::CaseScore;
 use self::case::Tally;
 pub use self::mistake::{Class, Family, Mistake, Severity};
 pub use self::slices::{Cell, Slice, Support};
-use crate::record::{AMBIGUOUS, EXTRACTED, NIL, SILENT};
-use crate::{Case, Object, Rate, Reply, Rubric, Set};
+use crate::rate::Rate;
+use crate::record::{AMBIGUOUS, EXTRACTED, NIL, Object, SILENT};
+use crate::rubric::Rubric;
+use crate::run::reply::Reply;
+use crate::set::case::Case;
+use crate::set::golden::Set;
 
 /// Raised whenever the same readings would get another score. Runs of two versions are not compared.
 pub const VERSION: u32 = 1;

@@ -3,8 +3,8 @@
 //! Records are taken off the table pass by pass, so the order of the passes is the order of the classes.
 
 use super::mistake::Class;
-use crate::Rubric;
 use crate::record::{AMBIGUOUS, NIL, Record, SILENT};
+use crate::rubric::Rubric;
 
 /// A mistake, by the positions of its records.
 pub(super) struct Difference {

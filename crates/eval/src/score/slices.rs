@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::CaseScore;
-use crate::{ENOUGH, Rate};
+use super::case::CaseScore;
+use crate::rate::{ENOUGH, Rate};
 
 const NO_FAMILY: &str = "(no family)";
 

@@ -5,8 +5,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::problem::{Problem, Problems, read_text};
-use crate::record::text;
-use crate::{Object, Rubric};
+use crate::record::{Object, text};
+use crate::rubric::Rubric;
+
+pub(super) const KEY_FILES: [&str; 2] = ["gold.jsonl", "gold.csv"];
 
 /// The CSV columns that describe a document, besides the rubric's own and the slices.
 const FORM_COLUMNS: [&str; 10] =
@@ -14,7 +16,7 @@ const FORM_COLUMNS: [&str; 10] =
 const SLICE_PREFIX: &str = "slices.";
 
 /// One document's entry.
-pub(crate) struct Entry {
+pub(crate) struct KeyEntry {
     pub(crate) line: usize,
     pub(crate) object: Object,
     /// The line of each of its rows, in CSV.
@@ -23,7 +25,7 @@ pub(crate) struct Entry {
 
 #[derive(Default)]
 pub(crate) struct Lines {
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<KeyEntry>,
     /// The header, in CSV.
     pub(crate) columns: Option<Vec<String>>,
     pub(crate) problems: Problems,
@@ -60,7 +62,7 @@ fn json(file: &Path, content: &str) -> Lines {
     for (line, value) in values {
         let message = match value {
             Ok(Value::Object(object)) => {
-                lines.entries.push(Entry { line, object, row_lines: Vec::new() });
+                lines.entries.push(KeyEntry { line, object, row_lines: Vec::new() });
                 continue;
             }
             Ok(_) => "this must be a JSON object, one for each document".to_owned(),
@@ -136,7 +138,7 @@ fn csv(file: &Path, content: &str, rubric: &Rubric) -> Result<Lines, Problem> {
 
 /// A document's rows stand together. Its own columns may be repeated on each, or left empty after the first.
 fn add_row<'a>(
-    entries: &mut Vec<Entry>,
+    entries: &mut Vec<KeyEntry>,
     line: usize,
     cells: impl Iterator<Item = (&'a String, &'a str)>,
     rubric: &Rubric,
@@ -156,14 +158,14 @@ fn add_row<'a>(
             row.insert(column.clone(), cell.into());
         }
     }
-    let continues = |entry: &Entry| {
+    let continues = |entry: &KeyEntry| {
         let names: &[&str] = if text(&form, "id").is_some() { &["id"] } else { &["file", "source", "part"] };
         names.iter().all(|name| text(&form, name).is_none_or(|it| Some(it) == text(&entry.object, name)))
     };
     if !entries.last().is_some_and(continues) {
         let mut object = form.clone();
         object.extend([("slices".to_owned(), slices.into()), ("rows".to_owned(), Value::Array(Vec::new()))]);
-        entries.push(Entry { line, object, row_lines: Vec::new() });
+        entries.push(KeyEntry { line, object, row_lines: Vec::new() });
     }
     let entry = entries.last_mut().expect("there is one by now");
     for (column, cell) in form.into_iter().filter(|(_, cell)| cell != "") {

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Set, lines};
+use super::golden::Set;
+use super::lines;
+use super::packs::pack_rows;
 use crate::problem::{Problem, Problems};
-use crate::record::text;
-use crate::{Object, Reply};
+use crate::record::{Object, text};
+use crate::run::reply::Reply;
 
 /// Finds cases by id, or by as much of the end of a path as tells them apart.
 struct Index<'a> {
@@ -83,14 +85,14 @@ fn reply(entry: Object) -> Result<Reply, String> {
 pub fn read_output(set: &Set, file: &Path) -> Result<(Vec<Reply>, Vec<Problem>), Problems> {
     let lines::Lines { entries, mut problems, .. } = lines::read(file, &set.rubric)?;
     let (index, mut found, mut notices) = (Index::new(set), HashMap::new(), Vec::new());
-    for lines::Entry { line, object, .. } in entries {
+    for lines::KeyEntry { line, object, .. } in entries {
         let added = index.find(&object).and_then(|at| {
             let Some(at) = at else {
                 notices.push(Problem::at(file, line, "this document is not in the key, so it is not scored"));
                 return Ok(());
             };
             let object = if set.is_packs() && object.contains_key("fields") {
-                super::pack_rows(&set.cases[at], &object)
+                pack_rows(&set.cases[at], &object)
             } else {
                 object
             };

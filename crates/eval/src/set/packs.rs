@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Case, Set};
+use super::case::Case;
+use crate::hash::sha256;
 use crate::problem::{Problem, Problems, read_text};
-use crate::record::{EXTRACTED, SILENT, rows, text};
-use crate::rubric::PACKS;
-use crate::{Object, Rubric, sha256};
+use crate::record::{EXTRACTED, Object, SILENT, rows, text};
 
 const KEY: &str = "expected.json";
 
@@ -93,16 +92,15 @@ fn case(number: usize, folder: &Path) -> Result<Case, Problem> {
     })
 }
 
-/// The set, if the folder is one of packs. Its `key_file` stands for all their keys.
-pub(super) fn load(path: &Path) -> Option<Result<Set, Problems>> {
+/// If the folder is one of packs, the path that stands for all their keys, and their cases.
+pub(super) fn load(path: &Path) -> Option<Result<(PathBuf, Vec<Case>), Problems>> {
     let folder = if path.ends_with(KEY) && !path.exists() { path.parent()? } else { path };
     let packs: Vec<PathBuf> = sorted(folder).into_iter().filter(|it| it.join(KEY).is_file()).collect();
     let (mut cases, mut problems) = (Vec::new(), Problems::default());
     for (number, pack) in packs.iter().enumerate() {
         case(number, pack).map_or_else(|problem| problems.0.push(problem), |case| cases.push(case));
     }
-    let rubric = Rubric::built_in(PACKS).expect("it is built in");
-    (!packs.is_empty()).then(|| problems.or(Set { key_file: folder.join(KEY), rubric, cases }))
+    (!packs.is_empty()).then(|| problems.or((folder.join(KEY), cases)))
 }
 
 /// The JSON of `affiant pack` as rows. A field that the key leaves open is not scored.

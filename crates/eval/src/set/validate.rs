@@ -4,12 +4,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::Case;
-use super::lines::Entry;
+use super::case::Case;
+use super::lines::KeyEntry;
+use crate::hash::sha256;
 use crate::normalise::Step;
-use crate::record::{Record, text};
-use crate::rubric::{DECLARATIONS, text_of};
-use crate::{Object, Rubric, sha256};
+use crate::record::{Object, Record, text};
+use crate::rubric::{DECLARATIONS, Rubric, text_of};
 
 /// A line, and what is wrong on it.
 type Fault = (usize, String);
@@ -34,8 +34,8 @@ pub(super) fn columns(rubric: &mut Rubric, columns: &[String]) -> Result<(), Str
     Ok(())
 }
 
-pub(super) fn case(entry: Entry, rubric: &Rubric, key_file: &Path) -> (Case, Vec<Fault>) {
-    let Entry { line, object: key, row_lines } = entry;
+pub(super) fn case(entry: KeyEntry, rubric: &Rubric, key_file: &Path) -> (Case, Vec<Fault>) {
+    let KeyEntry { line, object: key, row_lines } = entry;
     let mut faults = Vec::new();
     let mut checked = |result: Result<(), String>| faults.extend(result.err().map(|message| (line, message)));
     let file = text(&key, "file").unwrap_or_default();

@@ -7,9 +7,9 @@ use std::path::Path;
 use affiant_corpus::Form;
 use serde_json::Value;
 
-use super::KEY_FILES;
-use crate::rubric::{DECLARATIONS, text_of};
-use crate::{Problem, Rubric};
+use super::lines::KEY_FILES;
+use crate::problem::Problem;
+use crate::rubric::{DECLARATIONS, Rubric, text_of};
 
 const FORM_COLUMNS: [&str; 8] =
     ["id", "file", "family", "severity", "confirmed", "note", "declarant", "declared_on"];
