@@ -72,6 +72,11 @@ pub(super) fn find(text: &Text, grid: &Grid) -> Vec<Detection> {
         let has_titled_name = row.iter().any(|&cell| {
             matches!(words(text, cell), [title, .., last] if WORDS.is_title(&title.key) && last.is_proper() && !last.is_ordinary)
         });
+        // As in "Name | Ada Quill | Staff number | 40112".
+        let has_labelled_number = (1..row.len()).any(|at| {
+            kinds[at - 1].is_some()
+                && words(text, row[at]).first().is_some_and(|it| it.has_digit() && it.key.len() > 1)
+        });
         let is_marked = grid.headers.contains(&index);
         let (mut label, mut over, mut has_values) = (None, None, false);
         for (at, &cell) in row.iter().enumerate() {
@@ -92,8 +97,9 @@ pub(super) fn find(text: &Text, grid: &Grid) -> Vec<Detection> {
                 }
             }
             // Beside a heading stands another heading, unless the drivers or the like are in columns.
-            let may_be_heading =
-                (is_marked || index == 0) && (row.len() > 2 || words.len() == 1 && is_marked);
+            let may_be_heading = (is_marked || index == 0)
+                && !has_labelled_number
+                && (row.len() > 2 || words.len() == 1 && is_marked);
             let is_plain = |kind| {
                 !matches!(kind, Kind::Person | Kind::Address | Kind::Place)
                     || words
