@@ -9,9 +9,8 @@ use std::process::ExitCode;
 use affiant::{Extractor, Outcome};
 
 fn main() -> ExitCode {
-    let extractor = Extractor::new();
     let mut status = ExitCode::SUCCESS;
-    for result in std::env::args_os().skip(1).flat_map(|path| extractor.extract_path(path)) {
+    for result in Extractor::new().extract(std::env::args_os().skip(1)) {
         match result {
             Ok(declaration) => {
                 for row in declaration.rows().iter().filter(|row| row.outcome() == Outcome::NotStated) {

@@ -113,3 +113,8 @@ fn an_address_keeps_its_second_street_and_its_postal_code() {
     check("a.txt", "Send it to 9 «Tarn Road», Orlop (North) «25572», ‹by post›.");
     check("a.txt", "I bought 9 «Tarn Road» in ‹2004›, and «Withy Cottage» for ‹£90000›.");
 }
+
+#[test]
+fn a_first_row_with_a_numbered_particular_is_no_row_of_headings() {
+    table("Full name|«Tove Birch»|Staff number|«40112»\nJob title|‹Surveyor›|Department|‹New Homes›");
+}
