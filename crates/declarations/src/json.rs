@@ -104,3 +104,17 @@ impl Serialize for Row {
         json.end()
     }
 }
+
+impl Declaration {
+    /// Appends its JSON on one line. Being no generic function, this is compiled with this crate's optimisations.
+    #[doc(hidden)]
+    pub fn write_json(&self, out: &mut Vec<u8>) {
+        serde_json::to_writer(out, self).expect("a declaration is JSON");
+    }
+
+    /// The same, indented.
+    #[doc(hidden)]
+    pub fn write_indented_json(&self, out: &mut Vec<u8>) {
+        serde_json::to_writer_pretty(out, self).expect("a declaration is JSON");
+    }
+}

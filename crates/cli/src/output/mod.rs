@@ -54,9 +54,9 @@ impl Printer {
         match (self.format, result) {
             (Format::Table, _) => table::write(result, self.look, out)?,
             (Format::Csv, _) => csv::write(result, out)?,
-            (Format::Json, Ok(declaration)) => serde_json::to_writer_pretty(start_line(out), declaration)?,
+            (Format::Json, Ok(declaration)) => declaration.write_indented_json(start_line(out)),
             (Format::Json, Err(failure)) => serde_json::to_writer_pretty(start_line(out), failure)?,
-            (Format::Jsonl, Ok(declaration)) => serde_json::to_writer(&mut *out, declaration)?,
+            (Format::Jsonl, Ok(declaration)) => declaration.write_json(out),
             (Format::Jsonl, Err(failure)) => serde_json::to_writer(&mut *out, failure)?,
         }
         if self.format == Format::Jsonl {

@@ -52,10 +52,12 @@ pub struct Patterns<T = ()> {
     opens_with_number: bool,
 }
 
+#[inline]
 fn sieve_slot(key: Key) -> usize {
     (key >> 20) as usize % 32
 }
 
+#[inline]
 fn sieve_bit(key: Key) -> u64 {
     1 << ((key >> 32) % 64)
 }
@@ -309,6 +311,7 @@ impl WordSet {
     }
 
     /// Whether the token is one of the words.
+    #[inline]
     pub fn has(&self, token: &Token) -> bool {
         self.0.contains(&token.key)
     }

@@ -31,14 +31,17 @@ pub trait PhraseExt<'a>: Copy {
 }
 
 impl<'a> PhraseExt<'a> for Phrase<'a> {
+    #[inline]
     fn is_blank(self) -> bool {
         !self.iter().any(Token::is_content)
     }
 
+    #[inline]
     fn size(self) -> usize {
         self.iter().filter(|token| token.is_content() && !token.is("'s")).count()
     }
 
+    #[inline]
     fn trimmed(self) -> Phrase<'a> {
         let Some(first) = self.iter().position(|token| token.is_content() || token.is_any(&["(", "#", "%"]))
         else {
@@ -79,6 +82,7 @@ impl<'a> PhraseExt<'a> for Phrase<'a> {
             .join(" ")
     }
 
+    #[inline]
     fn has(self, word: &str) -> bool {
         self.iter().any(|token| token.is(word))
     }

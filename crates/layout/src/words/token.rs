@@ -140,41 +140,49 @@ impl<'a> Token<'a> {
     }
 
     /// Whether it is a word.
+    #[inline]
     pub fn is_word(&self) -> bool {
         matches!(self.kind, TokenKind::Word)
     }
 
     /// Whether it is a bare number.
+    #[inline]
     pub fn is_number(&self) -> bool {
         matches!(self.kind, TokenKind::Number)
     }
 
     /// Whether it is a cell's edge or a dotted line.
+    #[inline]
     pub fn is_break(&self) -> bool {
         matches!(self.kind, TokenKind::Break)
     }
 
     /// Whether it is a tick box.
+    #[inline]
     pub fn is_tick(&self) -> bool {
         matches!(self.kind, TokenKind::Tick(_))
     }
 
     /// Whether it says something, unlike punctuation.
+    #[inline]
     pub fn is_content(&self) -> bool {
         !matches!(self.kind, TokenKind::Punct | TokenKind::Break)
     }
 
     /// Whether it is a sum of money or a percentage.
+    #[inline]
     pub fn is_figure(&self) -> bool {
         matches!(self.kind, TokenKind::Money(_) | TokenKind::Percent(_))
     }
 
     /// Whether it is a word with a capital.
+    #[inline]
     pub fn is_capitalised(&self) -> bool {
         self.is_word() && self.case != Case::Lower
     }
 
     /// Its words, if it stands for a name.
+    #[inline]
     pub fn name_words(&self) -> Option<&'a [Token<'a>]> {
         match self.kind {
             TokenKind::Name(words) => Some(words),
@@ -199,6 +207,7 @@ impl<'a> Token<'a> {
     }
 
     /// The date that it is.
+    #[inline]
     pub fn date(&self) -> Option<Written> {
         match self.kind {
             TokenKind::Date(date) => Some(date),
