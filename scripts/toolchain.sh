@@ -92,8 +92,8 @@ need_postgres() {
 
 # commit_working_tree FOLDER: a new repository that holds the working tree's files, for installs from git.
 commit_working_tree() {
-  local copy=(git --git-dir "$1/.git" --work-tree . -c user.name=test -c user.email=test@example.com)
+  local in_copy=(git --git-dir "$1/.git" --work-tree . -c user.name=test -c user.email=test@example.com)
   git init --quiet "$1"
-  "${copy[@]}" add --all
-  "${copy[@]}" commit --quiet --no-gpg-sign --no-verify --message Install
+  "${in_copy[@]}" add --all
+  "${in_copy[@]}" commit --quiet --no-gpg-sign --no-verify --message Install
 }
