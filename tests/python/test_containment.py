@@ -41,6 +41,8 @@ def test_a_hang_ends_at_the_limit(endless_pdf):
 
 
 def test_ctrl_c_is_heard_in_mid_parse(endless_pdf):
+    # A process that was started in the background ignores it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     parsers = []
     when_parsing(lambda parser: (parsers.append(parser), signal.raise_signal(signal.SIGINT)))
     with pytest.raises(KeyboardInterrupt):
