@@ -82,31 +82,35 @@ impl Register {
     pub fn declarations(&self, which: &Selection) -> Result<Vec<DeclarationRecord>, Fault> {
         let Selection { period, person, current } = which.clone();
         let which = Export { period, person, current: current.then_some(true), ..Export::default() };
-        self.records(&which, |it| if let Record::Declaration(it) = it { Some(*it) } else { None })
+        let mut all = Vec::new();
+        self.runtime.block_on(self.register.declarations(&which, gathering(&mut all)))?;
+        Ok(all)
     }
 
     /// The packs, with reviewers' corrections.
     pub fn packs(&self) -> Result<Vec<PackRecord>, Fault> {
-        let which = Export { kind: Some(Kind::Pack), ..Export::default() };
-        self.records(&which, |it| if let Record::Pack(it) = it { Some(*it) } else { None })
+        let mut all = Vec::new();
+        self.runtime.block_on(self.register.packs(&Export::default(), gathering(&mut all)))?;
+        Ok(all)
     }
 
     /// The stored files that could not be read. Any of them may be someone's return.
     pub fn failures(&self) -> Result<Vec<Unreadable>, Fault> {
         let which = Export { kind: Some(Kind::Failure), ..Export::default() };
-        self.records(&which, |it| {
-            let Record::Failure(it) = it else { return None };
-            Some(Unreadable::new(&it.failure.source, it.failure.error).in_part(it.failure.part))
-        })
-    }
-
-    fn records<T>(&self, which: &Export, pick: impl Fn(Record) -> Option<T>) -> Result<Vec<T>, Fault> {
         let mut all = Vec::new();
-        self.runtime.block_on(self.register.records(which, |record| {
-            all.extend(pick(record));
-            Ok(())
-        }))?;
-        Ok(all)
+        self.runtime.block_on(self.register.records(&which, gathering(&mut all)))?;
+        let failure = |record| {
+            let Record::Failure(it) = record else { return None };
+            Some(Unreadable::new(&it.failure.source, it.failure.error).in_part(it.failure.part))
+        };
+        Ok(all.into_iter().filter_map(failure).collect())
+    }
+}
+
+fn gathering<T>(all: &mut Vec<T>) -> impl FnMut(T) -> Result<(), Fault> {
+    |record| {
+        all.push(record);
+        Ok(())
     }
 }
 

@@ -95,6 +95,10 @@ pub(crate) enum Wording {
     TakesAsRead,
     OwnTelling,
     OpensDetail,
+    FirstPerson,
+    BeforeNilsScope,
+    BeforeNamedMark,
+    BeforePricedUnit,
     SectionWord,
 }
 

@@ -80,7 +80,7 @@ impl<'a> Figures<'a, '_> {
     /// "500 £1 shares" and "at £2 a share" give a price, not a value.
     fn is_price(&self, words: Phrase<'a>, at: usize) -> bool {
         let after = &words[at + 1..];
-        let per_share = matches!(after, [per, unit, ..] if per.is_any(&["per", "a", "/"]) && unit.is_in(Wording::PricedUnit));
+        let per_share = matches!(after, [per, unit, ..] if per.is_in(Wording::BeforePricedUnit) && unit.is_in(Wording::PricedUnit));
         let is_small = matches!(words[at].money().map(|money| money.sum), Some(money::Sum::Exact(..=1000)));
         per_share || (is_small && after.first().is_some_and(|next| next.is_in(Wording::AfterPrice)))
     }

@@ -65,7 +65,7 @@ pub(super) fn is_only_mention<'a>(cx: &Context<'a>, answer: Phrase<'a>) -> bool 
     {
         return true;
     }
-    if answer.iter().any(|it| it.is_any(&["i", "my", "we", "our", "myself"])) {
+    if answer.iter().any(|it| it.is_in(Wording::FirstPerson)) {
         // "I have put N/A"
         return denials.iter().any(|it| {
             answer[..it.start]
@@ -80,7 +80,7 @@ pub(super) fn is_only_mention<'a>(cx: &Context<'a>, answer: Phrase<'a>) -> bool 
         let after = answer[denial.end..]
             .iter()
             .take(3)
-            .take_while(|it| it.is_word() && !it.is_any(&["under", "for", "in", "to"]));
+            .take_while(|it| it.is_word() && !it.is_in(Wording::BeforeNilsScope));
         // "Resigned in March, so nothing to declare"
         let concludes = || {
             answer[denial.start - 1].is_any(&[",", "-", "so", "therefore", "hence"])

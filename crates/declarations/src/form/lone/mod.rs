@@ -17,6 +17,7 @@ use crate::phrase::sentence::sentences;
 use crate::phrase::voice::is_guidance;
 use crate::profile::form::{Form, Role};
 use crate::profile::keys::Cue;
+use crate::wording::{Listed, Wording};
 
 /// Whether the words are a bare Yes, No, None or the like.
 pub(crate) fn is_short_answer(cx: &Context, words: Phrase) -> bool {
@@ -169,7 +170,7 @@ fn unmarked<'a>(cx: &Context<'a>, words: Phrase<'a>) -> Phrase<'a> {
     let has_boxes = words.iter().any(|it| it.is_tick() && !is_bare_tick(it));
     let is_mark = |at: usize| {
         is_bare_tick(&words[at]) && !has_boxes && words.has("yes") && words.has("no")
-            || words[at].is("x") && (at == 0 || !words[at - 1].is_any(&["an", "a", "with"]))
+            || words[at].is("x") && (at == 0 || !words[at - 1].is_in(Wording::BeforeNamedMark))
     };
     let printed = |(at, word): (usize, &Token<'a>)| match is_mark(at) {
         true => (has_boxes && !words[at.saturating_sub(1)..].iter().take(3).any(Token::is_tick))
