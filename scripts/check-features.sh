@@ -7,7 +7,7 @@ source scripts/toolchain.sh
 
 bare=(--locked --package affiant --no-default-features)
 heavy=$(cargo tree "${bare[@]}" --edges normal --prefix none | cut -d' ' -f1 | sort -u |
-  grep -xE 'axum|clap|parquet|rten-gemm|rustls|sqlx|tantivy|tokio' || true)
+  grep -xE 'axum|clap|frostem|parquet|rten-gemm|rustls|sqlx|tokio' || true)
 [ -z "$heavy" ] || fail "the library with no features depends on $heavy"
 # Only these two differ from the workspace's own build in what is compiled of affiant's code.
 for features in "" models; do

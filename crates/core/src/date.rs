@@ -107,6 +107,26 @@ const MONTHS: [&[&str]; 12] = [
     &["december", "décembre", "dezember", "diciembre"],
 ];
 
+/// Whether a word in lower case is an English month, in full or cut short.
+pub fn is_month(word: &str) -> bool {
+    MONTHS.iter().any(|names| word == names[0] || word == &names[0][..3]) || word == "sept"
+}
+
+/// A regular expression for an English month, in any letter case.
+pub fn month_shape() -> String {
+    format!("(?i:(?:{})[a-z]*)", MONTHS.map(|names| &names[0][..3]).join("|"))
+}
+
+/// A regular expression for the outline of a date with its weekday, for patterns that hand what they match to [`find`].
+pub fn shape() -> String {
+    let (month, day) = (month_shape(), r"\d\d?(?:st|nd|rd|th)?");
+    let weekday = "(?:[a-z]{3,6}day,? |(?:mon|tue|wed|thu|fri|sat|sun),? )?(?:the )?";
+    let numeric = r"\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d";
+    format!(
+        r"{weekday}(?:{numeric}|{day}[- ]?(?:of |day of )?{month}[-,. ]*\d{{2,4}}|{month} {day},? \d{{4}})"
+    )
+}
+
 fn month(at: Cursor) -> Option<(i8, Cursor)> {
     let initial = at.peek().filter(|c| "jfmasonde".contains(c.to_ascii_lowercase()))?.to_ascii_lowercase();
     let (word, end) = at.letters();

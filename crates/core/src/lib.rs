@@ -31,6 +31,7 @@ pub mod money;
 pub mod name;
 mod number;
 pub mod percent;
+pub mod person;
 mod scan;
 mod source;
 
@@ -40,5 +41,5 @@ pub use evidence::{Cited, Evidence};
 pub use finding::{Absence, Finding, Outcome};
 pub use fnv::Fnv;
 pub use found::Found;
-pub use number::word_value;
+pub use number::{in_english, word_value};
 pub use source::{Place, SourceText, Span, line_at};

@@ -15,6 +15,8 @@ struct Bodies {
     opening_forms: Vec<String>,
     trading_as: Vec<String>,
     closing_forms: Vec<String>,
+    rarer_forms: Vec<String>,
+    everyday_forms: Vec<String>,
 }
 
 static BODIES: LazyLock<Bodies> =
@@ -27,6 +29,17 @@ fn has(list: &[String], word: &str) -> bool {
 /// Whether a word, in any letter case, can only be the legal form at the end of a name.
 pub fn is_closing_form(word: &str) -> bool {
     BODIES.closing_forms.iter().any(|it| it.eq_ignore_ascii_case(word))
+}
+
+/// Every legal form that marks a name as a body's, in lower case.
+pub fn legal_forms() -> impl Iterator<Item = &'static str> {
+    let all = [&BODIES.legal_forms, &BODIES.local_forms, &BODIES.closing_forms, &BODIES.rarer_forms];
+    all.into_iter().flatten().map(String::as_str).filter(|it| !has(&BODIES.everyday_forms, it))
+}
+
+/// Whether a word in lower case is one that [`entity_norm`] drops from the end of a name.
+pub fn is_dropped_ending(word: &str) -> bool {
+    is_legal_form(word) || has(&BODIES.group_words, word)
 }
 
 fn is_legal_form(word: &str) -> bool {
@@ -75,6 +88,23 @@ fn words(text: &str) -> Vec<&str> {
     text.split(breaks).filter(|word| !word.is_empty()).collect()
 }
 
+/// The words of a name in plain letters, without apostrophes or what is in brackets.
+pub fn plain_words(name: &str) -> Vec<String> {
+    words(&spelled_out(&plain(name))).into_iter().map(str::to_owned).collect()
+}
+
+/// Without apostrophes, and with the letters that have no accent to drop written in ASCII.
+fn spelled_out(plain: &str) -> String {
+    let mut plain = plain.replace(['\'', '’', '‘', '«', '»', '„'], "");
+    for (letter, ascii) in [('ø', "o"), ('æ', "ae"), ('œ', "oe"), ('ß', "ss"), ('ł', "l"), ('+', " and ")]
+    {
+        if plain.contains(letter) {
+            plain = plain.replace(letter, ascii);
+        }
+    }
+    plain
+}
+
 fn drop_last(words: &mut Vec<&str>, is_dropped: impl Fn(&str) -> bool) {
     while words.len() > 1 && words.last().is_some_and(|word| is_dropped(word)) {
         words.pop();
@@ -114,19 +144,13 @@ pub fn entity_norm(name: &str) -> String {
 /// A looser key for searches. It folds spellings of one name, and claims nothing about two names being one
 /// company.
 pub fn match_key(name: &str) -> String {
-    let mut plain = fold_spaces(&plain(name)).replace(['\'', '’', '‘', '«', '»', '„'], "");
+    let mut plain = spelled_out(&fold_spaces(&plain(name)));
     if let Some(at) = plain
         .match_indices(' ')
         .map(|(at, _)| at)
         .find(|&at| BODIES.trading_as.iter().any(|clause| plain[at..].starts_with(clause)))
     {
         plain.truncate(at);
-    }
-    for (letter, ascii) in [('ø', "o"), ('æ', "ae"), ('œ', "oe"), ('ß', "ss"), ('ł', "l"), ('+', " and ")]
-    {
-        if plain.contains(letter) {
-            plain = plain.replace(letter, ascii);
-        }
     }
     // "S.A.", "L.L.C.", "S.à r.l." and "P/L" lose their marks, and so do initials: "J.P." and "JP" are one.
     let mut joined: Vec<String> = Vec::new();

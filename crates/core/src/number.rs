@@ -72,6 +72,15 @@ fn in_digits(start: Cursor) -> Option<(Number, Cursor)> {
     Some((Number { value, lone_mark }, end))
 }
 
+/// A word of digits with commas between thousands and a decimal point, such as "1,234.5".
+pub fn in_english(word: &str) -> Option<Decimal> {
+    let is_grouped = word.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
+    let is_plain = word.len() < 20
+        && !word.ends_with('.')
+        && word.bytes().all(|it| it.is_ascii_digit() || b",.".contains(&it));
+    (is_grouped && is_plain).then(|| word.replace(',', "").parse().ok())?
+}
+
 /// The value of a number that is one word, from "one" to "ninety".
 pub fn word_value(word: &str) -> Option<i64> {
     const UNITS: [&str; 19] = [

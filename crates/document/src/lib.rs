@@ -50,7 +50,7 @@ pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tag, Tick,
 };
 pub use crate::open::{MESSAGE, Opened, open, read};
-pub use crate::pairs::arrow;
+pub use crate::pairs::{arrow, ends_label};
 pub use crate::text::marker::{Marker, Numbering, marker};
 pub use crate::text::plain;
-pub use crate::ticks::may_be_empty_box;
+pub use crate::ticks::{find as ticks_in, may_be_empty_box};

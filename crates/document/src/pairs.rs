@@ -38,6 +38,23 @@ pub fn arrow(text: &str) -> Option<usize> {
     Some(text.len() - text[length..].trim_start_matches('\u{fe0f}').len())
 }
 
+/// Whether the mark at a byte of a line could end a label: a colon outside a time or a link, a question mark, or the
+/// first point of a dot leader.
+pub fn ends_label(line: &str, at: usize) -> bool {
+    let (before, rest) = line.split_at(at);
+    let is_digit = |c: char| c.is_ascii_digit();
+    match rest.chars().next() {
+        Some(':') => {
+            !(rest.starts_with("://") || before.ends_with(is_digit) && rest[1..].starts_with(is_digit))
+        }
+        Some('.') => {
+            rest.starts_with("...") && !before.ends_with('.')
+                || rest.starts_with(". . .") && !before.ends_with(". ")
+        }
+        mark => mark == Some('?'),
+    }
+}
+
 /// The colon or dot leader that ends a label at the start of `span`.
 pub(crate) fn separator(text: &str, span: Span) -> Option<Span> {
     let line = &text[span.range()];
@@ -52,10 +69,7 @@ pub(crate) fn separator(text: &str, span: Span) -> Option<Span> {
             ':' | '.' | '_' | '…' if has_letter => {
                 let leader = rest.len() - rest.trim_start_matches(['.', '_', '…', ' ']).len();
                 let is_leader = rest[..leader].chars().filter(|&c| c != ' ').count() >= 4;
-                let in_time_or_link = rest.starts_with("://")
-                    || (line[..at].ends_with(|c: char| c.is_ascii_digit())
-                        && rest[c.len_utf8()..].starts_with(|c: char| c.is_ascii_digit()));
-                if is_leader || (c == ':' && !in_time_or_link) {
+                if is_leader || (c == ':' && ends_label(line, at)) {
                     let end = at + leader + usize::from(rest[leader..].starts_with(':'));
                     // "Name :: A", "Name := A" and "Name :- A", but not "Value: -£5".
                     let tail = line[end..].split(char::is_whitespace).next().unwrap_or_default();

@@ -41,7 +41,8 @@ pub(crate) fn of_truth(text: &str) -> &str {
     }
 }
 
-pub(crate) fn find(text: &str) -> Vec<Tick> {
+/// The boxes in a text, drawn or typed.
+pub fn find(text: &str) -> Vec<Tick> {
     let filled: Vec<char> = FILLED
         .iter()
         .filter(|(_, empty)| !text.is_ascii() && text.contains(*empty))

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use affiant_core::money::{Currency, currency_opening};
+use affiant_core::money::{Currency, currency_opening, scale_named};
 use affiant_document::Document;
 use regex::Regex;
 
-use crate::amount::SCALES;
 use crate::filing::tags;
 use crate::regexes::regex;
 
@@ -53,13 +52,9 @@ pub(crate) fn as_dollars(word: &str) -> (Cow<'_, str>, Option<Currency>) {
     }
 }
 
-fn scale(word: &str) -> Option<i64> {
-    let word = word.to_lowercase();
-    let name = if word.ends_with("000") { "thousand" } else { &word };
-    SCALES
-        .iter()
-        .find(|it| it.0.as_bytes().first() == name.as_bytes().first() && it.0 != "trillion")
-        .map(|it| it.1)
+fn scale(words: &str) -> Option<i64> {
+    let word = words.split([' ', ',']).next()?.trim_end_matches(['s', 'S']);
+    if word.ends_with("000") { Some(1_000) } else { scale_named(word) }
 }
 
 /// The currency that a table's note names, and the scale that it gives. Only in a statement are pounds money.

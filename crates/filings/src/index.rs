@@ -10,6 +10,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use affiant_core::{Error, ErrorCode};
 use affiant_document::Document;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 use crate::filing::Filing;
@@ -18,7 +20,7 @@ use crate::search::lexical::{self, Lexical};
 use crate::search::models::Embed;
 
 /// Raised whenever the same file would be read differently, or stored in another shape.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 const ABOUT: &str = "about.json";
 const FILING: &str = "filing";
 const LEXICAL: &str = "lexical";
@@ -35,6 +37,18 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
     file.write_all(bytes)?;
     Ok(file.persist(path).map(drop)?)
+}
+
+fn keep(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let bytes = postcard::to_stdvec(value).map_err(io::Error::other)?;
+    write(path, &[&Sha256::digest(&bytes)[..], &bytes].concat())
+}
+
+/// What `keep` wrote, unless it is gone or damaged.
+fn kept<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    let bytes = fs::read(path).ok()?;
+    let (_, body) = bytes.split_at_checked(32).filter(|(sum, body)| **sum == Sha256::digest(body)[..])?;
+    postcard::from_bytes(body).ok()
 }
 
 pub(crate) fn unit(mut vector: Vec<f32>) -> Vec<f32> {
@@ -139,8 +153,7 @@ impl Index {
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
-        let bytes = postcard::to_stdvec(filing).map_err(io::Error::other)?;
-        write(&folder.join(FILING), &[&Sha256::digest(&bytes)[..], &bytes].concat())?;
+        keep(&folder.join(FILING), filing)?;
         write(&folder.join(ABOUT), &serde_json::to_vec(&filing.about)?)
     }
 
@@ -169,10 +182,7 @@ pub(crate) struct LoadedFiling<'a> {
 impl Entry {
     pub(crate) fn open(&self) -> Result<LoadedFiling<'_>, Error> {
         let load = || {
-            let bytes = fs::read(self.folder.as_ref()?.join(FILING)).ok()?;
-            let (_, body) =
-                bytes.split_at_checked(32).filter(|(sum, body)| **sum == Sha256::digest(body)[..])?;
-            let mut filing: Filing = postcard::from_bytes(body).ok()?;
+            let mut filing: Filing = kept(&self.folder.as_ref()?.join(FILING))?;
             filing.source.set_file(&self.name);
             Some(filing)
         };
@@ -202,25 +212,19 @@ impl Entry {
 
 impl<'a> LoadedFiling<'a> {
     pub(crate) fn lexical(&self) -> &'a Lexical {
-        let kept = || {
-            let folder = self.entry.folder.as_ref()?;
-            Lexical::open(&folder.join(LEXICAL)).ok().or_else(|| {
-                let partial = tempfile::tempdir_in(folder).ok()?;
-                Lexical::build(self.filing, Some(partial.path())).ok()?;
-                let _ = fs::remove_dir_all(folder.join(LEXICAL));
-                fs::rename(partial.path(), folder.join(LEXICAL)).ok()?;
-                Lexical::open(&folder.join(LEXICAL)).ok()
-            })
+        let path = self.entry.folder.as_ref().map(|it| it.join(LEXICAL));
+        let build = || {
+            let index = Lexical::of(self.filing);
+            path.iter().for_each(|path| _ = keep(path, &index));
+            index
         };
-        self.entry.lexical.get_or_init(|| {
-            kept().unwrap_or_else(|| Lexical::build(self.filing, None).expect("memory takes any write"))
-        })
+        self.entry.lexical.get_or_init(|| path.as_deref().and_then(kept).unwrap_or_else(build))
     }
 
     /// The passages that best hold some words.
     pub(crate) fn search(&self, words: &str, most: usize) -> Vec<usize> {
         let terms: Vec<String> = lexical::terms(words).into_iter().map(|it| it.0).collect();
-        self.lexical().search(&terms, most).unwrap_or_default().into_iter().map(|it| it.0).collect()
+        self.lexical().search(&terms, most).into_iter().map(|it| it.0).collect()
     }
 
     /// Every passage's vector, after making those that are `needed`. The others may be empty.

@@ -4,6 +4,8 @@
 //! printed text, and [`Template::align`] finds it in a layout: what is left over was entered. Where there is no
 //! blank to make a template from, [`groups`] sorts documents by form and [`Votes`] shows what a group shares.
 //!
+//! Readers that know no form take a document as [`rows`] of cells, or as [`printed`] lines with their columns.
+//!
 //! ```
 //! use affiant_layout::{Layout, Piece, Template};
 //!
@@ -21,8 +23,11 @@
 mod align;
 mod copies;
 mod lines;
+pub mod printed;
 mod round;
+pub mod rows;
 mod template;
+mod text;
 mod words;
 
 pub use crate::align::{Alignment, Stretch};
@@ -30,9 +35,11 @@ pub use crate::copies::copies;
 pub use crate::lines::{Cell, Layout, Line};
 pub use crate::round::{Fingerprint, Vote, Votes, fullest, groups};
 pub use crate::template::{Piece, Template};
+pub use crate::text::Text;
 pub use crate::words::glossary::{Gloss, Glossary};
 pub use crate::words::memo::Memo;
 pub use crate::words::pattern::{Hit, Patterns, WordSet};
 pub use crate::words::phrase::{Phrase, PhraseExt, depths};
 pub use crate::words::token::{Case, Key, Token, TokenKind};
 pub use crate::words::tokenize::{plain_tokens, tokenize};
+pub use crate::words::wordings::Wordings;

@@ -49,8 +49,9 @@ pub use crate::kind::Kind;
 use crate::masked::Detail;
 pub use crate::masked::{Masked, MaskedSpan};
 use crate::ner::Ner;
-use crate::people::Name;
+use crate::people::name_at;
 use crate::text::{Text, squash};
+use affiant_core::person::Name;
 
 /// The model that finds names and places unless another is chosen.
 pub const DEFAULT_NER_MODEL: &str = "dslim/distilbert-NER";
@@ -101,7 +102,7 @@ impl Masker {
             *found = overlaps::settle(text.text, [std::mem::take(found), known.find(text)].concat());
         }
         let people = people::identify(texts.iter().zip(&finds).flat_map(|(text, found)| {
-            found.iter().filter(|find| find.kind == Kind::Person).map(|find| Name::at(text, find.span))
+            found.iter().filter(|find| find.kind == Kind::Person).map(|find| name_at(text, find.span))
         }));
         let of_document = |at: usize| {
             let (source, mut details) = (documents[at].source.text(), Vec::new());
@@ -134,7 +135,7 @@ fn identity(text: &Text, find: Detection, people: &FxHashMap<Name, usize>) -> St
     let written = &text.text[find.span.range()];
     let day = || date::find(written).first()?.value.resolve(Some(DateOrder::DayFirst));
     match find.kind {
-        Kind::Person => people[&Name::at(text, find.span)].to_string(),
+        Kind::Person => people[&name_at(text, find.span)].to_string(),
         Kind::BirthDate => day().map_or_else(|| squash(written), |day| day.to_string()),
         Kind::Email | Kind::IpAddress => written.to_lowercase(),
         _ => squash(written),

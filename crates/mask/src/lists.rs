@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use affiant_layout::Wordings;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
@@ -34,42 +35,35 @@ impl Set {
     }
 }
 
+/// Phrases with commas between them.
 #[derive(Deserialize)]
 #[serde(from = "String")]
-pub(crate) struct Phrases(Vec<Vec<String>>);
+pub(crate) struct Phrases(Wordings);
 
 impl From<String> for Phrases {
     fn from(list: String) -> Self {
-        Self(list.split(',').map(|phrase| phrase.split_whitespace().map(str::to_owned).collect()).collect())
+        Self(Wordings::parse(&list, |word| vec![word.to_owned()], str::to_owned))
     }
 }
 
 impl Phrases {
     pub(crate) fn has(&self, words: &[&str]) -> bool {
-        self.0.iter().any(|phrase| phrase == words)
+        self.0.rank(words).is_some()
     }
 
     /// The length of the longest phrase that the words start with.
     pub(crate) fn starts(&self, words: &[&str]) -> Option<usize> {
-        self.0
-            .iter()
-            .filter(|phrase| words.get(..phrase.len()).is_some_and(|start| *phrase == start))
-            .map(Vec::len)
-            .max()
+        Some(self.0.opening(words)).filter(|&it| it > 0)
     }
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Words {
-    pub(crate) male_titles: Set,
-    pub(crate) female_titles: Set,
-    pub(crate) other_titles: Set,
-    pub(crate) generations: Set,
-    pub(crate) particles: Set,
     pub(crate) relatives: Set,
     pub(crate) common: Set,
     pub(crate) everyday: Set,
+    #[serde(default = "legal_forms")]
     pub(crate) legal_forms: Set,
     pub(crate) bodies: Set,
     pub(crate) wide_places: Set,
@@ -84,7 +78,6 @@ pub(crate) struct Words {
     pub(crate) fillers: Set,
     pub(crate) measures: Set,
     pub(crate) impersonal: Set,
-    pub(crate) months: Set,
     pub(crate) days: Set,
     pub(crate) events: Set,
     pub(crate) prepositions: Set,
@@ -100,10 +93,13 @@ pub(crate) struct Words {
     pub(crate) ordinals: Set,
 }
 
-impl Words {
-    pub(crate) fn is_title(&self, word: &str) -> bool {
-        [&self.male_titles, &self.female_titles, &self.other_titles].iter().any(|titles| titles.has(word))
-    }
+/// The shared ones, and two that are everyday words only in lower case.
+fn legal_forms() -> Set {
+    Set(affiant_core::name::legal_forms().chain(["co", "corporation"]).map(str::to_owned).collect())
+}
+
+pub(crate) fn is_title(word: &str) -> bool {
+    affiant_core::person::title(word).is_some()
 }
 
 #[derive(Deserialize)]

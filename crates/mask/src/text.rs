@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::lists::WORDS;
+use crate::lists::is_title;
 
 /// What parts a word from the one before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,7 +79,7 @@ impl Word {
 
     /// Whether the lists rule it out as a name.
     pub(crate) fn is_common(&self) -> bool {
-        WORDS.common.has(&self.key) || WORDS.relatives.has(&self.key) || WORDS.is_title(&self.key)
+        WORDS.common.has(&self.key) || WORDS.relatives.has(&self.key) || is_title(&self.key)
     }
 
     /// Whether it could be a word of a proper name.

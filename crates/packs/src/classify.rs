@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use affiant_document::Style;
+use affiant_layout::Text;
+use affiant_layout::rows::Row;
 
-use crate::read::rows::Row;
 use crate::schema::{DocumentType, Rules};
-use crate::text::{Text, words};
+use crate::words::words;
 
 /// A title is among this many first rows of its page.
 const TITLE_ROWS: usize = 8;

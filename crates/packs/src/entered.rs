@@ -2,11 +2,11 @@
 
 use affiant_core::name::fold_spaces;
 use affiant_core::{SourceText, Span};
+use affiant_layout::Text;
 use serde_json::Value;
 
 use crate::schema::Schema;
 use crate::schema::file::Type;
-use crate::text::Text;
 use crate::value;
 
 /// A typed value, in the form that the reader would give it.

@@ -43,9 +43,9 @@ mod read;
 mod record;
 mod schema;
 mod sums;
-mod text;
 mod typed;
 mod value;
+mod words;
 
 pub use entered::Entered;
 pub use group::{Identity, groups, identify};

@@ -1,5 +1,7 @@
 //! Works out which people in different documents are the same, and who is in the list.
 
+use affiant_core::person::Likeness;
+
 use crate::schema::List;
 use crate::typed::TypedDocument;
 
@@ -14,7 +16,7 @@ fn seat(people: &mut Vec<MemberIndices>, documents: &[&TypedDocument], at: usize
             .iter()
             .zip(documents)
             .filter_map(|(seat, document)| Some(&document.reading.members[(*seat)?].person));
-        known.map(|person| person.likeness(&members[member].person)).max().unwrap_or(0)
+        known.map(|person| person.likeness(&members[member].person)).max().filter(|it| *it > Likeness::None)
     };
     let mut free: Vec<usize> = (0..members.len()).collect();
     free.sort_by_key(|&member| (members[member].listed.map_or(0, |place| place + 1), member));
@@ -25,7 +27,7 @@ fn seat(people: &mut Vec<MemberIndices>, documents: &[&TypedDocument], at: usize
             .map(|(member, person)| (likeness(&people[person], member), member, person))
             .rev()
             .max_by_key(|it| it.0);
-        let Some((1.., member, person)) = best else { break };
+        let Some((Some(_), member, person)) = best else { break };
         people[person][at] = Some(member);
         free.retain(|&it| it != member);
     }

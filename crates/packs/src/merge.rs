@@ -2,12 +2,12 @@
 
 use affiant_core::{Evidence, Outcome};
 use affiant_document::Style;
+use affiant_layout::Text;
 use serde_json::Value;
 
 use crate::read::{Candidate, Rank};
 use crate::record::{Conflict, FieldResult, Stated, Unstated};
 use crate::schema::{List, Rules};
-use crate::text::Text;
 use crate::typed::TypedDocument;
 use crate::{members, value};
 

@@ -4,11 +4,11 @@ use affiant_core::date::{Date, DateOrder};
 use affiant_core::{Error, ErrorCode, Warning};
 use affiant_document::Document;
 use affiant_grounding::{Ask, Task, fold};
+use affiant_layout::rows::{self, Row};
 
 use crate::classify;
 use crate::merge::Merger;
 use crate::model::{self, Mode};
-use crate::read::rows::{self, Row};
 use crate::read::{self, Rank};
 use crate::record::{Listed, Pack, nested};
 use crate::schema::{Rules, Schema, UNKNOWN};

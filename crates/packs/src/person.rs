@@ -1,22 +1,20 @@
 //! People's names: finding them in a value, and telling whether two spellings are one person.
 
-use crate::text::{Text, words};
+use affiant_core::person::{self, Likeness, Name, Title};
+use affiant_layout::Text;
 
-const TITLES: [&str; 13] =
-    ["mr", "mrs", "ms", "miss", "mx", "dr", "prof", "professor", "rev", "revd", "sir", "dame", "master"];
-const PARTICLES: [&str; 12] = ["de", "van", "der", "den", "von", "da", "di", "del", "la", "le", "al", "bin"];
 const NOT_NAMES: &str = include_str!("../vocabulary/not-names.txt");
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Person {
     /// In natural order, without a title.
     pub(crate) name: String,
-    pub(crate) title: Option<&'static str>,
+    pub(crate) title: Option<Title>,
     pub(crate) text: Text,
 }
 
-fn title(word: &str) -> Option<&'static str> {
-    TITLES.into_iter().find(|title| title.eq_ignore_ascii_case(word.trim_matches(['.', ',', '(', ')'])))
+fn title(word: &str) -> Option<Title> {
+    person::title(&word.trim_matches(['.', ',', '(', ')']).to_lowercase())
 }
 
 fn is_name_word(word: &str) -> bool {
@@ -25,7 +23,7 @@ fn is_name_word(word: &str) -> bool {
         && !bare.ends_with("'s")
         && !bare.ends_with("’s");
     let is_common = || NOT_NAMES.split_whitespace().any(|common| common.eq_ignore_ascii_case(bare));
-    PARTICLES.contains(&bare) || (is_spelled && bare.starts_with(char::is_uppercase) && !is_common())
+    person::is_particle(bare) || (is_spelled && bare.starts_with(char::is_uppercase) && !is_common())
 }
 
 /// The name that a text opens with, and how many bytes it takes.
@@ -35,7 +33,9 @@ fn opening(text: &Text) -> Option<(Person, usize)> {
     for word in text.string.split(' ') {
         let bare = word.trim_end_matches([',', ';', ':']);
         let is_initial = bare.trim_end_matches('.').split('.').all(|part| part.chars().count() == 1);
-        match title(bare) {
+        let opens = given.is_empty() && surname.is_empty() && bare == word && end + word.len() < text.len();
+        let titled = title(bare).filter(|it| !it.is_surname || opens && honorific.is_none());
+        match titled {
             Some(_) if honorific.is_some() && !given.is_empty() || given.len() > 1 && surname.is_empty() => {
                 break;
             }
@@ -49,7 +49,7 @@ fn opening(text: &Text) -> Option<(Person, usize)> {
         // "OKAFOR, James" has its surname first.
         if word.ends_with(',') && given.len() == 1 && surname.is_empty() && honorific.is_none() {
             surname = std::mem::take(&mut given);
-        } else if bare != word || (word.ends_with('.') && !is_initial && title(bare).is_none()) {
+        } else if bare != word || (word.ends_with('.') && !is_initial && titled.is_none()) {
             break;
         }
     }
@@ -73,7 +73,7 @@ impl Person {
             let rest = text.after(at);
             let word = rest.string.split(' ').next().unwrap_or_default();
             at = text.len() - text.string[at..].find(word).map_or(0, |offset| text.len() - at - offset);
-            let found = opening(&rest).filter(|_| may_start || title(word).is_some());
+            let found = opening(&rest).filter(|_| may_start || title(word).is_some_and(|it| !it.is_surname));
             let length = found.as_ref().map_or(word.len(), |(_, length)| *length);
             let taken = &rest.string[..length];
             may_start = taken.ends_with([',', ';', ')'])
@@ -105,28 +105,8 @@ impl Person {
         people
     }
 
-    /// How well two names agree: 0 if they can't be one person's, and more for a surer match.
-    pub(crate) fn likeness(&self, other: &Self) -> u8 {
-        let parts = |person: &Self| {
-            words(&person.name.replace(['-', '\'', '’'], ""))
-                .split(' ')
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
-        };
-        let (one, two) = (parts(self), parts(other));
-        let is_man = |person: &Self| {
-            person.title.filter(|it| ["mr", "mrs", "ms", "miss"].contains(it)).map(|it| it == "mr")
-        };
-        let fits = |a: &String, b: &String| a.starts_with(b.as_str()) || b.starts_with(a.as_str());
-        let is_reordered = one.len() == two.len() && one.iter().all(|part| two.contains(part));
-        let has_other_middle = one.len() > 2 && two.len() > 2 && !fits(&one[1], &two[1]);
-        match is_man(self).zip(is_man(other)) {
-            Some((a, b)) if a != b => 0,
-            _ if is_reordered => 4,
-            _ if one.last() != two.last() || !fits(&one[0], &two[0]) || has_other_middle => 0,
-            _ if one[0] == two[0] && one[0].len() > 1 => 3,
-            Some(_) => 2,
-            None => 1,
-        }
+    pub(crate) fn likeness(&self, other: &Self) -> Likeness {
+        let name = |it: &Self| Name::untitled(&it.name, it.title.and_then(|it| it.sex));
+        name(self).likeness(&name(other))
     }
 }

@@ -4,10 +4,9 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use affiant_core::money::{self, Doubt};
+use affiant_layout::Text;
 use regex::Regex;
 use rust_decimal::Decimal;
-
-use crate::text::Text;
 
 /// Every character that is printed for a minus. All but the first are dashes too.
 const MINUSES: [char; 9] = ['−', '-', '–', '—', '‐', '‑', '‒', '﹣', '－'];

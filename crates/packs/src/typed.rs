@@ -2,9 +2,9 @@
 
 use affiant_core::date::{Date, DateOrder};
 use affiant_document::Document;
+use affiant_layout::rows::Row;
 
 use crate::read::Reading;
-use crate::read::rows::Row;
 use crate::schema::Rules;
 
 /// One document: a file, or some of its pages.

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use affiant_core::date::{self, DateOrder};
 use affiant_core::money::Doubt;
 use affiant_core::name::entity_norm;
+use affiant_document::ticks_in;
+use affiant_layout::Text;
 use regex::Regex;
 use rust_decimal::Decimal;
 use serde_json::Value;
@@ -12,10 +14,13 @@ use serde_json::Value;
 use crate::schema::Field;
 use crate::schema::file::{Compare, Type};
 use crate::sums::{Sum, sums};
-use crate::text::{Text, words};
+use crate::words::words;
 
 const LONGEST_TEXT: usize = 12;
 const LONGEST_PASSAGE: usize = 90;
+/// Outside a box, a cross means no.
+const CROSSES: [char; 2] = ['✗', '✘'];
+const MARKS: [char; 4] = ['✓', '✔', CROSSES[0], CROSSES[1]];
 pub(crate) const NOT_SELECTED: &str = "not_selected";
 
 fn pattern(source: &str) -> Regex {
@@ -77,25 +82,27 @@ pub(crate) fn capture(pattern: &Regex, text: &Text) -> Option<Text> {
 
 /// Of "☐ Yes ☒ No", the option that is ticked. With none ticked there is no answer.
 fn ticked(text: &Text) -> Option<Text> {
-    const BOXES: [char; 3] = ['☐', '☒', '☑'];
-    let string = &text.string;
-    if !string.contains(BOXES) {
+    let boxes = ticks_in(&text.string);
+    // A tick or a cross alone is the answer itself.
+    if boxes.iter().all(|it| text.string[it.span.range()].starts_with(MARKS)) {
         return Some(text.clone());
     }
-    let (at, mark) = string.match_indices(['☒', '☑']).next()?;
-    let option = match string.starts_with(BOXES) {
-        true => text.slice(
-            at + mark.len()
-                ..string[at + mark.len()..].find(BOXES).map_or(text.len(), |next| at + mark.len() + next),
-        ),
-        false => text.slice(string[..at].rfind(BOXES).map_or(0, |before| before + mark.len())..at),
+    let at = boxes.iter().position(|it| it.checked)?;
+    let option = match boxes[0].span.start {
+        0 => text.slice(boxes[at].span.end..boxes.get(at + 1).map_or(text.len(), |next| next.span.start)),
+        _ => text.slice(boxes[..at].last().map_or(0, |before| before.span.end)..boxes[at].span.start),
     };
     Some(if option.is_empty() { text.clone() } else { option })
 }
 
+/// Whether a text opens with a tick, or with a box that has any mark in it.
+fn opens_ticked(text: &Text) -> bool {
+    ticks_in(&text.string).first().is_some_and(|it| it.checked && it.span.start == 0)
+}
+
 pub(crate) fn is_unanswered(text: &Text) -> bool {
     ticked(text).is_none_or(|it| {
-        UNANSWERED.is_match(&words(&it.string)) && !it.string.contains(['☒', '☑', '✓', '✔', '✗', '✘'])
+        UNANSWERED.is_match(&words(&it.string)) && !ticks_in(&it.string).iter().any(|it| it.checked)
     })
 }
 
@@ -167,12 +174,10 @@ fn boolean(field: &Field, text: &Text, said: &str) -> Option<ParsedValue> {
         integer(text).filter(|it| text.string.starts_with(&it.text.string)).and_then(|it| it.value.as_u64());
     match () {
         () if said.starts_with("none") || said == "nil" => Some(ParsedValue::nil(false, text)),
-        () if DECLINED.is_match(said) || fits(&field.no) || text.string.starts_with(['✗', '✘']) => {
+        () if DECLINED.is_match(said) || fits(&field.no) || text.string.starts_with(CROSSES) => {
             Some(ParsedValue::new(false, text))
         }
-        () if ACCEPTED.is_match(said) || text.string.starts_with(['☒', '☑', '✓', '✔']) => {
-            Some(ParsedValue::new(true, text))
-        }
+        () if ACCEPTED.is_match(said) || opens_ticked(text) => Some(ParsedValue::new(true, text)),
         () if fits(&field.yes) && !said.contains(" not ") => Some(ParsedValue::new(true, text)),
         () => count.map(|count| ParsedValue::new(count > 0, text)),
     }
@@ -220,7 +225,7 @@ fn priced(field: &Field, text: &Text, said: &str) -> Option<ParsedValue> {
         Type::Option
             if DECLINED.is_match(said) && !said.starts_with("no charge") && !said.starts_with("no extra")
                 || said.contains("not ")
-                || text.string.starts_with(['✗', '✘']) =>
+                || text.string.starts_with(CROSSES) =>
         {
             Some(ParsedValue::nil(NOT_SELECTED, text))
         }

@@ -3,12 +3,18 @@
 mod currency;
 mod doubt;
 mod parse;
+mod quantity;
 mod value;
 
 pub use self::currency::Currency;
 pub use self::doubt::{is_ambiguous, settle, with_decimal_comma};
-pub use self::parse::{Context, currency_named, currency_opening, find};
+pub use self::parse::{Context, currency_named, currency_opening, find, scale_named};
+pub use self::quantity::{Quantity, quantities};
 pub use self::value::{Doubt, Money, Sum};
+
+/// A regular expression for the outline of a sum with its sign, for patterns that hand what they match to [`find`].
+pub const SHAPE: &str =
+    r"[-−]?(?:[£$€]|(?-i:GBP|EUR|USD) ?)[-−]?\d(?-i:(?:[\d,OlISB]*[\dO])?(?:\.[\dO]{2,3})?(?: ?CR\b)?)";
 
 #[cfg(test)]
 mod tests {

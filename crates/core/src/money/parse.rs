@@ -80,12 +80,18 @@ impl Figure {
 }
 
 #[rustfmt::skip]
-const SCALES: [(&str, i64); 14] = [
+const SCALES: [(&str, i64); 15] = [
     ("k", 1_000), ("thousand", 1_000), ("grand", 1_000), ("lakhs", 100_000), ("lakh", 100_000),
     ("m", 1_000_000), ("mm", 1_000_000), ("mn", 1_000_000), ("mio", 1_000_000), ("million", 1_000_000),
     ("crores", 10_000_000), ("crore", 10_000_000),
-    ("bn", 1_000_000_000), ("billion", 1_000_000_000),
+    ("bn", 1_000_000_000), ("billion", 1_000_000_000), ("trillion", 1_000_000_000_000),
 ];
+
+/// What a word such as "million" or "bn" multiplies a figure by.
+pub fn scale_named(word: &str) -> Option<i64> {
+    SCALES.iter().find(|it| it.0.eq_ignore_ascii_case(word)).map(|it| it.1)
+}
+
 const ABOVE: [&str; 16] = [
     "over",
     "more than",

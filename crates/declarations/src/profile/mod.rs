@@ -42,6 +42,7 @@ static BASE: LazyLock<Vocabulary> = LazyLock::new(|| {
         let file: WordsFile = toml::from_str(text).expect("the built-in vocabulary is valid");
         words.extend(&file).expect("the built-in vocabulary is valid");
     };
+    words.add_names();
     VOCABULARY.iter().for_each(|text| add(&mut words, text));
     words.note_used();
     add(&mut words, include_str!("../../vocabulary/questions.toml"));

@@ -100,6 +100,12 @@ impl Vocabulary {
         add_each(&mut self.phrases, &file.phrases, |field| field)
     }
 
+    /// Adds the words of names that every reader shares.
+    pub(super) fn add_names(&mut self) {
+        affiant_core::name::legal_forms().for_each(|it| self.lists[List::LegalForms as usize].add(it));
+        affiant_core::person::titles().for_each(|it| self.lists[List::Honorifics as usize].add(it));
+    }
+
     /// Notes the words so far as plain English.
     pub(super) fn note_used(&mut self) {
         let cues = self.cues.iter().flat_map(Patterns::words);

@@ -2,14 +2,14 @@
 
 use std::sync::LazyLock;
 
-use affiant_core::Span;
 use affiant_core::date::{self, Date};
+use affiant_core::money::{Quantity, quantities};
+use affiant_core::{Found, Span};
 use regex::Regex;
-use rust_decimal::Decimal;
 
 use super::labels::Wanted;
 use super::operand::Operand;
-use crate::amount::{Amount, SCALES, Unit};
+use crate::amount::{Amount, Unit};
 use crate::filing::{Filing, passages};
 use crate::question::english::ENGLISH;
 use crate::question::plan::Plan;
@@ -17,11 +17,9 @@ use crate::regexes::regex;
 use crate::tables::table::{FigureCell, Row};
 use crate::{currency, words};
 
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"((?:\b(?:US|C|CA|Cdn|A|AU|NZ|HK|S|NT|R))?\$\s?|[€£¥₹]\s?|\b(?:RMB|USD|EUR|GBP|CAD|CHF)\s?)?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(\.[0-9]+)?(?:\s(thousand|million|billion|trillion))?(\s?%|\spercent|\sper\s(?:common\s)?share|\sshares)?",
-    )
-});
+/// What may follow a figure and say what it counts.
+static UNIT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"^(?:\s?%|\spercent|\sper\s(?:common\s)?share|\sshares)?"));
 /// A figure after one of these, or before one of those, is a change or a limit.
 const NOT_BEFORE: [&str; 14] = [
     "increased",
@@ -57,39 +55,37 @@ struct Stated {
 
 fn figures(filing: &Filing, sentence: Span) -> Vec<Stated> {
     let own = filing.source.slice(sentence);
-    let stated = |found: regex::Captures| {
-        let (whole, part) = (found.get_match(), |at| found.get(at).map_or("", |it| it.as_str()));
-        let (before, after) = (words::all(&own[..whole.start()]), words::all(&own[whole.end()..]));
-        let is_bare = whole.as_str() == part(2);
-        let is_inside = own[..whole.start()].ends_with(|c: char| c.is_alphanumeric() || c == '-')
-            || own[whole.end()..].starts_with(|c: char| c.is_alphanumeric() || c == '-');
+    let stated = |found: Found<Quantity>| {
+        let (figure, printed) = (found.value, &own[found.span.range()]);
+        let unit = UNIT.find(&own[found.span.end..]).map_or("", |it| it.as_str());
+        let (start, end) = (found.span.start, found.span.end + unit.len());
+        let (before, after) = (words::all(&own[..start]), words::all(&own[end..]));
+        let is_bare = unit.is_empty() && printed.bytes().all(|it| it.is_ascii_digit() || it == b',');
+        let is_inside = own[..start].ends_with(|c: char| c.is_alphanumeric() || c == '-')
+            || own[end..].starts_with(|c: char| c.is_alphanumeric() || c == '-');
         let is_date = is_bare
-            && after.first().is_some_and(|it| ["week", "month", "day", "country"].contains(&it.as_str()))
-            || is_bare
-                && (words::year(part(2)).is_some()
-                    || part(2).len() <= 2 && own[whole.end()..].starts_with(','));
+            && (after.first().is_some_and(|it| ["week", "month", "day", "country"].contains(&it.as_str()))
+                || words::year(printed).is_some()
+                || printed.len() <= 2 && own[end..].starts_with(','));
         let mut lead = before.iter().rev().filter(|it| !["approximately", "of"].contains(&it.as_str()));
         let is_change = lead.next().is_some_and(|it| NOT_BEFORE.contains(&it.as_str()))
             || after.first().is_some_and(|it| NOT_AFTER.contains(&it.as_str()));
-        let unit = match (part(1).is_empty(), part(5).trim()) {
-            (true, "%" | "percent") => Unit::Percent,
-            (true, "shares") => Unit::Shares,
-            (true, _) => Unit::Count,
-            (false, "") => Unit::Usd,
-            (false, _) => Unit::PerShare,
+        let unit = match (figure.has_sign, unit.trim()) {
+            (false, "%" | "percent") => Unit::Percent,
+            (false, "shares") => Unit::Shares,
+            (false, _) => Unit::Count,
+            (true, "") => Unit::Usd,
+            (true, _) => Unit::PerShare,
         };
-        let number: Decimal = format!("{}{}", part(2).replace(',', ""), part(3)).parse().ok()?;
-        let number =
-            number.checked_mul(SCALES.iter().find(|it| it.0 == part(4)).map_or(1, |it| it.1).into())?;
-        let span = Span::new(sentence.start + whole.start(), sentence.start + whole.end());
+        let number = figure.number.checked_mul(figure.scale.into())?;
         (!is_inside && !is_date && !is_change).then(|| Stated {
             amount: Amount::written(number, unit)
-                .of(currency::as_dollars(part(1)).1.unwrap_or(currency::dollar(filing.currency))),
-            span,
+                .of(figure.currency.unwrap_or(currency::dollar(filing.currency))),
+            span: Span::new(sentence.start + start, sentence.start + end),
             place: before.len(),
         })
     };
-    NUMBER.captures_iter(own).filter_map(stated).collect()
+    quantities(own).into_iter().filter_map(stated).collect()
 }
 
 /// A figure at a date that ends no year, as the cover's count of shares is.

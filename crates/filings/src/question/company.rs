@@ -1,32 +1,24 @@
 //! The ways in which a question may name a company.
 
+use affiant_core::name::is_dropped_ending;
+
 use crate::catalogue::Catalogue;
 use crate::filing::about::About;
 use crate::words;
 
-const ENDINGS: [&str; 13] = [
-    "inc",
-    "incorporated",
-    "corp",
-    "corporation",
-    "co",
-    "company",
-    "ltd",
-    "limited",
-    "plc",
-    "holding",
-    "group",
-    "llc",
-    "com",
-];
 /// First words that too many names share to stand for one.
 const COMMON: &str = "american general united international national first new home union global best bank southern northern western \
                       eastern public capital digital energy advanced applied air state dollar target";
 
+/// "International" tells one company from another, and "com" doesn't.
+fn is_ending(stem: &str) -> bool {
+    stem == "com" || is_dropped_ending(stem) && !["international", "worldwide", "as"].contains(&stem)
+}
+
 /// A company's name without "The" or "Inc.", which is the same in each of its filings.
 pub(crate) fn key(name: &str) -> Vec<String> {
     let mut words = words::content(name.split('/').next().unwrap_or(name));
-    while words.len() > 1 && words.last().is_some_and(|last| ENDINGS.contains(&last.as_str())) {
+    while words.len() > 1 && words.last().is_some_and(|last| is_ending(last)) {
         words.pop();
     }
     words
@@ -48,5 +40,5 @@ pub(super) fn opening(about: &About, catalogue: &Catalogue, stems: &[String], fi
         None if is_symbol || is_nickname || is_short || name.len() > 1 && initials == first => 1,
         None => return 0,
     };
-    length + stems[length..].iter().take_while(|word| ENDINGS.contains(&word.as_str())).count()
+    length + stems[length..].iter().take_while(|word| is_ending(word)).count()
 }

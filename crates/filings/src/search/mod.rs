@@ -35,7 +35,7 @@ fn best_first(hits: &mut Vec<Hit>, most: usize) {
 pub(crate) fn by_words(filings: &[LoadedFiling], query: &Query) -> Vec<Hit> {
     let terms = query.all_terms();
     let own = |(filing, open): (usize, &LoadedFiling)| {
-        let found = open.lexical().search(&terms, SHORTLIST).unwrap_or_default();
+        let found = open.lexical().search(&terms, SHORTLIST);
         found.into_iter().map(move |(passage, score)| Hit {
             filing,
             passage,

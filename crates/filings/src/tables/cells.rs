@@ -2,9 +2,9 @@
 
 use affiant_core::Span;
 use affiant_core::money::Currency;
+use affiant_layout::printed::{PrintedLine, Word, text_of};
 use rust_decimal::Decimal;
 
-use super::lines::{PrintedLine, Word, text_of};
 use super::number::number;
 use crate::currency::as_dollars;
 use crate::words;

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use affiant_core::money::Currency;
+use affiant_core::money::scale_named;
+use affiant_layout::printed::{PrintedLine, Word, text_of};
 use regex::Regex;
 
 use super::cells::PrintedNumber;
-use super::lines::{PrintedLine, Word, text_of};
-use crate::amount::SCALES;
 use crate::regexes::regex;
 use crate::{currency, words};
 
@@ -238,7 +238,7 @@ impl Header {
             below.chain(header.titles.iter().cloned()).chain(own).chain([header.intro.clone()]).collect();
         let scale = |found: regex::Captures, otherwise| {
             let name = found.get(1).map(|it| it.as_str().to_lowercase());
-            SCALES.iter().find(|it| Some(it.0) == name.as_deref()).map_or(otherwise, |it| it.1)
+            name.as_deref().and_then(scale_named).unwrap_or(otherwise)
         };
         let is_statement = header.titles.iter().any(|it| super::statement::titled(it).is_some());
         let noted = notes.iter().find_map(|it| currency::noted(it, is_statement));
@@ -252,14 +252,16 @@ impl Header {
     }
 }
 
-const OF_PERIODS: &str = "as year fiscal ended ending month week twelve fy january february march april may june july august september \
-                          october november december jan feb mar apr jun jul aug sep sept oct nov dec million thousand billion amount dollar";
+const OF_PERIODS: &str =
+    "as year fiscal ended ending month week twelve fy million thousand billion amount dollar";
 
 /// A heading's words without those that give its period or scale.
 pub(crate) fn undated(text: &str) -> Vec<String> {
     let mut words = words::content(text);
     words.retain(|word| {
-        !word.starts_with(|c: char| c.is_ascii_digit()) && !OF_PERIODS.split_whitespace().any(|it| it == word)
+        !word.starts_with(|c: char| c.is_ascii_digit())
+            && !affiant_core::date::is_month(word)
+            && !OF_PERIODS.split_whitespace().any(|it| it == word)
     });
     words
 }

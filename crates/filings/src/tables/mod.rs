@@ -2,7 +2,6 @@
 
 mod cells;
 pub(crate) mod header;
-mod lines;
 mod number;
 mod rows;
 mod statement;
@@ -11,10 +10,10 @@ pub(crate) mod table;
 use affiant_core::Span;
 use affiant_core::money::Currency;
 use affiant_document::Document;
+use affiant_layout::printed::{self, PrintedLine};
 
 use self::cells::FigureLine;
 use self::header::Header;
-use self::lines::PrintedLine;
 use self::table::Table;
 use crate::currency;
 use crate::filing::about::About;
@@ -31,7 +30,7 @@ fn is_unbroken(text: &str, lines: &[PrintedLine], table: &[FigureLine], next: us
     }
     let columns = header::columns(table.iter().flat_map(|it| &it.2));
     let breaks = |line: &PrintedLine| {
-        let (said, right) = (lines::text_of(text, &line.words), line.words[line.words.len() - 1].right);
+        let (said, right) = (printed::text_of(text, &line.words), line.words[line.words.len() - 1].right);
         let is_dated = said.split([' ', ',']).any(|word| crate::words::year(word).is_some());
         let is_in_the_way = right > (columns[0].left + columns[0].right) / 2.0 && !lines[last].is_flat;
         statement::titled(&said).is_some()
@@ -45,7 +44,7 @@ fn is_unbroken(text: &str, lines: &[PrintedLine], table: &[FigureLine], next: us
 
 /// The currency that is named just under the title of a statement.
 fn currency_of_statements(text: &str, lines: &[PrintedLine]) -> Option<Currency> {
-    let said = |line: &PrintedLine| lines::text_of(text, &line.words);
+    let said = |line: &PrintedLine| printed::text_of(text, &line.words);
     lines.windows(3).find_map(|run| {
         let has_note = run[1..].iter().any(|it| text[it.words[0].span.range()].starts_with('('));
         has_note.then(|| statement::titled(&said(&run[0])))??;
@@ -55,7 +54,7 @@ fn currency_of_statements(text: &str, lines: &[PrintedLine]) -> Option<Currency>
 
 /// The tables, and the currency of the filing as a whole.
 pub(crate) fn find(document: &Document, about: &About) -> (Vec<Table>, Currency) {
-    let (text, lines) = (document.source.text(), lines::lines(document));
+    let (text, lines) = (document.source.text(), printed::lines(document, number::is_figure));
     let currency = currency::of_filing(document, || currency_of_statements(text, &lines));
     let mut groups: Vec<Vec<FigureLine>> = Vec::new();
     for (at, line) in lines.iter().enumerate() {

@@ -13,11 +13,7 @@ pub(super) fn number(word: &str) -> Option<Decimal> {
     if digits.is_empty() {
         return (!bare.is_empty()).then_some(Decimal::ZERO);
     }
-    let is_grouped = digits.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
-    let is_plain = digits.len() < 20
-        && !digits.ends_with('.')
-        && digits.bytes().all(|it| it.is_ascii_digit() || b",.".contains(&it));
-    let number: Decimal = (is_grouped && is_plain).then(|| digits.replace(',', "").parse().ok())??;
+    let number = affiant_core::in_english(digits)?;
     Some(if word.contains('(') || digits.len() < bare.len() { -number } else { number })
 }
 

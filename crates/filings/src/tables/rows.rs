@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 use affiant_core::date::{self, DateOrder};
 use affiant_core::money::Currency;
 use affiant_document::Document;
+use affiant_layout::printed::{PrintedLine, text_of};
 use regex::Regex;
 use rust_decimal::Decimal;
 
 use super::cells::{FigureLine, PrintedNumber};
 use super::header::{self, Header, undated};
-use super::lines::{PrintedLine, text_of};
 use super::table::{FigureCell, Row};
 use crate::amount::{Amount, Unit};
 use crate::filing::about::About;
@@ -23,9 +23,8 @@ static NO_YEAR: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)(?-u:\b)(change|vs?|versus|increase|decrease|variance|growth|quarters?|q[1-4]|(three|six|nine|[369]) months|1[2346] weeks)(?-u:\b)",
     )
 });
-static MONTH_DAY: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? [0-9]{1,2}(?-u:\b)")
-});
+static MONTH_DAY: LazyLock<Regex> =
+    LazyLock::new(|| regex(&(affiant_core::date::month_shape() + r"\.? [0-9]{1,2}(?-u:\b)")));
 const COUNTED: &str = "number membership member subscriber employee associate store carload unit transaction feet footage mile \
                        gallon count day hour owned leased";
 

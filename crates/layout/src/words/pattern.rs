@@ -4,30 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::matcher::{ANY_NUMBER, Element, WIDEST_GAP, sieve_bit, walk};
 use super::token::{Key, Token, key};
 use super::tokenize::keys;
-
-/// The most tokens that `...` passes over.
-const WIDEST_GAP: usize = 8;
-const ANY_NUMBER: Key = key("<number>");
-
-#[derive(Debug, Clone)]
-enum Element {
-    Start,
-    End,
-    Gap {
-        captures: bool,
-    },
-    /// Two capitals or digits in square brackets.
-    Code,
-    OneOf {
-        words: Vec<Key>,
-        phrases: Vec<Vec<Key>>,
-        optional: bool,
-        /// A bit for the first key of each choice, so that most words are turned away at once.
-        sieve: u64,
-    },
-}
 
 /// A match: which tokens, what they mean, and what `{...}` took.
 #[derive(Debug, Clone, PartialEq)]
@@ -55,11 +34,6 @@ pub struct Patterns<T = ()> {
 #[inline]
 fn sieve_slot(key: Key) -> usize {
     (key >> 20) as usize % 32
-}
-
-#[inline]
-fn sieve_bit(key: Key) -> u64 {
-    1 << ((key >> 32) % 64)
 }
 
 impl<T> Default for Patterns<T> {
@@ -115,62 +89,9 @@ fn element(written: &str) -> Result<Element, String> {
                     }
                 }
             }
-            phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
-            let firsts = words.iter().chain(phrases.iter().map(|phrase| &phrase[0]));
-            let sieve = firsts
-                .fold(0, |sieve, &key| sieve | if key == ANY_NUMBER { u64::MAX } else { sieve_bit(key) });
-            Element::OneOf { words, phrases, optional: choice.is_some(), sieve }
+            Element::one_of(words, phrases, choice.is_some())
         }
     })
-}
-
-fn fits(wanted: Key, token: &Token) -> bool {
-    wanted == token.key || (wanted == ANY_NUMBER && token.is_number())
-}
-
-/// Where a match of `elements` from `at` ends.
-fn walk(
-    elements: &[Element],
-    tokens: &[Token],
-    at: usize,
-    captured: &mut Option<Range<usize>>,
-) -> Option<usize> {
-    let Some((first, rest)) = elements.split_first() else { return Some(at) };
-    match first {
-        Element::Start => {
-            (!tokens[..at].iter().any(Token::is_content)).then(|| walk(rest, tokens, at, captured))?
-        }
-        Element::End => (!tokens[at..].iter().any(Token::is_content)).then_some(at),
-        Element::Gap { captures } => (at + usize::from(*captures)..=tokens.len().min(at + WIDEST_GAP))
-            .find_map(|next| {
-                let end = walk(rest, tokens, next, captured)?;
-                if *captures {
-                    *captured = Some(at..next);
-                }
-                Some(end)
-            }),
-        Element::Code => {
-            let is_code = matches!(&tokens[at..], [open, code, close, ..] if open.text == "[" && code.text.len() == 2 && close.text == "]");
-            is_code.then(|| walk(rest, tokens, at + 3, captured))?
-        }
-        Element::OneOf { words, phrases, optional, sieve } => {
-            let here = &tokens[at..];
-            if here.first().is_none_or(|token| sieve & sieve_bit(token.key) == 0) {
-                return optional.then(|| walk(rest, tokens, at, captured))?;
-            }
-            let long = phrases.iter().filter(|phrase| {
-                phrase.len() <= here.len() && phrase.iter().zip(here).all(|(&key, token)| fits(key, token))
-            });
-            let single = here.first().is_some_and(|token| {
-                words.contains(&token.key) || (token.is_number() && words.contains(&ANY_NUMBER))
-            });
-            if phrases.is_empty() && !optional {
-                return single.then(|| walk(rest, tokens, at + 1, captured))?;
-            }
-            let lengths = long.map(Vec::len).chain(single.then_some(1)).chain(optional.then_some(0));
-            lengths.into_iter().find_map(|length| walk(rest, tokens, at + length, captured))
-        }
-    }
 }
 
 impl<T: Copy> Patterns<T> {

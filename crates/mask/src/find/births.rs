@@ -8,6 +8,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use affiant_core::Span;
 use affiant_core::date::DateOrder;
+use affiant_core::date::is_month as names_month;
 
 use super::detection::Detection;
 use crate::flat::{Flat, Grid};
@@ -156,7 +157,7 @@ impl Births<'_> {
     /// A day and month, a month and year, a date in words, or a year that follows its cue at once.
     fn partial_date(&self, cue: usize, start: usize) -> Option<Range<usize>> {
         let text = self.text;
-        let is_month = |word: &Word| WORDS.months.has(&word.key);
+        let is_month = |word: &Word| names_month(&word.key);
         let is_number = |word: &Word| {
             word.has_digit() && word.key.len() <= 4 || word.key.split('-').all(|part| WORDS.days.has(part))
         };
@@ -228,11 +229,11 @@ impl Births<'_> {
     /// A cell's lines that hold only numbers and months: a date that is partial, boxed or oddly written.
     fn loose_dates(&self, cell: Span, fewest_digits: usize) -> Vec<Span> {
         let is_part =
-            |word: &Word| word.is_mark() || word.has_digit() || word.is("xx") || WORDS.months.has(&word.key);
+            |word: &Word| word.is_mark() || word.has_digit() || word.is("xx") || names_month(&word.key);
         let lines = self.words(cell).chunk_by(|_, next| next.gap != Gap::Line && !next.is("("));
         let date = |line: &[Word]| {
             let digits = line.iter().flat_map(|word| word.key.bytes()).filter(u8::is_ascii_digit).count();
-            let has_month = line.iter().any(|word| WORDS.months.has(&word.key));
+            let has_month = line.iter().any(|word| names_month(&word.key));
             let (first, last) =
                 (line.iter().find(|it| !it.is_mark())?, line.iter().rfind(|it| !it.is_mark())?);
             let is_amount = line.iter().any(|word| word.is_figure);

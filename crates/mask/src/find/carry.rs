@@ -1,13 +1,15 @@
 //! Carries what was found once to its other mentions in the pack.
 
 use affiant_core::date::{Date, DateOrder, Written};
+use affiant_core::person::Name;
+use affiant_core::person::is_particle;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::detection::Detection;
 use super::names;
 use crate::kind::Kind;
 use crate::lists::WORDS;
-use crate::people::Name;
+use crate::people::name_at;
 use crate::text::{Gap, Text, Word, squash};
 
 /// A shorter value could be anything elsewhere.
@@ -35,7 +37,7 @@ impl Known {
             let written = &text.text[find.span.range()];
             match find.kind {
                 Kind::Person => {
-                    let name = Name::at(text, find.span);
+                    let name = name_at(text, find.span);
                     for word in name.words().filter(|word| word.chars().count() > 1) {
                         let names = self.names.entry(word.to_owned()).or_default();
                         if !names.contains(&name) {
@@ -107,10 +109,9 @@ impl Known {
         let is_alike = |other: &Word| having(other).is_some() && (other.is_capital || !word.is_capital);
         let words = names::widen(text, at, is_alike);
         let span = text.span(words.clone());
-        let mention = Name::at(text, span);
+        let mention = name_at(text, span);
         let is_full = mention.words().count() > 1 && names.iter().any(|name| mention.spells(name));
-        let is_distinct =
-            !WORDS.everyday.has(&word.key) && !WORDS.particles.has(&word.key) && !word.is_common();
+        let is_distinct = !WORDS.everyday.has(&word.key) && !is_particle(&word.key) && !word.is_common();
         let is_likely = word.is_capital
             || (!word.is_ordinary
                 && !word.key.contains('-')

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use affiant_core::Span;
+use affiant_document::ends_label;
 
 use super::detection::Detection;
 use super::{cues, names};
@@ -24,7 +25,9 @@ pub(super) fn find(flat: &Flat, text: &Text) -> Vec<Detection> {
     let lines = text.lines();
     for (index, line) in lines.iter().enumerate() {
         let mut start = line.start;
-        for colon in line.clone().filter(|&at| text.words[at].is(":")) {
+        let is_colon =
+            |&at: &usize| text.words[at].is(":") && ends_label(text.text, text.words[at].span.start);
+        for colon in line.clone().filter(is_colon) {
             // Another value may stand before the label, as in "Ref: 12 Name: ...".
             let shortened = (colon.saturating_sub(2).max(start + 1)..colon)
                 .filter(|&at| start > line.start && text.words[at].is_capital);

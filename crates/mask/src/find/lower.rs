@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use affiant_core::person::is_particle;
+
 use super::detection::Detection;
 use crate::kind::Kind;
+use crate::lists::is_title;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Odds, Text, Word};
 
@@ -29,7 +32,7 @@ pub(crate) fn candidates(text: &Text, line: Range<usize>) -> Vec<Range<usize>> {
             // "will" and "may" follow a name more often than they end one.
             if is_name(word) && !(at > start && WORDS.modals.has(&word.key)) {
                 end = at + 1;
-            } else if !(is_initial || is_dot || word.is_lower && WORDS.particles.has(&word.key)) {
+            } else if !(is_initial || is_dot || word.is_lower && is_particle(&word.key)) {
                 break;
             }
             at += 1;
@@ -60,7 +63,7 @@ fn introducer(text: &Text, at: usize) -> Option<usize> {
 fn is_titled(text: &Text, at: usize) -> bool {
     introducer(text, at).is_some_and(|at| {
         let key = &text.words[at].key;
-        WORDS.is_title(key) && (key.len() <= 3 || key == "cllr" || key == "prof")
+        is_title(key) && (key.len() <= 3 || key == "cllr" || key == "prof")
     })
 }
 

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use affiant_core::person::{is_generation, is_particle};
+
 use super::bodies::is_body_word;
 use super::detection::Detection;
 use super::lower;
 use crate::kind::Kind;
+use crate::lists::is_title;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text, Word};
 
@@ -30,7 +33,7 @@ pub(super) fn find(text: &Text) -> Vec<Detection> {
         let unless_body = |start: usize| {
             text.next(start).and(run(text, start)).filter(|name| !text.words[name.start].in_body)
         };
-        if WORDS.is_title(&word.key) && (word.is_capital || word.key.len() <= 3) {
+        if is_title(&word.key) && (word.is_capital || word.key.len() <= 3) {
             // "Professor Emeritus", "Lord Mayor" and "Master Plan" have no name in them.
             let start = after(at + 1, ".");
             let is_name =
@@ -99,7 +102,7 @@ fn run(text: &Text, start: usize) -> Option<Range<usize>> {
             }
         } else if is_part(word) && !is_label {
             end = at + 1;
-        } else if !WORDS.particles.has(&word.key) {
+        } else if !is_particle(&word.key) {
             break;
         }
         at += 1;
@@ -112,7 +115,7 @@ pub(super) fn labelled(text: &Text, words: Range<usize>) -> Vec<Detection> {
     let (mut names, mut at) = (Vec::<Range<usize>>::new(), words.start);
     loop {
         while at < words.end
-            && (WORDS.is_title(&text.words[at].key)
+            && (is_title(&text.words[at].key)
                 || text.words[at].is_mark()
                 || (text.words[at].is("s") && text.next_is(at + 1, "/")))
         {
@@ -216,7 +219,7 @@ pub(super) fn widen(text: &Text, at: usize, joins: impl Fn(&Word) -> bool) -> Ra
     let is_between = |at: usize| {
         let word = &text.words[at];
         word.is_initial()
-            || WORDS.particles.has(&word.key)
+            || is_particle(&word.key)
             || (word.is(".")
                 && text.before(at).is_some_and(|word| {
                     word.is_letters()
@@ -232,20 +235,18 @@ pub(super) fn widen(text: &Text, at: usize, joins: impl Fn(&Word) -> bool) -> Ra
         left -= 1;
         // Not the letter of "Band C." or of a list.
         let is_lettering = text.before(left).is_some_and(|word| {
-            word.is_common() && word.is_capital && !WORDS.is_title(&word.key) && text.next_is(left + 1, ".")
+            word.is_common() && word.is_capital && !is_title(&word.key) && text.next_is(left + 1, ".")
         });
-        if joins(word)
-            || (word.is_initial() && !is_lettering)
-            || (WORDS.particles.has(&word.key) && word.is_capital)
+        if joins(word) || (word.is_initial() && !is_lettering) || (is_particle(&word.key) && word.is_capital)
         {
             name.start = left;
         }
     }
     while let Some(word) = text.next(right).filter(|word| {
-        right - at < LONGEST_NAME && (joins(word) || is_between(right) || WORDS.generations.has(&word.key))
+        right - at < LONGEST_NAME && (joins(word) || is_between(right) || is_generation(&word.key))
     }) {
         right += 1;
-        if joins(word) || WORDS.generations.has(&word.key) {
+        if joins(word) || is_generation(&word.key) {
             name.end = right;
         }
     }

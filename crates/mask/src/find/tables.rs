@@ -9,6 +9,7 @@ use super::labels::{kind, values};
 use super::lower;
 use crate::flat::Grid;
 use crate::kind::Kind;
+use crate::lists::is_title;
 use crate::lists::{LABELS, WORDS};
 use crate::text::{Gap, Text, Word};
 
@@ -70,7 +71,7 @@ pub(super) fn find(text: &Text, grid: &Grid) -> Vec<Detection> {
         };
         let kinds: Vec<Option<Kind>> = (0..row.len()).map(label_at).collect();
         let has_titled_name = row.iter().any(|&cell| {
-            matches!(words(text, cell), [title, .., last] if WORDS.is_title(&title.key) && last.is_proper() && !last.is_ordinary)
+            matches!(words(text, cell), [title, .., last] if is_title(&title.key) && last.is_proper() && !last.is_ordinary)
         });
         // As in "Name | Ada Quill | Staff number | 40112".
         let has_labelled_number = (1..row.len()).any(|at| {
@@ -104,7 +105,7 @@ pub(super) fn find(text: &Text, grid: &Grid) -> Vec<Detection> {
                 !matches!(kind, Kind::Person | Kind::Address | Kind::Place)
                     || words
                         .iter()
-                        .any(|word| word.has_digit() || word.odds.person > 0.5 || WORDS.is_title(&word.key))
+                        .any(|word| word.has_digit() || word.odds.person > 0.5 || is_title(&word.key))
             };
             let beside = label
                 .filter(|&kind| {

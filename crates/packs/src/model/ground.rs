@@ -2,17 +2,17 @@
 
 use affiant_core::{Span, Warning};
 use affiant_grounding::Quotes;
+use affiant_layout::Text;
+use affiant_layout::rows::Cell;
 use serde::Deserialize;
 
 use super::Mode;
 use crate::person::Person;
-use crate::read::rows::Cell;
 use crate::read::{Candidate, Gap, Rank, Reading};
 use crate::record::Unstated;
 use crate::schema::Rules;
 use crate::schema::file::Type;
 use crate::schema::pattern::{Label, any};
-use crate::text::Text;
 use crate::typed::TypedDocument;
 use crate::value::{self, ParsedValue};
 

@@ -1,10 +1,11 @@
 //! Mends a table's columns before it is read: parts two that nearly touch, and drops those that are not the price.
 
 use affiant_core::Place;
+use affiant_layout::Text;
+use affiant_layout::rows::{Cell, Row};
 
 use super::Reader;
-use super::rows::{Cell, Row, has_figure};
-use crate::text::Text;
+use super::figure::has_figure;
 
 /// Words whose left edges are this close, as a share of the page, start one column.
 const FLUSH: f32 = 0.002;

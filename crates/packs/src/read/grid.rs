@@ -1,11 +1,13 @@
 //! Grids: rows that each have a label, and a value for each of several columns or people.
 
+use affiant_layout::Text;
+use affiant_layout::rows::{Cell, Row};
+
 use super::Reader;
-use super::rows::{Cell, Row, has_figure};
+use super::figure::has_figure;
 use crate::person::Person;
 use crate::schema::Field;
 use crate::schema::pattern::Label;
-use crate::text::Text;
 
 /// What earlier rows of a table say about its columns.
 #[derive(Default)]

@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 
+use affiant_layout::Text;
+use affiant_layout::rows::{Cell, Row};
+
 use super::Reader;
-use super::rows::{Cell, Row, has_figure};
+use super::figure::has_figure;
 use crate::person::Person;
-use crate::text::Text;
 
 impl Reader<'_> {
     /// Whether a row is all labels, whose values stand below them.

@@ -1,10 +1,12 @@
 //! Labels and values that share one paragraph.
 
+use affiant_document::ends_label;
+use affiant_layout::Text;
+use affiant_layout::rows::style_at;
+
 use super::Reader;
-use super::rows::style_at;
 use crate::person::Person;
 use crate::sums::sums;
-use crate::text::Text;
 
 /// A label with no colon after it has at most this many words.
 const LONGEST_BARE_LABEL: usize = 7;
@@ -19,18 +21,7 @@ fn starts(text: &Text) -> impl DoubleEndedIterator<Item = usize> + Clone {
 
 /// The end of each label, by its colon, question mark or dot leader.
 fn separators(text: &Text) -> Vec<usize> {
-    let string = &text.string;
-    let is_separator = |&(at, mark): &(usize, &str)| match mark {
-        "." => {
-            string[at..].starts_with("...") && !string[..at].ends_with('.')
-                || string[at..].starts_with(". . .") && !string[..at].ends_with(". ")
-        }
-        _ => {
-            !string[at + 1..].starts_with(|c: char| c.is_ascii_digit() || c == '/')
-                || !string[..at].ends_with(|c: char| c.is_ascii_digit() || c == 's')
-        }
-    };
-    string.match_indices([':', '?', '.']).filter(is_separator).map(|(at, _)| at).collect()
+    text.string.char_indices().map(|it| it.0).filter(|&at| ends_label(&text.string, at)).collect()
 }
 
 impl Reader<'_> {

@@ -1,16 +1,17 @@
 //! Pairs labels with values across cells: beside them or below.
 
 use affiant_document::Style;
+use affiant_layout::Text;
+use affiant_layout::rows::{Cell, Row};
 
 use super::Reader;
+use super::figure::has_figure;
 use super::grid::Columns;
-use super::rows::{Cell, Row, has_figure};
 use crate::person::Person;
 use crate::schema::Field;
 use crate::schema::file::Type;
 use crate::schema::pattern::{Label, any};
 use crate::sums::sums;
-use crate::text::Text;
 use crate::value;
 
 /// A row of one cell with no more words than this may be a heading.
@@ -19,7 +20,7 @@ const LONGEST_HEADING: usize = 8;
 impl Reader<'_> {
     pub(super) fn labels(&self, cell: &Cell) -> bool {
         let is_reply = ["Not ", "Yes", "None"].iter().any(|it| cell.text.string.starts_with(it))
-            || ["Ltd", "Limited", "plc"].iter().any(|it| cell.text.string.ends_with(it));
+            || cell.text.string.rsplit_once(' ').is_some_and(|it| affiant_core::name::is_closing_form(it.1));
         let is_long = cell.text.word_count() > 9
             && cell.style.is_empty()
             && !cell.text.string.contains('?')

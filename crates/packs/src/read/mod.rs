@@ -1,24 +1,25 @@
 //! Finds the values in one document, by the schema's labels and sentences.
 
 mod columns;
+mod figure;
 mod grid;
 mod header;
 mod inline;
 mod layout;
-pub(crate) mod rows;
 mod stacks;
 
 use affiant_core::date::{self, Date, DateOrder};
+use affiant_core::person::Likeness;
 use affiant_document::Document;
+use affiant_layout::Text;
+use affiant_layout::rows::Row;
 
-use self::rows::Row;
 use crate::person::Person;
 use crate::record::Unstated;
 use crate::schema::file::{Compare, Type};
 use crate::schema::pattern::{Label, any};
 use crate::schema::{Field, Rules};
 use crate::sums::sums;
-use crate::text::Text;
 use crate::value::{self, ParsedValue};
 
 /// A label with more words than this is a sentence.
@@ -89,7 +90,7 @@ impl Reading {
     /// The member who is this person, if just one can be.
     pub(crate) fn member_like(&self, person: &Person) -> Option<usize> {
         let likeness = |at: &usize| self.members[*at].person.likeness(person);
-        let best = (0..self.members.len()).max_by_key(likeness).filter(|at| likeness(at) > 0)?;
+        let best = (0..self.members.len()).max_by_key(likeness).filter(|at| likeness(at) > Likeness::None)?;
         ((0..self.members.len()).filter(|at| likeness(at) == likeness(&best)).count() == 1).then_some(best)
     }
 
@@ -99,7 +100,7 @@ impl Reading {
         // Two entries in the list are two people, unless their names are the same in full.
         let is_same = |at: &usize| {
             !(is_listed && self.members[*at].listed.is_some())
-                || self.members[*at].person.likeness(&person) >= 3
+                || self.members[*at].person.likeness(&person) >= Likeness::Ends
         };
         let Some(at) = self.member_like(&person).filter(is_same) else {
             self.members.push(Member { person, listed: place });
@@ -107,12 +108,13 @@ impl Reading {
         };
         let member = &mut self.members[at];
         if member.listed.is_none() && is_listed {
-            let fuller =
-                if person.likeness(&member.person) < 3 && member.person.name.len() > person.name.len() {
-                    member.person.clone()
-                } else {
-                    person
-                };
+            let fuller = if person.likeness(&member.person) < Likeness::Ends
+                && member.person.name.len() > person.name.len()
+            {
+                member.person.clone()
+            } else {
+                person
+            };
             *member = Member { person: fuller, listed: place };
         }
         at
@@ -213,7 +215,7 @@ impl Reader<'_> {
     }
 
     fn is_title(&self, text: &Text) -> bool {
-        let words = crate::text::words(&text.string);
+        let words = crate::words::words(&text.string);
         let mut titles = self.rules.types.iter().filter(|it| it.supplies).flat_map(|it| &it.titles);
         titles.any(|title| title.is_match(&words))
     }
@@ -250,7 +252,7 @@ impl Reader<'_> {
             && !text.string.contains("may also")
         {
             let first = self.out.members.first().map(|member| member.person.clone());
-            let is_named = |first: &Person| people.iter().any(|it| it.likeness(first) > 0);
+            let is_named = |first: &Person| people.iter().any(|it| it.likeness(first) > Likeness::None);
             people.splice(..0, first.filter(|first| !is_named(first)).into_iter().collect::<Vec<_>>());
         }
         let (count, mut last) = (people.len(), None);

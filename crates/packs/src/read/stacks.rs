@@ -1,11 +1,11 @@
 //! Parts rows that the page's layout ran together, which only a knowledge of the labels can tell.
 
 use affiant_document::Style;
+use affiant_layout::Text;
+use affiant_layout::rows::{Cell, Row, is_level, printed_lines, style_at};
 
 use super::Reader;
-use super::rows::{Cell, Row, is_level, printed_lines, style_at};
 use crate::person::Person;
-use crate::text::Text;
 
 /// A paragraph under a label with more words than this is a note.
 const SHORTEST_NOTE: usize = 7;
@@ -19,9 +19,12 @@ fn is_open(line: &Text) -> bool {
 
 /// Whether the words show that a line is the rest of the one above.
 fn runs_on(line: &Text, next: &Text) -> bool {
-    const COMPANY_ENDS: [&str; 9] =
-        ["insurance", "assurance", "underwriting", "mutual", "company", "society", "limited", "ltd", "plc"];
-    let is_company_end = |word: &str| COMPANY_ENDS.iter().any(|it| it.eq_ignore_ascii_case(word));
+    const COMPANY_ENDS: [&str; 6] =
+        ["insurance", "assurance", "underwriting", "mutual", "company", "society"];
+    let is_company_end = |word: &str| {
+        affiant_core::name::is_closing_form(word)
+            || COMPANY_ENDS.iter().any(|it| it.eq_ignore_ascii_case(word))
+    };
     let last = next.string.rsplit(' ').next().unwrap_or_default();
     let ends_a_name = next.string.split(' ').all(is_company_end) && !last.ends_with("ance");
 

@@ -96,7 +96,7 @@ impl Rules {
         let numbered = affiant_document::marker(text).filter(|it| {
             it.word.is_empty() && it.closer != ' ' && text.len() > it.length + 3 && !text.starts_with("D.O")
         });
-        let folded = crate::text::words(&text[numbered.map_or(0, |marker| marker.length)..]);
+        let folded = crate::words::words(&text[numbered.map_or(0, |marker| marker.length)..]);
         let mut words =
             folded.split(' ').filter(|word| !self.filler.iter().any(|filler| filler == word)).peekable();
         // A clause's number is no part of its label.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use affiant_core::{date, money};
 use regex::{Regex, RegexBuilder};
 
 use super::file::Written;
@@ -9,21 +10,12 @@ use super::file::Written;
 /// The byte at which a mistake stands, and what it is.
 pub(super) type Mistake = (usize, String);
 
-const MONTH: &str = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
 /// Later ones may use earlier ones. A `{name}` is written out before the expression is compiled.
-const MACROS: [(&str, &str); 7] = [
+const MACROS: [(&str, &str); 5] = [
     ("moment", r"(?:{time},? (?:on )?)?{date}(?:,? (?:at |\()?{time}\)?)?"),
     (
         "time",
         r"(?:\d\d?[:.]\d\d(?::\d\d)? ?(?:[ap]\.?m\.?|hrs|hours)?|\d{4} ?(?:hrs|hours)|\d\d? ?[ap]\.?m\.?|(?:12 )?(?:noon|midday|midnight))",
-    ),
-    (
-        "date",
-        r"(?:[a-z]{3,6}day,? |(?:mon|tue|wed|thu|fri|sat|sun),? )?(?:the )?(?:\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d-\d\d|\d\d?(?:st|nd|rd|th)?[- ]?(?:of |day of )?{month}[-,. ]*\d{2,4}|{month} \d\d?(?:st|nd|rd|th)?,? \d{4})",
-    ),
-    (
-        "money",
-        r"[-−]?(?:[£$€]|(?-i:GBP|EUR|USD) ?)[-−]?\d(?-i:(?:[\d,OlISB]*[\dO])?(?:\.[\dO]{2,3})?(?: ?CR\b)?)",
     ),
     (
         "count",
@@ -40,12 +32,12 @@ pub(super) struct Compiler<'a>(pub(super) &'a BTreeMap<String, String>);
 
 impl Compiler<'_> {
     fn compile(&self, source: &str, at: &Written) -> Result<Regex, Mistake> {
-        let macros = self
-            .0
-            .iter()
-            .map(|(name, text)| (name.as_str(), text.as_str()))
-            .chain(MACROS)
-            .chain([("month", MONTH)]);
+        let (date, month) = (date::shape(), date::month_shape());
+        let macros = self.0.iter().map(|(name, text)| (name.as_str(), text.as_str())).chain(MACROS).chain([
+            ("date", &*date),
+            ("month", &*month),
+            ("money", money::SHAPE),
+        ]);
         let source = macros.fold(source.to_owned(), |source, (name, text)| {
             source.replace(&format!("{{{name}}}"), &format!("(?:{text})"))
         });

@@ -1,7 +1,10 @@
 //! How far an address reaches on each side of its core.
 
+use affiant_core::person::is_particle;
+
 use crate::find::bodies::is_body_word;
 use crate::lists::WORDS;
+use crate::lists::is_title;
 use crate::text::{Gap, Text, Word};
 
 const LONGEST_ADDRESS: usize = 40;
@@ -13,8 +16,7 @@ const LONGEST_TAIL: usize = 14;
 pub(super) fn is_part(text: &Text, at: usize) -> bool {
     let word = &text.words[at];
     let key = &*word.key;
-    let leads_on =
-        || text.next(at + 1).is_some_and(|next| next.is_proper() || WORDS.particles.has(&next.key));
+    let leads_on = || text.next(at + 1).is_some_and(|next| next.is_proper() || is_particle(&next.key));
     let leads_to_number = || (at + 1..at + 3).any(|at| text.next(at).is_some() && is_number(text, at));
     match () {
         () if text.next_is(at + 1, ":") || word.is_figure || (is_body_word(word) && key.len() > 2) => false,
@@ -23,10 +25,10 @@ pub(super) fn is_part(text: &Text, at: usize) -> bool {
         () if WORDS.units.has(key) => leads_to_number(),
         () if word.is_capital => {
             !word.is_common()
-                || (key.len() > 2 || word.odds.place > 0.5) && leads_on() && !WORDS.is_title(key)
+                || (key.len() > 2 || word.odds.place > 0.5) && leads_on() && !is_title(key)
                 || key.len() == 2 && leads_to_number()
         }
-        () if WORDS.particles.has(key) || ["upon", "under"].contains(&key) => leads_on(),
+        () if is_particle(key) || ["upon", "under"].contains(&key) => leads_on(),
         () => {
             !word.is_common()
                 && (word.odds.place > 0.5

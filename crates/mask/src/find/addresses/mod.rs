@@ -5,6 +5,8 @@ mod junctions;
 
 use std::ops::Range;
 
+use affiant_core::person::is_particle;
+
 use self::extent::{end, is_number, is_part, part_end, start};
 use super::detection::Detection;
 use crate::kind::Kind;
@@ -113,7 +115,7 @@ fn core(text: &Text, at: usize) -> Option<Range<usize>> {
         let is_street = WORDS.street_endings.ends(key) && !word.is_ordinary;
         let is_last_word = WORDS.streets_after.has(key) && text.before(at).is_some_and(Word::is_proper);
         // An unknown name beside a number, with more to show that it is an address.
-        let name = at - name_before(&|it| it.is_proper() || WORDS.particles.has(&it.key));
+        let name = at - name_before(&|it| it.is_proper() || is_particle(&it.key));
         let is_numbered_twice = text.before(name).is_some() && is_number(text, name - 1) && !word.is_ordinary;
         let is_place = word.odds.place > 0.5 && !text.words[after].is_year();
         if is_street

@@ -3,37 +3,41 @@
 use affiant_core::{Place, Span};
 use affiant_document::{Block, Document, Format, Paragraph};
 
-use super::number::is_figure;
-
 /// A gap of more than this share of a word's height parts two phrases.
 const WIDE_GAP: f32 = 0.55;
 
-/// Its edges are in the units of its format: points, characters or columns.
+/// A word. Its edges are in the units of its format: points, characters or columns.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Word {
-    pub(super) span: Span,
-    pub(super) left: f32,
-    pub(super) right: f32,
+pub struct Word {
+    /// Where it is written.
+    pub span: Span,
+    /// Its left edge.
+    pub left: f32,
+    /// Its right edge.
+    pub right: f32,
     /// Whether it opens a phrase.
-    pub(super) is_apart: bool,
+    pub is_apart: bool,
 }
 
+/// The words that stand level with each other.
 #[derive(Debug, Clone, Default)]
-pub(super) struct PrintedLine {
+pub struct PrintedLine {
     /// There is at least one.
-    pub(super) words: Vec<Word>,
+    pub words: Vec<Word>,
     /// Whether its words' edges say nothing, as in a table that was flattened to single spaces.
-    pub(super) is_flat: bool,
+    pub is_flat: bool,
     /// Lines of different blocks are in different tables.
-    pub(super) block: usize,
+    pub block: usize,
 }
 
-pub(super) fn text_of(text: &str, words: &[Word]) -> String {
+/// Some words with a space between each two.
+pub fn text_of(text: &str, words: &[Word]) -> String {
     words.iter().map(|word| &text[word.span.range()]).collect::<Vec<_>>().join(" ")
 }
 
 impl PrintedLine {
-    pub(super) fn phrases(&self) -> impl Iterator<Item = &[Word]> {
+    /// Its words, parted at each wide gap.
+    pub fn phrases(&self) -> impl Iterator<Item = &[Word]> {
         self.words.chunk_by(|_, next| !next.is_apart)
     }
 }
@@ -86,7 +90,7 @@ fn typed(text: &str, span: Span) -> PrintedLine {
     PrintedLine { words, is_flat, block: 0 }
 }
 
-fn marked_up(document: &Document) -> Vec<PrintedLine> {
+fn marked_up(document: &Document, is_figure: fn(&str) -> bool) -> Vec<PrintedLine> {
     let text = document.source.text();
     let words = |paragraphs: &[Paragraph], left: f32, right: f32| {
         let spans = paragraphs.iter().flat_map(|it| &it.spans).flat_map(|&span| split(text, span));
@@ -126,7 +130,8 @@ fn marked_up(document: &Document) -> Vec<PrintedLine> {
     lines
 }
 
-pub(super) fn lines(document: &Document) -> Vec<PrintedLine> {
+/// A document's lines. A table's cell that `is_figure` is one column wide, whatever empty cells follow it.
+pub fn lines(document: &Document, is_figure: fn(&str) -> bool) -> Vec<PrintedLine> {
     let text = document.source.text();
     let mut lines = match document.format {
         _ if !document.pages.is_empty() => printed(document),
@@ -136,7 +141,7 @@ pub(super) fn lines(document: &Document) -> Vec<PrintedLine> {
                 .scan(0, |at, line| Some(Span::new(std::mem::replace(at, *at + line.len()), *at)));
             starts.map(|span| typed(text, span)).collect()
         }
-        _ => marked_up(document),
+        _ => marked_up(document, is_figure),
     };
     let is_leader =
         |word: &Word| word.span.len() > 2 && text[word.span.range()].bytes().all(|it| b".-=_".contains(&it));

@@ -1,39 +1,45 @@
 //! A document as rows of cells, whatever its layout was. A paragraph is a row of one.
 
-use affiant_core::{BBox, Place, Span, date};
+use affiant_core::{BBox, Place, Span};
 use affiant_document::{Block, Document, Kind, Paragraph, Style};
 
-use crate::sums::sums;
 use crate::text::Text;
 
 /// Edges closer than this, as a share of the page, are in line.
 const IN_LINE: f32 = 0.008;
 
+/// A cell that holds something.
 #[derive(Debug, Clone)]
-pub(crate) struct Cell {
+pub struct Cell {
     /// Its paragraphs. There is at least one.
-    pub(crate) lines: Vec<Text>,
-    pub(crate) text: Text,
-    pub(crate) column: usize,
+    pub lines: Vec<Text>,
+    /// All its words.
+    pub text: Text,
+    /// Its column in its table.
+    pub column: usize,
     /// Left, top, right and bottom, on a page.
-    pub(crate) edges: Option<[f32; 4]>,
-    pub(crate) style: Style,
+    pub edges: Option<[f32; 4]>,
+    /// How its first word is set.
+    pub style: Style,
 }
 
+/// A row of a table, or a paragraph.
 #[derive(Debug, Clone)]
-pub(crate) struct Row {
+pub struct Row {
     /// Only those that hold something, so there is at least one.
-    pub(crate) cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
     /// Which block it comes from.
-    pub(crate) block: usize,
-    pub(crate) is_table: bool,
-    pub(crate) heading: Option<u8>,
+    pub block: usize,
+    /// Whether that block is a table.
+    pub is_table: bool,
+    /// Its level, if it is a heading.
+    pub heading: Option<u8>,
     /// From 1; 1 where the format has no pages.
-    pub(crate) page: u32,
+    pub page: u32,
 }
 
 /// How the text at an offset is set.
-pub(crate) fn style_at(document: &Document, at: usize) -> Style {
+pub fn style_at(document: &Document, at: usize) -> Style {
     let marks = document.marks_in(Span::new(at, at + 1));
     marks.first().map_or(Style::empty(), |mark| mark.style & (Style::BOLD | Style::SMALL | Style::ITALIC))
 }
@@ -44,7 +50,8 @@ fn edges(document: &Document, text: &Text) -> Option<[f32; 4]> {
 }
 
 impl Cell {
-    pub(crate) fn new(document: &Document, column: usize, lines: Vec<Text>) -> Option<Self> {
+    /// A cell of these paragraphs, unless they are empty.
+    pub fn new(document: &Document, column: usize, lines: Vec<Text>) -> Option<Self> {
         let text = Text::join(&lines);
         Some(Self {
             style: style_at(document, text.origin(0)?),
@@ -56,7 +63,7 @@ impl Cell {
     }
 
     /// How far out of line another cell is with this one, if it can be in the same column.
-    pub(crate) fn offset(&self, other: &Self) -> Option<f32> {
+    pub fn offset(&self, other: &Self) -> Option<f32> {
         match self.edges.zip(other.edges) {
             Some(([left, _, right, _], [start, _, end, _])) => {
                 (start < right && left < end).then(|| (left - start).abs().min((right - end).abs()))
@@ -66,11 +73,7 @@ impl Cell {
     }
 
     /// The cells that stand under this one on its page, the nearest first. Other columns' rows may come between.
-    pub(crate) fn column_below<'r>(
-        &self,
-        page: u32,
-        below: &'r [Row],
-    ) -> impl Iterator<Item = (&'r Row, &'r Cell)> {
+    pub fn column_below<'r>(&self, page: u32, below: &'r [Row]) -> impl Iterator<Item = (&'r Row, &'r Cell)> {
         /// No value is further below its label than this many rows.
         const REACH: usize = 8;
         let own = self.clone();
@@ -86,7 +89,7 @@ impl Cell {
 
 impl Row {
     /// The cell that stands under or over another row's.
-    pub(crate) fn in_line(&self, cell: &Cell, row: &Row) -> Option<&Cell> {
+    pub fn in_line(&self, cell: &Cell, row: &Row) -> Option<&Cell> {
         let same = self.cells.iter().find(|it| self.block == row.block && it.column == cell.column);
         let near = self
             .cells
@@ -96,12 +99,13 @@ impl Row {
         same.or(near.map(|(it, _)| it))
     }
 
-    pub(crate) fn text(&self) -> Text {
+    /// All its words.
+    pub fn text(&self) -> Text {
         Text::join(self.cells.iter().map(|cell| &cell.text))
     }
 
     /// The row as several, each starting at one of these heights on the page.
-    pub(crate) fn cut(&self, document: &Document, tops: &[f32]) -> Vec<Self> {
+    pub fn cut(&self, document: &Document, tops: &[f32]) -> Vec<Self> {
         let part = |cell: &Cell, at: usize| {
             let is_here = |top: f32| tops.partition_point(|&start| start - IN_LINE <= top).max(1) == at + 1;
             let own = |line: &Text| {
@@ -117,12 +121,13 @@ impl Row {
     }
 }
 
-pub(crate) fn is_level(one: f32, other: f32) -> bool {
+/// Whether two edges on a page are in line.
+pub fn is_level(one: f32, other: f32) -> bool {
     (one - other).abs() < IN_LINE
 }
 
 /// A text line by line as it is printed, each with its top. There are none in a format without pages.
-pub(crate) fn printed_lines(document: &Document, text: &Text) -> Vec<(f32, Text)> {
+pub fn printed_lines(document: &Document, text: &Text) -> Vec<(f32, Text)> {
     let words: Vec<_> =
         text.spans(&document.source).into_iter().flat_map(|span| document.source.places(span)).collect();
     let lines = words.chunk_by(|one, next| is_level(one.bbox.0[1], next.bbox.0[1]));
@@ -147,7 +152,8 @@ fn unruled(document: &Document, paragraph: &Paragraph) -> Vec<Text> {
     parts.into_iter().chain([text.after(from)]).filter(|part| !part.is_empty()).collect()
 }
 
-pub(crate) fn rows(document: &Document) -> Vec<Row> {
+/// A document's rows, in order.
+pub fn rows(document: &Document) -> Vec<Row> {
     let row = |block: usize, is_table: bool, heading: Option<u8>, cells: Vec<Cell>| {
         let start = cells.first()?.text.origin(0)?;
         let page = document.source.places(Span::new(start, start + 1)).first().map_or(1, |place| place.page);
@@ -176,20 +182,4 @@ pub(crate) fn rows(document: &Document) -> Vec<Row> {
         }
     };
     document.blocks.iter().enumerate().flat_map(rows).collect()
-}
-
-/// Whether a cell holds a sum, a date or a number, as no label does.
-pub(super) fn has_figure(cell: &Cell) -> bool {
-    let text = &cell.text;
-    let is_numeric = text.string.contains(|c: char| c.is_ascii_digit())
-        && !text.string.contains(char::is_lowercase)
-        && text.word_count() <= 2
-        && !text.string.contains("DRIVER")
-        && !text.string.split_once(' ').is_some_and(|(number, word)| {
-            number.len() <= 2 && word.len() > 5 && word.bytes().all(|it| it.is_ascii_uppercase())
-        });
-    is_numeric
-        || text.string.starts_with(['£', '$', '€'])
-        || !date::find(&text.string).is_empty()
-        || sums(text).len() == 1 && text.word_count() <= 3
 }
