@@ -51,6 +51,8 @@ pub enum ErrorCode {
     NotAFiling,
     /// A catalogue of measures has a mistake.
     InvalidMeasures,
+    /// A reviewer set the document aside in a register.
+    SetAside,
     /// affiant itself failed on this input.
     Internal,
 }
@@ -79,6 +81,7 @@ impl ErrorCode {
             Self::MixedPack => "mixed_pack",
             Self::NotAFiling => "not_a_filing",
             Self::InvalidMeasures => "invalid_measures",
+            Self::SetAside => "set_aside",
             Self::Internal => "internal",
         }
     }

@@ -1,5 +1,6 @@
 //! Keys for comparing the names of companies and other bodies.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -15,6 +16,7 @@ struct Bodies {
     opening_forms: Vec<String>,
     trading_as: Vec<String>,
     closing_forms: Vec<String>,
+    abbreviations: BTreeMap<String, String>,
     rarer_forms: Vec<String>,
     everyday_forms: Vec<String>,
 }
@@ -173,6 +175,21 @@ pub fn match_key(name: &str) -> String {
     words.join(" ")
 }
 
+/// Some words as a search compares them: plain, with common abbreviations written out.
+pub fn search_words(text: &str) -> String {
+    written_out(&plain_words(&text.replace(|c: char| "()[];:!?*_|".contains(c), " ")).join(" "))
+}
+
+/// A [`match_key`] with common abbreviations written out, so that "NHS FT" finds "NHS Foundation Trust".
+pub fn written_out(key: &str) -> String {
+    let word = |(at, word): (usize, &'_ str)| {
+        // Two letters that open a name are as likely to be initials.
+        let full = BODIES.abbreviations.get(word).filter(|_| at > 0 || word.len() > 2 || word == "st");
+        full.cloned().unwrap_or_else(|| word.to_owned())
+    };
+    key.split(' ').enumerate().map(word).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -213,6 +230,15 @@ mod tests {
         ] {
             assert_eq!(match_key(name), "overrin", "{name}");
         }
+    }
+
+    #[test]
+    fn abbreviations_are_written_out() {
+        assert_eq!(
+            written_out(&match_key("St Wendle Hosp NHS F.T.")),
+            "saint wendle hospital nhs foundation trust"
+        );
+        assert_eq!(search_words("FT Holdings (a Univ. spin-out)"), "ft holdings a university spin out");
     }
 
     #[test]

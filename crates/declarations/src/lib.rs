@@ -76,6 +76,8 @@ mod wording;
 pub use affiant_core::Outcome;
 pub use data::{AboutData, AmountBasis, DeclarationData, RowData};
 pub use form::KnownForm;
+pub use form::edit::{Edit, FormLine, Purpose};
+pub use names::personal::{Look, look};
 pub use profile::Profile;
 pub use reader::forms::{dated_by, from_blank, from_return, learn};
 pub use reader::settings::Settings;

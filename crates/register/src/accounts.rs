@@ -70,6 +70,14 @@ impl FromRow<'_, AnyRow> for Account {
     }
 }
 
+/// What a new password may end. Only a new account's ends nothing.
+#[derive(Clone, Copy, PartialEq)]
+enum Ends {
+    Nothing,
+    Sessions,
+    All,
+}
+
 fn hash(password: &str) -> Result<String> {
     Ok(Argon2::default().hash_password(password.as_bytes()).map_err(Fault::internal)?.to_string())
 }
@@ -104,12 +112,32 @@ impl Register {
         Ok(sql!("SELECT COUNT(*) FROM accounts").number(&mut *self.read().await?).await? > 0)
     }
 
-    /// Makes an account or changes one. A new password ends its sessions.
+    /// Makes an account or changes one. A new password ends its sessions and its API tokens.
     pub async fn set_account(
         &self,
         name: &str,
         role: Option<Role>,
         password: Option<String>,
+    ) -> Result<Account> {
+        self.write_account(name, role, password, Ends::All).await
+    }
+
+    /// Makes an account, unless there is one of that name.
+    pub async fn add_account(&self, name: &str, role: Role, password: String) -> Result<Account> {
+        self.write_account(name, Some(role), Some(password), Ends::Nothing).await
+    }
+
+    /// Changes someone's password at their own wish, which ends their sessions and leaves their API tokens.
+    pub async fn change_password(&self, name: &str, password: String) -> Result<()> {
+        self.write_account(name, None, Some(password), Ends::Sessions).await.map(drop)
+    }
+
+    async fn write_account(
+        &self,
+        name: &str,
+        role: Option<Role>,
+        password: Option<String>,
+        ends: Ends,
     ) -> Result<Account> {
         let is_plain = |c: char| c.is_alphanumeric() || "._-@".contains(c);
         if !(1..=64).contains(&name.chars().count()) || !name.chars().all(is_plain) {
@@ -132,8 +160,19 @@ impl Register {
                 .zip(hashed)
                 .ok_or_else(|| Fault::invalid("a new account needs a role and a password"))?;
             sql!("INSERT INTO accounts VALUES (?, ?, ?)", name, role, hashed).run(&mut tx).await?;
+        } else if ends == Ends::Nothing {
+            return Err(Fault::new(
+                Cause::Conflict,
+                format!("there is an account `{name}` already; reset its password instead"),
+            ));
         } else if hashed.is_some() {
-            sql!("DELETE FROM tokens WHERE account = ? AND label IS NULL", name).run(&mut tx).await?;
+            sql!(
+                "DELETE FROM tokens WHERE account = ? AND (label IS NULL OR ? > 0)",
+                name,
+                ends == Ends::All
+            )
+            .run(&mut tx)
+            .await?;
             sql!("DELETE FROM attempts WHERE subject = ?", sha256(name)).run(&mut tx).await?;
         }
         keeps_an_admin(&mut tx).await?;

@@ -261,6 +261,7 @@ impl Register {
                         source,
                         outcome: Outcome::Added,
                         records: records.to_vec(),
+                        duplicates: Vec::new(),
                         notice,
                     })?;
                 }

@@ -1,7 +1,10 @@
 //! What changed between one person's successive declarations.
 
+use std::collections::{HashMap, HashSet};
+
 use affiant_core::Outcome;
-use affiant_declarations::{Change, RowData};
+use affiant_declarations::{Change, Holder, RowData};
+use indexmap::IndexMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -86,20 +89,56 @@ pub struct History {
     pub comparisons: Vec<Comparison>,
 }
 
-/// Whether a row's absence from a section means that it was not declared.
-fn is_clear(record: &Loaded, row: &RowData) -> bool {
-    let is_for_holder =
-        |it: &RowItem| it.item.is_interest() || it.holder.is_none() || it.holder == row.holder;
-    let mut section = record.rows().filter(|it| it.section == row.section).filter(is_for_holder).peekable();
-    let is_only_notice = section.clone().all(|it| it.change.is_some());
-    let is_plain = |it: RowItem| {
-        matches!(it.outcome, Outcome::Extracted | Outcome::NilDeclared)
-            && it.item.verdict() != Some(Verdict::Flagged)
-    };
-    section.peek().is_some() && !is_only_notice && section.all(is_plain)
+/// A declaration's rows, by their sections.
+struct Sections<'a>(IndexMap<&'a str, Section<'a>>);
+
+#[derive(Default)]
+struct Section<'a> {
+    /// The rows that are no named interest.
+    unnamed: Vec<RowItem<'a>>,
+    /// For each holder, their first row.
+    first: HashMap<Option<Holder>, RowItem<'a>>,
+    has_interests: bool,
+    has_flagged_interest: bool,
+    /// Whether any row is not from a notice of a change.
+    is_answered: bool,
 }
 
-/// What two rows for one interest differ in.
+impl<'a> Sections<'a> {
+    fn of(record: &'a Loaded) -> Self {
+        let mut all: IndexMap<&str, Section> = IndexMap::new();
+        for row in record.rows() {
+            let section = all.entry(&row.item.name).or_default();
+            section.first.entry(row.holder).or_insert(row);
+            section.is_answered |= row.change.is_none();
+            match row.outcome {
+                Outcome::Extracted => {
+                    section.has_interests = true;
+                    section.has_flagged_interest |= row.item.verdict() == Some(Verdict::Flagged);
+                }
+                _ => section.unnamed.push(row),
+            }
+        }
+        Self(all)
+    }
+
+    /// Whether a row's absence from its section means that it was not declared.
+    fn is_clear(&self, row: &RowData) -> bool {
+        let is_for_holder =
+            |it: &&RowItem| it.item.is_interest() || it.holder.is_none() || it.holder == row.holder;
+        let is_nil =
+            |it: &RowItem| it.outcome == Outcome::NilDeclared && it.item.verdict() != Some(Verdict::Flagged);
+        self.0.get(&*row.section).is_some_and(|section| {
+            let mut others = section.unnamed.iter().filter(is_for_holder).peekable();
+            (section.has_interests || others.peek().is_some())
+                && section.is_answered
+                && !section.has_flagged_interest
+                && others.all(is_nil)
+        })
+    }
+}
+
+/// What two rows for one interest may differ in.
 #[derive(Clone, Copy, PartialEq)]
 enum Apart {
     Nothing,
@@ -108,27 +147,30 @@ enum Apart {
     Type,
 }
 
-/// `None` if the rows are not about one interest.
-fn apart(old: &RowData, new: &RowData) -> Option<Apart> {
-    let is_one_entity =
-        (&old.section, &old.match_key, old.change) == (&new.section, &new.match_key, new.change);
-    let is_same_sum = (old.amount_cents, old.amount_low_cents, old.amount_high_cents, old.currency)
-        == (new.amount_cents, new.amount_low_cents, new.amount_high_cents, new.currency);
-    match (old.holder == new.holder, old.interest_type == new.interest_type) {
-        _ if !is_one_entity => None,
-        (true, true) if is_same_sum && old.percent == new.percent => Some(Apart::Nothing),
-        (true, true) => Some(Apart::Figures),
-        (false, true) => Some(Apart::Holder),
-        (true, false) => Some(Apart::Type),
-        (false, false) => None,
-    }
+/// What two rows share if they differ in no more than that.
+fn shared(row: &RowData, apart: Apart) -> String {
+    let figures = (row.amount_cents, row.amount_low_cents, row.amount_high_cents, row.currency, &row.percent);
+    let (holder, kind) =
+        ((apart != Apart::Holder).then_some(row.holder), (apart != Apart::Type).then_some(row.interest_type));
+    format!(
+        "{:?}",
+        (
+            &row.section,
+            &row.match_key,
+            row.change,
+            holder,
+            kind,
+            (apart == Apart::Nothing).then_some(figures)
+        )
+    )
 }
 
-fn compare(earlier: &Loaded, later: &Loaded) -> Comparison {
+pub(crate) fn compare(earlier: &Loaded, later: &Loaded) -> Comparison {
     let named = |it: &RowItem| it.outcome == Outcome::Extracted;
-    let (mut before, mut after): (Vec<RowItem>, Vec<RowItem>) =
-        (earlier.rows().filter(named).collect(), later.rows().filter(named).collect());
-    let (mut differences, mut unchanged) = (Vec::new(), 0);
+    let (mut before, mut after): (Vec<Option<RowItem>>, Vec<RowItem>) =
+        (earlier.rows().filter(named).map(Some).collect(), later.rows().filter(named).collect());
+    let (then, now, mut differences, mut unchanged) =
+        (Sections::of(earlier), Sections::of(later), Vec::new(), 0);
     let mut note = |shift, before: Option<RowItem>, after: Option<RowItem>| {
         let (before, after) = (before.map(RowItem::reviewed), after.map(RowItem::reviewed));
         let section = after.as_ref().or(before.as_ref()).map(|it| it.section.clone()).unwrap_or_default();
@@ -136,9 +178,15 @@ fn compare(earlier: &Loaded, later: &Loaded) -> Comparison {
     };
     // Equal rows pair off first, so that two interests in one entity are not crossed.
     for allowed in [Apart::Nothing, Apart::Figures, Apart::Holder, Apart::Type] {
+        let mut unpaired: HashMap<String, Vec<usize>> = HashMap::new();
+        for (at, old) in before.iter().enumerate().rev().filter_map(|(at, it)| Some((at, (*it)?))) {
+            unpaired.entry(shared(&old, allowed)).or_default().push(at);
+        }
         after.retain(|&new| {
-            let at = before.iter().position(|old| apart(old, &new) == Some(allowed));
-            let Some(old) = at.map(|at| before.remove(at)) else { return true };
+            let Some(old) = unpaired.get_mut(&shared(&new, allowed)).and_then(|it| before[it.pop()?].take())
+            else {
+                return true;
+            };
             match allowed {
                 Apart::Nothing => unchanged += 1,
                 _ => note(Shift::Changed, Some(old), Some(new)),
@@ -149,26 +197,27 @@ fn compare(earlier: &Loaded, later: &Loaded) -> Comparison {
     for new in after {
         match new.change {
             Some(Change::Deletion) => note(Shift::NoLongerListed, Some(new), None),
-            change if change.is_some() || is_clear(earlier, &new) => note(Shift::Added, None, Some(new)),
+            change if change.is_some() || then.is_clear(&new) => note(Shift::Added, None, Some(new)),
             _ => note(Shift::FirstStated, None, Some(new)),
         }
     }
-    for old in before.into_iter().filter(|it| it.change != Some(Change::Deletion)) {
-        let instead = later.rows().find(|it| it.section == old.section && !named(it));
-        note(if is_clear(later, &old) { Shift::NoLongerListed } else { Shift::NotKnown }, Some(old), instead);
+    for old in before.into_iter().flatten().filter(|it| it.change != Some(Change::Deletion)) {
+        let instead = now.0.get(&*old.section).and_then(|it| it.unnamed.first().copied());
+        note(if now.is_clear(&old) { Shift::NoLongerListed } else { Shift::NotKnown }, Some(old), instead);
     }
+    let known: HashSet<&String> = earlier.rows().map(|it| &it.item.key).collect();
     for new in later.rows() {
-        let old = earlier.rows().find(|it| it.section == new.section && it.holder == new.holder);
+        let old = then.0.get(&*new.section).and_then(|it| it.first.get(&new.holder).copied());
         match (old.map(|it| it.outcome), new.outcome) {
             (Some(Outcome::NilDeclared), Outcome::NotStated) => note(Shift::NowUnanswered, old, Some(new)),
             (Some(Outcome::NotStated), Outcome::NilDeclared) => note(Shift::NowNil, old, Some(new)),
-            (_, Outcome::Ambiguous) if !earlier.rows().any(|it| it.item.key == new.item.key) => {
+            (_, Outcome::Ambiguous) if !known.contains(&new.item.key) => {
                 note(Shift::FirstStated, None, Some(new))
             }
             _ => {}
         }
     }
-    differences.sort_by_key(|it| later.rows().position(|row| row.section == it.section));
+    differences.sort_by_key(|it| now.0.get_index_of(&*it.section));
     Comparison { from: earlier.entry.id, to: later.entry.id, unchanged, differences }
 }
 
@@ -179,9 +228,7 @@ impl Register {
         if theirs.is_empty() {
             return Err(Fault::absent(format!("person {person}")));
         }
-        theirs.sort_by_key(|it| {
-            (it.entry.period.clone().filter(|it| it != "undated"), it.entry.dated.clone(), it.entry.id)
-        });
+        theirs.sort_by(|a, b| a.order().cmp(&b.order()));
         let comparisons = theirs.windows(2).map(|pair| compare(&pair[0], &pair[1])).collect();
         Ok(History { person, declarations: theirs.into_iter().map(|it| it.entry).collect(), comparisons })
     }

@@ -13,3 +13,8 @@ pub(crate) fn now() -> String {
 pub(crate) fn after(seconds: i64) -> String {
     stamp(jiff::Timestamp::now() + jiff::SignedDuration::from_secs(seconds))
 }
+
+/// The day in UTC.
+pub(crate) fn today() -> affiant_core::date::Date {
+    jiff::Timestamp::now().to_zoned(jiff::tz::TimeZone::UTC).date()
+}

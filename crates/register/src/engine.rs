@@ -78,6 +78,11 @@ impl Body {
         serde_json::from_str(self.0.get()).expect("it was written as JSON")
     }
 
+    /// The declaration that it is.
+    pub(crate) fn declaration(&self) -> serde_json::Result<affiant_declarations::DeclarationData> {
+        serde_json::from_str(self.0.get())
+    }
+
     /// Which part of its file the result is from.
     pub(crate) fn part(&self) -> Value {
         #[derive(Deserialize)]
@@ -187,6 +192,8 @@ pub trait Engine: Send + Sync + 'static {
     fn open(&self, name: &str, bytes: &[u8]) -> Vec<Part>;
     /// The form that a blank is.
     fn blank(&self, name: &str, bytes: &[u8]) -> Result<Form, Error>;
+    /// The form that the header row of a stored sheet gives.
+    fn form_of(&self, file: &Original) -> Result<Form, Error>;
     /// The forms, besides those that are known, of which some files hold several returns.
     fn learn(&self, files: &[Original], known: &[Form]) -> Vec<Form>;
     /// Whether a file holds a return on one of the forms. No model is asked.

@@ -10,6 +10,7 @@ use crate::db::{Db, Register, Sql, sql};
 use crate::engine::How;
 use crate::fault::{Cause, Fault, Result};
 use crate::forms;
+use crate::record::indexes::INDEXES;
 use crate::record::loaded::Loaded;
 
 /// How long documents are kept after they are added, such as `7y`, `18mo` or `90d`.
@@ -58,7 +59,7 @@ pub struct Erased {
 /// Deletes records, and leaves their files.
 pub(crate) async fn delete_records(db: &mut Db, ids: &[i64]) -> Result<()> {
     for some in ids.chunks(500) {
-        for table in ["names", "holes", "reviews", "readings", "sources"] {
+        for table in INDEXES.into_iter().chain(["reviews", "readings", "sources", "repeats"]) {
             sql!(&format!("DELETE FROM {table} WHERE record IN")).list(some.iter().copied()).run(db).await?;
         }
         sql!("DELETE FROM records WHERE id IN").list(some.iter().copied()).run(db).await?;
@@ -148,8 +149,9 @@ impl Register {
             _ => {}
         }
         let among = |start: &str| sql!(start).join(sql!("(")).join(chosen("id")).join(sql!(")"));
-        let files: Vec<String> =
-            among("SELECT DISTINCT file FROM sources WHERE record IN").column(&mut tx).await?;
+        let files = among("SELECT file FROM sources WHERE record IN")
+            .join(among("UNION SELECT file FROM repeats WHERE record IN"));
+        let files: Vec<String> = files.column(&mut tx).await?;
         let replaced: Vec<i64> =
             among("SELECT id FROM records WHERE superseded_by IN").column(&mut tx).await?;
         let names = match what {

@@ -107,6 +107,15 @@ impl From<io::Error> for Fault {
     }
 }
 
+impl From<csv::Error> for Fault {
+    fn from(error: csv::Error) -> Self {
+        match error.into_kind() {
+            csv::ErrorKind::Io(error) => error.into(),
+            other => Self::internal(format!("a line of CSV could not be written: {other:?}")),
+        }
+    }
+}
+
 impl From<serde_json::Error> for Fault {
     fn from(error: serde_json::Error) -> Self {
         match error.is_io() {

@@ -42,6 +42,8 @@ enum Job {
     Read(i64),
     /// An upload, whose forms are to be learned or whose files have all been read.
     Finish(i64),
+    /// The returns whose forms have been edited.
+    Stale,
 }
 
 #[derive(Clone)]
@@ -151,6 +153,13 @@ impl Jobs {
         Ok(())
     }
 
+    /// Has the returns on an edited form read again. If that can't be queued now, it is later.
+    pub async fn read_stale(&self) {
+        if let Err(fault) = self.push(vec![Job::Stale]).await {
+            tracing::warn!(cause = %fault, "an edited form's returns will be read later");
+        }
+    }
+
     /// How many jobs are yet to end.
     async fn unfinished(&self) -> Result<i64> {
         const LIVE: &str =
@@ -183,7 +192,12 @@ impl Jobs {
         let stalled = "SELECT id FROM uploads WHERE state = 'open' AND latest_form IS NULL AND ? > 0 AND touched_at < ? \
             AND id IN (SELECT upload FROM arrivals WHERE state = 'waiting')";
         let stalled: Vec<i64> = sql!(stalled, is_idle, after(-STALLED)).column(&mut db).await?;
+        let has_stale =
+            is_idle && sql!("SELECT id FROM records WHERE stale > 0 LIMIT 1").number(&mut db).await? > 0;
         drop(db);
+        if has_stale {
+            self.read_stale().await;
+        }
         if !stalled.is_empty() {
             self.push(stalled.into_iter().map(Job::Finish).collect()).await?;
         }
@@ -199,6 +213,7 @@ impl Jobs {
     async fn attempt(&self, engine: &Arc<dyn Engine>, job: Job) -> Result<()> {
         let started = std::time::Instant::now();
         match job {
+            Job::Stale => self.register.read_stale(engine).await.map(drop),
             Job::Finish(upload) => {
                 for some in self.register.prepare(engine, upload).await?.chunks(AT_ONCE) {
                     self.enqueue(some.to_vec()).await?;

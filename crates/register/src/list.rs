@@ -7,7 +7,7 @@ use crate::db::{Db, Register, Sql, sql};
 use crate::fault::Result;
 use crate::kind::Kind;
 use crate::people;
-use crate::periods::check_period;
+use crate::periods::{check_period, periods};
 use crate::record::entry::{Entry, Status};
 use crate::words::word;
 
@@ -56,6 +56,31 @@ impl Paging {
     }
 }
 
+/// Which page of each of several lists. One that is not named has the common page.
+#[derive(Debug, Clone, Default)]
+pub struct Pagings {
+    /// The common page.
+    pub all: Paging,
+    /// The offsets of lists by their names.
+    pub offsets: Vec<(String, u32)>,
+}
+
+impl Pagings {
+    /// The page of one list.
+    pub fn of(&self, list: &str) -> Paging {
+        Paging {
+            offset: self.offsets.iter().find(|it| it.0 == list).map(|it| it.1).or(self.all.offset),
+            ..self.all
+        }
+    }
+}
+
+impl From<Paging> for Pagings {
+    fn from(all: Paging) -> Self {
+        Self { all, offsets: Vec::new() }
+    }
+}
+
 /// Part of a list.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Page<T> {
@@ -67,6 +92,17 @@ pub struct Page<T> {
     pub next: Option<usize>,
     /// This page's.
     pub items: Vec<T>,
+}
+
+impl<T> Page<T> {
+    pub(crate) fn map<U>(self, each: impl FnMut(T) -> U) -> Page<U> {
+        Page {
+            total: self.total,
+            offset: self.offset,
+            next: self.next,
+            items: self.items.into_iter().map(each).collect(),
+        }
+    }
 }
 
 /// Which records.
@@ -123,9 +159,9 @@ pub struct Overview {
     pub with_gaps: i64,
     /// How many uploaded files are yet to be read.
     pub waiting: i64,
-    /// How many people the stored roster has.
+    /// How many people the stored roster has, leavers aside.
     pub roster: i64,
-    /// The periods that declarations are for, the latest first.
+    /// The rounds and the other periods that declarations are for, the latest first.
     pub periods: Vec<String>,
 }
 
@@ -187,11 +223,11 @@ impl Register {
             COUNT(CASE WHEN gaps > 0 AND superseded_by IS NULL THEN 1 END) FROM records GROUP BY kind, status, period";
         let mut all = Overview {
             waiting: waiting(&mut db).await?,
-            roster: sql!("SELECT COUNT(*) FROM roster").number(&mut db).await?,
+            roster: sql!("SELECT COUNT(*) FROM roster WHERE left_on IS NULL").number(&mut db).await?,
             ..Overview::default()
         };
         let counts: Vec<(String, String, Option<String>, i64, i64, i64)> = sql!(counts).all(&mut db).await?;
-        for (kind, status, period, count, doubtful, with_gaps) in counts {
+        for (kind, status, _, count, doubtful, with_gaps) in counts {
             match kind.as_str() {
                 "declaration" => all.declarations += count,
                 "pack" => all.packs += count,
@@ -203,10 +239,8 @@ impl Register {
                 all.doubtful += doubtful;
             }
             all.with_gaps += with_gaps;
-            all.periods.extend(period.filter(|_| kind == "declaration"));
         }
-        all.periods.sort_by(|a, b| (*b != "undated", b).cmp(&(*a != "undated", a)));
-        all.periods.dedup();
+        all.periods = periods(&mut db).await?.into_iter().rev().map(|it| it.name).collect();
         Ok(all)
     }
 }

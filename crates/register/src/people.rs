@@ -1,45 +1,14 @@
 //! People, and how their names and ids are compared.
 
-use affiant_core::name::match_key;
+use affiant_core::person::{Likeness, Name};
 
 use crate::clock::now;
 use crate::db::{Db, sql};
 use crate::fault::Result;
 
-const TITLES: [&str; 16] = [
-    "mr",
-    "mrs",
-    "ms",
-    "miss",
-    "mx",
-    "dr",
-    "prof",
-    "professor",
-    "rev",
-    "revd",
-    "sir",
-    "dame",
-    "cllr",
-    "councillor",
-    "hon",
-    "mp",
-];
-
-/// A name in natural order, without titles, case or accents.
+/// A person's name in natural order, without titles, case or accents.
 pub(crate) fn name_key(name: &str) -> String {
-    let words = |text: &str| -> Vec<String> {
-        match_key(text)
-            .split(' ')
-            .filter(|it| !it.is_empty() && !TITLES.contains(it))
-            .map(str::to_owned)
-            .collect()
-    };
-    match name.split_once(',') {
-        Some((surname, given)) if words(surname).len() == 1 => {
-            [words(given), words(surname)].concat().join(" ")
-        }
-        _ => words(name).join(" "),
-    }
+    Name::parse(name).key()
 }
 
 /// An id in capitals and digits, if it has any.
@@ -48,14 +17,9 @@ pub(crate) fn id_key(id: &str) -> Option<String> {
         .filter(|it| !it.is_empty())
 }
 
-/// Whether two name keys could be one person's: one surname, and a first name that agrees or is its initial.
+/// Whether two name keys could be one person's.
 pub(crate) fn could_be_one(one: &str, other: &str) -> bool {
-    let ends = |key| {
-        Some((str::split(key, ' ').next()?, str::rsplit(key, ' ').next()?)).filter(|it| !it.0.is_empty())
-    };
-    ends(one)
-        .zip(ends(other))
-        .is_some_and(|(a, b)| a.1 == b.1 && (a.0.starts_with(b.0) || b.0.starts_with(a.0)))
+    Name::parse(one).likeness(&Name::parse(other)) > Likeness::None
 }
 
 pub(crate) async fn new(db: &mut Db) -> Result<i64> {

@@ -98,7 +98,7 @@ async fn upload(db: &mut Db, id: i64) -> Result<Upload> {
         duplicate: count("duplicate"),
         failed: count("failed"),
         failures: of_files("'failed'", failed).all(db).await?,
-        records: of_files("'added', 'duplicate'", "kind <> 'failure'").all(db).await?,
+        records: of_files("'added', 'duplicate', 'failed'", "kind <> 'failure'").all(db).await?,
         forms: of_batch(db, &batch_name(id)).await?,
     })
 }
@@ -225,8 +225,12 @@ impl Register {
         {
             return Ok(None);
         }
-        let outcome = intake::store(&mut tx, arrival, &batch).await?.outcome;
+        let (file, outcome) =
+            (arrival.sha256.clone(), intake::store(&mut tx, arrival, &batch).await?.outcome);
         sql!("UPDATE arrivals SET state = ? WHERE id = ?", word(outcome), id).run(&mut tx).await?;
+        if outcome == Outcome::Duplicate {
+            files::drop_unused(&mut tx, &file).await?;
+        }
         tx.commit().await?;
         Ok(Some((upload, outcome)))
     }

@@ -7,7 +7,7 @@ mod quantity;
 mod value;
 
 pub use self::currency::Currency;
-pub use self::doubt::{is_ambiguous, settle, with_decimal_comma};
+pub use self::doubt::{is_ambiguous, is_mistyped, settle, with_decimal_comma};
 pub use self::parse::{Context, currency_named, currency_opening, find, scale_named};
 pub use self::quantity::{Quantity, quantities};
 pub use self::value::{Doubt, Money, Sum};
@@ -85,6 +85,12 @@ mod tests {
         let doubt = |around| settle(find("£1.250", &Context::default())[0].value, around).1;
         assert_eq!([doubt("£1.250 and £3.400,50"), doubt("€2.500")], [None; 2]);
         assert_eq!([doubt("£1.250"), doubt("£4,200"), doubt("£3,50 and £4.75")], [Some(Doubt::Point); 3]);
+    }
+
+    #[test]
+    fn marks_out_of_place_are_a_slip() {
+        assert!(["£8,2000", "8,2000", "£8,20", "£8.2000", "$1 - $1,5000"].into_iter().all(is_mistyped));
+        assert!(!["£8,200", "£8,200.50", "8,20 €", "£1.2345m", "1.250,00 EUR"].into_iter().any(is_mistyped));
     }
 
     #[test]

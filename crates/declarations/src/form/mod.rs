@@ -4,6 +4,7 @@
 //! share, or what [`lone`] takes for print in a single file. [`matching`] says which known form a return is on.
 
 pub(crate) mod blank;
+pub(crate) mod edit;
 pub(crate) mod labels;
 pub(crate) mod lone;
 pub(crate) mod matching;

@@ -8,6 +8,7 @@ pub(crate) mod entities;
 mod extent;
 mod finder;
 pub(crate) mod person;
+pub(crate) mod personal;
 
 use affiant_layout::{Phrase, PhraseExt};
 

@@ -7,8 +7,8 @@ use super::Register;
 use super::sql::{Arg, insert, sql};
 use crate::fault::{Fault, Result};
 
-/// Each table, and the column that numbers its rows. Sign-in attempts are left behind.
-const TABLES: [(&str, Option<&str>); 17] = [
+/// Each table, and the column that numbers its rows. Sign-in attempts and kept lists are left behind.
+const TABLES: [(&str, Option<&str>); 23] = [
     ("files", None),
     ("texts", None),
     ("replies", None),
@@ -26,6 +26,12 @@ const TABLES: [(&str, Option<&str>); 17] = [
     ("tokens", Some("id")),
     ("erasures", Some("id")),
     ("forms", Some("serial")),
+    ("rounds", None),
+    ("earlier_roster", None),
+    ("repeats", None),
+    ("answers", None),
+    ("passages", None),
+    ("checks", None),
 ];
 
 fn values(row: &AnyRow) -> Result<Vec<Arg>, sqlx::Error> {

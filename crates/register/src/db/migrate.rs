@@ -7,7 +7,7 @@ use crate::clock::now;
 use crate::fault::{Fault, Result};
 
 /// A step is never edited once it is released. Add another, and a fixture of the format that it leaves.
-const STEPS: [&str; 2] = [include_str!("1.sql"), include_str!("2.sql")];
+const STEPS: [&str; 3] = [include_str!("1.sql"), include_str!("2.sql"), include_str!("3.sql")];
 
 /// The format that this version writes.
 pub const FORMAT: i64 = STEPS.len() as i64;
@@ -30,7 +30,7 @@ pub(super) async fn format(db: &mut Db, is_shared: bool) -> Result<i64> {
 }
 
 /// Takes every step that is due, within the caller's transaction.
-pub(super) async fn migrate(db: &mut Db, is_shared: bool) -> Result<()> {
+pub(super) async fn migrate(db: &mut Db, is_shared: bool) -> Result<i64> {
     let (id, bytes) = match is_shared {
         true => ("BIGSERIAL PRIMARY KEY", "BYTEA"),
         false => ("INTEGER PRIMARY KEY AUTOINCREMENT", "BLOB"),
@@ -44,5 +44,5 @@ pub(super) async fn migrate(db: &mut Db, is_shared: bool) -> Result<()> {
         sqlx::Executor::execute(&mut *db, sqlx::raw_sql(AssertSqlSafe(step))).await?;
         sql!("INSERT INTO migrations VALUES (?, ?)", format, now()).run(db).await?;
     }
-    Ok(())
+    Ok(from)
 }

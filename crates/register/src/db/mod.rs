@@ -41,25 +41,13 @@ fn make_private(folder: &Path) -> std::io::Result<()> {
 }
 
 impl Register {
-    /// Opens a register, and makes it if there is none.
-    pub async fn create(location: &Location) -> Result<Self> {
-        Self::connect(location, true).await
-    }
-
-    /// Opens a register that must be there, so that a mistyped path is never taken for an empty register.
-    pub async fn open(location: &Location) -> Result<Self> {
-        Self::connect(location, false).await
-    }
-
-    async fn connect(location: &Location, may_create: bool) -> Result<Self> {
+    /// Connects to a store, unless it is a folder with no register that may not be given one.
+    pub(crate) async fn connect(location: &Location, may_create: bool) -> Result<Option<Self>> {
         sqlx::any::install_default_drivers();
-        let absent = || {
-            Fault::absent(format!("register at {location}; check --register, or make one with `affiant add`"))
-        };
         let options = AnyPoolOptions::new().max_connections(8).acquire_timeout(Duration::from_secs(70));
         let pool = match location {
             Location::Folder(folder) if !may_create && !folder.join(DATABASE).exists() => {
-                return Err(absent());
+                return Ok(None);
             }
             Location::Folder(folder) => {
                 let unusable = |error| Fault::invalid(format!("{location} can't hold a register: {error}"));
@@ -84,18 +72,17 @@ impl Register {
                 options.acquire_timeout(Duration::from_secs(10)).connect_lazy(url)?
             }
         };
-        let register = Self { pool, location: location.clone() };
-        let format = migrate::format(&mut *register.read().await?, register.is_shared()).await?;
-        match format {
-            0 if !may_create => return Err(absent()),
-            FORMAT => {}
-            _ => {
-                let mut tx = register.write().await?;
-                migrate::migrate(&mut tx, register.is_shared()).await?;
-                tx.commit().await?;
-            }
-        }
-        Ok(register)
+        Ok(Some(Self { pool, location: location.clone() }))
+    }
+
+    /// The format of what is stored, which is 0 for a store that is no register yet.
+    pub(crate) async fn format(&self) -> Result<i64> {
+        migrate::format(&mut *self.read().await?, self.is_shared()).await
+    }
+
+    /// Brings the tables up to date within a transaction, and gives the format that they had.
+    pub(crate) async fn migrate(&self, db: &mut Db) -> Result<i64> {
+        migrate::migrate(db, self.is_shared()).await
     }
 
     /// Where it is kept.

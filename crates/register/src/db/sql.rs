@@ -164,7 +164,7 @@ pub(crate) async fn insert(db: &mut Db, into: &str, rows: Vec<Vec<Arg>>) -> Resu
 
 /// The variant whose name is in a column.
 pub(crate) fn variant<T: serde::de::DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
-    serde_json::from_value(row.try_get::<String, _>(column)?.into()).map_err(sqlx::Error::decode)
+    serde_json::from_value(row.try_get::<Option<String>, _>(column)?.into()).map_err(sqlx::Error::decode)
 }
 
 /// The value whose JSON is in a column.

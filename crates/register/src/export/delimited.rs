@@ -7,30 +7,20 @@ use serde_json::Value;
 
 use super::sink::{Exported, Out, Sink};
 use super::tables::Table;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 
 pub(super) struct Csv<W: Write>(pub(super) Table, pub(super) csv::Writer<W>);
 
 impl<W: Write> Csv<W> {
     pub(super) fn new(table: Table, out: W) -> Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(table.columns()).map_err(written)?;
+        writer.write_record(table.columns())?;
         Ok(Self(table, writer))
     }
 
     pub(super) fn write(&mut self, record: &Exported) -> Result<()> {
         let cell = |cell: &Value| cell.as_str().map_or_else(|| flat::text(cell), flat::inert).into_owned();
-        self.0
-            .lines(record)
-            .iter()
-            .try_for_each(|line| self.1.write_record(line.iter().map(cell)).map_err(written))
-    }
-}
-
-fn written(error: csv::Error) -> Fault {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error.into(),
-        other => Fault::internal(format!("a line of CSV could not be written: {other:?}")),
+        self.0.lines(record).iter().try_for_each(|line| Ok(self.1.write_record(line.iter().map(cell))?))
     }
 }
 

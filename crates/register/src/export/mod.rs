@@ -1,7 +1,9 @@
 //! Hands the register over. Records are read a few at a time, so any number take the same memory.
 
+mod chase;
 mod delimited;
 mod entities;
+mod golden;
 mod json;
 mod package;
 mod sink;
@@ -21,12 +23,11 @@ use crate::db::{Db, Register, Sql, sql};
 use crate::fault::{Fault, Result};
 use crate::kind::Kind;
 use crate::list::Filter;
-use crate::periods::{check_period, period_or_latest};
-use crate::record::loaded::Loaded;
+use crate::periods::{check_period, period_or_current};
+use crate::record::cursor::Cursor;
 use crate::record::reviewed::{DeclarationRecord, PackRecord, Record};
-use crate::roster;
-
-const AT_ONCE: i64 = 200;
+use crate::roster::member;
+use crate::{gaps, round_changes};
 
 /// The shape of an export.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
@@ -47,6 +48,12 @@ pub enum ExportFormat {
     Ftm,
     /// The review log, as CSV.
     Reviews,
+    /// Who owes a return or an answer, with their e-mail addresses, as CSV.
+    Chase,
+    /// What changed for everyone since their last return, as CSV.
+    Changes,
+    /// The reviewed declarations as a golden set, in a ZIP file.
+    Golden,
 }
 
 impl ExportFormat {
@@ -62,6 +69,9 @@ impl ExportFormat {
             Self::Datapackage => ("register.datapackage.zip", "application/zip"),
             Self::Ftm => ("register.ftm.jsonl", "application/x-ndjson"),
             Self::Reviews => ("reviews.csv", "text/csv; charset=utf-8"),
+            Self::Chase => ("chase-list.csv", "text/csv; charset=utf-8"),
+            Self::Changes => ("changes.csv", "text/csv; charset=utf-8"),
+            Self::Golden => ("golden-set.zip", "application/zip"),
         }
     }
 }
@@ -115,44 +125,20 @@ impl Export {
             ExportFormat::Xlsx => Box::new(workbook::Sheets::new(tables, out)?),
             ExportFormat::Datapackage => Box::new(package::Package::new(tables, out)?),
             ExportFormat::Ftm if kind == Kind::Declaration => Box::new(entities::Entities(out)),
-            ExportFormat::Ftm => {
-                return Err(Fault::invalid("only declarations can be FollowTheMoney entities"));
-            }
+            _ => return Err(Fault::invalid("only declarations can be exported in that format")),
         })
     }
 }
 
-/// The records that meet a condition, in the order of their ids.
-struct Cursor {
-    condition: Sql,
-    last: i64,
-    loaded: std::vec::IntoIter<Loaded>,
-}
-
-impl Cursor {
-    fn new(condition: Sql) -> Self {
-        Self { condition, last: 0, loaded: Vec::new().into_iter() }
+/// Writes the records that meet a condition, and gives their number.
+async fn drain(db: &mut Db, condition: Sql, sink: &mut dyn Sink) -> Result<usize> {
+    let (mut records, mut count) = (Cursor::new(condition), 0);
+    while let Some(mut record) = records.next(db).await? {
+        let (documents, reviews) = (record.documents.clone(), std::mem::take(&mut record.reviews));
+        sink.record(&Exported::Record { record: record.into(), documents, reviews })?;
+        count += 1;
     }
-
-    async fn next(&mut self, db: &mut Db) -> Result<Option<Loaded>> {
-        if self.loaded.len() == 0 {
-            let next = sql!("r.id > ? AND", self.last).join(self.condition.clone());
-            self.loaded =
-                Loaded::all(db, next.join(sql!("ORDER BY r.id LIMIT ?", AT_ONCE))).await?.into_iter();
-        }
-        Ok(self.loaded.next().inspect(|it| self.last = it.entry.id))
-    }
-
-    /// Writes them all, and gives their number.
-    async fn drain(mut self, db: &mut Db, sink: &mut dyn Sink) -> Result<usize> {
-        let mut count = 0;
-        while let Some(mut record) = self.next(db).await? {
-            let (documents, reviews) = (record.documents.clone(), std::mem::take(&mut record.reviews));
-            sink.record(&Exported::Record { record: record.into(), documents, reviews })?;
-            count += 1;
-        }
-        Ok(count)
-    }
+    Ok(count)
 }
 
 impl Register {
@@ -160,23 +146,35 @@ impl Register {
     pub async fn export(&self, export: &Export, out: &mut (dyn Write + Send)) -> Result<usize> {
         let (mut db, kind) = (self.read().await?, export.kind.unwrap_or(Kind::Declaration));
         let own = export.filter(&mut db, kind).await?;
+        let (period, is_declarations) = (export.period.as_deref(), kind == Kind::Declaration);
         let condition = match export.format {
+            ExportFormat::Chase if is_declarations => return chase::write(&mut db, period, out).await,
+            ExportFormat::Changes if is_declarations => {
+                return round_changes::write(&mut db, period, out).await;
+            }
+            ExportFormat::Golden if is_declarations => return golden::write(&mut db, own.sql(), out).await,
             ExportFormat::Reviews => Filter { kind: export.kind, ..own }
                 .sql()
                 .join(sql!("AND r.id IN (SELECT record FROM reviews)")),
             _ => own.sql(),
         };
         let mut sink = export.sink(kind, out)?;
-        let count = Cursor::new(condition).drain(&mut db, &mut *sink).await?;
+        let count = drain(&mut db, condition, &mut *sink).await?;
         let has_gaps = kind == Kind::Declaration
             && export.person.is_none()
             && matches!(export.format, ExportFormat::Xlsx | ExportFormat::Datapackage);
         if has_gaps {
             // A file that failed may be someone's form, so it is among the gaps.
-            Cursor::new(sql!("kind = 'failure'")).drain(&mut db, &mut *sink).await?;
-            if let Some(roster) = roster::stored(&mut db).await? {
-                let period = period_or_latest(&mut db, export.period.as_deref()).await?;
-                for who in roster.absentees(&mut db, period.as_deref()).await? {
+            drain(&mut db, sql!("kind = 'failure'"), &mut *sink).await?;
+            // So are the gaps of an undated form, which may be for this period.
+            let mut undated =
+                Cursor::new(sql!("kind = 'declaration' AND period = 'undated' AND period <> ?", period));
+            while let Some(record) = undated.next(&mut db).await? {
+                sink.record(&Exported::Gaps(record.into()))?;
+            }
+            if let Some(roster) = member::stored(&mut db).await? {
+                let period = period_or_current(&mut db, period).await?;
+                for who in gaps::absentees(&mut db, &roster, period.as_deref()).await? {
                     sink.record(&Exported::Absentee { who, period: period.clone() })?;
                 }
             }

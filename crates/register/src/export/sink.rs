@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use crate::fault::Result;
+use crate::gaps::Absentee;
 use crate::item::review::Review;
 use crate::record::document::Document;
 use crate::record::reviewed::Record;
-use crate::roster::Absentee;
 
 /// What an export is made of.
 pub(super) enum Exported {
@@ -15,6 +15,8 @@ pub(super) enum Exported {
         documents: Vec<Document>,
         reviews: Vec<Review>,
     },
+    /// A declaration of which only the gaps are wanted.
+    Gaps(Record),
     /// A form that never came.
     Absentee {
         who: Absentee,

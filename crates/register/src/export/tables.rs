@@ -6,13 +6,13 @@ use affiant_packs::FieldResult;
 use serde_json::{Map, Value, json};
 
 use super::sink::Exported;
+use crate::gaps::Absentee;
 use crate::item::DERIVED;
 use crate::item::mark::{Mark, Reviewed, Verdict};
 use crate::item::review::Review;
 use crate::kind::Kind;
 use crate::record::document::Document;
 use crate::record::reviewed::{DeclarationRecord, FailureRecord, PackRecord, Record, Registered};
-use crate::roster::Absentee;
 
 const PLACE: [&str; 4] = ["record", "person", "period", "superseded_by"];
 const MARK: [&str; 6] =
@@ -133,7 +133,7 @@ fn no_form(who: &Absentee, period: Option<&str>) -> Vec<Value> {
         unit: who.member.unit.as_deref(),
         period,
         gap: "no_form",
-        words: (!who.same_name.is_empty()).then_some("a form has this name, and is not linked to the id"),
+        words: (!who.same_name.is_empty()).then_some("another form may be their return"),
         ..Gap::default()
     };
     gap.line()
@@ -270,7 +270,8 @@ impl Table {
             Exported::Absentee { who, period } if self == Self::Gaps => {
                 return vec![no_form(who, period.as_deref())];
             }
-            Exported::Absentee { .. } => return Vec::new(),
+            Exported::Gaps(record) if self == Self::Gaps => (record, &Vec::new(), &Vec::new()),
+            Exported::Gaps(_) | Exported::Absentee { .. } => return Vec::new(),
         };
         match (self, record) {
             (Self::Rows, Record::Declaration(of)) => {

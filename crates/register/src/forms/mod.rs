@@ -66,7 +66,7 @@ impl Register {
     /// Remembers forms, and gives the serial of the latest in the register.
     ///
     /// There is one form for each set of questions. A blank takes the place of the one that is there, and a
-    /// learned form never does.
+    /// learned form never does. Neither takes the place of one that was edited.
     pub async fn remember(&self, forms: &[Form]) -> Result<i64> {
         if forms.is_empty() {
             return latest(&mut *self.read().await?).await;
@@ -74,6 +74,10 @@ impl Register {
         let mut tx = self.write().await?;
         for Form { facts, profile } in forms {
             let (id, known_from) = (&facts.id, word(facts.known_from));
+            let edited = sql!("SELECT COUNT(*) FROM forms WHERE earlier <> '[]' AND ? IN (id, first_id)", id);
+            if edited.number(&mut tx).await? > 0 {
+                continue;
+            }
             if facts.known_from == KnownFrom::Blank {
                 let other = "DELETE FROM forms WHERE id = ? AND (known_from <> ? OR profile <> ?)";
                 sql!(other, id, &known_from, profile).run(&mut tx).await?;
@@ -85,6 +89,13 @@ impl Register {
         let latest = latest(&mut tx).await?;
         tx.commit().await?;
         Ok(latest)
+    }
+
+    /// Remembers a blank's form, and gives the form that now stands for it, which is another if that was edited.
+    pub async fn remember_blank(&self, form: Form) -> Result<Form> {
+        self.remember(std::slice::from_ref(&form)).await?;
+        let stored = sql!("SELECT * FROM forms WHERE ? IN (id, first_id) ORDER BY serial", &form.facts.id);
+        Ok(stored.first(&mut *self.read().await?).await?.unwrap_or(form))
     }
 
     /// Forgets a form. The declarations that were read against it keep their readings.

@@ -3,13 +3,18 @@
 mod learn;
 mod packs;
 mod phrases;
+pub(crate) mod recast;
 pub(crate) mod reread;
+pub(crate) mod rows;
 mod write;
+
+use std::collections::HashMap;
 
 use affiant_core::{Error, ErrorCode};
 use serde::Serialize;
 use serde_json::json;
 
+use self::rows::Shared;
 use self::write::{Draft, document};
 use crate::batch::{Arrival, Batch};
 use crate::db::{Db, Register, sql};
@@ -36,6 +41,15 @@ pub enum Outcome {
     Failed,
 }
 
+/// A return in a file that the register had already, from another.
+#[derive(Debug, Clone, Serialize, utoipa::ToSchema)]
+pub struct Duplicate {
+    /// Which part of the file it is.
+    pub part: Option<String>,
+    /// The record that it duplicates.
+    pub of: Entry,
+}
+
 /// What became of a file, or of the files of a pack.
 #[derive(Debug, Clone, Serialize)]
 pub struct Stored {
@@ -45,6 +59,9 @@ pub struct Stored {
     pub outcome: Outcome,
     /// The records that it gave or joined. A document of a pack has none until its batch is gathered.
     pub records: Vec<Entry>,
+    /// Its returns that were there already, and were not added again.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub duplicates: Vec<Duplicate>,
     /// What was asked for and not done.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notice: Option<String>,
@@ -57,6 +74,7 @@ impl Stored {
             source: source.to_owned(),
             outcome: if has_failed { Outcome::Failed } else { Outcome::Added },
             records,
+            duplicates: Vec::new(),
             notice: None,
         }
     }
@@ -66,14 +84,14 @@ impl Stored {
         let given = how.roster_id();
         let notice = |it: &Entry| match () {
             () if given.is_some() && it.roster_id != given => Some(format!(
-                "record {} ({}) is not linked to {}, since {}; link it in `affiant serve` if it is theirs",
+                "record {} ({}) is not linked to {}, since {}; link it if it is theirs",
                 it.id,
                 it.title,
                 how.person.as_ref()?,
                 if self.outcome == Outcome::Duplicate { "it was there already" } else { "the names differ" }
             )),
             () if how.period.is_some() && it.period != how.period => Some(format!(
-                "record {0} was there already, and keeps its period; `affiant register reread {0} --period` changes it",
+                "record {0} was there already, and keeps its period; `affiant review {0} period --period` changes it",
                 it.id
             )),
             () => None,
@@ -117,16 +135,19 @@ async fn is_known(db: &mut Db, batch: &Batch, name: &str, sha256: &str) -> Resul
 }
 
 /// The record that something found in a document gives, if it gives one by itself.
-fn draft(found: &Found, mut document: Document, batch: &Batch) -> Option<Draft> {
-    let (name, mut held) = (&document.name, None);
+fn draft(found: &Found, mut document: Document, shared: &mut Shared, batch: &Batch) -> Result<Option<Draft>> {
+    let (name, mut held, mut own) = (&document.name, None, Default::default());
     let failure = |part: &Option<String>, error: &Error| {
         Body::of(&Failure { source: name.clone(), part: part.clone(), error: error.clone() })
     };
     let (kind, body) = match found {
-        Found::Declaration(body) => (Kind::Declaration, body.clone()),
+        Found::Declaration(body) => {
+            own = shared.own(&body.declaration()?, &batch.how);
+            (Kind::Declaration, body.clone())
+        }
         Found::Filing(body) => (Kind::Filing, body.clone()),
         Found::Failure(part, error) => (Kind::Failure, failure(part, error)),
-        Found::Attachment | Found::Sheet(_) => return None,
+        Found::Attachment | Found::Sheet(_) => return Ok(None),
         Found::Piece(identity) => {
             let waiting = "this document of a pack waits for the others; add them, or add its folder again";
             let body = failure(&document.part, &Error::new(ErrorCode::IncompletePack, waiting));
@@ -138,25 +159,27 @@ fn draft(found: &Found, mut document: Document, batch: &Batch) -> Option<Draft> 
     // Two people can send the same empty file, and one booklet can wait in two folders.
     let told_apart = if kind == Kind::Failure { json!([body.tree(), held]) } else { body.part() };
     let identity = sha256(format!("{} {} {told_apart}", word(kind), document.file));
-    Some(Draft { kind, identity, documents: vec![document], body, held })
+    Ok(Some(Draft { kind, identity, documents: vec![document], body, held, own }))
 }
 
 /// The records that a file's documents give, apart from those of packs, and its long sheets with their documents.
 async fn drafts(
     db: &mut Db,
-    arrival: &Arrival,
+    arrival: &mut Arrival,
     batch: &Batch,
-) -> Result<(Vec<Draft>, Vec<(Sheet, Document)>)> {
+) -> Result<(Vec<Draft>, Vec<(Sheet, Document, Shared)>)> {
     let (mut drafts, mut sheets, mut attachments) = (Vec::new(), Vec::new(), Vec::new());
-    for part in &arrival.parts {
-        let opened = document(db, &arrival.name, &arrival.sha256, part).await?;
+    for part in &mut arrival.parts {
+        let (opened, mut shared) = document(db, &arrival.name, &arrival.sha256, part).await?;
         for found in &part.found {
             match found {
                 Found::Attachment => {
                     attachments.push(Document { role: Relation::Attachment, ..opened.clone() })
                 }
-                Found::Sheet(sheet) => sheets.push((sheet.clone(), opened.clone())),
-                _ => drafts.extend(draft(found, opened.clone(), batch)),
+                Found::Sheet(sheet) => {
+                    sheets.push((sheet.clone(), opened.clone(), std::mem::take(&mut shared)))
+                }
+                _ => drafts.extend(draft(found, opened.clone(), &mut shared, batch)?),
             }
         }
     }
@@ -165,33 +188,70 @@ async fn drafts(
     Ok((drafts, sheets))
 }
 
-/// Stores a long sheet's rows as they are read. Their entries are fetched once the sheet has left memory.
-async fn store_sheet(db: &mut Db, sheet: Sheet, document: Document, batch: &Batch) -> Result<Vec<Entry>> {
-    let mut ids = Vec::new();
-    for step in sheet.steps() {
-        for draft in sheet
-            .read(step)
-            .await?
-            .iter()
-            .filter_map(|it| draft(it, document.clone(), batch))
-            .collect::<Vec<_>>()
-        {
-            ids.push(draft.create(db, batch).await?.id);
-        }
-    }
-    drop(sheet);
-    let mut entries = Vec::with_capacity(ids.len());
-    for some in ids.chunks(500) {
-        let these = sql!("id IN").list(some.iter().copied()).join(sql!("ORDER BY id"));
-        entries.extend(Entry::select().join(these).all::<Entry>(db).await?);
-    }
-    Ok(entries)
+/// The ids of what a file gave. Their entries are fetched once a long sheet has left memory.
+#[derive(Default)]
+struct Gave {
+    records: Vec<i64>,
+    duplicates: Vec<(Option<String>, i64)>,
 }
 
-async fn attach(db: &mut Db, mut record: Loaded, arrival: &Arrival) -> Result<Stored> {
+impl Gave {
+    /// Stores a draft, unless it is a return that came in another file. That one then gains its attachments.
+    async fn take(&mut self, db: &mut Db, draft: Draft, batch: &Batch) -> Result<()> {
+        let same = sql!(
+            "SELECT id FROM records WHERE fingerprint = ? AND identity <> ? LIMIT 1",
+            &draft.own.fingerprint,
+            &draft.identity
+        );
+        let Some(id) = same.column::<i64>(db).await?.pop() else {
+            let is_held = draft.held.is_some();
+            self.records.extend(Some(draft.create(db, batch).await?.id).filter(|_| !is_held));
+            return Ok(());
+        };
+        let part = draft.body.part().as_str().map(str::to_owned);
+        let repeat = "INSERT INTO repeats VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+        if sql!(repeat, id, &draft.documents[0].file, part.as_deref().unwrap_or("")).run(db).await? > 0
+            && draft.documents.len() > 1
+        {
+            let mut record = Loaded::one(db, id).await?;
+            let (body, documents) =
+                (record.body.clone(), [&record.documents, &draft.documents[1..]].concat());
+            record.append_reading(db, body, documents).await?;
+        }
+        self.duplicates.push((part, id));
+        Ok(())
+    }
+
+    async fn stored(self, db: &mut Db, source: &str) -> Result<Stored> {
+        let (ids, mut entries): (Vec<i64>, _) = (
+            self.records.iter().copied().chain(self.duplicates.iter().map(|it| it.1)).collect(),
+            HashMap::new(),
+        );
+        for some in ids.chunks(500) {
+            let these: Vec<Entry> =
+                Entry::select().join(sql!("id IN").list(some.iter().copied())).all(db).await?;
+            entries.extend(these.into_iter().map(|it| (it.id, it)));
+        }
+        let duplicate =
+            |(part, id): (Option<String>, i64)| Some(Duplicate { part, of: entries.get(&id)?.clone() });
+        let duplicates: Vec<Duplicate> = self.duplicates.into_iter().filter_map(duplicate).collect();
+        let stored = Stored::new(source, self.records.iter().filter_map(|id| entries.remove(id)).collect());
+        Ok(match stored.records.is_empty() && !duplicates.is_empty() {
+            true => Stored {
+                outcome: Outcome::Duplicate,
+                records: duplicates.iter().map(|it| it.of.clone()).collect(),
+                duplicates,
+                ..stored
+            },
+            false => Stored { duplicates, ..stored },
+        })
+    }
+}
+
+async fn attach(db: &mut Db, mut record: Loaded, arrival: &mut Arrival) -> Result<Stored> {
     let mut documents = record.documents.clone();
-    for part in &arrival.parts {
-        let opened = document(db, &arrival.name, &arrival.sha256, part).await?;
+    for part in &mut arrival.parts {
+        let (opened, _) = document(db, &arrival.name, &arrival.sha256, part).await?;
         documents.push(Document { role: Relation::Attachment, ..opened });
     }
     let body = record.body.clone();
@@ -201,7 +261,8 @@ async fn attach(db: &mut Db, mut record: Loaded, arrival: &Arrival) -> Result<St
 
 /// Deletes what a file failed as before and no longer does, and leaves the file.
 async fn clear_failures(db: &mut Db, arrival: &Arrival, drafts: &[Draft]) -> Result<()> {
-    let earlier = "SELECT id, identity, name, role FROM sources JOIN records ON id = record WHERE file = ? AND kind = 'failure'";
+    let earlier = "SELECT id, identity, name, role FROM sources JOIN records ON id = record WHERE file = ? AND kind = 'failure' \
+        AND summary NOT LIKE '%\"code\":\"set_aside\"%'";
     let earlier: Vec<(i64, String, String, String)> = sql!(earlier, &arrival.sha256).all(db).await?;
     let is_read = drafts.iter().all(|it| it.kind != Kind::Failure || it.held.is_some());
     let is_outdated = |(_, identity, name, role): &&(i64, String, String, String)| {
@@ -221,27 +282,36 @@ pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Resul
     if arrival.parts.is_empty() {
         return Err(Fault::new(Cause::Conflict, "a file was deleted while it was being added; add it again"));
     }
+    store_new(db, arrival, batch, false).await
+}
+
+/// Stores a file that has been read. If `is_partial`, only some of its parts were, and the others' failures stand.
+async fn store_new(db: &mut Db, mut arrival: Arrival, batch: &Batch, is_partial: bool) -> Result<Stored> {
     let is_new = files::keep(db, &arrival.sha256, &arrival.bytes).await?;
-    let (drafts, sheets) = drafts(db, &arrival, batch).await?;
-    if !is_new {
+    if let Some(target) = batch.target.filter(|_| batch.how.kind == Some(Kind::Declaration)) {
+        clear_failures(db, &arrival, &[]).await?;
+        let record = Loaded::one(db, target).await?;
+        return attach(db, record, &mut arrival).await;
+    }
+    let (drafts, sheets) = drafts(db, &mut arrival, batch).await?;
+    if !is_new && !is_partial {
         clear_failures(db, &arrival, &drafts).await?;
     }
-    if let Some(target) = batch.target.filter(|_| batch.how.kind == Some(Kind::Declaration)) {
-        let record = Loaded::one(db, target).await?;
-        return attach(db, record, &arrival).await;
-    }
-    let mut records = Vec::new();
+    let mut gave = Gave::default();
     for draft in drafts {
-        let is_held = draft.held.is_some();
-        records.extend(Some(draft.create(db, batch).await?).filter(|_| !is_held));
+        gave.take(db, draft, batch).await?;
     }
     drop((arrival.parts, arrival.bytes));
-    for (sheet, document) in sheets {
-        let mut entries = store_sheet(db, sheet, document, batch).await?;
-        entries.splice(..0, records);
-        records = entries;
+    for (sheet, document, mut shared) in sheets {
+        for step in sheet.steps() {
+            for found in sheet.read(step).await? {
+                if let Some(draft) = draft(&found, document.clone(), &mut shared, batch)? {
+                    gave.take(db, draft, batch).await?;
+                }
+            }
+        }
     }
-    Ok(Stored::new(&arrival.name, records))
+    gave.stored(db, &arrival.name).await
 }
 
 impl Register {
@@ -288,7 +358,11 @@ impl Register {
     pub async fn store(&self, arrivals: Vec<Arrival>, batch: &Batch) -> Result<Vec<Stored>> {
         let (mut tx, mut all) = (self.write().await?, Vec::new());
         for arrival in arrivals {
-            all.push(store(&mut tx, arrival, batch).await?.against(&batch.how));
+            let (file, stored) = (arrival.sha256.clone(), store(&mut tx, arrival, batch).await?);
+            if !stored.duplicates.is_empty() {
+                files::drop_unused(&mut tx, &file).await?;
+            }
+            all.push(stored.against(&batch.how));
         }
         tx.commit().await?;
         Ok(all)

@@ -7,7 +7,7 @@ use affiant_core::Error;
 use affiant_packs::Identity;
 use serde_json::json;
 
-use super::write::{Draft, keep_replies, keep_text};
+use super::write::{Draft, keep_replies};
 use super::{Outcome, Stored};
 use crate::batch::Batch;
 use crate::db::{Db, Register, sql};
@@ -15,6 +15,7 @@ use crate::digest::sha256;
 use crate::engine::{Body, Engine, How, PackReading, blocking};
 use crate::erase;
 use crate::fault::Result;
+use crate::files::keep_text;
 use crate::kind::Kind;
 use crate::record::document::{Document, Relation};
 use crate::record::entry::Entry;
@@ -147,6 +148,7 @@ impl Register {
                         documents,
                         body: Body::of(&reading.pack),
                         held: None,
+                        own: Default::default(),
                     };
                     vec![draft.create(&mut tx, batch).await?]
                 }

@@ -15,10 +15,12 @@ use crate::batch::{Arrival, Batch};
 use crate::db::{Db, Register, sql};
 use crate::engine::{Body, Engine, Found, How, Sheet, blocking};
 use crate::fault::{Cause, Fault, Result};
+use crate::item::aliases::Aliases;
 use crate::kind::Kind;
 use crate::record::document::Document;
 use crate::record::entry::Status;
 use crate::record::loaded::Loaded;
+use crate::record::reading::Reading;
 use crate::record::whose;
 
 /// What reading again came to.
@@ -62,6 +64,13 @@ impl Reread {
             return Ok(());
         }
         record.how = how.clone();
+        if record.is_stale {
+            let (old, new) = (record.read.items(), Reading::parse(record.kind, &body.to_string())?.items());
+            let step = Aliases::between(&old, &new, &record.items, &record.reviews);
+            step.apply(&mut record.reviews);
+            let all = serde_json::to_string(&std::mem::take(&mut record.aliases).then(&step))?;
+            sql!("UPDATE records SET aliases = ? WHERE id = ?", all, record.entry.id).run(db).await?;
+        }
         let whose = (record.name_key(), record.reference());
         record.append_reading(db, body.to_string(), documents).await?;
         if record.kind == Kind::Declaration && whose != (record.name_key(), record.reference()) {
@@ -73,22 +82,37 @@ impl Reread {
     }
 
     /// Gives each of a file's records the new reading of the same part.
-    async fn file(&mut self, db: &mut Db, arrival: &Arrival, ids: &[i64], how: &How) -> Result<()> {
+    async fn file(&mut self, db: &mut Db, arrival: &mut Arrival, ids: &[i64], how: &How) -> Result<()> {
         let mut waiting: HashMap<Option<String>, Vec<i64>> = HashMap::new();
         for &id in ids {
-            waiting.entry(Loaded::one(db, id).await?.read.part().map(str::to_owned)).or_default().push(id);
+            match Loaded::one(db, id).await? {
+                record if record.is_typed() => self.unchanged += 1,
+                record => waiting.entry(record.read.part().map(str::to_owned)).or_default().push(id),
+            }
         }
         let mut why = "its part of the file is no longer found".to_owned();
-        for part in &arrival.parts {
-            let mut opened = None;
+        for part in &mut arrival.parts {
+            let is_wanted = |it: &Option<String>| {
+                part.name.is_none()
+                    || it.as_ref().zip(part.name.as_ref()).is_some_and(|(own, part)| own.starts_with(part))
+            };
+            if !waiting.keys().any(is_wanted) {
+                continue;
+            }
+            let (opened, mut shared) = document(db, &arrival.name, &arrival.sha256, part).await?;
             for step in part.sheet().map_or(0..1, Sheet::steps) {
                 let found = match part.sheet() {
                     Some(sheet) => sheet.read(step).await?,
                     None => part.found.clone(),
                 };
                 for found in found {
+                    let mut own = Default::default();
                     let body = match found {
-                        Found::Declaration(body) | Found::Filing(body) => body,
+                        Found::Declaration(body) => {
+                            own = shared.own(&body.declaration()?, how);
+                            body
+                        }
+                        Found::Filing(body) => body,
                         Found::Failure(_, error) => {
                             why = error.to_string();
                             continue;
@@ -96,13 +120,10 @@ impl Reread {
                         _ => continue,
                     };
                     for id in waiting.remove(&body.part().as_str().map(str::to_owned)).unwrap_or_default() {
-                        let own = match opened.take() {
-                            Some(own) => own,
-                            None => document(db, &arrival.name, &arrival.sha256, part).await?,
-                        };
                         let record = Loaded::one(db, id).await?;
                         let mut documents = record.documents.clone();
-                        documents[0] = opened.insert(own).clone();
+                        documents[0] = opened.clone();
+                        own.keep(db, &mut documents[0]).await?;
                         self.note(db, record, body.tree(), documents, how).await?;
                     }
                 }
@@ -167,6 +188,10 @@ impl Register {
     ) -> Result<Reread> {
         let mut done = Reread::default();
         let first = Loaded::one(&mut *self.read().await?, ids[0]).await?;
+        if first.read.error().is_some_and(|it| it.code() == affiant_core::ErrorCode::SetAside) {
+            done.unchanged += ids.len();
+            return Ok(done);
+        }
         let mut how = overlaid(&first.how, given)?;
         how.kind = Some(first.kind).filter(|it| *it != Kind::Failure).or(how.kind);
         how.forms = self.forms().await?;
@@ -195,7 +220,7 @@ impl Register {
         }
         let batch = Batch { name: format!("again {}", ids[0]), by: by.to_owned(), how, target: None };
         let (reader, settings) = (engine.clone(), batch.clone());
-        let arrival =
+        let mut arrival =
             blocking(move || settings.read(&*reader, original.name, original.bytes, original.sha256)).await?;
         let mut tx = self.write().await?;
         let failures = arrival
@@ -207,7 +232,7 @@ impl Register {
         match first.kind {
             Kind::Failure if failures >= ids.len() => done.unchanged += ids.len(),
             Kind::Failure => done.changed.extend(store_instead(&mut tx, arrival, &batch, ids[0]).await?),
-            _ => done.file(&mut tx, &arrival, ids, &batch.how).await?,
+            _ => done.file(&mut tx, &mut arrival, ids, &batch.how).await?,
         }
         tx.commit().await?;
         if first.kind == Kind::Failure {

@@ -2,29 +2,22 @@
 
 use std::path::PathBuf;
 
+use super::rows::{Own, Shared};
 use crate::batch::Batch;
 use crate::clock::now;
 use crate::db::{Db, insert, sql};
-use crate::digest::sha256;
-use crate::engine::{Body, Part};
+use crate::engine::{Body, Found, Part};
 use crate::fault::Result;
+use crate::files::keep_text;
 use crate::kind::Kind;
 use crate::record::document::{Document, Relation};
 use crate::record::entry::{Entry, Status};
 use crate::record::loaded::{Loaded, Matched};
 use crate::record::reading::Reading;
 use crate::record::whose;
-use crate::text::Text;
+use crate::rounds::Rounds;
+use crate::text::excerpt::is_row;
 use crate::words::word;
-
-/// Stores a text, and gives its id.
-pub(super) async fn keep_text(db: &mut Db, file: &str, text: Option<&Text>) -> Result<Option<String>> {
-    let Some(text) = text else { return Ok(None) };
-    let body = serde_json::to_string(text)?;
-    let id = sha256(format!("{file}{body}"));
-    sql!("INSERT INTO texts VALUES (?, ?, ?) ON CONFLICT DO NOTHING", &id, file, body).run(db).await?;
-    Ok(Some(id))
-}
 
 pub(super) async fn keep_replies(db: &mut Db, file: &str, replies: &[PathBuf]) -> Result<()> {
     for path in replies {
@@ -35,10 +28,21 @@ pub(super) async fn keep_replies(db: &mut Db, file: &str, replies: &[PathBuf]) -
     Ok(())
 }
 
-/// Stores what belongs to a part of a file, and describes it.
-pub(super) async fn document(db: &mut Db, name: &str, file: &str, part: &Part) -> Result<Document> {
+/// Stores what belongs to a part of a file, and describes it. A shared sheet's text is not stored, but handed on to be cut.
+pub(super) async fn document(
+    db: &mut Db,
+    name: &str,
+    file: &str,
+    part: &mut Part,
+) -> Result<(Document, Shared)> {
     keep_replies(db, file, &part.replies).await?;
-    Ok(Document {
+    let has_rows = |it: &Found| {
+        matches!(it, Found::Sheet(_))
+            || matches!(it, Found::Declaration(body) if is_row(body.part().as_str()))
+    };
+    let shared =
+        part.text.take_if(|it| it.pages.is_empty() && part.found.iter().any(has_rows)).map(Shared::of);
+    let document = Document {
         name: name.to_owned(),
         part: part.name.clone(),
         file: file.to_owned(),
@@ -46,7 +50,8 @@ pub(super) async fn document(db: &mut Db, name: &str, file: &str, part: &Part) -
         pages: part.text.as_ref().map_or(0, |it| it.pages.len()),
         role: Relation::Main,
         identity: None,
-    })
+    };
+    Ok((document, shared.unwrap_or_default()))
 }
 
 /// A record that is yet to be stored.
@@ -56,12 +61,14 @@ pub(super) struct Draft {
     pub(super) documents: Vec<Document>,
     pub(super) body: Body,
     pub(super) held: Option<String>,
+    pub(super) own: Own,
 }
 
 impl Draft {
     /// Stores it, unless it is there already.
     pub(super) async fn create(self, db: &mut Db, batch: &Batch) -> Result<Entry> {
-        let Self { kind, identity, documents, body, held } = self;
+        let Self { kind, identity, mut documents, body, held, own } = self;
+        own.keep(db, &mut documents[0]).await?;
         if let Some(stored) = Entry::select().join(sql!("identity = ?", &identity)).first(db).await? {
             return Ok(stored);
         }
@@ -73,6 +80,7 @@ impl Draft {
             added_at: now(),
             person: None,
             roster_id: None,
+            linked_by: None,
             period: None,
             dated: None,
             superseded_by: None,
@@ -93,13 +101,16 @@ impl Draft {
             items: Vec::new(),
             reviews: Vec::new(),
             matched,
+            rounds: Rounds::stored(db).await?.into(),
+            is_stale: false,
+            aliases: Default::default(),
         };
         record.fold()?;
         record.derive();
         let is_known = kind == Kind::Declaration && whose::identify(db, &mut record).await?;
         let create = sql!(
-            "INSERT INTO records (kind, identity, added_at, added_by, how, matched_person, matched_roster_id, held, batch) \
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO records (kind, identity, added_at, added_by, how, matched_person, matched_roster_id, matched_by, held, batch, fingerprint) \
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             word(kind),
             identity,
             &record.entry.added_at,
@@ -107,8 +118,10 @@ impl Draft {
             serde_json::to_string(&batch.how)?,
             record.matched.person,
             &record.matched.roster_id,
+            &record.matched.by.map(word),
             &held,
             &batch.name,
+            &own.fingerprint,
         );
         record.entry.id = create.number(db).await?;
         record.write_reading(db).await?;

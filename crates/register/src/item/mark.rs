@@ -42,6 +42,19 @@ pub struct Mark {
     pub was: Map<String, Value>,
 }
 
+/// What an officer decided about publishing an entry.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Decision {
+    /// Whether it is withheld. If not, it is released.
+    pub withheld: bool,
+    /// The words that are published in place of its entity.
+    pub wording: Option<String>,
+    /// By whom.
+    pub by: String,
+    /// When.
+    pub at: String,
+}
+
 /// A row or a pack's field with its corrections. In JSON, `review` follows the value's own fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

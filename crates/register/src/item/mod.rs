@@ -1,5 +1,6 @@
 //! The parts of a reading that are reviewed one by one.
 
+pub(crate) mod aliases;
 pub(crate) mod fold;
 pub(crate) mod mark;
 pub(crate) mod review;
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use self::mark::{Mark, Reviewed, Verdict};
+use self::mark::{Decision, Mark, Reviewed, Verdict};
 use self::value::ItemValue;
 use crate::digest::sha256;
 
@@ -52,6 +53,13 @@ pub struct Item {
     pub review: Option<Mark>,
     /// Whether it is left out of the record: a removed row, or a silence that a reviewer's row has filled.
     pub hidden: bool,
+    /// What an officer decided about publishing it.
+    #[serde(default)]
+    pub publication: Option<Decision>,
+    /// Its place in the reading, wherever a reviewer has moved it.
+    #[serde(skip)]
+    #[schema(ignore)]
+    pub(crate) place: usize,
 }
 
 /// An item that is a row.
@@ -75,6 +83,11 @@ impl Deref for RowItem<'_> {
     }
 }
 
+/// The section or field in a key.
+pub(crate) fn name_in(key: &str) -> &str {
+    key.rsplit_once('@').map_or(key, |it| it.0)
+}
+
 /// A short hash of what some JSON says.
 pub(crate) fn fingerprint(said: &Value) -> String {
     sha256(said.to_string())[..10].to_owned()
@@ -91,7 +104,16 @@ impl Item {
         said.sort_by_key(|(field, _)| *field);
         let others: Vec<&Value> = conflict.iter().map(|it| &it.value).collect();
         let key = format!("{name}@{}", fingerprint(&json!([said, others])));
-        Self { key, name: name.to_owned(), value, conflict, review: None, hidden: false }
+        Self {
+            key,
+            name: name.to_owned(),
+            value,
+            conflict,
+            review: None,
+            hidden: false,
+            publication: None,
+            place: 0,
+        }
     }
 
     /// What reviewers have made of it.
@@ -101,6 +123,26 @@ impl Item {
 
     pub(crate) fn row(&self) -> Option<RowItem<'_>> {
         self.value.row().map(|row| RowItem { item: self, row })
+    }
+
+    /// What it says, whatever its section and place, and perhaps whatever its holder.
+    pub(crate) fn sense(&self, with_holder: bool) -> Value {
+        let mut fields = self.value.named();
+        let is_holders = |field: &str| !with_holder && ["holder", "held_via"].contains(&field);
+        fields.retain(|field, _| {
+            !(INCIDENTAL.contains(&field.as_str()) || field == "section" || is_holders(field))
+        });
+        fields.into()
+    }
+
+    /// Whether a reviewer added it.
+    pub(crate) fn is_added(&self) -> bool {
+        self.key.contains("@added")
+    }
+
+    /// Whether a review made it, by adding it or by moving another row away.
+    pub(crate) fn is_reviewers(&self) -> bool {
+        self.is_added() || self.key.contains("@left")
     }
 
     /// Whether it declares something, named or not.
@@ -135,12 +177,12 @@ impl Item {
 /// Equal rows are told apart by their order.
 fn numbered(items: impl Iterator<Item = Item>) -> Vec<Item> {
     let mut seen = std::collections::HashMap::<String, usize>::new();
-    let number = |item: Item| match *seen.entry(item.key.clone()).and_modify(|count| *count += 1).or_insert(1)
-    {
-        1 => item,
-        count => Item { key: format!("{}.{count}", item.key), ..item },
-    };
-    items.map(number).collect()
+    let mut number =
+        |item: Item| match *seen.entry(item.key.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => item,
+            count => Item { key: format!("{}.{count}", item.key), ..item },
+        };
+    items.zip(0..).map(|(item, place)| number(Item { place, ..item })).collect()
 }
 
 /// A declaration's particulars and then its rows, as the reader gave them.

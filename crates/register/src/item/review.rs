@@ -1,6 +1,7 @@
 //! What is kept of a review.
 
 use affiant_core::Evidence;
+use affiant_declarations::RowData;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use sqlx::any::AnyRow;
@@ -17,12 +18,22 @@ pub enum Action {
     Verify,
     /// The `item` is misread.
     Flag,
-    /// The `item` should have these `values`.
+    /// The `item` should have these `values`, or with none this place. Another `section` moves a row.
     Correct,
     /// A row with these `values` was missed. For a pack, the field `name` was.
     Add,
     /// The row `item` is not in the document.
     Remove,
+    /// The section `name` is not in the document.
+    RemoveSection,
+    /// The row `item` refers back, so the person's earlier rows for its question take its place.
+    Carry,
+    /// The `item` may be published, perhaps with a `wording` in place of its entity.
+    Release,
+    /// The `item` may not be published. If it is the particulars, none of the return may.
+    Withhold,
+    /// The declaration is for `period`. Without it, its own dates decide.
+    Period,
     /// Of the values in conflict for `item`, `choice` stands.
     Choose,
     /// The earlier `review` no longer counts.
@@ -70,6 +81,13 @@ pub struct Change {
     /// The roster id that a link gives.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roster_id: Option<String>,
+    /// The period that is given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<String>,
+    /// The rows that are carried forward.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Value>)]
+    pub rows: Vec<RowData>,
 }
 
 impl Change {
@@ -85,7 +103,20 @@ impl Change {
             note: None,
             other: None,
             roster_id: None,
+            period: None,
+            rows: Vec::new(),
         }
+    }
+
+    /// The sections whose rows it adds to, takes from or makes into something else.
+    pub(crate) fn reshaped(&self) -> impl Iterator<Item = &str> {
+        let sets = |field: &&str| self.values.contains_key(*field);
+        let reshapes = match self.action {
+            Action::Correct => ["outcome", "section", "holder"].iter().any(sets),
+            action => matches!(action, Action::Add | Action::Remove | Action::RemoveSection | Action::Carry),
+        };
+        let own = self.items.iter().filter_map(|key| Some(key.rsplit_once('@')?.0));
+        own.chain(self.values.get("section").and_then(Value::as_str)).filter(move |_| reshapes)
     }
 
     /// Whether two reviews are about one thing, so that the later must have seen the earlier.
@@ -130,6 +161,13 @@ pub struct Review {
 }
 
 impl Review {
+    /// Whether it made the item with this key.
+    pub fn added(&self, key: &str) -> bool {
+        let made =
+            key.rsplit_once("@added").or(key.rsplit_once("@left")).and_then(|it| it.1.split('.').next());
+        made.is_some_and(|it| it.parse() == Ok(self.id))
+    }
+
     /// Whether it is neither undone nor an undo.
     pub fn can_be_undone(&self) -> bool {
         self.standing != Standing::Undone && self.change.action != Action::Undo

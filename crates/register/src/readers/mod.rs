@@ -17,9 +17,10 @@ use affiant_packs::{Identity, Input};
 
 use self::learner::Learner;
 use self::recent::Recent;
-use self::routing::{Router, text, wrong};
+use self::routing::{Router, wrong};
 use crate::engine::{Engine, Found, How, Original, PackReading, Part};
 use crate::form::Form;
+use crate::text::Text;
 
 /// What is said of a reader that needs a language model where there is none.
 pub const NO_MODEL: &str = "this reader needs --base-url and --model, because there is no default endpoint";
@@ -124,7 +125,7 @@ impl Engine for Readers {
     fn open(&self, name: &str, bytes: &[u8]) -> Vec<Part> {
         let part = |it: Opened| Part {
             name: it.part,
-            text: it.document.as_ref().ok().map(text),
+            text: it.document.as_ref().ok().map(Text::of),
             found: vec![Found::Attachment],
             replies: Vec::new(),
         };
@@ -133,6 +134,11 @@ impl Engine for Readers {
 
     fn blank(&self, name: &str, bytes: &[u8]) -> Result<Form, Error> {
         Ok(Form::from(&Extractor::new().opening_with(self.opener.clone()).form_of_blank(name, bytes)?))
+    }
+
+    fn form_of(&self, file: &Original) -> Result<Form, Error> {
+        let document = self.opened(file).document?;
+        guarded("this sheet", || Ok(Form::from(&affiant_declarations::from_blank(&document)?)))
     }
 
     fn learn(&self, files: &[Original], known: &[Form]) -> Vec<Form> {
@@ -151,7 +157,7 @@ impl Engine for Readers {
         let (router, inputs) = (self.router(how)?, files.iter().map(input).collect::<Vec<_>>());
         let (pack, calls) = router.packs.read_opened(source, &inputs);
         let document = |it: &Input| match &it.document {
-            Ok(document) => (Some(text(document)), router.packs.identify(document)),
+            Ok(document) => (Some(Text::of(document)), router.packs.identify(document)),
             Err(_) => (None, Identity::default()),
         };
         Ok(PackReading {

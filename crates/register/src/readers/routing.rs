@@ -30,10 +30,6 @@ fn setting<T: std::str::FromStr<Err: ToString>>(given: &Option<String>) -> Resul
     given.as_deref().map(str::parse).transpose().map_err(wrong)
 }
 
-pub(super) fn text(document: &Document) -> Text {
-    Text::new(&document.source, document.pages.iter().map(|page| [page.width, page.height]).collect())
-}
-
 fn found(result: Extracted) -> Found {
     match &result {
         Ok(declaration) => Found::Declaration(Body::of(declaration)),
@@ -141,7 +137,7 @@ impl Router {
     fn read(&self, name: &str, opened: Opened, kind: Option<Kind>) -> Part {
         let mut part = Part {
             name: opened.part.clone(),
-            text: opened.document.as_ref().ok().map(text),
+            text: opened.document.as_ref().ok().map(Text::of),
             found: Vec::new(),
             replies: Vec::new(),
         };

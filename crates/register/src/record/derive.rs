@@ -6,16 +6,18 @@ use affiant_declarations::KnownFrom;
 
 use super::document::Relation;
 use super::entry::{Cell, Entry, Status, Summary};
+use super::indexes::INDEXES;
 use super::loaded::Loaded;
 use super::reading::Reading;
-use crate::db::{Arg, Db, insert, sql};
+use crate::db::{Db, sql};
 use crate::fault::Result;
 use crate::form::FormFacts;
 use crate::item::mark::Verdict;
 use crate::item::review::{Action, Standing};
-use crate::item::{Item, RowItem};
+use crate::item::{Item, RowItem, fingerprint};
 use crate::kind::Kind;
 use crate::people;
+use crate::roster::matching::LinkedBy;
 use crate::words::word;
 
 /// Warnings that an answer may be in no row, which a search must own up to.
@@ -30,7 +32,11 @@ fn cells(record: &Loaded) -> Vec<Cell> {
     let mut cells: Vec<Cell> = Vec::new();
     for row in record.items.iter().filter_map(Item::row) {
         let at = cells.iter().position(|it| it.section == row.section).unwrap_or_else(|| {
-            cells.push(Cell { section: row.section.clone(), ..Cell::default() });
+            cells.push(Cell {
+                section: row.section.clone(),
+                heading: row.heading.clone(),
+                ..Cell::default()
+            });
             cells.len() - 1
         });
         let cell = &mut cells[at];
@@ -52,6 +58,7 @@ fn cells(record: &Loaded) -> Vec<Cell> {
             note(&mut cell.unclear, "misread");
         }
     }
+    cells.retain(|cell| record.rows().any(|it| it.section == cell.section));
     cells
 }
 
@@ -128,14 +135,41 @@ impl Loaded {
         }
     }
 
-    fn declarant(&self) -> Option<&str> {
-        self.particulars()?.declarant.as_deref()
+    /// The period that a declaration has in no round, and the day that decides its round unless its period is settled.
+    fn placing(&self) -> (String, Option<String>) {
+        let given =
+            self.standing(Action::Period).next().map_or(self.how.period.clone(), |it| it.period.clone());
+        let (stated, signed) = (self.stated_period(), self.particulars().and_then(|it| it.declared_on));
+        let day =
+            signed.or(self.particulars().and_then(|it| it.about.period_start)).filter(|_| given.is_none());
+        (given.or(stated).or(signed.map(year)).unwrap_or("undated".into()), day.map(|it| it.to_string()))
+    }
+
+    /// A hash of what its rows say, whatever their order and wording.
+    fn says(&self) -> String {
+        let said = |it: RowItem| {
+            let amount =
+                (it.amount_cents, it.amount_low_cents, it.amount_high_cents, it.currency, &it.percent);
+            serde_json::json!([
+                it.section,
+                it.outcome,
+                it.match_key,
+                it.holder,
+                it.interest_type,
+                amount,
+                it.change
+            ])
+            .to_string()
+        };
+        let mut all: Vec<String> = self.rows().map(said).collect();
+        all.sort_unstable();
+        fingerprint(&all.into())
     }
 
     pub(crate) fn name_key(&self) -> String {
         match self.kind {
             Kind::Declaration => people::name_key(self.declarant().unwrap_or("")),
-            _ => people::name_key(&self.entry.title),
+            _ => affiant_core::name::plain_words(&self.entry.title).join(" "),
         }
     }
 
@@ -145,8 +179,11 @@ impl Loaded {
         let signed = self.particulars().and_then(|it| it.declared_on);
         let (title, period) = match &self.read {
             Reading::Declaration(_) => {
-                let period = self.how.period.clone().or_else(|| self.stated_period()).or(signed.map(year));
-                (self.declarant().map(str::to_owned), period.or(Some("undated".into())))
+                let (own, day) = self.placing();
+                (
+                    self.declarant().map(str::to_owned),
+                    Some(self.rounds.period(&own, day.as_deref()).to_owned()),
+                )
             }
             Reading::Pack(_) => {
                 let first = self.items.first().and_then(|it| it.value.field()?.value.as_str());
@@ -163,6 +200,7 @@ impl Loaded {
             roster_id: link.map_or(self.matched.roster_id.clone(), |it| {
                 it.roster_id.as_deref().and_then(people::id_key)
             }),
+            linked_by: link.map_or(self.matched.by, |_| Some(LinkedBy::Reviewer)),
             status: status(self),
             doubt: doubts.iter().map(|it| it.0 as i64).sum(),
             summary: Summary {
@@ -171,6 +209,11 @@ impl Loaded {
                 cells: cells(self),
                 words_left_out: self.has_words_left_out(),
                 attachments: self.documents.iter().filter(|it| it.role == Relation::Attachment).count(),
+                unopened: self
+                    .documents
+                    .iter()
+                    .filter(|it| it.role == Relation::Attachment && it.text.is_none())
+                    .count(),
                 doubts: doubts.into_iter().map(|it| it.1).collect(),
                 items: self.shown().count(),
                 reviewed: self.shown().filter(|it| it.review.is_some()).count(),
@@ -193,6 +236,7 @@ impl Loaded {
             known_from => known_from != KnownFrom::Profile,
         };
         self.how.learns()
+            && !self.is_typed()
             && (form.as_ref().is_some_and(is_learnable) || error.as_ref().is_some_and(is_refused))
     }
 
@@ -200,39 +244,28 @@ impl Loaded {
     pub(crate) async fn index(&self, db: &mut Db) -> Result<()> {
         let it = &self.entry;
         let gaps = it.summary.cells.iter().filter(|cell| !cell.unanswered.is_empty()).count();
+        let unclear = it.summary.cells.iter().filter(|cell| !cell.unclear.is_empty()).count();
+        let (own_period, placed_on) = (self.kind == Kind::Declaration).then(|| self.placing()).unzip();
         let form = it.summary.form.as_ref().filter(|form| form.is_known(it.summary.part.as_deref()));
         let form = form.map(|form| form.id.as_str());
         sql!(
             "UPDATE records SET reading = ?, title = ?, name_key = ?, source = ?, person = ?, reference = ?, roster_id = ?, \
              period = ?, dated = ?, superseded_by = ?, status = ?, doubt = ?, gaps = ?, summary = ?, form = ?, \
+             linked_by = ?, email = ?, own_period = ?, placed_on = ?, unclear = ?, says = ?, \
              alone = CASE WHEN EXISTS (SELECT 1 FROM forms WHERE forms.id = ?) THEN 0 ELSE ? END WHERE id = ?",
             self.reading, &it.title, self.name_key(), &it.source, it.person, &self.reference(), &it.roster_id,
             &it.period, &it.dated, it.superseded_by, word(it.status), it.doubt, gaps, serde_json::to_string(&it.summary)?,
-            form, form, self.may_be_alone(), it.id,
+            form, &it.linked_by.map(word), &self.email(), &own_period, &placed_on.flatten(), unclear, self.says(),
+            form, self.may_be_alone(), it.id,
         )
         .run(db)
         .await?;
-        let name = |(at, row): (usize, RowItem)| {
-            Some(vec![it.id.into(), at.into(), row.match_key.as_ref()?.into(), (&it.period).into()])
-        };
-        insert(db, "names", self.rows().enumerate().filter_map(name).collect()).await?;
-        if it.superseded_by.is_some() || self.kind != Kind::Declaration {
-            return Ok(());
-        }
-        let hole = |kind: &str, section: &str, reason: &str| -> Vec<Arg> {
-            vec![it.id.into(), kind.into(), section.into(), reason.into(), (&it.period).into()]
-        };
-        let mut holes = Vec::new();
-        for cell in &it.summary.cells {
-            holes.extend(cell.unanswered.iter().map(|reason| hole("unanswered", &cell.section, reason)));
-            holes.extend(cell.unclear.iter().map(|reason| hole("unclear", &cell.section, reason)));
-        }
-        holes.extend(it.summary.holes().map(|reason| hole("unclear", "", reason)));
-        insert(db, "holes", holes).await
+        if self.kind == Kind::Declaration { self.write_indexes(db).await } else { Ok(()) }
     }
 
     fn has_words_left_out(&self) -> bool {
         self.read.warnings().iter().any(|it| WORDS_LEFT_OUT.contains(&it.code()))
+            || self.is_typed() && self.rows().next().is_none()
     }
 
     async fn save_alone(&mut self, db: &mut Db) -> Result<()> {
@@ -243,8 +276,9 @@ impl Loaded {
             Some(by) if people::why_no_successor(db, id, person, by).await?.is_none() => Some(by),
             _ => None,
         };
-        sql!("DELETE FROM names WHERE record = ?", self.entry.id).run(db).await?;
-        sql!("DELETE FROM holes WHERE record = ?", self.entry.id).run(db).await?;
+        for table in INDEXES {
+            sql!(&format!("DELETE FROM {table} WHERE record = ?"), id).run(db).await?;
+        }
         self.index(db).await
     }
 

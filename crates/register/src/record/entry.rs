@@ -9,6 +9,8 @@ use utoipa::ToSchema;
 use crate::db::{Sql, parsed, sql, variant};
 use crate::form::FormFacts;
 use crate::kind::Kind;
+use crate::roster::matching::LinkedBy;
+use crate::words::{capital, spaced};
 
 /// How far a record's review has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -45,6 +47,8 @@ impl Status {
 pub struct Cell {
     /// Its name.
     pub section: String,
+    /// Its heading, if it has one.
+    pub heading: Option<String>,
     /// How many named interests it has.
     pub named: usize,
     /// Whether it has a nil.
@@ -78,6 +82,8 @@ pub struct Summary {
     pub words_left_out: bool,
     /// How many documents came with a declaration, such as a covering e-mail. They give no rows.
     pub attachments: usize,
+    /// How many of them could not be opened, and so are not searched.
+    pub unopened: usize,
     /// Why it should be looked at, in words.
     pub doubts: Vec<String>,
     /// How many items it has.
@@ -92,7 +98,7 @@ pub struct Summary {
 impl Summary {
     /// The reasons why it could hide a name outside its sections.
     pub fn holes(&self) -> impl Iterator<Item = &'static str> {
-        let all = [(self.words_left_out, "words_left_out"), (self.attachments > 0, "attachment")];
+        let all = [(self.words_left_out, "words_left_out"), (self.unopened > 0, "attachment")];
         all.into_iter().filter_map(|(is_so, reason)| is_so.then_some(reason))
     }
 }
@@ -114,6 +120,8 @@ pub struct Entry {
     pub person: Option<i64>,
     /// That person's id in the roster, in capitals and digits.
     pub roster_id: Option<String>,
+    /// What the link to the roster rests on.
+    pub linked_by: Option<LinkedBy>,
     /// Such as `2025` or `2024/25`.
     pub period: Option<String>,
     /// The day of signing.
@@ -130,7 +138,13 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(crate) const COLUMNS: &str = "r.id, kind, title, source, added_at, person, roster_id, period, dated, superseded_by, status, doubt, summary";
+    pub(crate) const COLUMNS: &str = "r.id, kind, title, source, added_at, person, roster_id, linked_by, period, dated, superseded_by, status, doubt, summary";
+
+    /// The heading of one of its sections, or else the section's name in words.
+    pub fn heading(&self, section: &str) -> String {
+        let cell = self.summary.cells.iter().find(|it| it.section == section);
+        cell.and_then(|it| it.heading.clone()).unwrap_or_else(|| capital(&spaced(section)))
+    }
 
     /// The start of a query for entries, to be followed by a condition.
     pub(crate) fn select() -> Sql {
@@ -148,6 +162,7 @@ impl FromRow<'_, AnyRow> for Entry {
             added_at: row.try_get("added_at")?,
             person: row.try_get("person")?,
             roster_id: row.try_get("roster_id")?,
+            linked_by: variant(row, "linked_by")?,
             period: row.try_get("period")?,
             dated: row.try_get("dated")?,
             superseded_by: row.try_get("superseded_by")?,

@@ -1,20 +1,28 @@
 //! Loads records, and lays each one's reviews over its reading.
 
+use std::sync::Arc;
+
 use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 
 use super::document::Document;
 use super::entry::Entry;
 use super::reading::Reading;
-use crate::db::{Db, Sql, parsed, sql};
+use crate::db::{Db, Sql, parsed, sql, variant};
 use crate::engine::How;
 use crate::fault::{Fault, Result};
+use crate::item::aliases::Aliases;
 use crate::item::fold::fold;
 use crate::item::review::{Action, Change, Review, Standing};
 use crate::item::value::Particulars;
 use crate::item::{Item, RowItem};
 use crate::kind::Kind;
+use crate::roster::matching::LinkedBy;
+use crate::rounds::Rounds;
 use crate::text::Text;
+
+/// The `profile` of a declaration that was not read, and whose rows a reviewer types.
+pub(crate) const TYPED: &str = "typed";
 
 pub(crate) struct Loaded {
     pub(crate) entry: Entry,
@@ -29,6 +37,11 @@ pub(crate) struct Loaded {
     pub(crate) items: Vec<Item>,
     pub(crate) reviews: Vec<Review>,
     pub(crate) matched: Matched,
+    /// The register's.
+    pub(crate) rounds: Arc<Rounds>,
+    /// Whether its form was edited after it was read.
+    pub(crate) is_stale: bool,
+    pub(crate) aliases: Aliases,
 }
 
 /// What was decided when a declaration arrived.
@@ -36,6 +49,7 @@ pub(crate) struct Loaded {
 pub(crate) struct Matched {
     pub(crate) person: Option<i64>,
     pub(crate) roster_id: Option<String>,
+    pub(crate) by: Option<LinkedBy>,
     pub(crate) successor: Option<i64>,
 }
 
@@ -56,8 +70,12 @@ impl FromRow<'_, AnyRow> for Loaded {
             matched: Matched {
                 person: row.try_get("matched_person")?,
                 roster_id: row.try_get("matched_roster_id")?,
+                by: variant(row, "matched_by")?,
                 successor: row.try_get("matched_successor")?,
             },
+            rounds: Arc::default(),
+            is_stale: row.try_get::<i64, _>("stale")? > 0,
+            aliases: parsed(row, "aliases")?,
         })
     }
 }
@@ -65,18 +83,22 @@ impl FromRow<'_, AnyRow> for Loaded {
 impl Loaded {
     /// The records that meet a condition on `r`, which may end with an order and a limit.
     pub(crate) async fn all(db: &mut Db, condition: Sql) -> Result<Vec<Self>> {
-        let columns = "how, reading, documents, body, matched_person, matched_roster_id, matched_successor";
+        let columns = "how, reading, documents, body, matched_person, matched_roster_id, matched_by, matched_successor, stale, aliases";
         let select = format!(
             "SELECT {}, {columns} FROM records r JOIN readings g ON g.id = r.reading WHERE",
             Entry::COLUMNS
         );
         let mut records: Vec<Self> = sql!(&select).join(condition).all(db).await?;
+        let rounds =
+            Arc::new(if records.is_empty() { Rounds::default() } else { Rounds::stored(db).await? });
         for some in records.chunks_mut(500) {
             let of_these =
                 sql!("SELECT * FROM reviews WHERE record IN").list(some.iter().map(|it| it.entry.id));
             let mut reviews: Vec<Review> = of_these.join(sql!("ORDER BY id")).all(db).await?;
             for record in some {
                 record.reviews = reviews.extract_if(.., |it| it.record == record.entry.id).collect();
+                record.rounds = rounds.clone();
+                record.aliases.apply(&mut record.reviews);
                 record.fold()?;
             }
         }
@@ -105,6 +127,29 @@ impl Loaded {
     /// A declaration's particulars, with corrections.
     pub(crate) fn particulars(&self) -> Option<&Particulars> {
         self.items.first()?.value.particulars()
+    }
+
+    pub(crate) fn declarant(&self) -> Option<&str> {
+        self.particulars()?.declarant.as_deref()
+    }
+
+    /// The declarant's address, as addresses are compared.
+    pub(crate) fn email(&self) -> Option<String> {
+        self.particulars()?.about.email.as_deref().map(str::to_lowercase)
+    }
+
+    pub(crate) fn is_typed(&self) -> bool {
+        self.read.declaration().is_some_and(|it| it.profile == TYPED)
+    }
+
+    /// What a review must have seen.
+    pub(crate) fn version(&self) -> String {
+        format!("{}.{}", self.reading, self.reviews.last().map_or(0, |it| it.id))
+    }
+
+    /// What puts one person's declarations in order of time.
+    pub(crate) fn order(&self) -> (&str, &Option<String>, i64) {
+        (self.rounds.order(self.entry.period.as_deref().unwrap_or("")), &self.entry.dated, self.entry.id)
     }
 
     /// The changes of one sort that count, the latest first.

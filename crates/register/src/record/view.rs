@@ -5,8 +5,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::document::Document;
+use super::earlier::{Earlier, earlier};
 use super::entry::Entry;
 use super::loaded::Loaded;
+use super::log::Told;
 use super::reviewed::Record;
 use super::whose::{self, Namesake};
 use crate::db::{Db, Register, sql};
@@ -15,7 +17,7 @@ use crate::fault::Result;
 use crate::item::Item;
 use crate::item::review::Review;
 use crate::kind::Kind;
-use crate::roster::Member;
+use crate::roster::member::{Member, members};
 use crate::text::Text;
 
 /// All that a reviewer needs of a record.
@@ -35,6 +37,15 @@ pub struct View {
     pub warnings: Vec<Warning>,
     /// Its reviews, oldest first.
     pub reviews: Vec<Review>,
+    /// The same in words.
+    pub log: Vec<Told>,
+    /// What the person declared before, for each row that refers back.
+    pub earlier: Vec<Earlier>,
+    /// The person in the roster whose it is.
+    pub member: Option<Member>,
+    /// After a review with `alike`, the other records that it was made in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also_reviewed: Vec<i64>,
     /// The fields that a new member of a pack's list can have, with `[]` for its number.
     pub member_fields: Vec<String>,
     /// The same person's other declarations.
@@ -61,7 +72,11 @@ impl Loaded {
             namesakes: whose::namesakes(db, &self).await?,
             in_roster: whose::in_roster(db, &self).await?,
             entry: self.entry.clone(),
-            version: format!("{}.{}", self.reading, self.reviews.last().map_or(0, |it| it.id)),
+            version: self.version(),
+            log: self.log(),
+            earlier: earlier(db, &self).await?,
+            member: members(db, sql!("id_key = ?", &self.entry.roster_id)).await?.pop(),
+            also_reviewed: Vec::new(),
             documents: self.documents.iter().map(|it| Document { identity: None, ..it.clone() }).collect(),
             items: self.items.clone(),
             warnings: self.read.warnings().to_vec(),

@@ -10,8 +10,10 @@ use crate::db::{Db, sql};
 use crate::fault::Result;
 use crate::item::review::Action;
 use crate::kind::Kind;
-use crate::people::{self, could_be_one, has_number, id_key, ids_of, name_key, with_roster_id};
-use crate::roster::Member;
+use crate::people::{self, could_be_one, has_number, id_key, ids_of, with_roster_id};
+use crate::roster::matching::{LinkedBy, Matcher, Signs, near};
+use crate::roster::member::{Member, members};
+use crate::words::word;
 
 /// Another person of the same name.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -31,17 +33,17 @@ async fn fits(db: &mut Db, name: &str, id: &str) -> Result<bool> {
     Ok(name.is_empty() || known.is_empty() || known.iter().any(|it| could_be_one(name, it)))
 }
 
-/// Decides whose a new declaration is, and says whether they have others. A name alone never joins it to anyone.
+/// Decides whose a new declaration is, and says whether they have others. A name joins it only to the roster.
 pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
     let (name, reference) = (record.name_key(), record.reference());
     let ids = ids_of(reference.as_deref(), &record.entry.source, record.entry.summary.part.as_deref());
-    let listed: Vec<(String, String)> =
-        sql!("SELECT id_key, name FROM roster WHERE id_key IN").list(ids).all(db).await?;
-    let listed = listed.into_iter().find(|(_, listed)| could_be_one(&name, &name_key(listed))).map(|it| it.0);
-    let roster_id = match record.how.roster_id() {
-        Some(given) if fits(db, &name, &given).await? => Some(given),
-        _ => listed,
-    };
+    let email = record.email();
+    let form = Signs { name_key: &name, email: email.as_deref(), reference: reference.as_deref(), ids };
+    let (roster_id, by) = match record.how.roster_id() {
+        Some(given) if fits(db, &name, &given).await? => Some((given, LinkedBy::Id)),
+        _ => Matcher::new(&near(db, &form).await?).fit(&form).map(|(member, by)| (member.key.clone(), by)),
+    }
+    .unzip();
     let mut person = match &roster_id {
         Some(id) => with_roster_id(db, id).await?,
         None => None,
@@ -61,7 +63,7 @@ pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
         let is_theirs = sharing.iter().all(|(id, theirs)| *id == sharing[0].0 && could_be_one(&name, theirs));
         person = sharing.first().filter(|_| is_theirs).map(|it| it.0);
     }
-    record.matched.roster_id = roster_id;
+    (record.matched.roster_id, record.matched.by) = (roster_id, by);
     record.matched.person = Some(match person.or(record.matched.person) {
         Some(person) => person,
         None => people::new(db).await?,
@@ -70,19 +72,21 @@ pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
 }
 
 /// Decides again whose a declaration is, once its name or reference is read differently. One that is joined to the
-/// roster or to other forms, or of which a reviewer has said whose it is, stays as it is.
+/// roster by an id or to other forms, or of which a reviewer has said whose it is, stays as it is.
 pub(crate) async fn identify_again(db: &mut Db, record: &mut Loaded) -> Result<()> {
     let theirs =
         sql!("SELECT COUNT(*) FROM records WHERE person = ?", record.entry.person).number(db).await?;
     let is_decided =
         [Action::Link, Action::Distinguish].iter().any(|&it| record.standing(it).next().is_some());
-    if theirs > 1 || is_decided || record.entry.roster_id.is_some() {
+    let is_by_default = matches!(record.matched.by, Some(LinkedBy::Name | LinkedBy::Email));
+    if is_decided || !is_by_default && (theirs > 1 || record.entry.roster_id.is_some()) {
         return Ok(());
     }
+    record.matched.person.take_if(|_| theirs > 1);
     let is_known = identify(db, record).await?;
     let (person, roster_id) = (record.matched.person, &record.matched.roster_id);
-    let matched = "UPDATE records SET matched_person = ?, matched_roster_id = ? WHERE id = ?";
-    sql!(matched, person, roster_id, record.entry.id).run(db).await?;
+    let matched = "UPDATE records SET matched_person = ?, matched_roster_id = ?, matched_by = ? WHERE id = ?";
+    sql!(matched, person, roster_id, &record.matched.by.map(word), record.entry.id).run(db).await?;
     record.save(db).await?;
     if is_known { succeed(db, record).await } else { Ok(()) }
 }
@@ -157,8 +161,7 @@ pub(crate) async fn in_roster(db: &mut Db, record: &Loaded) -> Result<Vec<Member
     }
     let ids =
         ids_of(record.reference().as_deref(), &record.entry.source, record.entry.summary.part.as_deref());
-    let alike: Vec<Member> =
-        sql!("SELECT * FROM roster WHERE name_key = ? LIMIT 8", record.name_key()).all(db).await?;
+    let alike: Vec<Member> = members(db, sql!("name_key = ? LIMIT 8", record.name_key())).await?;
     let is_matched = alike.iter().any(|it| id_key(&it.id).is_some_and(|key| ids.contains(&key)));
     Ok(if is_matched { Vec::new() } else { alike })
 }

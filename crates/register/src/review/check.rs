@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use affiant_core::Absence;
-use affiant_core::date::{self, Date};
+use affiant_core::date::Date;
 use affiant_core::money::{self, Currency};
 use affiant_core::name::{entity_norm, fold_spaces, match_key};
 use affiant_declarations::{AmountBasis, Outcome, RowData};
@@ -11,8 +11,10 @@ use rust_decimal::Decimal;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::clock::today;
 use crate::fault::{Fault, Result};
 use crate::item::value::Particulars;
+use crate::typed;
 
 const LONGEST_VALUE: usize = 500;
 
@@ -47,18 +49,25 @@ fn named<T: DeserializeOwned>(field: &str, given: &Value) -> Result<Option<T>> {
 }
 
 fn day(field: &str, given: &Value) -> Result<Option<Date>> {
-    let parse = |words: &str| match &date::find(words)[..] {
-        [only] if only.span.len() == words.len() => only.value.resolve(None),
-        _ => Date::from_str(words).ok(),
+    let parse = |words: String| match typed::day(&words) {
+        // The signer's today may be tomorrow in UTC.
+        Some(day) if field == "declared_on" && (day - today()).get_days() > 1 => {
+            Err(wrong(field, "a date that has passed", given))
+        }
+        day => day.ok_or_else(|| typed::no_day(field, &words)),
     };
-    parsed(field, "a date, such as 2025-03-17", given, parse)
+    words(field, given)?.map(parse).transpose()
 }
 
 /// Sets the figures and the currency from words such as "£1,001 - £15,000".
 fn set_amount(row: &mut RowData, given: &Value) -> Result<()> {
     let context = money::Context { dollar: None, unsigned: row.currency, accept_unsigned: true };
     let parse = |words: &str| match &money::find(words, &context)[..] {
-        [only] if !money::is_ambiguous(&only.value) && !words.starts_with('-') => {
+        [only]
+            if money::settle(only.value, "").1.is_none()
+                && !money::is_mistyped(words)
+                && !words.starts_with('-') =>
+        {
             let rest = words.replace(&words[only.span.range()], "");
             (!rest.chars().any(char::is_alphanumeric)).then_some(only.value)
         }
@@ -185,17 +194,9 @@ pub(super) fn row(before: &RowData, values: &Map<String, Value>) -> Result<RowDa
     filled(before, Some(before.outcome), values)
 }
 
-/// A row with only these values, under the number and heading of the row `beside` it.
-pub(super) fn new_row(
-    section: &str,
-    beside: Option<&RowData>,
-    values: &Map<String, Value>,
-) -> Result<RowData> {
-    let mut empty = RowData::empty(section);
-    if let Some(beside) = beside {
-        (empty.section_number, empty.heading) = (beside.section_number.clone(), beside.heading.clone());
-    }
-    filled(&empty, None, values)
+/// An empty row with only these values.
+pub(super) fn new_row(empty: &RowData, values: &Map<String, Value>) -> Result<RowData> {
+    filled(empty, None, values)
 }
 
 /// A declaration's particulars with these values.
@@ -227,7 +228,8 @@ mod tests {
     use super::*;
 
     fn corrected(values: Value) -> Result<Value> {
-        let before = new_row("securities", None, json!({"entity": "Tarn Water plc"}).as_object().unwrap());
+        let before =
+            new_row(&RowData::empty("securities"), json!({"entity": "Tarn Water plc"}).as_object().unwrap());
         row(&before.unwrap(), values.as_object().unwrap()).map(|it| json!(it))
     }
 
@@ -249,6 +251,8 @@ mod tests {
     fn a_value_of_the_wrong_type_is_refused_by_name() {
         for (values, named) in [
             (json!({"amount": "lots"}), "`amount`"),
+            (json!({"amount": "£8,2000"}), "`amount`"),
+            (json!({"changed_on": "2205-04-03"}), "a date"),
             (json!({"amount": "12 apples"}), "`amount`"),
             (json!({"amount_cents": 1.5}), "`amount_cents`"),
             (json!({"amount_cents": 1, "amount_low_cents": 1}), "one exact figure"),

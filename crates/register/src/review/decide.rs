@@ -1,6 +1,7 @@
 //! Turns a request about a reading into the change that is stored, or refuses it.
 
-use affiant_core::Outcome;
+use affiant_core::{Outcome, money};
+use affiant_declarations::{RowData, flat};
 use affiant_packs::{FieldResult, Unstated};
 use serde_json::{Map, Value, json};
 
@@ -39,6 +40,10 @@ fn field(record: &Loaded, path: &str, before: &FieldResult, given: &Value) -> Re
         Value::String(words) => Some(words.clone()).filter(|it| !it.trim().is_empty()),
         other => Some(other.to_string()),
     };
+    if let Some(words) = typed.as_deref().filter(|it| it.contains(['£', '$', '€']) && money::is_mistyped(it))
+    {
+        return Err(Fault::invalid(format!("\"{words}\" has a comma or a point out of place")));
+    }
     let schema = record.how.pack_schema()?;
     let entered = typed.map(|words| schema.enter(path, &words)).transpose().map_err(Fault::invalid)?;
     let mut field = before.clone();
@@ -70,19 +75,55 @@ fn needs_ground(change: &Change, what: &str) -> Result<()> {
     }
 }
 
+/// An empty row of the section that some words name, by its `section` or its heading. Other words make a new section.
+fn section_named(record: &Loaded, given: &Value) -> Result<RowData> {
+    let slug = |words: &str| {
+        let words = words.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+        words.take(12).collect::<Vec<_>>().join("_").to_lowercase()
+    };
+    let words = given.as_str().unwrap_or("").trim();
+    let name = needed(Some(slug(words)).filter(|it| !it.is_empty() && it != "about"), "values.section")?;
+    let is_named = |it: &&RowData| {
+        it.section == words || it.section == name || it.heading.as_deref().is_some_and(|it| it == words)
+    };
+    let beside = record.items.iter().filter_map(|it| it.value.row()).find(is_named);
+    let mut row = RowData::empty(beside.map_or(&name, |it| &it.section));
+    row.section_number = beside.and_then(|it| it.section_number.clone());
+    row.heading = beside.map_or((words != name).then(|| words.to_owned()), |it| it.heading.clone());
+    Ok(row)
+}
+
 fn correct(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
     let item = item(record, request)?;
-    let (path, values) = (&item.name, &request.values);
+    let mut values = request.values.clone();
+    let (section, path, values) = (values.shift_remove("section"), &item.name, &values);
     let after = match &item.value {
-        ItemValue::Row(before) => ItemValue::Row(check::row(before, values)?.into()),
+        _ if values.is_empty() && section.is_none() => item.value.clone(),
+        ItemValue::Row(before) => {
+            let mut row = check::row(before, values)?;
+            if let Some(placed) = section
+                .map(|it| section_named(record, &it))
+                .transpose()?
+                .filter(|it| it.section != row.section)
+            {
+                (row.section, row.section_number, row.heading) =
+                    (placed.section, placed.section_number, placed.heading);
+            }
+            ItemValue::Row(row.into())
+        }
         ItemValue::Field(before) => ItemValue::Field(field(record, path, before, only_value(values)?)?),
         ItemValue::Particulars(before) => ItemValue::Particulars(check::particulars(before, values)?),
     };
     differences(change, &item.value, &after);
+    if change.values.is_empty() && !change.evidence.is_empty() && change.evidence != item.value.evidence() {
+        change.was.insert("quote".into(), flat::quotes(item.value.evidence()).into());
+        change.values.insert("quote".into(), flat::quotes(&change.evidence).into());
+    }
     if change.values.is_empty() {
         return Err(Fault::invalid("nothing would change; verify the item if it is right"));
     }
-    let corrected = Item { value: after, ..item.clone() };
+    let name = after.row().map_or(path, |it| &it.section).clone();
+    let corrected = Item { name, value: after, ..item.clone() };
     let mut others = record.items.iter().filter(|it| !it.hidden && it.key != item.key);
     if others.any(|other| corrected.covers(other)) {
         return Err(Fault::invalid(
@@ -119,14 +160,9 @@ fn add(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
         let value = field(record, &path, &serde_json::from_value(empty)?, only_value(&values)?)?;
         (path, ItemValue::Field(value))
     } else {
-        let section = values.shift_remove("section").and_then(|it| it.as_str().map(str::to_owned));
-        let words = needed(section, "values.section")?.to_lowercase();
-        let words: Vec<&str> =
-            words.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(12).collect();
-        let section =
-            needed(Some(words.join("_")).filter(|it| !it.is_empty() && it != "about"), "values.section")?;
-        let beside = record.items.iter().find(|it| it.name == section).and_then(|it| it.value.row());
-        let value = check::new_row(&section, beside, &values)?;
+        let empty = section_named(record, &values.shift_remove("section").unwrap_or_default())?;
+        let value = check::new_row(&empty, &values)?;
+        let section = empty.section;
         (section, ItemValue::Row(value.into()))
     };
     let added = Item::new(&name, value, Vec::new());
@@ -171,8 +207,8 @@ fn undo(record: &Loaded, request: &Request, change: &mut Change) -> Result<()> {
         return Err(Fault::new(Cause::Conflict, "that review has been undone already"));
     }
     let builds_on = |it: &Change| match undone.change.action {
-        Action::Add => it.items.iter().any(|key| key.ends_with(&format!("@added{id}"))),
-        _ => it.overlaps(&undone.change),
+        Action::Add => it.items.iter().any(|key| undone.added(key)),
+        _ => it.overlaps(&undone.change) || it.items.iter().any(|key| undone.added(key)),
     };
     if let Some(next) = later.iter().find(|it| it.can_be_undone() && builds_on(&it.change)) {
         return Err(Fault::new(
@@ -212,6 +248,30 @@ pub(super) fn decide(record: &Loaded, request: &Request, change: &mut Change) ->
             }
             _ => Ok(()),
         },
+        Action::RemoveSection => {
+            let name = needed(request.name.as_ref(), "name")?;
+            change.items = record
+                .items
+                .iter()
+                .filter(|it| it.name == *name && it.row().is_some())
+                .map(|it| it.key.clone())
+                .collect();
+            change.about.clone_from(name);
+            match record.rows().any(|it| it.section == *name) {
+                true => Ok(()),
+                false => Err(Fault::invalid(format!("the record has no section `{name}`"))),
+            }
+        }
+        Action::Release | Action::Withhold if record.kind != Kind::Declaration => {
+            Err(Fault::invalid("only declarations are published"))
+        }
+        Action::Release => {
+            let wording = request.wording.as_deref().map(str::trim).filter(|it| !it.is_empty());
+            change.values.extend(
+                wording.map(|it| ("wording".to_owned(), it.chars().take(500).collect::<String>().into())),
+            );
+            item(record, request).map(drop)
+        }
         Action::Choose => choose(record, request, change),
         _ => item(record, request).map(drop),
     }

@@ -17,7 +17,7 @@ pub struct Request {
     pub seen: String,
     /// An item's `key`.
     pub item: Option<String>,
-    /// The path of a pack's field.
+    /// The path of a pack's field, or a section.
     pub name: Option<String>,
     /// A row's fields as `extract` names them, with `amount` for a sum in words; for a pack, `value`.
     #[serde(default)]
@@ -25,6 +25,8 @@ pub struct Request {
     pub values: Map<String, Value>,
     /// Where it is written.
     pub place: Option<Place>,
+    /// The words that say it, in place of `place`. They are looked for in the documents.
+    pub quote: Option<String>,
     /// Where it was learnt, if it is in no document.
     pub source: Option<String>,
     /// For other reviewers.
@@ -39,4 +41,11 @@ pub struct Request {
     pub roster_id: Option<String>,
     /// A declaration's id.
     pub by: Option<i64>,
+    /// A round's name, or another period.
+    pub period: Option<String>,
+    /// What is published in place of a released row's entity.
+    pub wording: Option<String>,
+    /// Make the same correction or removal in each return that has the same answer, and no review of it.
+    #[serde(default)]
+    pub alike: bool,
 }

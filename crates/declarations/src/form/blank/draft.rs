@@ -14,7 +14,7 @@ pub(crate) struct Draft {
     pub(crate) title: String,
     pub(crate) elements: Vec<Element>,
     pub(crate) questions: Vec<Question>,
-    pub(super) is_export: bool,
+    pub(crate) is_export: bool,
 }
 
 impl Draft {
