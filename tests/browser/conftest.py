@@ -1,5 +1,7 @@
 """A server with a register of its own, and a page in real Chromium, for each test."""
 
+import csv
+import io
 import json
 import os
 import re
@@ -10,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from postgres import Postgres
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
@@ -20,10 +23,11 @@ expect.set_options(timeout=30_000)
 
 
 class App:
-    def __init__(self, folder):
+    def __init__(self, folder, register=None):
         self.folder = folder
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("AFFIANT_")}
         self.env |= {"AFFIANT_CONFIG": "", "AFFIANT_USER": "ines", "AFFIANT_SEARCH": "lexical"}
+        self.env |= {"AFFIANT_REGISTER": register} if register else {}
         self.process = None
         self.url = None
 
@@ -54,9 +58,21 @@ class App:
         self.process.communicate()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-def app(tmp_path):
-    app = App(tmp_path)
+def store():
+    """A file of tests that is to run on both stores parametrises this."""
+    return "sqlite"
+
+
+@pytest.fixture
+def app(tmp_path, store, request):
+    app = App(tmp_path, request.getfixturevalue("postgres").new_database() if store == "postgres" else None)
     app.start()
     yield app
     app.stop()
@@ -93,6 +109,52 @@ def new_page(browser, app):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def signed_in(app, new_page):
+    """Makes an account, and opens a page on which it is signed in. The register has an admin, who is `ines`."""
+
+    def account(name, role):
+        app.run("account", "add", name, "--role", role, given=f"password of {name}\n")
+
+    def opened(name, role="reviewer"):
+        if name != "ines":
+            account(name, role)
+        page = new_page()
+        page.goto("/login")
+        page.get_by_label("Name").fill(name)
+        page.get_by_label("Password").fill(f"password of {name}")
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.get_by_role("link", name=name, exact=True)).to_be_visible()
+        return page
+
+    account("ines", "admin")
+    return opened
+
+
+def chosen(page):
+    return page.locator(".item[aria-current]")
+
+
+def downloaded(page, control):
+    with page.expect_download() as download:
+        control.click()
+    return download.value.path()
+
+
+def table(path):
+    return list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
+
+
+def upload(page, files):
+    """Drops files, given by name, on the Add page."""
+    page.goto("/")
+    page.locator("[multiple]").set_input_files([as_file(name, content) for name, content in files.items()])
+
+
+def as_file(name, content):
+    return {"name": name, "mimeType": "", "buffer": content.encode() if isinstance(content, str) else content}
 
 
 def review(page, record):

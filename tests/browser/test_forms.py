@@ -1,10 +1,10 @@
 """A round of returns on an organisation's own form, with and without its blank."""
 
-from conftest import ROOT, ready
+from conftest import ready
+from parish import ROUND
 from playwright.sync_api import expect
 from test_pages import faults
 
-ROUND = ROOT / "crates/affiant/tests/fixtures/round"
 TITLE = "Register of members' interests"
 
 
@@ -28,7 +28,7 @@ def test_a_round_is_shown_by_its_own_questions_with_past_interests_apart(page):
 
     page.locator(".item", has_text="Tarn Water").click()
     page.get_by_role("button", name="Correct").click()
-    page.get_by_label("Type").select_option("hospitality")
+    page.get_by_role("combobox", name="Type").select_option("hospitality")
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".item[aria-current] .says")).to_contain_text("hospitality")
 

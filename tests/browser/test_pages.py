@@ -34,12 +34,17 @@ def test_every_page_is_accessible_and_fits_its_window(app, new_page, look):
     page.locator("[multiple]").set_input_files(
         {"name": "torn.pdf", "mimeType": "", "buffer": b"%PDF-1.7 torn"}
     )
-    expect(page.get_by_text("Done: 1 not read.")).to_be_visible()
+    expect(page.get_by_text("Done: 1 not wholly read.")).to_be_visible()
     found += faults(page, f"{look}-add")
 
     app.run("register", "roster", EXAMPLES / "register/roster.csv")
     app.run("eval", "generate", "--out", "forms", "--count", "6")
     app.run("eval", "run", "forms")
+    app.run("register", "rounds", "2025", "--opens", "2025-01-01", "--closes", "2025-12-31")
+    word = app.add(
+        EXAMPLES / "round/pemberton.docx", "--blank", EXAMPLES / "blank/declaration-of-interests.docx"
+    )
+    form = json.loads(app.run("register", "forms", "--format", "json"))[-1]
     records = {Path(it["source"]).name: it for it in json.loads(app.run("list", "--format", "json"))}
     question = "q=How+much+did+revenue+grow+in+2024%3F"
     paths = {
@@ -49,6 +54,19 @@ def test_every_page_is_accessible_and_fits_its_window(app, new_page, look):
         "gaps": "/gaps",
         "find": "/find?name=Ambergill+Ferries%0AKestrelby+Mining",
         "documents": "/records",
+        "upload": "/uploads/1",
+        "rounds": "/rounds",
+        "roster": "/roster",
+        "forms": "/forms",
+        "form": f"/forms/{form['id']}?line=9",
+        "questions": "/questions",
+        "question": "/questions/securities",
+        "links": "/links",
+        "changes": "/changes",
+        "publish": "/publish?name=okonedo",
+        "register": "/api/v1/publication?format=document&show=true&unreviewed=true",
+        "report": "/api/v1/publication?format=report&show=true",
+        "word": f"/records/{word}",
         "ask": f"/ask?{question}",
         "export": "/export",
         "evaluations": "/evaluations",
@@ -72,5 +90,5 @@ def test_every_page_is_accessible_and_fits_its_window(app, new_page, look):
     assert not found, "\n".join(found)
 
     page.goto("/evaluations")
-    page.locator("tbody a").click()
+    page.locator("tbody a").last.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("forms")

@@ -5,15 +5,11 @@ import io
 import re
 
 import pytest
-from conftest import EXAMPLES, ready, review
+from conftest import EXAMPLES, chosen, ready, review
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
 PROSE = EXAMPLES / "declarations/1-prose.txt"
-
-
-def chosen(page):
-    return page.locator(".item[aria-current]")
 
 
 def test_a_declaration_is_uploaded_reviewed_corrected_and_exported(page):
@@ -24,7 +20,7 @@ def test_a_declaration_is_uploaded_reviewed_corrected_and_exported(page):
             {"name": "empty.txt", "mimeType": "text/plain", "buffer": b""},
         ]
     )
-    expect(page.get_by_text("Done: 1 added, 1 not read.")).to_be_visible()
+    expect(page.get_by_text("Done: 1 added, 1 not wholly read.")).to_be_visible()
     expect(page.get_by_role("row", name="empty.txt")).to_contain_text("is empty")
     page.get_by_role("link", name="Imogen Thackwray").click()
     ready(page)
@@ -38,7 +34,7 @@ def test_a_declaration_is_uploaded_reviewed_corrected_and_exported(page):
     page.get_by_role("button", name="Correct").click()
     page.get_by_label("Amount").fill("a lot")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#editor .problem")).to_contain_text("takes a sum")
+    expect(page.locator("#editor p[role=alert]")).to_contain_text("takes a sum")
     page.get_by_label("Amount").fill("£8,250")
     page.get_by_role("button", name="Save").click()
     expect(chosen(page)).to_contain_text(re.compile("GBP 8,250.*corrected by ines.*Read as.*GBP 8,200"))
@@ -47,12 +43,13 @@ def test_a_declaration_is_uploaded_reviewed_corrected_and_exported(page):
     page.get_by_role("button", name="Correct").click()
     page.get_by_label("The form gives").select_option("NIL_DECLARED")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#editor .problem")).to_contain_text("needs the place in a document")
+    expect(page.locator("#editor p[role=alert]")).to_contain_text("needs the place in a document")
     page.get_by_label("Or its source").fill("E-mail of 3 May")
     page.get_by_role("button", name="Save").click()
     expect(chosen(page)).to_contain_text(re.compile("Nil declared.*Source: E-mail of 3 May"))
 
-    page.get_by_role("link", name="Export").click()
+    page.get_by_role("link", name="Publish").click()
+    page.get_by_role("link", name="Export everything").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV One line a row").click()
     rows = list(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))
@@ -104,8 +101,9 @@ def test_two_reviewers_on_one_row_get_a_conflict_and_no_edit_is_lost(app, new_pa
     pages[0].keyboard.press("Enter")
     expect(chosen(pages[0])).to_contain_text("corrected")
     pages[1].keyboard.press("Enter")
-    expect(pages[1].locator("#toast")).to_contain_text(re.compile("reviewed this at.*Ambergill Ships plc"))
+    expect(pages[1].locator("#editor p[role=alert]")).to_contain_text("reviewed this at")
     expect(chosen(pages[1])).to_contain_text("Ambergill Boats plc")
+    expect(pages[1].get_by_label("Entity")).to_have_value("Ambergill Ships plc")
     assert app.exported()[0]["rows"][0]["entity"] == "Ambergill Boats plc"
 
 
@@ -196,9 +194,8 @@ def test_a_place_is_marked_by_dragging_on_the_page(app, page):
     page.locator(".item", has_text="Nil declared").click()
     expect(chosen(page)).to_contain_text("Nil declared")
     word = page.locator(".spot.on").bounding_box()
-    page.locator(".item", has_text="Not answered").click()
     page.keyboard.press("c")
-    page.get_by_label("The form gives").select_option("NIL_DECLARED")
+    page.get_by_label("The form gives").select_option("AMBIGUOUS")
     page.mouse.move(word["x"] - 4, word["y"] - 3)
     page.mouse.down()
     page.mouse.move(word["x"] + word["width"] + 9, word["y"] + word["height"] + 3)
@@ -206,5 +203,5 @@ def test_a_place_is_marked_by_dragging_on_the_page(app, page):
     expect(page.get_by_label("Where it is written")).to_have_value("None.")
     page.get_by_role("button", name="Save").click()
     expect(chosen(page)).to_contain_text("corrected")
-    [evidence] = app.exported()[0]["rows"][3]["evidence"]
+    [[evidence]] = [it["evidence"] for it in app.exported()[0]["rows"] if "review" in it]
     assert (evidence["quote"], evidence["page"]) == ("None.", 1)

@@ -17,7 +17,7 @@ def test_an_uploaded_page_never_runs(page):
     )
     page.get_by_role("link", name="Ada Quill").click()
     ready(page)
-    expect(page.locator("pre")).to_contain_text("<script>window.ran=1</script>")
+    expect(page.locator(".sheet")).to_contain_text("<script>window.ran=1</script>")
     expect(page.locator(".caption")).to_contain_text(NAME)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()

@@ -1,4 +1,4 @@
-//! How soon a register of 50,000 declarations answers, and the memory that its exports take.
+//! How soon each page of a register of 20,000 declarations answers, and the memory that its exports take.
 //!
 //! Run it with `cargo bench -p affiant --bench register`. A number after `--` replaces the size.
 
@@ -18,13 +18,21 @@ fn affiant(folder: &Path, arguments: &str) -> Command {
     command
 }
 
-/// Fills a register, with a roster that names a few more people than sent a form.
+/// Fills a register with two years' forms, and a roster that names a few more people than sent one.
 fn fill(folder: &Path, count: usize) -> Result<Cost> {
-    invented::write_forms(&folder.join("forms"), invented::varied().take(count))?;
-    let people = (0..count + count / 50).map(|it| format!("DOI-{it:06},Ada {}\n", invented::word(it)));
+    let half = count / 2;
+    invented::write_forms(&folder.join("2024"), invented::varied().take(half))?;
+    let again = invented::varied().zip(invented::varied().skip(half)).take(half);
+    invented::write_forms(
+        &folder.join("2025"),
+        again.map(|(it, other)| invented::Facts { answers: other.answers, ..it }),
+    )?;
+    let people = (0..half + half / 50).map(|it| format!("DOI-{it:06},Ada {}\n", invented::word(it)));
     std::fs::write(folder.join("roster.csv"), format!("id,name\n{}", people.collect::<String>()))?;
     Cost::of(affiant(folder, "register roster roster.csv"))?;
-    Cost::of(affiant(folder, "add forms --period 2025 --quiet"))
+    let first = Cost::of(affiant(folder, "add 2024 --period 2024 --quiet"))?;
+    let second = Cost::of(affiant(folder, "add 2025 --period 2025 --quiet"))?;
+    Ok(Cost { seconds: first.seconds + second.seconds, ..second })
 }
 
 struct Server(Child);
@@ -45,9 +53,34 @@ fn requests(folder: &Path, count: usize) -> Result<()> {
         ureq::Agent::config_builder().proxy(None).build().new_agent(),
     );
     let (last, rare) = (count - 50, invented::word(1234));
+    let json = |mut reply: ureq::http::Response<ureq::Body>| -> Result<serde_json::Value> {
+        Ok(serde_json::from_slice(&reply.body_mut().read_to_vec()?)?)
+    };
+    for id in (1..=count).step_by(10) {
+        let record = format!("{url}/api/v1/records/{id}");
+        let review =
+            serde_json::json!({"action": "verify", "seen": json(agent.get(&record).call()?)?["version"]});
+        agent.post(format!("{record}/reviews")).content_type("application/json").send(review.to_string())?;
+    }
+    let names: String = (0..20_000).map(|it| format!("{} Supplies Ltd\n", invented::word(it * 7))).collect();
+    let list = json(agent.post(format!("{url}/api/v1/lists")).send(names)?)?;
     for path in [
         "/",
+        "/rounds",
+        "/roster",
+        "/roster?name=wick",
+        "/forms",
         "/queue",
+        "/questions",
+        "/questions/securities",
+        "/links",
+        "/changes",
+        "/publish",
+        "/publish?name=wick",
+        "/export",
+        "/evaluations",
+        "/people/1",
+        &format!("/find?list={}", list["id"].as_str().ok_or("no list")?),
         "/records",
         "/records?name=wick",
         &format!("/records?offset={last}"),
@@ -65,14 +98,14 @@ fn requests(folder: &Path, count: usize) -> Result<()> {
             Ok(Cost { seconds: started.elapsed().as_secs_f64(), ..Cost::default() })
         };
         let [cost] = timing::in_turns(7, get)?;
-        println!("  GET {path:<36} {:5.0} ms", cost.seconds * 1e3);
+        println!("  GET {path:<36.36} {:5.0} ms", cost.seconds * 1e3);
     }
     Ok(())
 }
 
 fn main() -> Result<()> {
     let Some(mut given) = timing::arguments() else { return Ok(()) };
-    let count: usize = given.pop().map_or(Ok(50_000), |it| it.parse())?;
+    let count: usize = given.pop().map_or(Ok(20_000), |it| it.parse())?;
     let (small, large) = (tempfile::tempdir()?, tempfile::tempdir()?);
     let (tenth, all) = (fill(small.path(), count / 10)?, fill(large.path(), count)?);
     let bytes = std::fs::metadata(large.path().join("register/register.sqlite"))?.len();

@@ -37,15 +37,25 @@ pub(crate) enum Command {
     Serve(register::serve::ServeArgs),
     /// List a register's records
     List(register::lookup::ListArgs),
+    /// Show a record's rows or fields, and its reviews
+    Show(register::review::ShowArgs),
+    /// Verify, correct or link a record, or release or withhold one of its entries
+    Review(register::review::ReviewArgs),
+    /// List everyone's answers to one question, and confirm identical ones together
+    Questions(register::review::QuestionsArgs),
     /// Show who left what unanswered, and from whom no form came
     Gaps(register::lookup::GapsArgs),
     /// Look a company up in a register, and show where it would not be found
     Find(register::lookup::FindArgs),
-    /// Show what changed between a person's successive declarations
+    /// Show what changed for everyone since their last declaration, or between one person's
     Changes(register::lookup::ChangesArgs),
     /// Write a register out, with reviewers' corrections
     Export(register::export::ExportArgs),
-    /// Read a register's files again, list its forms, set its roster, delete from it, or copy it
+    /// Publish a register as a site, a document or CSV, or write a report for a board
+    Publish(register::publish::PublishArgs),
+    /// Show how often reviewers found the reader right
+    Accuracy(register::publish::AccuracyArgs),
+    /// Keep a register's forms, roster and rounds, read its files again, delete from it, or copy it
     #[command(subcommand)]
     Register(register::upkeep::RegisterCommand),
     /// Say who may use the web app

@@ -62,6 +62,37 @@ export function all(selector, within = document) {
 }
 
 /**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {string} className
+ * @param {string} [textContent]
+ * @returns {HTMLElementTagNameMap[T]}
+ */
+export function make(tag, className, textContent = "") {
+  return Object.assign(document.createElement(tag), { className, textContent });
+}
+
+/**
+ * Waits for as long as a page does between two looks at the server.
+ * @returns {Promise<void>}
+ */
+export function pause() {
+  return new Promise((resume) => setTimeout(resume, 700));
+}
+
+/**
+ * Gives each cell its column's heading, which a narrow window shows beside it.
+ * @param {ParentNode} [within]
+ * @returns {void}
+ */
+export function labelCells(within = document) {
+  for (const cell of /** @type {HTMLTableCellElement[]} */ (all(".scroll td:not([colspan])", within))) {
+    const [headings, row] = [cell.closest("table")?.rows[0]?.cells, cell.closest("tr")?.cells];
+    cell.dataset.label = headings?.[cell.cellIndex + headings.length - (row?.length ?? 0)]?.textContent ?? "";
+  }
+}
+
+/**
  * @param {unknown} error
  * @returns {string}
  */
@@ -86,6 +117,7 @@ export function say(message) {
 export async function refresh(selector) {
   const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
   const [fresh, shown] = [page.querySelector(selector), one(selector)];
+  labelCells(page);
   // The session has ended, or the record has been deleted.
   if (!fresh) location.reload();
   else if (!fresh.isEqualNode(shown)) shown.replaceWith(fresh);

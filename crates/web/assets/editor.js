@@ -1,23 +1,32 @@
-// The form for a correction, and the marking of its place in a document.
+// The form for a correction, and what it shows before it is saved.
 
-import { all, filled, one, Refusal } from "./api.js";
-import { box, documents, locate, nearest } from "./viewer.js";
+import { all, call, cause, filled, make, one } from "./api.js";
+import { onMark } from "./marking.js";
 
-/** @import { Box, Evidence, Place } from "./viewer.js" */
-/** @typedef {{action: string, item?: HTMLElement, before: Record<string, string>, marked?: {place: Place, words: string}}} Editing */
+/** @import { Place } from "./viewer.js" */
+/** @typedef {{place: Place, words: string}} Marked */
+/** @typedef {{action: string, item?: HTMLElement, before: Record<string, string>, marked?: Marked}} Editing */
+/** @typedef {{action: string, key?: string, name?: string, typed: [string, string][], marked?: Marked}} Typed */
+/** @typedef {{alike: number, place: {before: string, after: string, evidence: {quote: string, page: number | null}} | null}} Preview */
 
+/** How long typing must pause before its place is looked for. */
+const PAUSE_MS = 150;
 const scroller = one("#sheets");
 /** @type {Editing | undefined} */
 let editing;
+let timer = 0;
 
 /** @returns {HTMLFormElement} */
-function form() {
+export function form() {
   return one("#editor");
 }
 
-/** @returns {HTMLInputElement[]} */
-function inputs() {
-  return all("[data-of=row] [name], [data-of=about] [name], [data-of=field] [name]", form());
+/**
+ * @param {string} [selector]
+ * @returns {HTMLInputElement[]}
+ */
+function inputs(selector = ":is([data-of=row], [data-of=about], [data-of=field]) [name]") {
+  return all(selector, form());
 }
 
 /** @returns {boolean} */
@@ -26,15 +35,78 @@ export function isOpen() {
 }
 
 /**
- * Shows the fields that a row of the chosen outcome can have.
+ * What has been typed since the form was opened, if anything has.
+ * @returns {Typed | undefined}
+ */
+export function typed() {
+  if (!editing) return undefined;
+  const { action, item, before, marked } = editing;
+  const changed = inputs("[name]:not([type=checkbox])").filter((it) => it.value !== before[it.name]);
+  if (changed.length === 0) return undefined;
+  return {
+    action,
+    key: item?.dataset.key,
+    name: item?.dataset.name,
+    typed: changed.map((it) => [it.name, it.value]),
+    marked,
+  };
+}
+
+/**
+ * Opens the form again with what was typed, on the same item or else in its section.
+ * @param {Typed} earlier
+ * @returns {void}
+ */
+export function reopen({ action, key, name, typed, marked }) {
+  const items = all(".item:not(.removed)");
+  const item = items.find((it) => it.dataset.key === key) ?? items.find((it) => it.dataset.name === name);
+  open(item ? action : "add", item);
+  for (const [field, value] of typed) for (const input of inputs(`[name=${field}]`)) input.value = value;
+  if (editing) editing.marked = marked;
+  fit();
+}
+
+/**
+ * Shows the fields that the chosen section and outcome need, and looks at the place again.
  * @returns {void}
  */
 export function fit() {
-  for (const label of all("[data-for]", form())) {
-    const isShown = label.dataset.for?.split(" ").includes(filled(form()).outcome ?? "") ?? false;
-    label.hidden = !isShown;
-    /** @type {HTMLInputElement} */ (one("[name]", label)).disabled = !isShown;
+  const { outcome = "", section } = filled(form());
+  for (const part of all("[data-for], #new-section", form())) {
+    part.hidden = part.dataset.for ? !part.dataset.for.split(" ").includes(outcome) : section !== undefined;
+    /** @type {HTMLInputElement} */ (one("[name]", part)).disabled = part.hidden;
   }
+  clearTimeout(timer);
+  timer = setTimeout(preview, PAUSE_MS);
+}
+
+/**
+ * Shows the words that would be cited, and offers other returns that have the same answer.
+ * @returns {Promise<void>}
+ */
+async function preview() {
+  const asked = JSON.stringify(request());
+  if (!editing) return;
+  const url = `/api/v1/records/${one(".review").dataset.record}/previews`;
+  /** @type {Preview | string} */
+  const answer = await call("POST", url, { ...request(), seen: "" }).catch(cause);
+  if (!editing || asked !== JSON.stringify(request())) return;
+  const [shown, place] = [one("#place"), typeof answer === "string" ? undefined : answer.place];
+  shown.classList.toggle("problem", typeof answer === "string");
+  shown.replaceChildren(typeof answer === "string" ? answer : "");
+  if (place) {
+    const words = make("mark", "", place.evidence.quote || "a box with no words in it");
+    shown.append(
+      place.evidence.page ? `On page ${place.evidence.page}: ` : "It will cite: ",
+      place.before,
+      words,
+      place.after,
+    );
+  }
+  if (typeof answer === "string") return;
+  one("#alike").hidden = answer.alike === 0 || !["correct", "remove"].includes(editing.action);
+  const others = answer.alike === 1 ? "1 other return that has" : `${answer.alike} other returns that have`;
+  one("#alike span").textContent = `Do the same in the ${others} this answer`;
 }
 
 /**
@@ -48,7 +120,8 @@ export function open(action, item) {
   /** @type {Record<string, unknown>} */
   const value = isNew ? { outcome: "EXTRACTED", holder: "self" } : JSON.parse(item?.dataset.value ?? "{}");
   const sort = form().querySelector("[data-of=field]") ? "field" : "outcome" in value ? "row" : "about";
-  const parts = isNew ? ["add", sort, "ground"] : action === "correct" ? [sort, "ground"] : [];
+  const own = [sort, "ground", ...(sort === "row" ? ["section"] : [])];
+  const parts = isNew ? ["add", ...own] : action === "correct" ? own : [];
   form().reset();
   for (const part of /** @type {HTMLFieldSetElement[]} */ (all("fieldset", form()))) {
     part.hidden = ![...parts, "note"].includes(part.dataset.of ?? "");
@@ -57,24 +130,23 @@ export function open(action, item) {
   const said = (/** @type {unknown} */ it) =>
     typeof it === "boolean" ? (it ? "yes" : "no") : String(it ?? "");
   for (const input of inputs()) input.value = said(value[input.name]);
-  const section = form().querySelector("[name=section]");
-  if (section instanceof HTMLInputElement && item?.dataset.outcome) section.value = item.dataset.name ?? "";
-  editing = {
-    action,
-    item,
-    before: isNew ? {} : Object.fromEntries(inputs().map((it) => [it.name, it.value])),
-  };
+  for (const section of item?.dataset.outcome ? inputs("[name=section]") : [])
+    section.value = item?.dataset.name ?? "";
+  editing = { action, item, before: Object.fromEntries(inputs("[name]").map((it) => [it.name, it.value])) };
   (isNew || !item ? one("#missed") : item).append(form());
   form().hidden = false;
-  one(".problem", form()).textContent = "";
+  one("#alike").hidden = true;
+  for (const line of all("#place, p[role=alert]", form())) line.textContent = "";
   one("button", form()).textContent = { flag: "Flag as misread", remove: "Remove the row" }[action] ?? "Save";
   scroller.classList.toggle("marking", parts.length > 0);
   fit();
-  const first =
-    value.outcome === "EXTRACTED" && action === "correct" && sort === "row"
-      ? "[name=entity]"
-      : "[name]:enabled";
-  one(first, form()).focus();
+  const isRow = action === "correct" && sort === "row";
+  const first = one(
+    isRow ? `[name=${value.outcome === "EXTRACTED" ? "entity" : "outcome"}]` : "[name]:enabled",
+    form(),
+  );
+  first.focus();
+  if (first instanceof HTMLInputElement) first.select();
   form().scrollIntoView({ block: "nearest" });
 }
 
@@ -87,110 +159,41 @@ export function close() {
 }
 
 /**
- * The place of some typed words: the nearest to the item, in its own document first.
- * @param {string} words
- * @param {HTMLElement | undefined} item
- * @returns {Place}
- */
-function find(words, item) {
-  /** @type {Evidence[]} */
-  const [evidence] = JSON.parse(item?.dataset.evidence ?? "[]");
-  const near = evidence && locate(evidence);
-  for (const shown of near ? [near.shown, ...documents] : documents) {
-    const found = nearest(shown, words, shown === near?.shown ? near.start : 0);
-    if (found) return { document: documents.indexOf(shown), start: found[0], end: found[1] };
-  }
-  throw new Refusal(
-    "invalid",
-    "Those words are in no document of this record. Mark the place, or give a source.",
-  );
-}
-
-/**
  * The review that the form describes.
  * @returns {Record<string, unknown>}
  */
 export function request() {
   if (!editing) return {};
   const { action, item, before, marked } = editing;
-  const { quote, source, note, name, section } = filled(form());
-  const isChanged = (/** @type {HTMLInputElement} */ it) =>
-    it.name === "outcome" || it.value !== (before[it.name] ?? "");
-  const changed = inputs().filter((it) => it.matches(":enabled") && (isChanged(it) || it.name === "value"));
-  const values = { ...Object.fromEntries(changed.map((it) => [it.name, it.value])), section };
-  const place = quote ? (quote === marked?.words ? marked.place : find(quote, item)) : undefined;
+  const { quote: given, entity, source, note, name, section, heading, alike } = filled(form());
+  // A name that was missed is most often its own place.
+  const isMissed = action === "add" || before.outcome === "NOT_STATED";
+  const quote = given ?? (isMissed && !source ? entity : undefined);
+  const isSent = (/** @type {HTMLInputElement} */ it) =>
+    ["outcome", "value"].includes(it.name) || it.value !== (action === "add" ? "" : before[it.name]);
+  const sent = inputs().filter((it) => it.matches(":enabled") && isSent(it));
+  const values = {
+    ...Object.fromEntries(sent.map((it) => [it.name, it.value])),
+    section: section ?? heading,
+  };
+  const place = quote !== undefined && quote === marked?.words ? marked.place : undefined;
+  const key = action === "add" ? undefined : item?.dataset.key;
   return {
     action,
-    item: action === "add" ? undefined : item?.dataset.key,
+    item: key,
     name,
     values,
     place,
+    quote: place ? undefined : quote,
     source,
     note,
+    alike: !!alike,
   };
 }
 
-/**
- * @param {Place} place
- * @param {string} quote
- * @returns {void}
- */
-function mark(place, quote) {
+onMark((place, quote) => {
   const words = quote.replace(/\s+/g, " ").trim() || `A box on page ${place.page}`;
   if (editing) editing.marked = { place, words };
   /** @type {HTMLInputElement} */ (one("[name=quote]", form())).value = words;
-}
-
-document.addEventListener("selectionchange", () => {
-  const selection = getSelection();
-  if (!scroller.matches(".marking") || !selection?.rangeCount || selection.isCollapsed) return;
-  const range = selection.getRangeAt(0);
-  const at = documents.findIndex(
-    (it) => it.pages.length === 0 && it.sheets[0]?.contains(range.commonAncestorContainer),
-  );
-  const [sheet, before] = [documents[at]?.sheets[0], new Range()];
-  if (!sheet || !range.toString().trim()) return;
-  before.setStart(sheet, 0);
-  before.setEnd(range.startContainer, range.startOffset);
-  const start = Array.from(before.toString()).length;
-  mark({ document: at, start, end: start + Array.from(range.toString()).length }, range.toString());
-});
-
-scroller.addEventListener("pointerdown", (down) => {
-  const sheet = /** @type {HTMLElement} */ (down.target).closest("div.sheet");
-  const shown = documents.find((it) => it.element.contains(sheet));
-  if (!scroller.matches(".marking") || !(sheet instanceof HTMLElement) || !shown) return;
-  const page = shown.sheets.indexOf(sheet) + 1;
-  /** @type {(event: PointerEvent) => [number, number]} */
-  const point = ({ clientX, clientY }) => {
-    const { left, top, width, height } = sheet.getBoundingClientRect();
-    const within = (/** @type {number} */ share) => Math.min(Math.max(share, 0), 1);
-    return [within((clientX - left) / width), within((clientY - top) / height)];
-  };
-  const [x0, y0] = point(down);
-  const drag = (/** @type {PointerEvent} */ event) => {
-    const [x, y] = point(event);
-    const words = shown.words.filter((word) => word[2] === page);
-    /** @type {Box} */
-    const dragged = [Math.min(x0, x), Math.min(y0, y), Math.max(x0, x), Math.max(y0, y)];
-    const holds = (/** @type {Box} */ [l, t, r, b], /** @type {number} */ px, /** @type {number} */ py) =>
-      l <= px && px <= r && t <= py && py <= b;
-    // A click marks the word under it.
-    const bbox =
-      Math.hypot(x - x0, y - y0) > 0.005 ? dragged : words.find((word) => holds(word[3], x, y))?.[3];
-    if (!bbox) return;
-    const inside = words.filter(([, , , [l, t, r, b]]) => holds(bbox, (l + r) / 2, (t + b) / 2));
-    for (const it of all(".draft")) it.remove();
-    box(sheet, bbox, "spot draft");
-    mark(
-      { document: documents.indexOf(shown), page, bbox },
-      shown.letters.slice(inside[0]?.[0] ?? 0, inside.at(-1)?.[1] ?? 0).join(""),
-    );
-  };
-  const ended = new AbortController();
-  down.preventDefault();
-  drag(down);
-  addEventListener("pointermove", drag, { signal: ended.signal });
-  for (const end of ["pointerup", "pointercancel"])
-    addEventListener(end, () => ended.abort(), { signal: ended.signal });
+  fit();
 });

@@ -2,6 +2,7 @@
 
 import { all, call, cause, one, Refusal, refresh, say } from "./api.js";
 import * as editor from "./editor.js";
+import { busy, inTurn, onFailure, typeLate } from "./turns.js";
 import { documents, draw, light, load, ownersOf, zoomBy } from "./viewer.js";
 
 const KEYS_OFF = "affiant-keys-off";
@@ -27,8 +28,8 @@ const KEYS = {
 const reviews = `/api/v1/records/${one(".review").dataset.record}/reviews`;
 /** A place that a link pointed to. */
 const pointed = document.createElement("span");
-/** Each action waits for the one before it, so that fast typing loses none. */
-let turn = Promise.resolve();
+/** These only look, so a correction stays open through them. */
+const LOOKING = ["show", "jump", "in", "out", "fit", "keys", "cancel"];
 /** The key of the item that was verified last. */
 let verified = "";
 
@@ -64,14 +65,11 @@ function following(selector) {
 
 /** @returns {Promise<void>} */
 async function reload() {
-  const [key, at, isLogOpen] = [
-    chosen()?.dataset.key,
-    all(".item").indexOf(chosen() ?? pointed),
-    all("#log[open]").length > 0,
-  ];
-  editor.close();
+  const [key, at] = [chosen()?.dataset.key, all(".item").indexOf(chosen() ?? pointed)];
+  const opened = all("#panel details[open]").map((it) => it.id);
   await refresh("#panel");
-  for (const log of all("#log")) log.toggleAttribute("open", isLogOpen);
+  editor.close();
+  for (const it of all("#panel details")) it.toggleAttribute("open", opened.includes(it.id));
   draw([...all("#panel [data-evidence]"), pointed]);
   choose(all(".item").find((it) => it.dataset.key === key) ?? all(".item")[at] ?? all(".item")[0]);
 }
@@ -84,13 +82,10 @@ async function send(request) {
   try {
     await call("POST", reviews, { ...request, seen: one("#panel").dataset.version });
   } catch (error) {
-    // What was typed is shown in the message, since the form goes with the old panel.
     if (error instanceof Refusal && error.code === "conflict") {
-      const typed = Object.values(request.values ?? {})
-        .filter((it) => it && it !== "EXTRACTED")
-        .join(", ");
+      const typed = editor.typed();
       await reload();
-      throw new Refusal(error.code, typed ? `${error.message}. You had typed: ${typed}` : error.message);
+      if (typed) editor.reopen(typed);
     }
     throw error;
   }
@@ -129,6 +124,7 @@ function act(action, button) {
       editor.close();
       return item?.focus();
     case "send":
+      if (button?.dataset.ask && !confirm(button.dataset.ask)) return;
       return send(JSON.parse(button?.dataset.request ?? "{}"));
     case "choose":
       return button && send({ action, item: item?.dataset.key, choice: Number(button.dataset.choice) });
@@ -155,18 +151,69 @@ function act(action, button) {
 }
 
 /**
+ * Does something that would close the correction form. If anything is typed there, it asks first.
  * @param {() => Promise<void> | void} work
- * @returns {void}
+ * @returns {Promise<void> | void}
  */
-function inTurn(work) {
-  turn = turn
-    .then(() => say(""))
-    .then(work)
-    .catch((error) => {
-      if (editor.isOpen()) one("#editor .problem").textContent = cause(error);
-      else say(cause(error));
-    });
+function leaving(work) {
+  say("");
+  if (!editor.typed()) return work();
+  /** @type {HTMLDialogElement} */
+  const dialog = one("#unsaved");
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((closed) => dialog.addEventListener("close", closed, { once: true })).then(async () => {
+    if (!dialog.returnValue) return;
+    if (dialog.returnValue === "save") await send(editor.request());
+    editor.close();
+    await work();
+  });
 }
+
+/**
+ * Finds an element again once the panel has been replaced: by its item, and by what it is there.
+ * @param {HTMLElement} element
+ * @returns {() => HTMLElement | undefined}
+ */
+function again(element) {
+  const key = element.closest(".item")?.getAttribute("data-key");
+  const isSame = (/** @type {HTMLElement} */ it) =>
+    it.tagName === element.tagName &&
+    ["do", "request", "choice"].every((name) => it.dataset[name] === element.dataset[name]) &&
+    (element.matches("[data-do]") || it.dataset.evidence === element.dataset.evidence);
+  return () => {
+    const item = all(".item").find((it) => it.dataset.key === key);
+    if (element.isConnected || element.matches(".item")) return element.isConnected ? element : item;
+    return all("[data-do], [data-evidence]", item ?? one(".review")).find(isSame);
+  };
+}
+
+/**
+ * Does what a key means on the page as it now is.
+ * @param {KeyboardEvent} event
+ * @returns {Promise<void> | void}
+ */
+function press(event) {
+  const target = /** @type {HTMLElement} */ (document.activeElement);
+  if (event.key === "Escape") return editor.isOpen() ? leaving(() => act("cancel")) : undefined;
+  if (editor.isOpen() && target.closest("#editor")) {
+    return event.key === "Enter" ? send(editor.request()) : typeLate(event, editor.form());
+  }
+  const arrow = target.matches(".item") ? { ArrowDown: "down", ArrowUp: "up" }[event.key] : undefined;
+  const action = arrow ?? (useKeys.checked ? KEYS[event.key.toLowerCase()] : undefined);
+  const choice = useKeys.checked
+    ? all(".item[aria-current] [data-choice]")[Number(event.key) - 1]
+    : undefined;
+  // A key that is held down moves, and never reviews.
+  if (event.repeat && action !== "down" && action !== "up") return;
+  if (action) return LOOKING.includes(action) ? act(action) : leaving(() => act(action));
+  if (choice) return leaving(() => act("choose", choice));
+}
+
+onFailure((error) => {
+  if (editor.isOpen()) one("#editor p[role=alert]").textContent = cause(error);
+  else say(cause(error));
+});
 
 /** @returns {void} */
 function follow() {
@@ -185,19 +232,36 @@ one(".review").addEventListener("click", (event) => {
   const [button, holder] = ["[data-do]", "[data-evidence]"].map((it) => target.closest(it));
   if (target.closest("#editor") && !button) return;
   if (holder?.matches(".cite")) event.preventDefault();
-  if (holder instanceof HTMLElement) inTurn(() => choose(holder));
-  if (button instanceof HTMLElement) inTurn(() => act(button.dataset.do ?? "", button));
+  const [action, findHolder, findButton] = [
+    button?.getAttribute("data-do") ?? "",
+    ...[holder, button].map((it) => (it instanceof HTMLElement ? again(it) : () => undefined)),
+  ];
+  const work = () => {
+    const [now, pressed] = [findHolder?.(), findButton?.()];
+    if (action !== "cancel") choose(now);
+    return pressed && act(action, pressed);
+  };
+  const stays = () => {
+    const item = findHolder?.()?.closest(".item");
+    return action === "cancel" || ((!action || LOOKING.includes(action)) && (!item || item === chosen()));
+  };
+  const name =
+    button && !LOOKING.includes(action)
+      ? `${holder?.getAttribute("data-key")} ${button.outerHTML}`
+      : undefined;
+  if (holder || button) inTurn(() => (stays() ? work() : leaving(work)), name);
   if (target.matches("#sheets .spot") && !editor.isOpen()) {
     // Where several rows cite the same words, each click goes to the next.
     const own = ownersOf(target).filter((it) => !it.matches(".option"));
     inTurn(() => choose(own[(own.indexOf(chosen() ?? pointed) + 1) % own.length]));
   }
 });
-one(".side").addEventListener("change", () => editor.isOpen() && editor.fit());
+one(".side").addEventListener("input", () => editor.isOpen() && editor.fit());
+addEventListener("beforeunload", (event) => editor.typed() && event.preventDefault());
 one(".side").addEventListener("submit", (event) => {
   if (event.target !== document.querySelector("#editor")) return;
   event.preventDefault();
-  inTurn(() => (editor.isOpen() ? send(editor.request()) : undefined));
+  inTurn(() => (editor.isOpen() ? send(editor.request()) : undefined), "save");
 });
 
 /** @type {HTMLInputElement} */
@@ -207,19 +271,19 @@ useKeys.addEventListener("change", () => localStorage.setItem(KEYS_OFF, useKeys.
 
 addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (event.key === "Escape") return inTurn(() => (editor.isOpen() ? act("cancel") : undefined));
-  const arrow = target.matches(".item") ? { ArrowDown: "down", ArrowUp: "up" }[event.key] : undefined;
-  const isTyping =
-    target.closest("input, select, textarea, dialog, #editor") ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey;
-  if (isTyping || (!useKeys.checked && !arrow)) return;
-  const [action, choice] = [arrow ?? KEYS[event.key.toLowerCase()], Number(event.key) - 1];
-  // A key that is held down moves, and never reviews.
-  if ((!action && !(choice >= 0)) || (event.repeat && action !== "down" && action !== "up")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.closest("dialog")) return;
+  const isInEditor = !!target.closest("#editor");
+  if (!isInEditor && target.closest("input, select, textarea")) return;
+  const isCommand =
+    event.key === "Escape" ||
+    (!isInEditor && useKeys.checked && (event.key.toLowerCase() in KEYS || /^[1-9]$/.test(event.key))) ||
+    (target.matches(".item") && ["ArrowDown", "ArrowUp"].includes(event.key));
+  // What a key means can't be known until the save before it has ended.
+  const mustWait =
+    busy() && ([...event.key].length === 1 || ["Enter", "Tab", "Backspace"].includes(event.key));
+  if (!isCommand && !mustWait) return;
   event.preventDefault();
-  inTurn(() => (action ? act(action) : act("choose", all(".item[aria-current] [data-choice]")[choice])));
+  inTurn(() => press(event));
 });
 addEventListener("hashchange", () => inTurn(follow));
 

@@ -1,12 +1,11 @@
 // Sends the files that are chosen or dropped, and follows their reading.
 
-import { all, call, cause, filled, one, Refusal, refresh, say } from "./api.js";
+import { all, call, cause, filled, one, pause, Refusal, refresh, say } from "./api.js";
 
 /** @typedef {{name: string, file: File}} Chosen */
 /** @typedef {{id: number, state: string, failures: {source: string, error: {message: string}}[]}} Upload */
 
 const AT_ONCE = 3;
-const POLL_MS = 700;
 /** What an operating system or an editor leaves in a folder. */
 const LITTER = /(^|\/)(\.|~\$|__MACOSX\/|Thumbs\.db$|desktop\.ini$)/;
 
@@ -66,11 +65,6 @@ async function send(files) {
   return url;
 }
 
-/** @returns {Promise<void>} */
-function pause() {
-  return new Promise((resume) => setTimeout(resume, POLL_MS));
-}
-
 /**
  * Shows a record again once the files that join it are read, or says why they did not join.
  * @param {string} url
@@ -81,7 +75,7 @@ async function join(url) {
   /** @type {Upload} */
   let upload = await call("GET", url);
   while (upload.state !== "done") upload = await pause().then(() => call("GET", url));
-  for (const { source, error } of upload.failures) refuse(source, error.message);
+  for (const { source, error } of upload.failures) refuse(source, error.message.split("; ")[0] ?? "");
   if (!one("#refused").hasChildNodes()) setTimeout(() => location.reload());
 }
 
@@ -117,10 +111,14 @@ async function add(chosen) {
 async function remember(file) {
   progress(`Reading ${file.name}`, 0);
   try {
-    /** @type {{title: string | null, questions: number}} */
-    const { title, questions } = await call("POST", "/api/v1/forms", file);
+    /** @type {{id: string, title: string | null, questions: number}} */
+    const { id, title, questions } = await call("POST", "/api/v1/forms", file);
     const found = `“${title ?? file.name}”, with ${questions} ${questions === 1 ? "question" : "questions"}`;
-    one("#blanks").textContent = `Remembered ${found}. Now add its returns.`;
+    const link = Object.assign(document.createElement("a"), {
+      href: `/forms/${id}`,
+      textContent: "Check them",
+    });
+    one("#blanks").replaceChildren(`Remembered ${found}. `, link, ", and then add its returns.");
   } catch (error) {
     refuse(file.name, cause(error));
   }

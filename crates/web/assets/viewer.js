@@ -1,15 +1,19 @@
 // Shows a record's documents, and lays the places of its evidence on them.
 
-import { all, call, cause, one } from "./api.js";
+import { all, call, make, one } from "./api.js";
+import { runsOf, sheetOf } from "./blocks.js";
+
+/** @import { Block } from "./blocks.js" */
 
 /** @typedef {[number, number, number, number]} Box Left, top, right and bottom, as fractions of a page. */
 /** @typedef {{file: string, quote: string, start: number, end: number, page: number | null, bbox: Box | null}} Evidence */
-/** @typedef {{text: string, pages: [number, number][], words: [number, number, number, Box][]}} Text */
+/** @typedef {{text: string, pages: [number, number][], words: [number, number, number, Box][], blocks: Block[], excerpts?: {at: number, start: number}[]}} Text */
 /** @typedef {Text & {element: HTMLElement, sheets: HTMLElement[], letters: string[]}} Shown */
 /** @typedef {{document: number, start?: number, end?: number, page?: number, bbox?: Box}} Place */
 /** @typedef {{owner: HTMLElement, start: number, end: number}} Stretch */
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
+const MOST_PICTURES = 40;
 const scroller = one("#sheets");
 let zoom = 1;
 /** @type {Shown[]} */
@@ -19,17 +23,6 @@ export const documents = [];
  * @type {WeakMap<Element, HTMLElement[]>}
  */
 const owners = new WeakMap();
-
-/**
- * @template {keyof HTMLElementTagNameMap} T
- * @param {T} tag
- * @param {string} className
- * @param {string} [textContent]
- * @returns {HTMLElementTagNameMap[T]}
- */
-function make(tag, className, textContent = "") {
-  return Object.assign(document.createElement(tag), { className, textContent });
-}
 
 /**
  * @param {HTMLElement} element
@@ -59,26 +52,59 @@ function sheet(element, [width, height], page) {
 }
 
 /**
+ * Shows what pages there are of a file that has no text, such as a scan that could not be read.
+ * @param {HTMLElement} element
+ * @returns {Promise<void>}
+ */
+async function showPictures(element) {
+  for (let page = 1; page <= MOST_PICTURES; page += 1) {
+    const image = Object.assign(new Image(), {
+      alt: `Page ${page} of ${element.dataset.name}`,
+      src: picture(element, page),
+    });
+    const isDrawn = await image.decode().then(
+      () => true,
+      () => false,
+    );
+    if (!isDrawn && page === 1)
+      element.append(make("p", "notice", "This file can't be shown here. Download it to look at it."));
+    if (!isDrawn) return;
+    element.appendChild(make("div", "sheet picture")).append(image);
+  }
+}
+
+/**
+ * The text's characters at their offsets, which count Unicode scalar values. A shared sheet's other rows are holes.
+ * @param {Text} text
+ * @returns {string[]}
+ */
+function lettersOf({ text, excerpts }) {
+  const own = Array.from(text);
+  if (!excerpts) return own;
+  /** @type {string[]} */
+  const letters = [];
+  for (const [number, { at, start }] of excerpts.entries()) {
+    for (const [within, letter] of own.slice(at, excerpts[number + 1]?.at).entries())
+      letters[start + within] = letter;
+  }
+  return letters;
+}
+
+/**
  * @param {HTMLElement} element
  * @returns {Promise<Shown>}
  */
 async function open(element) {
   /** @type {Text} */
-  const text = await call("GET", `${element.dataset.url}/text`).catch((error) => {
-    element.append(make("p", "notice", cause(error)));
-    return { text: "", pages: [], words: [] };
+  const text = await call("GET", `${element.dataset.url}/text`).catch(() => {
+    void showPictures(element);
+    return { text: "", pages: [], words: [], blocks: [] };
   });
-  const sheets = text.pages.map((size, at) => sheet(element, size, at + 1));
-  // Wrapping would break the columns of a short table that is drawn in text.
-  const isTabular =
-    text.text.length < 20_000 &&
-    /^.*\S {3,}\S.* {3,}\S|^[+|].*[+|]$/m.test(text.text) &&
-    !/.{160}/.test(text.text);
-  if (sheets.length === 0 && text.text)
-    sheets.push(make("pre", isTabular ? "sheet tabular" : "sheet", text.text));
+  const [sheets, letters] = [text.pages.map((size, at) => sheet(element, size, at + 1)), lettersOf(text)];
+  const name = element.dataset.part ?? element.dataset.name ?? "";
+  if (sheets.length === 0 && text.text) sheets.push(sheetOf(name, text.text, text.blocks, letters.length));
   element.append(...sheets);
-  // Offsets count Unicode scalar values, and a string's own indexes do not.
-  return { ...text, element, sheets, letters: Array.from(text.text) };
+  return { ...text, element, sheets, letters };
 }
 
 /** @returns {Promise<void>} */
@@ -100,7 +126,7 @@ function evidenceOf(owner) {
  * @param {Evidence} evidence
  * @returns {{shown: Shown, start: number, end: number} | undefined}
  */
-export function locate({ file, quote, start, end }) {
+function locate({ file, quote, start, end }) {
   const named = documents.filter((it) => it.element.dataset.name === file);
   const exact = named.find((it) => it.letters.slice(start, end).join("").startsWith(quote));
   if (exact) return { shown: exact, start, end };
@@ -116,7 +142,7 @@ export function locate({ file, quote, start, end }) {
  * @param {number} near
  * @returns {[number, number] | undefined}
  */
-export function nearest(shown, words, near) {
+function nearest(shown, words, near) {
   const pattern = words
     .trim()
     .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
@@ -165,16 +191,22 @@ function owned(spot, own) {
  * @param {Stretch[]} stretches
  * @returns {void}
  */
-function markText({ letters, sheets }, stretches) {
-  const cuts = [...new Set([0, letters.length, ...stretches.flatMap((it) => [it.start, it.end])])].sort(
-    (a, b) => a - b,
-  );
-  const pieces = cuts.slice(0, -1).map((start, at) => {
-    const words = letters.slice(start, cuts[at + 1]).join("");
-    const own = stretches.filter((it) => it.start <= start && start < it.end).map((it) => it.owner);
-    return own.length === 0 ? words : owned(make("mark", "spot", words), own);
-  });
-  sheets[0]?.replaceChildren(...pieces);
+function markText({ letters, sheets: [sheet] }, stretches) {
+  for (const { element, start: first, end: last } of sheet ? runsOf(sheet) : []) {
+    const inside = stretches.filter((it) => it.start < last && first < it.end);
+    const edges = inside.flatMap((it) => [Math.max(it.start, first), Math.min(it.end, last)]);
+    const cuts = [...new Set([first, last, ...edges])].sort((a, b) => a - b);
+    const pieces = cuts.slice(0, -1).map((start, at) => {
+      // A pilcrow parts the paragraphs of a cell.
+      const words = letters
+        .slice(start, cuts[at + 1])
+        .join("")
+        .replaceAll("¶", element.matches("td, th") ? "\n" : "¶");
+      const own = inside.filter((it) => it.start <= start && start < it.end).map((it) => it.owner);
+      return own.length === 0 ? words : owned(make("mark", "spot", words), own);
+    });
+    element.replaceChildren(...pieces);
+  }
 }
 
 /**

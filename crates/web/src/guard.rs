@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::time::Instant;
 
+use affiant_register::words::without_flags;
 use affiant_register::{Account, Role};
 use axum::extract::{MatchedPath, Request};
 use axum::http::header::{self, HeaderName, HeaderValue};
@@ -86,6 +87,9 @@ pub(crate) async fn guard(app: State, mut request: Request, next: Next) -> Respo
     let (started, method, uri) = (Instant::now(), request.method().clone(), request.uri().clone());
     let route = request.extensions().get::<MatchedPath>().map_or("none", MatchedPath::as_str).to_owned();
     let admitted = admit(&app, &method, &route, request.headers()).await;
+    // Only a browser says this, and its user has no command line.
+    let site = header(request.headers(), "sec-fetch-site").map(str::to_owned);
+    let is_link = header(request.headers(), "sec-fetch-dest") == Some("document");
     let mut response = match admitted.clone() {
         Ok(user) => {
             user.into_iter().for_each(|user| _ = request.extensions_mut().insert(user));
@@ -98,13 +102,15 @@ pub(crate) async fn guard(app: State, mut request: Request, next: Next) -> Respo
             tracing::error!(route, cause = refusal.message, "a request failed");
         }
         let is_page = method == Method::GET
-            && !["/api/", "/health", "/metrics"].iter().any(|it| uri.path().starts_with(it));
+            && (is_link || !["/api/", "/health", "/metrics"].iter().any(|it| uri.path().starts_with(it)));
         if is_page && refusal.status == StatusCode::UNAUTHORIZED {
             let back = serde_urlencoded::to_string([("next", uri.to_string())]).unwrap_or_default();
             response = Redirect::to(&format!("/login?{back}")).into_response();
         } else if is_page {
             response =
                 (refusal.status, frame::refusal(admitted.ok().flatten().as_ref(), &refusal)).into_response();
+        } else if site.is_some() {
+            response = Refusal { message: without_flags(&refusal.message), ..refusal }.into_response();
         }
     }
     for (name, value) in HEADERS {

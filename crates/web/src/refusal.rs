@@ -1,6 +1,6 @@
 //! Every way in which a request is turned down, in one shape.
 
-use affiant_register::{Cause, Fault};
+use affiant_register::{Cause, Fault, Pagings};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
@@ -84,6 +84,8 @@ pub(crate) async fn no_method() -> Refusal {
 pub(crate) struct Body<T>(pub(crate) T);
 /// The query string. An empty value, as a form sends for a field that is left blank, is no value.
 pub(crate) struct Query<T>(pub(crate) T);
+/// The page of each of several lists. `NAME_offset` moves one, and `offset` all the others.
+pub(crate) struct Pages(pub(crate) Pagings);
 /// The variable parts of the path.
 pub(crate) struct Path<T>(pub(crate) T);
 /// A body that is a file.
@@ -114,6 +116,18 @@ impl<T: DeserializeOwned> FromRequestParts<Shared> for Query<T> {
         serde_urlencoded::from_str(&query)
             .map(Self)
             .map_err(|it| Fault::invalid(format!("the query is wrong: {it}")).into())
+    }
+}
+
+impl FromRequestParts<Shared> for Pages {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Shared) -> Result<Self> {
+        let own = |(name, offset): (String, String)| {
+            Some((name.strip_suffix("_offset")?.to_owned(), offset.parse().ok()?))
+        };
+        let offsets = pairs(parts.uri.query()).into_iter().filter_map(own).collect();
+        Ok(Self(Pagings { all: Query::from_request_parts(parts, app).await?.0, offsets }))
     }
 }
 
@@ -150,7 +164,7 @@ impl FromRequest<Shared> for File {
         }
         if size.max(stated.unwrap_or(0)) > limit {
             let message = format!(
-                "the file is larger than {} MiB, the most that this server takes; split it, or use `affiant add`",
+                "the file is larger than {} MiB, the most that this server takes; split it",
                 limit >> 20
             );
             return Err(Refusal::unreadable(StatusCode::PAYLOAD_TOO_LARGE, message));

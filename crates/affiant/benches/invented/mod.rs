@@ -9,8 +9,8 @@ use std::path::Path;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-pub(crate) use self::layouts::Layout;
-use self::layouts::{Answer, Facts, Item, facts};
+use self::layouts::{Answer, Item, facts};
+pub(crate) use self::layouts::{Facts, Layout};
 use crate::timing::Result;
 
 /// The facts of one form after another, each with its own reference.

@@ -31,6 +31,8 @@ enum AccountCommand {
         #[arg(long, value_parser = role)]
         role: Role,
     },
+    /// Give an account a new password, which ends its sessions and tokens. Its role stays
+    Reset { name: String },
     /// Name the accounts and their roles
     List {
         /// How to print them
@@ -65,6 +67,13 @@ async fn act(register: &Register, command: &AccountCommand) -> Result<Ending> {
         AccountCommand::Add { name, role } => {
             register.set_account(name, Some(*role), Some(password()?)).await?;
             say(format_args!("{name} can sign in, with the role {}.", word(role)));
+        }
+        AccountCommand::Reset { name } => {
+            if register.accounts().await?.iter().all(|it| it.name != *name) {
+                return Err(Fault::absent(format!("account `{name}`")));
+            }
+            let account = register.set_account(name, None, Some(password()?)).await?;
+            say(format_args!("{name} has a new password, and still the role {}.", word(account.role)));
         }
         AccountCommand::List { format } => {
             let table = |all: &Vec<affiant_register::Account>| {

@@ -102,6 +102,28 @@ impl Report {
         if let Some(notice) = &stored.notice {
             self.bar.aside(|| say(plain(&format!("notice: {}: {notice}", stored.source))));
         }
+        let whole = stored
+            .records
+            .iter()
+            .filter(|_| stored.outcome == Outcome::Duplicate && stored.duplicates.is_empty());
+        let mut repeated = whole
+            .map(|it| (&it.summary.part, it))
+            .chain(stored.duplicates.iter().map(|it| (&it.part, &it.of)));
+        if let Some((part, of)) = repeated.next().filter(|it| it.1.source != stored.source) {
+            let (part, more) =
+                (part.as_ref().map_or(String::new(), |it| format!(" ({it})")), repeated.count());
+            let more = if more == 0 {
+                String::new()
+            } else {
+                format!(", and {} there too", counted(more, "more is", "more are"))
+            };
+            self.bar.aside(|| {
+                say(plain(&format!(
+                    "notice: {}{part} is the same as record {}, from {}{more}",
+                    stored.source, of.id, of.source
+                )))
+            });
+        }
         let record = |it: &affiant_register::Entry| {
             format!("{} {} ({})", affiant_register::word(it.kind), it.id, it.title)
         };

@@ -27,6 +27,12 @@ enum Format {
     Ftm,
     /// The review log, as CSV
     Reviews,
+    /// Who owes a return or an answer, with their e-mail addresses, as CSV
+    Chase,
+    /// What changed for everyone since their last return, as CSV
+    Changes,
+    /// The reviewed declarations as a golden set for `affiant eval`, in a ZIP file
+    Golden,
 }
 
 #[derive(Args)]
@@ -107,6 +113,9 @@ pub(crate) fn run(args: &ExportArgs) -> io::Result<Ending> {
         Format::Datapackage => ExportFormat::Datapackage,
         Format::Ftm => ExportFormat::Ftm,
         Format::Reviews => ExportFormat::Reviews,
+        Format::Chase => ExportFormat::Chase,
+        Format::Changes => ExportFormat::Changes,
+        Format::Golden => ExportFormat::Golden,
     };
     let (kind, period) = (args.kind.map(Into::into), args.period.clone());
     let export = Export {
@@ -123,8 +132,10 @@ pub(crate) fn run(args: &ExportArgs) -> io::Result<Ending> {
                 let count = write_file(register, &export, path).await?;
                 say(plain(&format!("Wrote {} to {}.", counted(count, "record", "records"), path.display())));
             }
-            None if matches!(format, ExportFormat::Xlsx | ExportFormat::Datapackage)
-                && io::stdout().is_terminal() =>
+            None if matches!(
+                format,
+                ExportFormat::Xlsx | ExportFormat::Datapackage | ExportFormat::Golden
+            ) && io::stdout().is_terminal() =>
             {
                 return Err(Fault::invalid(format!(
                     "this format is not text; add --out {}",

@@ -82,7 +82,7 @@ pub(crate) fn gaps(GapsArgs { roster, reason, listing, limits }: &GapsArgs) -> i
     listing.store.run(false, async |register| {
         let roster = roster.as_ref().map(|path| store::roster(path, limits)).transpose()?;
         let gaps = register
-            .gaps(listing.period.as_deref(), reason.as_deref(), roster.as_ref(), listing.paging())
+            .gaps(listing.period.as_deref(), reason.as_deref(), roster.as_ref(), &listing.paging().into())
             .await?;
         listing.format.print(&gaps, |gaps| print::gaps(gaps, reason.as_deref()))
     })
@@ -99,40 +99,21 @@ pub(crate) struct FindArgs {
     /// A section whose gaps matter; may be repeated [default: all]
     #[arg(long, value_name = "NAME")]
     section: Vec<String>,
+    /// Write all the results to this CSV file too
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     listing: Listing,
     #[command(flatten)]
     limits: LimitArgs,
 }
 
-/// The names in a list: a table's column of them, or else its lines.
 fn names_in(path: &Path, limits: &LimitArgs) -> Result<Vec<String>> {
-    const HEADINGS: [&str; 7] =
-        ["supplier", "vendor", "company", "entity", "organisation", "organization", "name"];
     let bytes = affiant_document::load(path)?;
-    let rows = limits.opener().rows(&bytes)?;
-    let heads = |cell: &String, heading: &str| {
-        [heading, &format!("{heading} name")].contains(&&*cell.to_lowercase().replace('_', " "))
-    };
-    let column = |(at, row): (usize, &Vec<String>)| {
-        Some((at, HEADINGS.iter().find_map(|heading| row.iter().position(|cell| heads(cell, heading)))?))
-    };
-    let names: Vec<String> = match rows.iter().enumerate().take(10).find_map(column) {
-        Some((at, column)) if rows[at].len() > 1 || affiant_document::is_binary(&bytes) => {
-            rows[at + 1..].iter().filter_map(|row| row.get(column).cloned()).collect()
-        }
-        _ if affiant_document::is_binary(&bytes) || rows.iter().all(|row| row.len() > 2) => {
-            return Err(Fault::invalid(
-                "no column is headed name, supplier or company; head one so, or give one name a line",
-            ));
-        }
-        _ => affiant_document::decode(&bytes)?.lines().map(str::to_owned).collect(),
-    };
-    let names = names.iter().map(|it| it.trim_matches([' ', '\t', '"', ',', ';']));
-    Ok(names.filter(|it| !it.is_empty()).map(str::to_owned).collect())
+    affiant_register::names_in(&bytes, &limits.opener().rows(&bytes)?)
 }
 
-pub(crate) fn find(FindArgs { names, list, section, listing, limits }: &FindArgs) -> io::Result<Ending> {
+pub(crate) fn find(FindArgs { names, list, section, out, listing, limits }: &FindArgs) -> io::Result<Ending> {
     listing.store.run(false, async |register| {
         let mut search =
             Search { names: names.clone(), period: listing.period.clone(), sections: section.clone() };
@@ -141,7 +122,15 @@ pub(crate) fn find(FindArgs { names, list, section, listing, limits }: &FindArgs
                 names_in(path, limits).map_err(|why| Fault::invalid(format!("{}: {why}", path.display())));
             search.names.extend(names?);
         }
-        listing.format.print(&register.find(&search, listing.paging()).await?, |found| {
+        if let Some(path) = out {
+            let file = std::fs::File::create(path)
+                .map_err(|error| Fault::invalid(format!("{} can't be written: {error}", path.display())))?;
+            register
+                .find(&search, &Paging::first(u32::MAX).into())
+                .await?
+                .write_csv(io::BufWriter::new(file))?;
+        }
+        listing.format.print(&register.find(&search, &listing.paging().into()).await?, |found| {
             print::findings(found, &search.sections)
         })
     })
@@ -149,8 +138,11 @@ pub(crate) fn find(FindArgs { names, list, section, listing, limits }: &FindArgs
 
 #[derive(Args)]
 pub(crate) struct ChangesArgs {
-    /// The person's name, or their id in `affiant list`
-    person: String,
+    /// The person's name, or their id in `affiant list` [default: everyone]
+    person: Option<String>,
+    /// Everyone's declarations for this period [default: the current one]
+    #[arg(long, value_name = "LABEL", conflicts_with = "person")]
+    period: Option<String>,
     #[command(flatten)]
     store: RegisterArg,
     /// How to print the results
@@ -179,7 +171,12 @@ async fn person(register: &Register, given: &str) -> Result<i64> {
 }
 
 pub(crate) fn changes(args: &ChangesArgs) -> io::Result<Ending> {
-    args.store.run(false, async |register| {
-        args.format.print(&register.history(person(register, &args.person).await?).await?, print::history)
+    args.store.run(false, async |register| match &args.person {
+        Some(given) => {
+            args.format.print(&register.history(person(register, given).await?).await?, print::history)
+        }
+        None => args
+            .format
+            .print(&register.changes(args.period.as_deref(), Paging::first(u32::MAX)).await?, print::changes),
     })
 }

@@ -3,7 +3,7 @@
 use affiant_core::Outcome;
 use affiant_declarations::RowData;
 use affiant_register::words::{counted, reason, spaced, waiting};
-use affiant_register::{Entry, Findings, Gaps, History, Page, Reviewed, flat, word};
+use affiant_register::{Entry, Findings, Gaps, History, Page, Reviewed, RoundChanges, flat, word};
 
 use crate::output::fitted;
 use crate::terminal::plain;
@@ -110,6 +110,18 @@ pub(super) fn gaps(gaps: &Gaps, only: Option<&str>) -> String {
             gaps.tallies.iter().map(|it| [hole(&it.section, &it.reason), it.count.to_string()]),
         ),
     ];
+    if gaps.unclear.total > 0 {
+        let unclear = |entry: &Entry| {
+            entry
+                .summary
+                .cells
+                .iter()
+                .flat_map(|cell| cell.unclear.iter().map(|code| hole(&cell.section, code)))
+                .collect()
+        };
+        parts.push(format!("{} an unclear answer.\n", counted(gaps.unclear.total, "has", "have")));
+        parts.push(declarations(&gaps.unclear, unclear));
+    }
     if let Some(absent) = &gaps.no_form {
         let period = plain(gaps.no_form_period.as_deref().unwrap_or("any period"));
         parts.push(format!(
@@ -117,7 +129,7 @@ pub(super) fn gaps(gaps: &Gaps, only: Option<&str>) -> String {
             counted(absent.total, "person", "people")
         ));
         parts.push(paged(absent, ["Name", "Id", "Unit", "Note"], |it| {
-            let notes = it.same_name.iter().map(|id| format!("record {id} has this name and may be theirs"));
+            let notes = it.same_name.iter().map(|id| format!("record {id} may be their return"));
             [
                 it.member.name.clone(),
                 it.member.id.clone(),
@@ -125,6 +137,12 @@ pub(super) fn gaps(gaps: &Gaps, only: Option<&str>) -> String {
                 notes.collect::<Vec<_>>().join("\n"),
             ]
         }));
+    }
+    if gaps.unsettled > 0 {
+        parts.push(format!(
+            "{} no one in the roster; see `affiant register links`.\n",
+            counted(gaps.unsettled, "form fits", "forms fit")
+        ));
     }
     if gaps.failures > 0 {
         parts.push(format!(
@@ -152,18 +170,43 @@ pub(super) fn findings(found: &Findings, sections: &[String]) -> String {
             counted(found.searched, "declaration", "declarations"),
             counted(found.hits.total, "row", "rows")
         ),
-        paged(&found.hits, ["Looked for", "Match", "Row", "Declarant", "Period", "Record"], |it| {
-            let of = &it.declaration;
-            [
-                it.name.clone(),
-                it.likeness.words().to_owned(),
-                row(&it.row),
-                of.title.clone(),
-                period(of),
-                of.id.to_string(),
-            ]
-        }),
-        found.without_rows.iter().map(|name| plain(&format!("No row names {name}.")) + "\n").collect(),
+        paged(
+            &found.hits,
+            ["Looked for", "Match", "Row", "Section and quote", "Declarant", "Period", "Record"],
+            |it| {
+                let of = &it.declaration;
+                [
+                    it.name.clone(),
+                    it.likeness.words().to_owned(),
+                    row(&it.row),
+                    format!("{}: {}", spaced(&it.row.section), it.quote),
+                    of.title.clone(),
+                    period(of),
+                    of.id.to_string(),
+                ]
+            },
+        ),
+        paged(
+            &found.mentions,
+            ["Looked for", "Also named", "Quote", "Declarant", "Period", "Record"],
+            |it| {
+                let (of, within) = (&it.declaration, it.passage.within.words().to_owned());
+                [
+                    it.name.clone(),
+                    within,
+                    it.passage.quote.clone(),
+                    of.title.clone(),
+                    period(of),
+                    of.id.to_string(),
+                ]
+            },
+        ),
+        match found.without_rows.len() {
+            ..=50 => {
+                found.without_rows.iter().map(|name| plain(&format!("No row names {name}.")) + "\n").collect()
+            }
+            count => format!("{} in no row.\n", counted(count, "name is", "names are")),
+        },
         format!(
             "Where a name would not be found: {} an unclear answer or unread words, and {} could not be read.{waiting}\n",
             counted(blind.declarations.total, "current declaration has", "current declarations have"),
@@ -174,6 +217,32 @@ pub(super) fn findings(found: &Findings, sections: &[String]) -> String {
     ];
     parts.retain(|it| !it.is_empty());
     parts.join("\n")
+}
+
+pub(super) fn changes(all: &RoundChanges) -> String {
+    let side = |side: &Option<Reviewed<RowData>>| side.as_ref().map(row).unwrap_or_default();
+    let lines = all.changed.items.iter().flat_map(|changed| {
+        let name = &changed.declaration.title;
+        changed.comparison.differences.iter().map(move |it| {
+            [
+                name.clone(),
+                spaced(&it.section),
+                it.shift.words().to_owned(),
+                side(&it.before),
+                side(&it.after),
+            ]
+        })
+    });
+    let (differ, period) = (
+        counted(all.changed.total, "return differs", "returns differ"),
+        all.period.as_deref().unwrap_or("no period"),
+    );
+    let heading = plain(&format!(
+        "For {period}, {differ} from the last, {} the same, and {} none before.",
+        counted(all.unchanged, "says", "say"),
+        counted(all.first, "has", "have")
+    ));
+    format!("{heading}\n{}", table(["Declarant", "Section", "Change", "Before", "After"], lines))
 }
 
 pub(super) fn history(history: &History) -> String {

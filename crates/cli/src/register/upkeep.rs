@@ -1,18 +1,17 @@
-//! `affiant register`: reading again, forms, the roster, deleting and copying.
+//! `affiant register`: reading again, changing a kind, deleting and copying.
 
 use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use affiant_engine::Progress;
 use affiant_register::words::counted;
-use affiant_register::{Engine, Erased, Erasure, Location, Register, Reread, Result, Retention};
+use affiant_register::{Engine, Erased, Erasure, Location, Recast, Register, Reread, Result, Retention};
 use clap::{ArgGroup, Args, Subcommand};
 
 use super::forms::{self, FormsArgs};
 use super::how::HowArgs;
-use super::store::{Format, LocationParser, RegisterArg, local_user, roster};
-use crate::flags::limits::LimitArgs;
+use super::roster::{self, LinksArgs, RosterArgs, RoundsArgs};
+use super::store::{Format, KindChoice, LocationParser, RegisterArg, local_user};
 use crate::progress::Bar;
 use crate::terminal::{Ending, plain, say};
 
@@ -20,17 +19,16 @@ use crate::terminal::{Ending, plain, say};
 pub(crate) enum RegisterCommand {
     /// Read stored originals again; reviews are kept, and those whose reading changes are reopened
     Reread(Box<RereadArgs>),
-    /// List the forms that are remembered from blanks and returns, or forget one
+    /// List the forms that are known from blanks and returns, or show, change or forget one
     Forms(FormsArgs),
-    /// Store the list of people from whom a form is expected
-    Roster {
-        /// A CSV file or workbook with an id and a name for each
-        file: PathBuf,
-        #[command(flatten)]
-        store: RegisterArg,
-        #[command(flatten)]
-        limits: LimitArgs,
-    },
+    /// List the people from whom a form is expected, or store or change that list
+    Roster(RosterArgs),
+    /// List the forms that fit no one in the roster, and those that were linked by a name or an address
+    Links(LinksArgs),
+    /// List the rounds, or make, change or remove one
+    Rounds(RoundsArgs),
+    /// Make a record another kind, or a declaration whose rows you type with `affiant review`
+    Recast(Box<RecastArgs>),
     /// Delete documents with their rows, reviews, index entries and cached replies
     Forget(ForgetArgs),
     /// Copy a folder's register into an empty PostgreSQL database
@@ -80,6 +78,42 @@ pub(crate) struct ForgetArgs {
     format: Format,
     #[command(flatten)]
     store: RegisterArg,
+}
+
+#[derive(Args)]
+pub(crate) struct RecastArgs {
+    /// The record's id
+    record: i64,
+    /// What its files are read as; failures sets it aside
+    #[arg(long, value_enum, required_unless_present = "typed", conflicts_with = "typed")]
+    kind: Option<KindChoice>,
+    /// Make it a declaration with no reading, and with the questions of this form if one is given
+    #[arg(long, value_name = "FORM")]
+    typed: Option<Option<String>>,
+    /// Go on even though it has reviews, which are then lost
+    #[arg(long)]
+    discard_reviews: bool,
+    #[command(flatten)]
+    store: RegisterArg,
+    /// How to print what it has become
+    #[arg(long, short, value_enum, default_value_t = Format::Table)]
+    format: Format,
+    #[command(flatten)]
+    how: HowArgs,
+}
+
+async fn recast(register: &Register, args: &RecastArgs) -> Result<Ending> {
+    let (engine, kind): (Arc<dyn Engine>, _) =
+        (args.how.readers(None)?, args.kind.unwrap_or(KindChoice::Declarations).into());
+    let to = Recast {
+        kind,
+        typed: args.typed.is_some(),
+        form: args.typed.clone().flatten(),
+        discard_reviews: args.discard_reviews,
+    };
+    let now = affiant_register::Paging::first(u32::MAX)
+        .of(register.recast(&engine, args.record, &to, &local_user()).await?);
+    args.format.print(&now.items, |_| super::print::entries(&now))
 }
 
 async fn reread(register: &Register, args: &RereadArgs) -> Result<Ending> {
@@ -148,14 +182,21 @@ pub(crate) fn run(command: &RegisterCommand) -> io::Result<Ending> {
     match command {
         RegisterCommand::Reread(args) => args.store.run(false, async |register| reread(register, args).await),
         RegisterCommand::Forms(args) => {
-            args.store.run(false, async |register| forms::run(register, args).await)
+            args.store.run(args.add.is_some(), async |register| forms::run(register, args).await)
         }
         RegisterCommand::Forget(args) => args.store.run(false, async |register| forget(register, args).await),
-        RegisterCommand::Roster { file, store, limits } => store.run(true, async |register| {
-            let people = register.keep_roster(&roster(file, limits)?).await?;
-            say(format_args!("The roster has {}.", counted(people, "person", "people")));
-            Ok(Ending::AllRead)
-        }),
+        RegisterCommand::Roster(args) => {
+            args.store.run(args.file.is_some() || args.set.is_some(), async |register| {
+                roster::roster(register, args).await
+            })
+        }
+        RegisterCommand::Links(args) => {
+            args.store.run(false, async |register| roster::links(register, args).await)
+        }
+        RegisterCommand::Rounds(args) => {
+            args.store.run(args.name.is_some(), async |register| roster::rounds(register, args).await)
+        }
+        RegisterCommand::Recast(args) => args.store.run(false, async |register| recast(register, args).await),
         RegisterCommand::Copy { to, store } => store.run(false, async |register| {
             if !matches!(to, Location::Postgres(_)) {
                 return Err(affiant_register::Fault::invalid(

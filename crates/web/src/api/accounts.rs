@@ -28,6 +28,13 @@ pub(super) struct Passwords {
     new: String,
 }
 
+#[derive(Deserialize, ToSchema)]
+pub(super) struct NewAccount {
+    name: String,
+    role: Role,
+    password: String,
+}
+
 /// A new account needs both.
 #[derive(Deserialize, ToSchema)]
 pub(super) struct AccountChange {
@@ -92,7 +99,7 @@ pub(super) async fn change_password(
     Body(given): Body<Passwords>,
 ) -> Result<StatusCode> {
     session(&app, from, Credentials { name: user.account.name.clone(), password: given.current }).await?;
-    app.register.set_account(&user.account.name, None, Some(given.new)).await?;
+    app.register.change_password(&user.account.name, given.new).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -103,7 +110,14 @@ pub(super) async fn list(app: State) -> Result<Json<Vec<Account>>> {
     Ok(Json(app.register.accounts().await?))
 }
 
-/// Makes an account, or changes its role or password. The first must be an admin.
+/// Makes an account, and never changes one. The first must be an admin.
+#[utoipa::path(post, path = "/api/v1/accounts", tag = "accounts", request_body = NewAccount, security(("token" = ["admin"])),
+    responses((status = 201, description = "The account", body = Account)))]
+pub(super) async fn add(app: State, Body(new): Body<NewAccount>) -> Result<(StatusCode, Json<Account>)> {
+    Ok((StatusCode::CREATED, Json(app.register.add_account(new.name.trim(), new.role, new.password).await?)))
+}
+
+/// Makes an account, or changes its role or password. A new password ends its sessions and tokens.
 #[utoipa::path(put, path = "/api/v1/accounts/{name}", tag = "accounts", params(("name" = String, Path)), request_body = AccountChange,
     security(("token" = ["admin"])), responses((status = 200, description = "The account", body = Account)))]
 pub(super) async fn set(

@@ -2,15 +2,15 @@
 
 use std::io::{BufWriter, Seek};
 
-use affiant_register::{Export, Fault, Text, blocking};
+use affiant_register::{Block, Export, Fault, Text, blocking};
 use axum::Json;
 use axum::body::Body;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use crate::refusal::{Path, Query, Result};
 use crate::running::State;
@@ -22,8 +22,18 @@ pub(super) struct Size {
     width: Option<u32>,
 }
 
+/// A text, and how it is laid out.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Shown {
+    #[serde(flatten)]
+    text: Text,
+    /// If it has no pages, its `lines`, each `table`, and the `answers` of a sheet's row, by their offsets.
+    #[schema(value_type = Vec<Value>)]
+    blocks: Vec<Block>,
+}
+
 /// A header that makes the browser save a file, and that no name can break out of.
-fn saved_as(name: &str) -> String {
+pub(super) fn saved_as(name: &str) -> String {
     let name = name.rsplit(['/', '\\']).next().unwrap_or("").replace(char::is_control, " ");
     let plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c), "_");
     format!(
@@ -35,9 +45,10 @@ fn saved_as(name: &str) -> String {
 /// The text that a document's offsets refer to, with the places of its words.
 #[utoipa::path(get, path = "/api/v1/records/{id}/documents/{document}/text", tag = "documents",
     params(("id" = i64, Path), ("document" = usize, Path, description = "From 0")), security(("token" = ["viewer"])),
-    responses((status = 200, description = "The text", body = Text)))]
-pub(super) async fn text(app: State, Path((id, document)): Path<(i64, usize)>) -> Result<Json<Text>> {
-    Ok(Json(app.register.text(id, document).await?))
+    responses((status = 200, description = "The text", body = Shown)))]
+pub(super) async fn text(app: State, Path((id, document)): Path<(i64, usize)>) -> Result<Json<Shown>> {
+    let text = app.register.text(id, document).await?;
+    Ok(Json(Shown { blocks: text.blocks(), text }))
 }
 
 /// The file as it came. It is always a download, and never shown.

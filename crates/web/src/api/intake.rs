@@ -1,10 +1,9 @@
 //! Routes by which files come in. An upload is begun, sent its files one by one, and closed.
 
-use affiant_register::{Fault, How, Page, Paging, Roster, Upload, blocking};
+use affiant_register::{Fault, FileResult, How, Page, Paging, Upload};
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::refusal::{Body, File, Path, Query, Result};
@@ -80,6 +79,18 @@ pub(super) async fn upload(app: State, Path(id): Path<i64>) -> Result<Json<Uploa
     Ok(Json(app.register.upload(id).await?))
 }
 
+/// What became of each of an upload's files, and of each part of one.
+#[utoipa::path(get, path = "/api/v1/uploads/{id}/files", tag = "uploads", params(("id" = i64, Path), Paging), security(("token" = ["viewer"])),
+    responses((status = 200, description = "The failures first", body = Page<FileResult>)))]
+pub(super) async fn files(
+    app: State,
+    Path(id): Path<i64>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<Page<FileResult>>> {
+    app.register.upload(id).await?;
+    Ok(Json(app.register.upload_files(id, paging).await?))
+}
+
 /// All uploads.
 #[utoipa::path(get, path = "/api/v1/uploads", tag = "uploads", params(Paging), security(("token" = ["viewer"])),
     responses((status = 200, description = "The latest first", body = Page<Upload>)))]
@@ -100,16 +111,4 @@ pub(super) async fn examples(
         app.jobs.receive(id, name, bytes).await?;
     }
     Ok((StatusCode::CREATED, close(app, Path(id)).await?))
-}
-
-pub(super) async fn roster_in(app: &Running, File(bytes): File) -> Result<Roster> {
-    let library = app.library.clone();
-    Ok(Roster::from_rows(&blocking(move || library.table(&bytes)).await??)?)
-}
-
-/// Stores the roster in the body, a CSV file or a workbook with ids and names, in place of the last.
-#[utoipa::path(put, path = "/api/v1/roster", tag = "uploads", request_body(content_type = "application/octet-stream"),
-    security(("token" = ["admin"])), responses((status = 200, description = "How many `people` it has", body = Value)))]
-pub(super) async fn roster(app: State, file: File) -> Result<Json<Value>> {
-    Ok(Json(json!({"people": app.register.keep_roster(&roster_in(&app, file).await?).await?})))
 }

@@ -5,6 +5,8 @@ mod documents;
 mod forms;
 mod intake;
 mod records;
+mod roster;
+mod round;
 mod searches;
 mod service;
 
@@ -16,6 +18,8 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub(crate) use self::accounts::owner;
+pub(crate) use self::roster::{Looking, Previewed};
+pub(crate) use self::round::InPeriod;
 pub(crate) use self::searches::{Answered, Question, Which, answer, search_in};
 use crate::refusal::Refused;
 use crate::running::Shared;
@@ -54,15 +58,32 @@ pub(crate) fn router() -> (Router<Shared>, utoipa::openapi::OpenApi) {
         .routes(routes!(searches::ask))
         .routes(routes!(intake::uploads, intake::begin))
         .routes(routes!(intake::upload))
-        .routes(routes!(intake::receive))
+        .routes(routes!(intake::files, intake::receive))
         .routes(routes!(intake::close))
         .routes(routes!(intake::examples))
-        .routes(routes!(intake::roster))
+        .routes(routes!(roster::list, roster::keep))
+        .routes(routes!(roster::preview))
+        .routes(routes!(roster::undo))
+        .routes(routes!(roster::add))
+        .routes(routes!(roster::change, roster::remove))
+        .routes(routes!(roster::links))
+        .routes(routes!(roster::rounds, roster::set_round, roster::remove_round))
+        .routes(routes!(round::questions))
+        .routes(routes!(round::answers))
+        .routes(routes!(round::confirm))
+        .routes(routes!(round::changes))
+        .routes(routes!(round::accuracy))
+        .routes(routes!(round::publication))
+        .routes(routes!(round::entries))
+        .routes(routes!(records::preview))
+        .routes(routes!(records::recast))
+        .routes(routes!(searches::list))
+        .routes(routes!(forms::edit, forms::undo))
         .routes(routes!(forms::forms, forms::blank))
-        .routes(routes!(forms::forget))
+        .routes(routes!(forms::form, forms::forget))
         .routes(routes!(accounts::me, accounts::sign_in, accounts::sign_out))
         .routes(routes!(accounts::change_password))
-        .routes(routes!(accounts::list))
+        .routes(routes!(accounts::list, accounts::add))
         .routes(routes!(accounts::set, accounts::remove))
         .routes(routes!(accounts::tokens, accounts::make_token))
         .routes(routes!(accounts::revoke_token))

@@ -1,7 +1,8 @@
 //! Routes for records, their reviews and the people they belong to.
 
 use affiant_register::{
-    Entry, Erased, Erasure, Filter, History, How, Overview, Page, Paging, Request, Reread, View,
+    Entry, Erased, Erasure, Filter, History, How, Overview, Page, Paging, Preview, Recast, Request, Reread,
+    View,
 };
 use axum::{Extension, Json};
 use serde::Deserialize;
@@ -78,6 +79,30 @@ pub(super) async fn review(
     Ok(Json(app.register.review(id, &request, &user.account.name).await?))
 }
 
+/// Shows the place that a review would cite, or why that is refused. Nothing is stored.
+#[utoipa::path(post, path = "/api/v1/records/{id}/previews", tag = "records", params(("id" = i64, Path)), request_body = Request,
+    security(("token" = ["reviewer"])), responses((status = 200, description = "What the review would do", body = Preview)))]
+pub(super) async fn preview(
+    app: State,
+    Path(id): Path<i64>,
+    Body(request): Body<Request>,
+) -> Result<Json<Preview>> {
+    Ok(Json(app.register.preview_review(id, &request).await?))
+}
+
+/// Makes a record another kind, sets it aside, or makes it a declaration whose rows a reviewer types.
+#[utoipa::path(post, path = "/api/v1/records/{id}/kind", tag = "records", params(("id" = i64, Path)), request_body = Recast,
+    security(("token" = ["reviewer"])), responses((status = 200, description = "What it has become", body = Vec<Entry>)))]
+pub(super) async fn recast(
+    app: State,
+    user: Extension<User>,
+    Path(id): Path<i64>,
+    Body(to): Body<Recast>,
+) -> Result<Json<Vec<Entry>>> {
+    let _turn = app.heavy.acquire().await;
+    Ok(Json(app.register.recast(&app.engine, id, &to, &user.account.name).await?))
+}
+
 /// Reads a record's originals again, with its stored settings except for those that are given.
 #[utoipa::path(post, path = "/api/v1/records/{id}/readings", tag = "records", params(("id" = i64, Path)), request_body = How,
     security(("token" = ["admin"])), responses((status = 200, description = "What changed", body = Reread)))]
@@ -88,7 +113,9 @@ pub(super) async fn reread(
     Body(how): Body<How>,
 ) -> Result<Json<Reread>> {
     let (ids, _turn) = (app.register.rereadable(&[id]).await?.concat(), app.heavy.acquire().await);
-    Ok(Json(app.register.reread(&app.engine, &ids, &how, &user.account.name).await?))
+    let mut done = app.register.reread(&app.engine, &ids, &how, &user.account.name).await?;
+    done.kept.iter_mut().for_each(|it| it.1 = affiant_register::words::without_flags(&it.1));
+    Ok(Json(done))
 }
 
 /// Deletes a record, and the files that only it has.

@@ -1,19 +1,26 @@
 //! Routes that put a question to the register.
 
 use affiant_filings::{Answer, Citation};
-use affiant_register::{Fault, Filter, Findings, Gaps, How, Kind, Original, Paging, Search, blocking};
+use affiant_register::{
+    Fault, Filter, Findings, Gaps, How, Kind, Original, Paging, Search, blocking, names_in,
+};
 use axum::Json;
 use axum::extract::RawQuery;
+use axum::http::StatusCode;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
 
-use super::intake::roster_in;
-use crate::refusal::{Body, File, Query, Result};
+use super::documents::saved_as;
+use super::roster::roster_in;
+use crate::refusal::{Body, File, Pages, Query, Result};
 use crate::running::{Running, State};
 
 /// A question reads every filing that it is put to.
 const MOST_FILINGS: usize = 40;
+const MOST_NAMES: usize = 200_000;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -42,9 +49,9 @@ pub(crate) struct Question {
 pub(super) async fn gaps(
     app: State,
     Query(which): Query<Which>,
-    Query(paging): Query<Paging>,
+    Pages(pagings): Pages,
 ) -> Result<Json<Gaps>> {
-    Ok(Json(app.register.gaps(which.period.as_deref(), which.reason.as_deref(), None, paging).await?))
+    Ok(Json(app.register.gaps(which.period.as_deref(), which.reason.as_deref(), None, &pagings).await?))
 }
 
 /// The same against the roster file in the body, which is not stored.
@@ -53,36 +60,61 @@ pub(super) async fn gaps(
 pub(super) async fn gaps_against(
     app: State,
     Query(which): Query<Which>,
-    Query(paging): Query<Paging>,
+    Pages(pagings): Pages,
     file: File,
 ) -> Result<Json<Gaps>> {
     let roster = roster_in(&app, file).await?;
     Ok(Json(
-        app.register.gaps(which.period.as_deref(), which.reason.as_deref(), Some(&roster), paging).await?,
+        app.register.gaps(which.period.as_deref(), which.reason.as_deref(), Some(&roster), &pagings).await?,
     ))
 }
 
 /// The search in a query string. A `name` may hold several, one a line.
-pub(crate) fn search_in(query: Option<&str>) -> Search {
+pub(crate) async fn search_in(app: &Running, query: Option<&str>) -> Result<Search> {
     let pairs = crate::refusal::pairs(query);
     let all = |key: &str| -> Vec<String> {
         let lines = pairs.iter().filter(|it| it.0 == key).flat_map(|it| it.1.lines());
         lines.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect()
     };
-    Search { names: all("name"), period: all("period").pop(), sections: all("section") }
+    let mut names = all("name");
+    for id in all("list") {
+        names.extend(app.register.kept_list::<Vec<String>>(&id).await?);
+    }
+    Ok(Search { names, period: all("period").pop(), sections: all("section") })
+}
+
+/// Keeps the list of names in the body for a day: one a line, or a table with a column of them.
+#[utoipa::path(post, path = "/api/v1/lists", tag = "searches", request_body(content_type = "application/octet-stream"),
+    security(("token" = ["viewer"])), responses((status = 201, description = "Its `id`, and how many `names` it has", body = Value)))]
+pub(super) async fn list(app: State, File(bytes): File) -> Result<(StatusCode, Json<Value>)> {
+    let library = app.library.clone();
+    let names = blocking(move || names_in(&bytes, &library.table(&bytes)?)).await??;
+    if !(1..=MOST_NAMES).contains(&names.len()) {
+        return Err(Fault::invalid(format!("a list has from 1 to {MOST_NAMES} names")).into());
+    }
+    Ok((
+        StatusCode::CREATED,
+        Json(json!({"id": app.register.keep_list(&names).await?, "names": names.len()})),
+    ))
 }
 
 /// The rows that name something, and beside them where a name would not be found.
 #[utoipa::path(get, path = "/api/v1/find", tag = "searches", security(("token" = ["viewer"])),
-    params(("name" = Vec<String>, Query), ("period" = Option<String>, Query),
+    params(("name" = Option<Vec<String>>, Query), ("list" = Option<String>, Query, description = "The id of a list of names"),
+        ("format" = Option<String>, Query, description = "`csv` gives all the results as a file"), ("period" = Option<String>, Query),
         ("section" = Option<Vec<String>>, Query, description = "The sections whose holes matter; all by default"), Paging),
     responses((status = 200, description = "What was found, which is no verdict", body = Findings)))]
-pub(super) async fn find(
-    app: State,
-    RawQuery(query): RawQuery,
-    Query(paging): Query<Paging>,
-) -> Result<Json<Findings>> {
-    Ok(Json(app.register.find(&search_in(query.as_deref()), paging).await?))
+pub(super) async fn find(app: State, RawQuery(query): RawQuery, Pages(pagings): Pages) -> Result<Response> {
+    let (search, mut bytes) = (search_in(&app, query.as_deref()).await?, Vec::new());
+    if !crate::refusal::pairs(query.as_deref()).iter().any(|it| it.0 == "format" && it.1 == "csv") {
+        return Ok(Json(app.register.find(&search, &pagings).await?).into_response());
+    }
+    app.register.find(&search, &Paging::first(u32::MAX).into()).await?.write_csv(&mut bytes)?;
+    Ok((
+        [(CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()), (CONTENT_DISPOSITION, saved_as("found.csv"))],
+        bytes,
+    )
+        .into_response())
 }
 
 /// The same for a list of names that is too long for a URL.
@@ -90,11 +122,11 @@ pub(super) async fn find(
     responses((status = 200, description = "What was found, which is no verdict", body = Findings)))]
 pub(super) async fn find_many(
     app: State,
-    Query(paging): Query<Paging>,
+    Pages(pagings): Pages,
     Body(search): Body<Search>,
 ) -> Result<Json<Findings>> {
     let _turn = app.heavy.acquire().await;
-    Ok(Json(app.register.find(&search, paging).await?))
+    Ok(Json(app.register.find(&search, &pagings).await?))
 }
 
 /// An answer, and the filings that were asked.

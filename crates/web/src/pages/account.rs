@@ -44,21 +44,25 @@ fn accounts(all: &[Account]) -> Markup {
         h2 { "Accounts" }
         p.facts { "A viewer looks, searches and exports. A reviewer also uploads and reviews. An admin also deletes, and manages accounts." }
         @if !all.is_empty() {
-            (parts::table("Accounts", &["Name", "Role", "Remove"], html! {
+            (parts::table("Accounts", &["Name", "Role", "Password", "Remove"], html! {
                 @for it in all {
                     tr {
                         th scope="row" { (it.name) }
                         td { form.actions data-api={ "PUT /api/v1/accounts/" (it.name) } { (roles(it.role)) button { "Save" } } }
+                        td { form.actions data-api={ "PUT /api/v1/accounts/" (it.name) } method="post" data-done="Reset. Their sessions and tokens have ended." {
+                            input name="password" type="password" minlength="10" required autocomplete="new-password" aria-label={ "New password for " (it.name) };
+                            button { "Reset" } output.facts {}
+                        } }
                         td { form data-api={ "DELETE /api/v1/accounts/" (it.name) } data-confirm="Remove this account?" { button.danger { "Remove" } } }
                     }
                 }
             }))
         }
-        form.fields data-api="PUT /api/v1/accounts/{name}" method="post" {
+        form.fields data-api="POST /api/v1/accounts" method="post" {
             label { "Name" input name="name" required autocomplete="off"; }
             label { "Password" input name="password" type="password" minlength="10" required autocomplete="new-password"; }
             label { "Role" (roles(if all.is_empty() { Role::Admin } else { Role::Reviewer })) }
-            button { "Make or reset the account" }
+            button { "Make the account" }
         }
     }
 }

@@ -102,7 +102,7 @@ fn shown(answered: &Answered) -> Markup {
                 Some(words) => p.answer { (linked(answered, words)) },
                 None => p.answer { span.chip.unanswered { "No answer" } " " (parts::capital(answer.reason.as_deref().unwrap_or(""))) },
             }
-            @for warning in &answer.warnings { p.notice { (warning.message()) } }
+            @for warning in &answer.warnings { p.notice { (parts::message(warning.message())) } }
             @if !answer.steps.is_empty() { h2 { "Steps" } ul { @for step in &answer.steps { li { (linked(answered, step)) } } } }
             @if !answer.citations.is_empty() { h2 { "Citations" } (sources(answered, answer.citations.iter())) }
             @if !answer.passages.is_empty() { details open[answer.citations.is_empty()] { summary { "The nearest passages" } (sources(answered, nearest)) } }
@@ -129,7 +129,7 @@ impl Asked {
             Some(question) => match answer(app, Question { question, records, reader }).await {
                 Ok(answer) => shown(&answer),
                 Err(refusal) if refusal.code == "invalid" => {
-                    html! { p.notice { (parts::capital(&refusal.message)) } }
+                    html! { p.notice { (parts::message(&refusal.message)) } }
                 }
                 Err(refusal) => return Err(refusal),
             },

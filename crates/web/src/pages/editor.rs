@@ -1,12 +1,12 @@
-//! The form in which a correction is typed, and the list of keys. The script moves the form to where it is needed.
+//! The form in which a correction is typed, and the dialogs. The script moves the form to where it is needed.
 
 use affiant_register::words::reason;
 use affiant_register::{Kind, View};
 use maud::{Markup, html};
 
 use super::gaps::REASONS;
-use super::items::{PARTICULARS, printed_heading};
-use super::parts::{capital, heading};
+use super::items::PARTICULARS;
+use super::parts::{capital, choice, heading, holders, types};
 
 const OUTCOMES: [(&str, &str); 4] = [
     ("EXTRACTED", "A named interest"),
@@ -30,34 +30,24 @@ const KEYS: [(&str, &str); 13] = [
     ("Esc", "Close the form"),
 ];
 
-fn choice(
-    label: &str,
-    name: &str,
-    shown_for: &str,
-    values: impl Iterator<Item = (&'static str, String)>,
-) -> Markup {
-    html! {
-        label data-for=(shown_for) { (label)
-            select name=(name) { option value="" { "Not given" } @for (value, words) in values { option value=(value) { (words) } } }
-        }
-    }
-}
-
 fn row(view: &View) -> Markup {
-    let named = |all: Vec<&'static str>| all.into_iter().map(|it| (it, heading(it)));
+    let interest = "EXTRACTED AMBIGUOUS";
     html! {
-        fieldset data-of="add" {
-            label.wide { "Section" input name="section" list="sections" required; }
-            datalist #sections { @for cell in &view.entry.summary.cells { option value=(cell.section) label=[printed_heading(view, &cell.section)] {} } }
+        fieldset data-of="section" {
+            label.wide { "Section" select name="section" {
+                @for cell in &view.entry.summary.cells { option value=(cell.section) { (view.entry.heading(&cell.section)) } }
+                option value="" { "Another section" }
+            } }
+            label.wide #new-section { "Its heading" input name="heading" required; }
         }
         fieldset data-of="row" {
             label { "The form gives" select name="outcome" { @for (value, words) in OUTCOMES { option value=(value) { (words) } } } }
-            (choice("Why", "reason", "NOT_STATED", REASONS.into_iter().map(|it| (it, capital(&reason(it))))))
+            div data-for="NOT_STATED" { (choice("Why", "reason", REASONS.into_iter().map(|it| (it, capital(&reason(it)))).collect(), None)) }
             label.wide data-for="EXTRACTED" { "Entity" input name="entity"; }
-            (choice("Type", "interest_type", "EXTRACTED AMBIGUOUS", named(affiant_register::flat::interest_types())))
-            (choice("Holder", "holder", "EXTRACTED AMBIGUOUS", named(affiant_register::flat::holders())))
-            label data-for="EXTRACTED AMBIGUOUS" { "Amount" input name="amount" placeholder="£8,200"; }
-            label data-for="EXTRACTED AMBIGUOUS" { "Percentage" input name="percent" inputmode="decimal"; }
+            div data-for=(interest) { (choice("Type", "interest_type", types(), None)) }
+            div data-for=(interest) { (choice("Holder", "holder", holders(), None)) }
+            label data-for=(interest) { "Amount" input name="amount" placeholder="£8,200"; }
+            label data-for=(interest) { "Percentage" input name="percent" inputmode="decimal"; }
         }
         fieldset data-of="about" {
             @for (field, name) in PARTICULARS { label { (name) input name=(field) placeholder=[(field == "declared_on" || field.starts_with("period")).then_some("YYYY-MM-DD")]; } }
@@ -92,17 +82,27 @@ pub(super) fn editor(view: &View) -> Markup {
             @if view.entry.kind == Kind::Pack { (field(view)) } @else { (row(view)) }
             fieldset data-of="ground" {
                 label.wide { "Where it is written" input name="quote" placeholder="Select it in the document, or type its words"; }
-                label.wide { "Or its source, if it is in no document" input name="source" placeholder="E-mail of 3 May"; }
+                p #place .wide.facts role="status" {}
+                label.wide { "Or its source, if it is in no document" input name="source" placeholder="E-mail of 3 May"
+                    value=[view.documents.iter().all(|it| it.text.is_none()).then_some("The original, as the reviewer read it")]; }
             }
             fieldset data-of="note" { label.wide { "Note" input name="note"; } }
+            label #alike .tick hidden { input type="checkbox" name="alike"; span {} }
             p.problem role="alert" {}
             div.actions { button.primary { "Save" } button type="button" data-do="cancel" { "Cancel" } }
         }
     }
 }
 
-pub(super) fn keys() -> Markup {
+pub(super) fn dialogs() -> Markup {
     html! {
+        dialog #unsaved aria-labelledby="unsaved-heading" {
+            h2 #unsaved-heading { "You have typed a correction" }
+            p { "It is not saved yet." }
+            form.actions method="dialog" {
+                button.primary value="save" { "Save it" } button value="discard" { "Discard it" } button value="" autofocus { "Go on typing" }
+            }
+        }
         dialog #keys aria-labelledby="keys-heading" {
             h2 #keys-heading { "Keys" }
             dl { @for (key, does) in KEYS { dt { kbd { (key) } } dd { (does) } } }

@@ -1,18 +1,19 @@
 //! The pages by which documents come in and records go out.
 
 use affiant_register::words::counted;
-use affiant_register::{Overview, Paging, Role, Upload, UploadState};
+use affiant_register::{Overview, Paging, Role};
 use axum::Extension;
 use maud::{Markup, html};
 
 use super::frame::{Page, page};
-use super::parts;
+use super::{parts, uploads};
 use crate::app::Settings;
 use crate::refusal::Result;
 use crate::running::State;
 use crate::user::User;
 
-const RECORDS_SHOWN: usize = 12;
+/// How many files are shown of the latest upload, and of each before it.
+const FILES_SHOWN: [u32; 2] = [20, 3];
 
 /// Where files are dropped. With `to`, they join that record.
 pub(super) fn uploader(settings: &Settings, to: Option<i64>, content: Markup) -> Markup {
@@ -23,41 +24,6 @@ pub(super) fn uploader(settings: &Settings, to: Option<i64>, content: Markup) ->
             ul #refused .problems aria-live="assertive" {}
         }
         script type="module" src="/assets/upload.js" {}
-    }
-}
-
-fn upload(it: &Upload) -> Markup {
-    let (read, is_done) = (it.added + it.duplicate + it.failed, it.state == UploadState::Done);
-    let counts = [
-        (it.added, "added"),
-        (it.duplicate, "there already"),
-        (it.failed, "not read"),
-        (it.waiting, "waiting"),
-    ];
-    let counts: Vec<String> =
-        counts.iter().filter(|it| it.0 > 0).map(|(count, what)| counted(count, what, what)).collect();
-    html! {
-        article.card.upload data-busy[it.waiting > 0 || it.state == UploadState::Closed] {
-            h3 { (counted(read + it.waiting, "file", "files")) span.facts { " from " (it.by) ", " (parts::time(&it.at)) } }
-            @if !is_done { progress value=(read) max=((read + it.waiting).max(1)) aria-label="Files read" {} }
-            p role="status" {
-                @match it.state {
-                    UploadState::Done => "Done",
-                    UploadState::Open if it.waiting == 0 || read == 0 => "Waiting for more files",
-                    _ => "Reading",
-                }
-                @if !counts.is_empty() { ": " (counts.join(", ")) } "."
-            }
-            @if is_done { @for line in it.forms.lines() { p.facts { bdi { (line) } } } }
-            @if !it.records.is_empty() {
-                ul.inline {
-                    @for entry in it.records.iter().take(RECORDS_SHOWN) { li { (parts::link(entry)) } }
-                    @if it.records.len() > RECORDS_SHOWN { li { a href="/records" { "and more" } } }
-                }
-            }
-            @if !it.failures.is_empty() { (parts::failures(&it.failures)) }
-            @if it.failed as usize > it.failures.len() && is_done { a href="/records?kind=failure" { "All files that could not be read" } }
-        }
     }
 }
 
@@ -81,6 +47,13 @@ fn figures(all: &Overview) -> Markup {
 
 pub(super) async fn home(app: State, user: Extension<User>) -> Result<Page> {
     let (all, uploads) = (app.register.overview().await?, app.register.uploads(Paging::first(5)).await?);
+    let (periods, mut cards) = (app.register.periods().await?, Vec::new());
+    for (at, it) in uploads.items.iter().enumerate() {
+        cards.push(uploads::card(
+            it,
+            &app.register.upload_files(it.id, Paging::first(FILES_SHOWN[at.min(1)])).await?,
+        ));
+    }
     let dropping = html! {
         div.drop {
             p { strong { "Drop files or folders here" } }
@@ -100,7 +73,9 @@ pub(super) async fn home(app: State, user: Extension<User>) -> Result<Page> {
                     option value="filing" { "10-K filings" }
                 }
             }
-            label { "Period" input name="period" placeholder="As each form says" maxlength="40"; }
+            label { "Round or period" input name="period" list="periods" placeholder="As each form's date says" maxlength="40" autocomplete="off"; }
+            datalist #periods { @for it in periods.iter().rev().filter(|it| it.name != "undated") { option value=(it.name) {} } }
+            (parts::date_order())
             (parts::readers(&app.settings))
             label.button { "Give a blank form" input #blank .unseen type="file"; }
         }
@@ -116,16 +91,17 @@ pub(super) async fn home(app: State, user: Extension<User>) -> Result<Page> {
             @if user.is(Role::Reviewer) { (uploader(&app.settings, None, dropping)) }
             @else { (parts::empty("Your account can look, search and export. A reviewer can add documents.")) }
             div #live {
+                @if let Some(latest) = cards.first() { h2 { "Latest upload" } (latest) }
                 h2 { "In the register" }
                 (figures(&all))
-                @if !uploads.items.is_empty() { h2 { "Latest uploads" } @for it in &uploads.items { (upload(it)) } }
+                @if cards.len() > 1 { h2 { "Earlier uploads" } @for it in &cards[1..] { (it) } }
             }
         },
     ))
 }
 
 pub(super) async fn export(app: State, user: Extension<User>) -> Result<Page> {
-    let all = app.register.overview().await?;
+    let periods = app.register.periods().await?;
     let choices = |formats: &[(&str, &str, &str)]| {
         html! {
             div.figures { @for (format, name, about) in formats { button.card.choice name="format" value=(format) { strong { (name) } (about) } } }
@@ -135,12 +111,12 @@ pub(super) async fn export(app: State, user: Extension<User>) -> Result<Page> {
         &user,
         "/export",
         "Export",
-        "Corrections are applied and marked as corrections. An unanswered section is a row of its own.",
+        "These files hold all that was read, and are not for the public. Corrections are marked, and an unanswered section is a row of its own.",
         html! {
             form action="/api/v1/export" {
                 h2 { "Declarations" }
                 div.fields {
-                    (parts::periods(&all.periods, None))
+                    (parts::periods(&periods, None, true))
                     label.tick { input type="checkbox" name="current" value="true"; "Leave out superseded forms" }
                     input type="hidden" name="bom" value="true";
                 }

@@ -5,9 +5,11 @@ use affiant_core::{Evidence, Outcome};
 use affiant_declarations::RowData;
 use affiant_packs::{FieldResult, Unstated};
 use affiant_register::words::spaced;
-use affiant_register::{Item, ItemValue, Kind, Mark, Particulars, Record, Verdict, View, flat, word};
+use affiant_register::{
+    Earlier, Item, ItemValue, Kind, Mark, Particulars, Record, Verdict, View, flat, word,
+};
 use maud::{Markup, html};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::parts;
 
@@ -53,12 +55,12 @@ fn place(kind: Kind, item: &Item) -> (String, String) {
 }
 
 /// The heading of a section as it is printed. A row that a reviewer added may lack it.
-pub(super) fn printed_heading<'v>(view: &'v View, section: &str) -> Option<&'v str> {
+fn printed_heading<'v>(view: &'v View, section: &str) -> Option<&'v str> {
     view.items.iter().filter(|it| it.name == section).find_map(|it| it.value.row()?.heading.as_deref())
 }
 
 /// The declarant's words for a row, where they say more than its entity does.
-fn answer(row: &RowData) -> Markup {
+pub(super) fn answer(row: &RowData) -> Markup {
     let letters = |text: &str| text.chars().filter(|it| it.is_alphanumeric()).collect::<String>();
     let quote = || flat::quotes(&row.evidence).chars().take(300).collect();
     let words: String = match (row.answer.as_deref(), row.outcome) {
@@ -133,6 +135,8 @@ fn was(item: &Item, mark: &Mark) -> Markup {
     html! {
         div.was { "Read as: "
             @match item.value.patched(&mark.was) {
+                Ok(ItemValue::Row(row)) if row.section != item.name => { (parts::row(&row)) ", under " q { (row.heading.as_ref().unwrap_or(&row.section)) } }
+                _ if mark.was.len() == 1 && mark.was.contains_key("quote") => { "the same, from " q { (said(&mark.was["quote"])) } }
                 Ok(ItemValue::Row(row)) => (parts::row(&row)),
                 Ok(ItemValue::Field(field)) => (said(&field.value)),
                 _ => (mark.was.iter().map(|(field, it)| format!("{} {}", spaced(field), said(it))).collect::<Vec<_>>().join(", ")),
@@ -173,6 +177,19 @@ fn conflict(item: &Item, may_review: bool) -> Markup {
     }
 }
 
+/// The rows that an answer refers back to.
+fn earlier(it: &Earlier, may_review: bool) -> Markup {
+    html! {
+        div.earlier {
+            p { "In " a href={ "/records/" (it.record) } { "their return for " (it.period) } ":" }
+            ul { @for row in &it.rows { li { (parts::row(row)) } } }
+            @if may_review && it.can_be_carried {
+                button type="button" data-do="send" data-request=(json!({"action": "carry", "item": it.item})) { "Carry forward" }
+            }
+        }
+    }
+}
+
 fn button(action: &str, name: &str, key: &str) -> Markup {
     html! { button type="button" data-do=(action) { (name) kbd aria-hidden="true" { (key) } } }
 }
@@ -190,8 +207,7 @@ fn item(view: &View, name: &str, item: &Item, may_review: bool) -> Markup {
     let evidence: Vec<&Evidence> =
         value.evidence().iter().chain(item.conflict.iter().flat_map(|it| &it.evidence)).collect();
     let latest = view.reviews.iter().rfind(|it| {
-        let is_about =
-            it.change.items == [item.key.clone()] || item.key.ends_with(&format!("@added{}", it.id));
+        let is_about = it.change.items == [item.key.clone()] || it.added(&item.key);
         is_about && it.can_be_undone()
     });
     let is_doubtful = item.review.is_none()
@@ -210,15 +226,25 @@ fn item(view: &View, name: &str, item: &Item, may_review: bool) -> Markup {
                 (answer(row))
                 @for (heading, text) in &row.details { div.facts.detail { (heading) ": " (text) } }
             }
-            @for doubt in value.doubts() { div.doubt { "Doubt: " (doubt) } }
+            @for doubt in value.doubts().iter().filter(|_| item.review.is_none()) { div.doubt { "Doubt: " (doubt) } }
             @if let Some(it) = row.and_then(|it| it.confidence).filter(|_| is_doubtful) { div.facts { "Confidence: " (format!("{:.0}%", (it * 100.0).floor())) } }
             @if !item.conflict.is_empty() { (conflict(item, may_review)) }
+            @for it in view.earlier.iter().filter(|it| it.item == item.key) { (earlier(it, may_review)) }
             @if let Some(it) = &item.review { (mark(item, it)) }
+            @if let Some(it) = &item.publication {
+                div.mark { span.status { @if it.withheld { "withheld" } @else { "released" } } " by " (it.by) @if let Some(words) = &it.wording { ", as " q { (words) } } }
+            }
             @if may_review {
                 div.actions {
                     @if !item.hidden {
                         (button("verify", "Verify", "V")) (button("correct", "Correct", "C")) (button("flag", "Misread", "F"))
                         @if row.is_some() { (button("remove", "Remove", "X")) }
+                        @if value.field().is_none() && value.outcome().is_none_or(|it| it == Outcome::Extracted) {
+                            @let action = if item.publication.as_ref().is_some_and(|it| it.withheld) { "release" } else { "withhold" };
+                            button type="button" data-do="send" data-request=(json!({"action": action, "item": item.key})) {
+                                (parts::capital(action)) @if row.is_none() { " the return" }
+                            }
+                        }
                     }
                     @if latest.is_some() { (button("undo", "Undo", "U")) }
                 }
@@ -239,8 +265,13 @@ pub(super) fn items(view: &View, may_review: bool) -> Markup {
     }
     html! {
         @for (heading, members) in groups {
-            h2 { @if let Some(number) = members[0].1.value.row().and_then(|it| it.section_number.as_ref()) { span.facts { (number) } " " }
+            div.section { h2 { @if let Some(number) = members[0].1.value.row().and_then(|it| it.section_number.as_ref()) { span.facts { (number) } " " }
                 bdi { (printed_heading(view, &members[0].1.name).unwrap_or(&heading)) } }
+                @if may_review && members.iter().any(|it| it.1.value.row().is_some() && !it.1.hidden) {
+                    button.link type="button" data-do="send" data-request=(json!({"action": "remove_section", "name": members[0].1.name}))
+                        data-ask="Remove this section and its rows? Do so only if the form has no such question." { "Remove section" }
+                }
+            }
             ul.items { @for (name, it) in members { (item(view, &name, it, may_review)) } }
         }
     }

@@ -1,7 +1,7 @@
-//! Lists: the queue, all documents, and recorded evaluations.
+//! Lists: the queue, and all documents.
 
 use affiant_register::words::counted;
-use affiant_register::{Filter, Kind, Paging, blocking, word};
+use affiant_register::{Filter, Kind, Paging, word};
 use axum::Extension;
 use axum::http::Uri;
 use axum::response::Redirect;
@@ -48,7 +48,7 @@ pub(super) async fn queue(
                         }
                     }
                 }))
-                (parts::pager(&uri, "the queue", &waiting))
+                (parts::pager(&uri, "the queue", "", &waiting))
             }
         },
     ))
@@ -127,43 +127,7 @@ pub(super) async fn records(
                     }
                 }))
             }
-            (parts::pager(&uri, "documents", &records))
-        },
-    ))
-}
-
-pub(super) async fn evaluations(
-    app: State,
-    user: Extension<User>,
-    uri: Uri,
-    Query(paging): Query<Paging>,
-) -> Result<Page> {
-    let runs = paging.of(blocking(move || app.library.evaluations()).await?);
-    Ok(page(
-        &user,
-        "/evaluations",
-        "Accuracy",
-        "How well each reader did against a key. Each report shows every mistake beside its page.",
-        html! {
-            @if runs.total == 0 {
-                div.empty {
-                    p { "No evaluation is recorded. To make one, run these where the server was started:" }
-                    pre { "affiant eval generate --out forms\naffiant eval run forms" }
-                }
-            } @else {
-                (parts::table("Runs", &["Report", "Documents", "Reader", "All rows right", "False nils"], html! {
-                    @for it in &runs.items {
-                        tr {
-                            th scope="row" { a href={ "/api/v1/evaluations/" (it.id) "/report" } { (parts::time(&it.started)) } }
-                            td { (it.set) }
-                            td { (it.reader) }
-                            td.number { @if let Some(share) = it.row_exact { (format!("{:.1}%", share * 100.0)) } }
-                            td.number { (it.false_nil) }
-                        }
-                    }
-                }))
-                (parts::pager(&uri, "runs", &runs))
-            }
+            (parts::pager(&uri, "documents", "", &records))
         },
     ))
 }

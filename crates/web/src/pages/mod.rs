@@ -1,16 +1,26 @@
 //! The pages. maud escapes all that it is given, so a document's words and a file's name stay text.
 
 mod account;
+mod accuracy;
 mod ask;
 mod editor;
+mod find;
+mod forms;
 pub(crate) mod frame;
 mod gaps;
 mod home;
 mod items;
+mod links;
 mod lists;
 mod parts;
 mod people;
+mod publish;
+mod questions;
 mod record;
+mod roster;
+mod rounds;
+mod upkeep;
+mod uploads;
 
 use affiant_register::Fault;
 use axum::Router;
@@ -32,7 +42,12 @@ const ASSETS: &[(&str, &str)] = assets![
     "controls.css",
     "results.css",
     "review.css",
+    "setup.css",
     "icon.svg",
+    "blocks.js",
+    "find.js",
+    "marking.js",
+    "turns.js",
     "api.js",
     "forms.js",
     "upload.js",
@@ -48,12 +63,22 @@ pub(crate) fn router() -> Router<Shared> {
         .route("/queue", get(lists::queue))
         .route("/queue/next", get(lists::next))
         .route("/records", get(lists::records))
-        .route("/evaluations", get(lists::evaluations))
+        .route("/evaluations", get(accuracy::accuracy))
         .route("/records/{id}", get(record::record))
         .route("/people", get(people::grid))
         .route("/people/{id}", get(people::person))
         .route("/gaps", get(gaps::gaps))
-        .route("/find", get(gaps::find))
+        .route("/find", get(find::find))
+        .route("/uploads/{id}", get(uploads::upload))
+        .route("/rounds", get(rounds::rounds))
+        .route("/roster", get(roster::roster))
+        .route("/forms", get(forms::forms))
+        .route("/forms/{id}", get(forms::form))
+        .route("/questions", get(questions::questions))
+        .route("/questions/{section}", get(questions::question))
+        .route("/links", get(links::links))
+        .route("/changes", get(people::changes))
+        .route("/publish", get(publish::publish))
         .route("/ask", get(ask::ask))
         .route("/login", get(account::login))
         .route("/account", get(account::account))

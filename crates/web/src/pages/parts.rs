@@ -1,17 +1,28 @@
 //! What several pages are made of.
 
 use affiant_core::Outcome;
-use affiant_declarations::{Holder, RowData};
-use affiant_register::words::{counted, reason, spaced};
-use affiant_register::{Cell, Entry, Page, Tally, flat};
+use affiant_declarations::RowData;
+use affiant_register::words::{self, counted, reason, spaced};
+use affiant_register::{Cell, Entry, Member, Page, Period, Question, Tally, flat};
 use axum::http::Uri;
 use maud::{Markup, html};
 use serde::Serialize;
 
 use crate::app::Settings;
 
-pub(super) fn capital(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+pub(super) use affiant_register::words::capital;
+
+/// A cause or a warning, without its advice for the command line.
+pub(super) fn message(text: &str) -> String {
+    capital(&words::without_flags(text))
+}
+
+/// A heading that may be a whole sentence, cut to fit a cell.
+pub(super) fn short(heading: &str) -> Markup {
+    const LONGEST: usize = 56;
+    let cut =
+        heading[..heading.floor_char_boundary(LONGEST)].rsplit_once(' ').filter(|_| heading.len() > LONGEST);
+    html! { @match cut { Some((start, _)) => bdi title=(heading) { (start) "…" }, None => bdi { (heading) } } }
 }
 
 /// A section's or a field's name as a heading.
@@ -75,7 +86,7 @@ pub(super) fn cell(cell: &Cell) -> Markup {
 pub(super) fn row(row: &RowData) -> Markup {
     let day = row.changed_on.map(|it| it.to_string()).unwrap_or_default();
     let change = row.change.map(|it| format!("{} {day}", it.as_str()));
-    let holder = row.holder.map(|it| spaced(if it == Holder::Declarant { "declarant" } else { it.as_str() }));
+    let holder = row.holder.map(words::holder);
     let facts = [row.interest_type.map(|it| spaced(it.as_str())), holder, Some(flat::figures(row)), change];
     let facts: Vec<String> = facts.into_iter().flatten().filter(|it| !it.is_empty()).collect();
     let why = row.reason.as_deref().unwrap_or("");
@@ -103,16 +114,27 @@ pub(super) fn empty(words: &str) -> Markup {
     html! { p.empty { (words) } }
 }
 
-/// This page's address, with other values for some of its parameters.
-pub(super) fn with(uri: &Uri, changed: &[(&str, &str)]) -> String {
-    let mut pairs = crate::refusal::pairs(uri.query());
-    pairs.retain(|(name, _)| name != "offset" && changed.iter().all(|it| it.0 != name));
-    pairs.extend(changed.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
-    format!("{}?{}", uri.path(), serde_urlencoded::to_string(pairs).unwrap_or_default())
+/// A path with those of some parameters that have a value.
+pub(super) fn url(path: &str, parameters: &[(&str, &str)]) -> String {
+    let given: Vec<_> = parameters.iter().filter(|it| !it.1.is_empty()).collect();
+    format!(
+        "{path}{}{}",
+        if given.is_empty() { "" } else { "?" },
+        serde_urlencoded::to_string(given).unwrap_or_default()
+    )
 }
 
-pub(super) fn pager<T>(uri: &Uri, name: &str, page: &Page<T>) -> Markup {
-    let to = |offset: usize| with(uri, &[("offset", &offset.to_string())]);
+/// This page's address, with other values for some of its parameters.
+pub(super) fn with(uri: &Uri, changed: &[(&str, &str)]) -> String {
+    let pairs = crate::refusal::pairs(uri.query());
+    let kept = pairs.iter().map(|it| (&*it.0, &*it.1)).filter(|kept| changed.iter().all(|it| it.0 != kept.0));
+    url(uri.path(), &kept.chain(changed.iter().copied()).collect::<Vec<_>>())
+}
+
+/// Previous and Next. `list` names the list where the page has several.
+pub(super) fn pager<T>(uri: &Uri, name: &str, list: &str, page: &Page<T>) -> Markup {
+    let parameter = if list.is_empty() { "offset".to_owned() } else { format!("{list}_offset") };
+    let to = |offset: usize| with(uri, &[(&parameter, &offset.to_string())]);
     html! {
         @if page.total > page.items.len() {
             nav.pager aria-label={ "Pages of " (name) } {
@@ -124,16 +146,59 @@ pub(super) fn pager<T>(uri: &Uri, name: &str, page: &Page<T>) -> Markup {
     }
 }
 
-pub(super) fn periods(all: &[String], chosen: Option<&str>) -> Markup {
-    let unknown = chosen.filter(|chosen| all.iter().all(|it| it != chosen));
+pub(super) fn periods(all: &[Period], chosen: Option<&str>, may_be_all: bool) -> Markup {
+    let unknown = chosen.filter(|chosen| all.iter().all(|it| it.name != *chosen));
     html! {
         label { "Period"
             select name="period" {
-                option value="" { "All periods" }
-                @for period in all.iter().map(String::as_str).chain(unknown) { option selected[chosen == Some(period)] { (period) } }
+                @if may_be_all { option value="" { "All periods" } }
+                @for period in all.iter().rev().map(|it| it.name.as_str()).chain(unknown) { option selected[chosen == Some(period)] { (period) } }
             }
         }
     }
+}
+
+/// One of some values, or none.
+pub(super) fn choice(label: &str, name: &str, values: Vec<(&str, String)>, chosen: Option<&str>) -> Markup {
+    html! {
+        label { (label) select name=(name) {
+            option value="" { "Not given" }
+            @for (value, words) in values { option value=(value) selected[chosen == Some(value)] { (words) } }
+        } }
+    }
+}
+
+pub(super) fn types() -> Vec<(&'static str, String)> {
+    flat::interest_types().into_iter().map(|it| (it, heading(it))).collect()
+}
+
+pub(super) fn holders() -> Vec<(&'static str, String)> {
+    flat::holders().into_iter().map(|it| (it, heading(if it == "self" { "declarant" } else { it }))).collect()
+}
+
+pub(super) fn date_order() -> Markup {
+    html! {
+        label { "03/04/2025 is" select name="date_order" {
+            option value="" { "As each form shows" } option value="dmy" { "3 April" } option value="mdy" { "March 4" }
+        } }
+    }
+}
+
+pub(super) fn member(it: &Member) -> Markup {
+    let facts: Vec<&str> =
+        [Some(&*it.id), it.unit.as_deref()].into_iter().flatten().filter(|it| !it.is_empty()).collect();
+    html! { span { bdi { (it.name) } @if !facts.is_empty() { " (" (facts.join(", ")) ")" } } }
+}
+
+/// How a question's answers stand.
+pub(super) fn answers(it: &Question) -> Markup {
+    let counts = [
+        (it.interests, "named", "with an interest"),
+        (it.nil, "nil", "nil"),
+        (it.unanswered, "unanswered", "not answered"),
+        (it.unclear, "unclear", "unclear"),
+    ];
+    html! { span.chips { @for (count, look, words) in counts.into_iter().filter(|it| it.0 > 0) { span class={ "chip " (look) } { (counted(count, words, words)) } } } }
 }
 
 pub(super) fn tallies(tallies: &[Tally]) -> Markup {
@@ -156,7 +221,7 @@ pub(super) fn failures(failures: &[Entry]) -> Markup {
             @for it in failures {
                 tr {
                     td { a href={ "/records/" (it.id) } { (source(it)) } }
-                    td { (capital(it.summary.error.as_ref().map_or("", |it| it.message()))) }
+                    td { (message(it.summary.error.as_ref().map_or("", |it| it.message()))) }
                 }
             }
         },

@@ -8,6 +8,7 @@ use maud::{Markup, html};
 
 use super::frame::{Page, page};
 use super::parts;
+use crate::api::InPeriod;
 use crate::refusal::{Path, Query, Result};
 use crate::running::State;
 use crate::user::User;
@@ -34,13 +35,14 @@ fn grids(entries: &[Entry]) -> Vec<(Vec<&str>, Vec<&Entry>)> {
 fn sections(entries: &[Entry]) -> Markup {
     html! {
         @for (number, (sections, rows)) in grids(entries).into_iter().enumerate() {
-            @let headings: Vec<String> = ["declarant", "period"].iter().chain(&sections).chain(&["review"]).map(|it| parts::heading(it)).collect();
+            @let own = |section: &&str| rows.iter().find(|it| it.summary.cells.iter().any(|it| it.section == *section)).map_or(String::new(), |it| it.heading(section));
+            @let headings: Vec<String> = std::iter::once("Declarant".to_owned()).chain(sections.iter().map(own)).collect();
             div.grid {
                 (parts::table(&format!("Sections, table {}", number + 1), &headings.iter().map(String::as_str).collect::<Vec<_>>(), html! {
-                    @for entry in rows {
+                    @for entry in &rows {
                         tr {
-                            th scope="row" { a href={ "/people/" (entry.person.unwrap_or(0)) } { bdi { (entry.title) } } }
-                            td { (entry.period.as_deref().unwrap_or("")) }
+                            th scope="row" { a href={ "/people/" (entry.person.unwrap_or(0)) } { bdi { (entry.title) } }
+                                div.facts { (entry.period.as_deref().unwrap_or("")) " " a.plain href={ "/records/" (entry.id) } { (parts::status(entry)) } } }
                             @for section in &sections {
                                 td {
                                     @if let Some(cell) = entry.summary.cells.iter().find(|it| it.section == *section) {
@@ -48,7 +50,6 @@ fn sections(entries: &[Entry]) -> Markup {
                                     } @else { span.facts { "not asked" } }
                                 }
                             }
-                            td { a.plain href={ "/records/" (entry.id) } { (parts::status(entry)) } }
                         }
                     }
                 }))
@@ -65,7 +66,7 @@ pub(super) async fn grid(
     Query(paging): Query<Paging>,
 ) -> Result<Page> {
     let filter = Filter { kind: Some(Kind::Declaration), current: Some(true), ..filter };
-    let (all, found) = (app.register.overview().await?, app.register.list(&filter, paging).await?);
+    let (periods, found) = (app.register.periods().await?, app.register.list(&filter, paging).await?);
     Ok(page(
         &user,
         "/people",
@@ -74,12 +75,12 @@ pub(super) async fn grid(
         html! {
             form.fields role="search" {
                 label { "Name" input type="search" name="name" value=[&filter.name]; }
-                (parts::periods(&all.periods, filter.period.as_deref()))
+                (parts::periods(&periods, filter.period.as_deref(), true))
                 button { "Show" }
             }
             @if found.total == 0 { (parts::empty("There are no such declarations.")) }
             (sections(&found.items))
-            (parts::pager(&uri, "people", &found))
+            (parts::pager(&uri, "people", "", &found))
         },
     ))
 }
@@ -107,6 +108,50 @@ fn comparison(declarations: &[Entry], it: &Comparison) -> Markup {
         }
         p.facts { (counted(it.unchanged, "interest is", "interests are")) " the same in both." }
     }
+}
+
+pub(super) async fn changes(
+    app: State,
+    user: Extension<User>,
+    uri: Uri,
+    Query(which): Query<InPeriod>,
+    Query(paging): Query<Paging>,
+) -> Result<Page> {
+    let (all, periods) =
+        (app.register.changes(which.period.as_deref(), paging).await?, app.register.periods().await?);
+    let lead = "Each return against the same person's last. An interest has ended only if the new return answers that question.";
+    Ok(page(
+        &user,
+        "/changes",
+        "Changes",
+        lead,
+        html! {
+            form.fields role="search" {
+                (parts::periods(&periods, all.period.as_deref(), false))
+                button { "Show" }
+                a.button.last href=(parts::url("/api/v1/export", &[("format", "changes"), ("period", all.period.as_deref().unwrap_or(""))])) { "Download the changes" }
+            }
+            p {
+                strong { (counted(all.changed.total, "return differs", "returns differ")) } " from the last, "
+                (counted(all.unchanged, "says", "say")) " the same, and " (counted(all.first, "has", "have")) " none before."
+            }
+            @if all.changed.total > 0 {
+                (parts::table("Changes", &["Declarant", "Section", "Change", "Before", "After"], html! {
+                    @for it in &all.changed.items { @for (at, change) in it.comparison.differences.iter().enumerate() {
+                        tr {
+                            @if at == 0 {
+                                th scope="row" rowspan=(it.comparison.differences.len()) { (parts::link(&it.declaration)) div.facts { "since " (it.earlier_period) } }
+                            }
+                            td { (parts::short(&it.declaration.heading(&change.section))) }
+                            td { (parts::capital(change.shift.words())) }
+                            @for row in [&change.before, &change.after] { td { @if let Some(row) = row { (parts::row(row)) } } }
+                        }
+                    } }
+                }))
+                (parts::pager(&uri, "changes", "", &all.changed))
+            }
+        },
+    ))
 }
 
 pub(super) async fn person(app: State, user: Extension<User>, Path(id): Path<i64>) -> Result<Page> {

@@ -1,7 +1,7 @@
 //! The review page: the documents on one side, and what was read from them on the other.
 
 use affiant_register::words::counted;
-use affiant_register::{Document, Entry, Kind, Record, Relation, Role, Standing, View, word};
+use affiant_register::{Document, Entry, Kind, LinkedBy, Record, Relation, Role, Standing, View, flat, word};
 use axum::Extension;
 use axum::http::HeaderMap;
 use maud::{Markup, html};
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::ask::Asked;
 use super::frame::{Page, frame};
-use super::{editor, home, items, parts};
+use super::{editor, items, parts, upkeep};
 use crate::refusal::{Path, Query, Result};
 use crate::running::State;
 use crate::user::User;
@@ -47,7 +47,7 @@ fn viewer(view: &View) -> Markup {
             div #sheets tabindex="0" role="group" aria-label="Pages" {
                 @for (at, it) in view.documents.iter().enumerate() {
                     @let url = format!("/api/v1/records/{}/documents/{at}", view.entry.id);
-                    div.document data-url=(url) data-name=(it.name) {
+                    div.document data-url=(url) data-name=(it.name) data-part=[&it.part] {
                         p.caption { bdi { (name(it)) } a href={ (url) "/original" } { "Download" span.unseen { " " (name(it)) } } }
                     }
                 }
@@ -82,10 +82,10 @@ fn relations(view: &View, may_review: bool) -> Markup {
                 },
             ))
         }
-        @for it in view.in_roster.iter().filter(|it| !it.id.is_empty()) {
+        @for it in &view.in_roster {
             (offer(
-                html! { "The roster has " bdi { (it.name) } ", " (it.id) @if let Some(unit) = &it.unit { ", " (unit) } ". Is this their form?" },
-                sends(json!({"action": "link", "roster_id": it.id}), "It is theirs"),
+                html! { "The roster has " (parts::member(it)) ". Is this their form?" },
+                sends(json!({"action": "link", "roster_id": it.key}), "It is theirs"),
             ))
         }
     }
@@ -98,21 +98,25 @@ fn form(entry: &Entry) -> Markup {
             p #form .facts {
                 "Form" @if let Some(title) = &form.title { " " q { bdi { (title) } } } ": "
                 @if form.questions > 0 { (counted(form.questions, "question", "questions")) ", " }
-                @if form.is_known(entry.summary.part.as_deref()) { (form.origin()) } @else { "read from this file alone" }
+                @if form.is_known(entry.summary.part.as_deref()) { a href={ "/forms/" (form.id) } { (form.origin()) } } @else { "read from this file alone" }
             }
         }
     }
 }
 
 fn log(view: &View, may_review: bool) -> Markup {
+    let said = |value: &str| html! { @if value.is_empty() { "nothing" } @else { q { bdi { (value) } } } };
     html! {
         details #log {
             summary { (counted(view.reviews.len(), "review", "reviews")) }
             ol.log reversed {
-                @for it in view.reviews.iter().rev() {
+                @for (it, told) in view.reviews.iter().zip(&view.log).rev() {
                     li.removed[it.standing == Standing::Undone] {
-                        strong { (parts::capital(&word(it.change.action))) } " " bdi { (it.change.about) }
+                        strong { bdi { (told.what) } }
                         @if it.standing != Standing::Stands { " " span.status { (word(it.standing)) } }
+                        @for value in &told.values { div { (value.field) ": from " (said(&value.old)) " to " (said(&value.new)) } }
+                        @if !it.change.evidence.is_empty() { div { "Place: " (said(&flat::quotes(&it.change.evidence))) } }
+                        @if let Some(source) = &it.change.source { div { "Source: " (source) } }
                         div.facts { (it.by) ", " (parts::time(&it.at)) @if let Some(note) = &it.change.note { ": " q { (note) } } }
                         @if may_review && it.can_be_undone() { (sends(json!({"action": "undo", "review": it.id}), "Undo")) }
                     }
@@ -124,38 +128,32 @@ fn log(view: &View, may_review: bool) -> Markup {
 
 fn notices(view: &View) -> Markup {
     html! {
-        @for it in view.reviews.iter().filter(|it| it.standing == Standing::Reopened) {
+        @for (it, told) in view.reviews.iter().zip(&view.log).filter(|it| it.0.standing == Standing::Reopened) {
             p.notice {
-                strong { "Reopened. " } "The reading changed after " (it.by) " reviewed " bdi { (it.change.about) } " (" (word(it.change.action))
-                @for field in it.change.was.keys() { "; " (field) " to " (it.change.values[field]) } "). Look at it again."
+                strong { "Reopened. " } "The reading changed after this review by " (it.by) ": " bdi { (told.what) }
+                @for value in &told.values { "; " (value.field.to_lowercase()) " to " q { (value.new) } } ". Look at it again."
             }
         }
         @for warning in &view.warnings {
             div.notice data-evidence=(parts::data(warning.evidence())) {
-                (parts::capital(warning.message()))
+                (parts::message(warning.message()))
                 @if !warning.evidence().is_empty() { " " button.link type="button" data-do="show" { "Show" } }
             }
         }
         @if let Some(error) = &view.entry.summary.error {
-            p.notice { strong { "Not read. " } (parts::capital(error.message())) }
+            p.notice { strong { "Not read. " } (parts::message(error.message())) }
         }
     }
 }
 
-fn upkeep(app: &State, user: &User, view: &View) -> Markup {
-    let (id, kind) = (view.entry.id, view.entry.kind);
+/// Whom the roster has it for, and on what ground.
+fn linked(view: &View, may_review: bool) -> Markup {
+    let is_by_default = matches!(view.entry.linked_by, Some(LinkedBy::Name | LinkedBy::Email));
     html! {
-        div.upkeep.actions {
-            @if user.is(Role::Reviewer) && matches!(kind, Kind::Pack | Kind::Declaration) {
-                (home::uploader(&app.settings, Some(id), html! {
-                    label.button { @if kind == Kind::Pack { "Add a late file" } @else { "Attach a file" } input.unseen type="file" multiple; }
-                }))
-                @if !view.others.is_empty() { (sends(json!({"action": "link"}), "This is another person's form")) }
-            }
-            @if user.is(Role::Admin) {
-                form data-api={ "POST /api/v1/records/" (id) "/readings" } data-then=[(kind == Kind::Failure).then_some("/records?kind=failure")] { button { "Read again" } }
-                form data-api={ "DELETE /api/v1/records/" (id) } data-then={ "/records?kind=" (word(kind)) }
-                    data-confirm="Delete this record, its reviews and its files? This can't be undone." { button.danger { "Delete" } }
+        @if let Some((member, by)) = view.member.as_ref().zip(view.entry.linked_by) {
+            p #linked .facts {
+                "Linked " (by.words()) " to " (parts::member(member)) " in the roster. "
+                @if may_review && is_by_default { button.link type="button" data-do="send" data-request=(json!({"action": "link"})) { "Not theirs" } }
             }
         }
     }
@@ -171,6 +169,11 @@ pub(super) async fn record(
     let view = app.register.record(id).await?;
     let (entry, has_items) = (&view.entry, !view.items.is_empty());
     let may_review = user.is(Role::Reviewer) && has_items;
+    let forms = if entry.kind == Kind::Failure { app.register.remembered().await? } else { Vec::new() };
+    let (periods, has_roster) = (
+        app.register.periods().await?,
+        app.register.roster(None, affiant_register::Paging::first(0)).await?.total > 0,
+    );
     let asking = if entry.kind == Kind::Filing {
         asked.form(&app, &headers, Some(id), html! {}).await?
     } else {
@@ -193,9 +196,11 @@ pub(super) async fn record(
                                 @if let Some(person) = entry.person { a href={ "/people/" (person) } { (counted(view.others.len() + 1, "form", "forms")) " of this person" } " · " }
                                 (parts::source(entry))
                             }
-                            (form(entry))
+                            (form(entry)) (linked(&view, may_review))
                         }
-                        (relations(&view, may_review)) (notices(&view)) (asking) (items::items(&view, may_review))
+                        (relations(&view, may_review)) (notices(&view))
+                        @if entry.kind == Kind::Failure && user.is(Role::Reviewer) { (upkeep::typing(&view, &forms)) }
+                        (asking) (items::items(&view, may_review))
                         @if may_review {
                             @if entry.kind == Kind::Declaration || !view.member_fields.is_empty() {
                                 div #missed { button type="button" data-do="add" { "Add what was missed" kbd aria-hidden="true" { "M" } } }
@@ -203,9 +208,10 @@ pub(super) async fn record(
                             (editor::editor(&view))
                         }
                         (items::past(&view))
+                        @if may_review && entry.kind == Kind::Declaration { (upkeep::placing(&view, &periods, has_roster)) }
                         @if !view.reviews.is_empty() { (log(&view, may_review)) }
                     }
-                    (upkeep(&app, &user, &view))
+                    (upkeep::upkeep(&app.settings, &user, &view))
                     @if has_items {
                         div.finish.actions {
                             @if may_review { button.primary type="button" data-do="finish" { "Verify the rest" kbd aria-hidden="true" { "A" } } }
@@ -215,7 +221,7 @@ pub(super) async fn record(
                     }
                 }
             }
-            (editor::keys())
+            (editor::dialogs())
             script type="module" src="/assets/review.js" {}
         },
     ))

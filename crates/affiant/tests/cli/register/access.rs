@@ -36,6 +36,23 @@ const ROUTES: &str = "\
     viewer GET /api/v1/uploads
     viewer GET /api/v1/uploads/{id}
     viewer GET /api/v1/forms
+    viewer GET /api/v1/uploads/{id}/files
+    viewer GET /api/v1/forms/{id}
+    viewer GET /api/v1/roster
+    viewer GET /api/v1/links
+    viewer GET /api/v1/rounds
+    viewer GET /api/v1/questions
+    viewer GET /api/v1/questions/{section}
+    viewer GET /api/v1/changes
+    viewer GET /api/v1/accuracy
+    viewer GET /api/v1/publication
+    viewer GET /api/v1/publication/entries
+    viewer POST /api/v1/lists
+    reviewer POST /api/v1/questions/{section}/confirmations
+    reviewer POST /api/v1/records/{id}/previews
+    reviewer POST /api/v1/records/{id}/kind
+    reviewer POST /api/v1/forms/{id}/edits
+    reviewer DELETE /api/v1/forms/{id}/edits
     reviewer POST /api/v1/forms
     reviewer POST /api/v1/uploads
     reviewer PUT /api/v1/uploads/{id}/files
@@ -43,14 +60,23 @@ const ROUTES: &str = "\
     reviewer POST /api/v1/examples
     reviewer POST /api/v1/records/{id}/reviews
     admin POST /api/v1/records/{id}/readings
+    admin POST /api/v1/roster/undo
     admin PUT /api/v1/roster
+    admin POST /api/v1/roster/previews
+    admin POST /api/v1/roster/people
+    admin PUT /api/v1/roster/people/{key}
+    admin DELETE /api/v1/roster/people/{key}
+    admin PUT /api/v1/rounds
+    admin DELETE /api/v1/rounds
+    admin POST /api/v1/accounts
     admin DELETE /api/v1/forms/{id}
     admin GET /api/v1/accounts
     admin PUT /api/v1/accounts/{name}
     admin DELETE /api/v1/accounts/{name}
     admin DELETE /api/v1/records/{id}
     admin DELETE /api/v1/people/{id}";
-const PAGES: &str = "/ /queue /queue/next?after=1&doubt=0 /records /records/1 /people /people/1 /gaps /find /ask /export /evaluations /account";
+const PAGES: &str = "/ /queue /queue/next?after=1&doubt=0 /records /records/1 /people /people/1 /gaps /find /ask /export /evaluations /account \
+    /rounds /roster /forms /questions /questions/securities /links /changes /publish /uploads/1";
 
 on_both_stores! {
     fn every_route_refuses_no_account_and_each_lesser_role(office) {
@@ -66,6 +92,7 @@ on_both_stores! {
             assert!(document["components"]["schemas"][name].is_object(), "{name} is not described");
         }
 
+        server.send("POST /api/v1/uploads", &[("authorization", &tokens[0])], "{}").ok();
         for page in PAGES.split(' ') {
             let statuses = tokens.iter().map(|token| server.send(&format!("GET {page}"), &[("authorization", token)], ""));
             let is_shown = statuses.map(|it| it.status < 400 && !it.header("location").starts_with("/login"));
@@ -77,6 +104,7 @@ on_both_stores! {
             // The tokens that are in use are numbered from 1.
             let id = if route.contains("tokens") { "99" } else { "1" };
             let path = route.replace("{id}", id).replace("{document}", "0").replace("{page}", "1").replace("{name}", "someone");
+            let path = path.replace("{key}", "e1").replace("{section}", "securities");
             let admitted = ROLES.iter().position(|it| *it == least).map_or(tokens.len(), |at| 3 - at);
             for (at, token) in tokens.iter().enumerate().rev() {
                 let status = server.send(&format!("{method} {path}?name=x"), &[("authorization", token)], if method == "GET" { "" } else { "{}" }).status;

@@ -79,7 +79,7 @@ on_both_stores! {
 
     fn neither_a_year_nor_an_id_that_belies_the_name_joins_two_forms(office) {
         let coded = |name: &str, day: u8| form(name, &format!("Reference: COI-2025\n{YEAR}\nDate: {day} May 2026"), ANSWERS);
-        let office = office.with("roster.csv", "id,name\n2025,Bo Fell\nE1,Ada Quill\n").with("a.txt", coded("Ada Quill", 1)).with("c.txt", coded("Cy Vale", 2));
+        let office = office.with("roster.csv", "id,name\n2025,Bo Fell\nE2,Bo Fell\nE1,Ada Quill\n").with("a.txt", coded("Ada Quill", 1)).with("c.txt", coded("Cy Vale", 2));
         let office = office.with("in/fell_2025.txt", coded("Bo Fell", 1)).with("in/other_fell_2025.txt", coded("Bo Fell", 2));
         office.run("register roster roster.csv");
         office.add("in");

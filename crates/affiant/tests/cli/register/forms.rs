@@ -126,7 +126,7 @@ on_both_stores! {
     fn a_return_whose_number_is_read_only_against_its_form_joins_its_person(office) {
         let renamed = |path: &str| text(&office, path).replace("Staff number:", "What is your staff number?");
         let (blank, late) = (renamed(BLANK), renamed(LATE));
-        let office = office.with("blank.txt", blank).with("late.txt", late).with("roster.csv", "id,name\nS104,Di Moss\n");
+        let office = office.with("blank.txt", blank).with("late.txt", late).with("roster.csv", "id,name\nS104,Di Moss\nS105,Di Moss\n");
         office.run("register roster roster.csv");
         assert_eq!(office.json("add late.txt")["records"][0]["roster_id"], Value::Null);
         office.lines("register reread --blank blank.txt");

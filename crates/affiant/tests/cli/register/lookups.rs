@@ -30,11 +30,11 @@ fn staffed(office: Office) -> Office {
 
 on_both_stores! {
     fn gaps_names_the_unanswered_and_those_who_sent_no_form(office) {
-        let saved: Vec<u8> = "\u{FEFF}Staff list\r\nStaff no;Name\r\nE1;Ada Quill\r\nE2;Bo Fell\r\nE3;Cy Vale\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let saved: Vec<u8> = "\u{FEFF}Staff list\r\nStaff no;Name\r\nE1;Ada Quill\r\nE2;Boris Fell\r\nE3;Cy Vale\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
         let office = staffed(office).with("roster.csv", saved);
         let gaps = office.json("gaps --roster roster.csv");
         assert_eq!(each(&gaps["tallies"], &["section", "reason", "count"]), ["directorships refused 1", "outside_engagements blank 1"]);
-        assert_eq!(each(&gaps["no_form"]["items"], &["name", "same_name"]), ["Cy Vale []", "Bo Fell [2]"]);
+        assert_eq!(each(&gaps["no_form"]["items"], &["name", "same_name"]), ["Boris Fell []", "Cy Vale []"]);
         assert_eq!(json!([gaps["no_form_period"], gaps["failures"]]), json!(["2025", 1]));
         assert_eq!(each(&office.json("gaps --reason refused")["declarations"]["items"], &["title"]), ["Bo Fell"]);
         assert!(office.run("gaps --period 2052").stderr.contains("the register has: 2024, 2025"));
@@ -68,7 +68,8 @@ on_both_stores! {
         office.lines("add roster.csv --queue");
         let found = office.json("find --list suppliers.csv --period 2025");
         assert_eq!((each(&found["hits"]["items"], &["name"]), &found["without_rows"]), (vec!["*Tarn Water*".into()], &json!(["Orlop"])));
-        assert_eq!(each(&found["blind"]["tallies"], &["reason"]), ["attachment", "blank"]);
+        assert_eq!(each(&found["blind"]["tallies"], &["reason"]), ["blank"]);
+        assert_eq!(each(&found["mentions"]["items"], &["name", "within"]), ["Orlop attachment"]);
         let gaps = office.json("gaps --period 2025 --roster roster.csv");
         assert_eq!(json!([gaps["declarations"]["total"], gaps["no_form"]["items"][0]["same_name"], gaps["waiting"]]), json!([1, [2], 1]));
         assert_eq!(office.run("list --period 1999").code, 2);

@@ -25,6 +25,7 @@ mod office;
 mod postgres;
 mod reviews;
 mod stored_formats;
+mod year;
 
 use serde_json::Value;
 
