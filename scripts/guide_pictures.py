@@ -82,12 +82,17 @@ def opened(page: Page, declarant: str) -> None:
 
 
 def add(page: Page) -> None:
-    page.goto("/gaps")
-    page.get_by_label("Roster").set_input_files(
+    page.goto("/rounds")
+    for label, value in [("Name", "2025/26"), ("Opens", "2025-04-01"), ("Closes", "2025-06-30")]:
+        page.get_by_label(label).fill(value)
+    page.get_by_role("button", name="Add the round").click()
+    expect(page.get_by_role("row", name="2025/26")).to_be_visible()
+    page.get_by_role("link", name="Roster").click()
+    page.get_by_label("Choose a roster file").set_input_files(
         {"name": "roster.csv", "mimeType": "text/csv", "buffer": ROSTER}
     )
     page.get_by_role("button", name="Use this roster").click()
-    expect(page.get_by_text("Casimir Wrenfield")).to_be_visible()
+    expect(page.get_by_role("link", name="Edit Casimir Wrenfield")).to_be_visible()
 
     go(page, "Add")
     page.get_by_label("Give a blank form").set_input_files(EXAMPLES / "blank/declaration-of-interests.docx")
@@ -95,6 +100,11 @@ def add(page: Page) -> None:
     page.get_by_label("Choose a folder").set_input_files(EXAMPLES / "round")
     expect(page.get_by_text("Done: 6 added.")).to_be_visible()
     take(page, "add", page.get_by_role("article"))
+    page.get_by_role("link", name="Check the questions").click()
+    page.get_by_role("link", name="Annual Declaration").click()
+    page.locator("a.question").nth(1).click()
+    expect(page.get_by_role("button", name="Merge")).to_be_visible()
+    take(page, "form")
 
 
 def review(page: Page) -> None:
@@ -118,7 +128,7 @@ def review(page: Page) -> None:
         if declarant == "Hugh Pemberton":
             page.locator(".item", has_text="Tidewell").click()
             chosen.get_by_role("button", name="Correct").click()
-            page.get_by_label("Type").select_option("hospitality")
+            page.get_by_role("combobox", name="Type").select_option("hospitality")
             take(page, "correct")
             page.get_by_role("button", name="Save").click()
             expect(chosen).to_contain_text("corrected by ines")
@@ -140,13 +150,14 @@ def follow_up(page: Page) -> None:
     expect(page.locator(".item[aria-current]")).to_contain_text("Source: E-mail of 3 May")
 
 
-def export(page: Page) -> None:
+def publish(page: Page) -> None:
     go(page, "People")
     take(page, "people", page.get_by_role("table"))
-    go(page, "Export")
+    go(page, "Publish")
+    take(page, "publish")
     with page.expect_download() as download:
-        page.get_by_role("button", name="Excel Rows, gaps").click()
-    assert download.value.suggested_filename.endswith(".xlsx")
+        page.get_by_role("button", name="Website").click()
+    assert download.value.suggested_filename.endswith(".zip")
 
 
 def main() -> None:
@@ -156,7 +167,7 @@ def main() -> None:
     with server() as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
         page = browser.new_page(base_url=address, viewport={"width": WIDTH, "height": HEIGHT})
-        for step in (add, review, follow_up, export):
+        for step in (add, review, follow_up, publish):
             step(page)
 
 
