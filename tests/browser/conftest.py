@@ -51,7 +51,7 @@ class App:
         self.process = subprocess.Popen(
             command, cwd=self.folder, env=self.env, stderr=subprocess.PIPE, text=True
         )
-        self.url = re.search(r"http://\S+", self.process.stderr.readline())[0]
+        self.url = re.search(r"https?://\S+", self.process.stderr.readline())[0]
 
     def stop(self):
         self.process.kill()

@@ -231,7 +231,9 @@ def test_a_reset_keeps_the_role_and_ends_tokens_and_sessions(app, signed_in, new
 
 def test_gaps_has_a_pager_for_each_list_and_its_download_has_the_same_people(app, signed_in):
     names = [
-        f"{first} {last}" for first in ["Ada", "Ben", "Cyd", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy"] for last in SURNAMES
+        f"{first} {last}"
+        for first in ["Ada", "Ben", "Cyd", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy"]
+        for last in SURNAMES
     ]
     (app.folder / "roster.csv").write_text("\n".join(["name", *names]))
     app.run("register", "roster", "roster.csv")

@@ -51,6 +51,7 @@ def test_every_page_is_accessible_and_fits_its_window(app, new_page, look):
         "queue": "/queue",
         "people": "/people",
         "person": f"/people/{records['okonedo-2025.txt']['person']}",
+        "deleting": f"/people/{records['okonedo-2025.txt']['person']}/delete",
         "gaps": "/gaps",
         "find": "/find?name=Ambergill+Ferries%0AKestrelby+Mining",
         "documents": "/records",

@@ -1,5 +1,6 @@
 """What is uploaded stays text, and what is refused says why."""
 
+import parish
 from conftest import EXAMPLES, ready
 from playwright.sync_api import expect
 
@@ -56,3 +57,31 @@ def test_a_viewer_signs_in_and_is_offered_no_review(app, page):
     page.get_by_role("link", name="vera").click()
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def test_an_admin_limits_an_account_and_deletes_a_person_after_seeing_what_goes(app, signed_in):
+    (app.folder / "roster.csv").write_text("name,unit\nAda Quill,Estates\nBo Fell,Legal\n")
+    app.run("register", "roster", "roster.csv")
+    parish.add(
+        app,
+        parish.filled("Ada Quill"),
+        parish.filled("Bo Fell"),
+        parish.filled("Adah Quill", date="1 May 2023"),
+    )
+    admin, viewer = signed_in("ines"), signed_in("vera", "viewer")
+    admin.goto("/account")
+    row = admin.get_by_role("row", name="vera")
+    row.get_by_text("Sees all units").click()
+    row.get_by_label("Legal").check()
+    row.get_by_role("button", name="Save").click()
+    expect(row).to_contain_text("Sees Legal")
+    viewer.goto("/people")
+    expect(viewer.locator("tbody th bdi")).to_have_text(["Bo Fell"])
+
+    admin.goto("/people/1")
+    admin.get_by_role("link", name="Delete this person").click()
+    expect(admin.get_by_role("heading", level=1)).to_have_text("Delete Ada Quill?")
+    admin.get_by_role("checkbox", name="Adah Quill").check()
+    admin.get_by_role("button", name="Delete Ada Quill").click()
+    expect(admin.locator("#result li")).to_contain_text(["Ada Quill", "Adah Quill", "line in the roster"])
+    assert [it["declarant"] for it in app.exported()] == ["Bo Fell"]

@@ -5,12 +5,11 @@
 mod invented;
 mod timing;
 
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
-use timing::{Cost, Result};
+use timing::{Cost, Process, Result, json};
 
 fn affiant(folder: &Path, arguments: &str) -> Command {
     let mut command = timing::affiant(&arguments.split(' ').collect::<Vec<_>>());
@@ -32,30 +31,13 @@ fn fill(folder: &Path, count: usize) -> Result<Cost> {
     Cost::of(affiant(folder, "register roster roster.csv"))?;
     let first = Cost::of(affiant(folder, "add 2024 --period 2024 --quiet"))?;
     let second = Cost::of(affiant(folder, "add 2025 --period 2025 --quiet"))?;
-    Ok(Cost { seconds: first.seconds + second.seconds, ..second })
-}
-
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
+    Ok(first.then(second))
 }
 
 fn requests(folder: &Path, count: usize) -> Result<()> {
-    let mut server =
-        Server(affiant(folder, "serve --port 0 --log-format json").stderr(Stdio::piped()).spawn()?);
-    let mut log = BufReader::new(server.0.stderr.take().ok_or("no pipe")?).lines();
-    let started: serde_json::Value = serde_json::from_str(&log.next().ok_or("the server did not start")??)?;
-    let (url, agent) = (
-        started["url"].as_str().ok_or("no URL")?,
-        ureq::Agent::config_builder().proxy(None).build().new_agent(),
-    );
+    let server = Process::start(affiant(folder, "serve --port 0"))?;
+    let (url, agent) = (&server.url, timing::agent());
     let (last, rare) = (count - 50, invented::word(1234));
-    let json = |mut reply: ureq::http::Response<ureq::Body>| -> Result<serde_json::Value> {
-        Ok(serde_json::from_slice(&reply.body_mut().read_to_vec()?)?)
-    };
     for id in (1..=count).step_by(10) {
         let record = format!("{url}/api/v1/records/{id}");
         let review =
@@ -114,6 +96,11 @@ fn main() -> Result<()> {
         all.seconds,
         all.seconds / tenth.seconds,
         bytes / 1_000_000
+    );
+    let extract = |year| Cost::of(timing::extract(&large.path().join(year), 2));
+    println!(
+        "  which is {:.1} times the CPU time of extract",
+        all.cpu_seconds / extract("2024")?.then(extract("2025")?).cpu_seconds
     );
     for arguments in ["list", "list --to-review", "gaps", "find Ambergil"] {
         println!(

@@ -49,7 +49,7 @@ pub use crate::load::{explain, load};
 pub use crate::model::{
     Block, Cell, Document, Format, Kind, Mark, Notice, Page, Paragraph, Row, Style, Table, Tag, Tick,
 };
-pub use crate::open::{MESSAGE, Opened, open, read};
+pub use crate::open::{MESSAGE, Opened, members, open, read};
 pub use crate::pairs::{arrow, ends_label};
 pub use crate::text::marker::{Marker, Numbering, marker};
 pub use crate::text::plain;

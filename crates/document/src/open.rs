@@ -79,6 +79,13 @@ pub(crate) fn member(bytes: &[u8], part: &str) -> Option<Vec<u8>> {
     opener.found
 }
 
+/// The files that are directly inside an archive, a mailbox, an e-mail or a PDF, each by the name that [`open`] gives it.
+pub fn members(bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let mut opener = Opener { members: Some(Vec::new()), ..Opener::default() };
+    opener.file("", bytes);
+    opener.members.unwrap_or_default()
+}
+
 /// The document in a file that could hold several.
 fn only(file: &str, bytes: &[u8]) -> Result<Document, Error> {
     let several = |_| Error::new(ErrorCode::UnsupportedFormat, "the file holds several documents; name one");
@@ -104,6 +111,8 @@ struct Opener {
     /// The one part whose content is wanted, in which case no document is read.
     wanted: Option<String>,
     found: Option<Vec<u8>>,
+    /// Where members are only to be collected, those so far.
+    members: Option<Vec<(String, Vec<u8>)>>,
 }
 
 impl Opener {
@@ -226,7 +235,9 @@ impl Opener {
     fn part(&mut self, part: String, name: &str, bytes: &[u8]) {
         self.path.push(part);
         let here = self.path.join(" > ");
-        if self.wanted.as_ref() == Some(&here) {
+        if let Some(members) = &mut self.members {
+            members.push((here, bytes.to_vec()));
+        } else if self.wanted.as_ref() == Some(&here) {
             self.found = Some(bytes.to_vec());
         } else if self.wanted.as_ref().is_none_or(|wanted| wanted.starts_with(&format!("{here} > ")))
             && catch_unwind(AssertUnwindSafe(|| self.file(name, bytes))).is_err()

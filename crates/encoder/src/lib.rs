@@ -42,5 +42,5 @@ pub use crate::hub::files::Files;
 pub use crate::proxy::{is_loopback, proxy_for};
 pub use crate::ranking::{Embedder, Reranker};
 pub use crate::tagger::Tagger;
-pub use crate::tls::tls;
+pub use crate::tls::{cryptography, tls};
 pub use crate::tokenizer::{Tokenizer, words};

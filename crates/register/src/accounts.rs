@@ -12,17 +12,18 @@ use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 
 use crate::clock::{after, now};
-use crate::db::{Db, Register, sql, variant};
+use crate::db::{Db, Register, insert, parsed, sql, variant};
 use crate::digest::sha256;
 use crate::engine::blocking;
 use crate::fault::{Cause, Fault, Result};
 use crate::words::word;
 
+const UNITS: &str = "SELECT DISTINCT unit FROM roster WHERE unit IS NOT NULL ORDER BY unit";
 const SHORTEST_PASSWORD: usize = 10;
 /// Failed sign-ins count for this many seconds.
 const MEMORY: i64 = 15 * 60;
-const TRIES_FOR_A_NAME: i64 = 5;
-const TRIES_FROM_AN_ADDRESS: i64 = 30;
+/// How many may fail for one name from one address, from one address, and for one name. So no one address can lock a name.
+const TRIES: [i64; 3] = [5, 30, 100];
 const SESSION_SECONDS: i64 = 12 * 60 * 60;
 
 /// Each hash takes 19 MB, so only a few are made at once.
@@ -49,6 +50,22 @@ pub struct Account {
     pub name: String,
     /// What they may do.
     pub role: Role,
+    /// The units of the roster whose records they see. With none, they see all.
+    pub units: Vec<String>,
+}
+
+/// What to set in an account. A new one needs a role, and a password or `no_password`.
+#[derive(Debug, Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct AccountChange {
+    /// What they may do.
+    pub role: Option<Role>,
+    /// Their new password.
+    pub password: Option<String>,
+    /// The units that they see. An empty list lifts the limit.
+    pub units: Option<Vec<String>>,
+    /// They sign in only through an OpenID Connect provider.
+    pub no_password: bool,
 }
 
 /// An API token. Only its hash is stored.
@@ -66,7 +83,7 @@ pub struct Token {
 
 impl FromRow<'_, AnyRow> for Account {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
-        Ok(Self { name: row.try_get("name")?, role: variant(row, "role")? })
+        Ok(Self { name: row.try_get("name")?, role: variant(row, "role")?, units: parsed(row, "units")? })
     }
 }
 
@@ -94,7 +111,22 @@ async fn issue(db: &mut Db, account: &str, label: Option<&str>) -> Result<String
     }
 }
 
+/// Units as the roster spells them. One that it lacks is refused, since its account would see nothing.
+async fn known_units(db: &mut Db, given: &[String]) -> Result<Vec<String>> {
+    let all: Vec<String> = sql!(UNITS).column(db).await?;
+    let known = |unit: &String| {
+        let found = all.iter().find(|it| it.to_lowercase() == unit.trim().to_lowercase()).cloned();
+        found.ok_or_else(|| {
+            Fault::invalid(format!("the roster has no unit `{unit}`; it has: {}", all.join(", ")))
+        })
+    };
+    given.iter().map(known).collect()
+}
+
 async fn keeps_an_admin(db: &mut Db) -> Result<()> {
+    if sql!("SELECT COUNT(*) FROM accounts WHERE role = 'admin' AND units <> '[]'").number(db).await? > 0 {
+        return Err(Fault::invalid("an admin manages accounts, so an admin can't be limited to some units"));
+    }
     match sql!("SELECT COUNT(*) FROM accounts WHERE role = 'admin'").number(db).await? {
         0 => Err(Fault::invalid("a register with accounts needs an admin; make one first")),
         _ => Ok(()),
@@ -104,7 +136,7 @@ async fn keeps_an_admin(db: &mut Db) -> Result<()> {
 impl Register {
     /// The accounts, by name.
     pub async fn accounts(&self) -> Result<Vec<Account>> {
-        sql!("SELECT name, role FROM accounts ORDER BY name").all(&mut *self.read().await?).await
+        sql!("SELECT name, role, units FROM accounts ORDER BY name").all(&mut *self.read().await?).await
     }
 
     /// Whether anyone has an account. From then on everyone must sign in.
@@ -113,37 +145,26 @@ impl Register {
     }
 
     /// Makes an account or changes one. A new password ends its sessions and its API tokens.
-    pub async fn set_account(
-        &self,
-        name: &str,
-        role: Option<Role>,
-        password: Option<String>,
-    ) -> Result<Account> {
-        self.write_account(name, role, password, Ends::All).await
+    pub async fn set_account(&self, name: &str, change: AccountChange) -> Result<Account> {
+        self.write_account(name, change, Ends::All).await
     }
 
     /// Makes an account, unless there is one of that name.
-    pub async fn add_account(&self, name: &str, role: Role, password: String) -> Result<Account> {
-        self.write_account(name, Some(role), Some(password), Ends::Nothing).await
+    pub async fn add_account(&self, name: &str, change: AccountChange) -> Result<Account> {
+        self.write_account(name, change, Ends::Nothing).await
     }
 
     /// Changes someone's password at their own wish, which ends their sessions and leaves their API tokens.
     pub async fn change_password(&self, name: &str, password: String) -> Result<()> {
-        self.write_account(name, None, Some(password), Ends::Sessions).await.map(drop)
+        let change = AccountChange { password: Some(password), ..AccountChange::default() };
+        self.write_account(name, change, Ends::Sessions).await.map(drop)
     }
 
-    async fn write_account(
-        &self,
-        name: &str,
-        role: Option<Role>,
-        password: Option<String>,
-        ends: Ends,
-    ) -> Result<Account> {
-        let is_plain = |c: char| c.is_alphanumeric() || "._-@".contains(c);
+    async fn write_account(&self, name: &str, change: AccountChange, ends: Ends) -> Result<Account> {
+        let AccountChange { role, password, units, no_password } = change;
+        let is_plain = |c: char| c.is_alphanumeric() || "._-@+'".contains(c);
         if !(1..=64).contains(&name.chars().count()) || !name.chars().all(is_plain) {
-            return Err(Fault::invalid(
-                "a name has 1 to 64 letters, digits, full stops, hyphens, underscores or @",
-            ));
+            return Err(Fault::invalid("a name has 1 to 64 letters, digits, or any of . _ - @ + '"));
         }
         if password.as_ref().is_some_and(|it| !(SHORTEST_PASSWORD..=1024).contains(&it.chars().count())) {
             return Err(Fault::invalid(format!(
@@ -152,14 +173,26 @@ impl Register {
         }
         let (role, hashed) =
             (role.map(word), blocking(move || password.as_deref().map(hash).transpose()).await??);
-        let mut tx = self.write().await?;
-        let change =
-            "UPDATE accounts SET role = COALESCE(?, role), password = COALESCE(?, password) WHERE name = ?";
-        if sql!(change, &role, &hashed, name).run(&mut tx).await? == 0 {
+        // No password has an empty hash.
+        let (hashed, mut tx) = (hashed.or(no_password.then(String::new)), self.write().await?);
+        let units = match units {
+            Some(units) => Some(serde_json::to_string(&known_units(&mut tx, &units).await?)?),
+            None => None,
+        };
+        let change = "UPDATE accounts SET role = COALESCE(?, role), password = COALESCE(?, password), units = COALESCE(?, units) WHERE name = ?";
+        if sql!(change, &role, &hashed, &units, name).run(&mut tx).await? == 0 {
             let (role, hashed) = role
                 .zip(hashed)
                 .ok_or_else(|| Fault::invalid("a new account needs a role and a password"))?;
-            sql!("INSERT INTO accounts VALUES (?, ?, ?)", name, role, hashed).run(&mut tx).await?;
+            sql!(
+                "INSERT INTO accounts VALUES (?, ?, ?, ?)",
+                name,
+                role,
+                hashed,
+                units.as_deref().unwrap_or("[]")
+            )
+            .run(&mut tx)
+            .await?;
         } else if ends == Ends::Nothing {
             return Err(Fault::new(
                 Cause::Conflict,
@@ -173,10 +206,11 @@ impl Register {
             )
             .run(&mut tx)
             .await?;
-            sql!("DELETE FROM attempts WHERE subject = ?", sha256(name)).run(&mut tx).await?;
+            sql!("DELETE FROM attempts WHERE account = ?", sha256(name)).run(&mut tx).await?;
         }
         keeps_an_admin(&mut tx).await?;
-        let account = sql!("SELECT name, role FROM accounts WHERE name = ?", name).first(&mut tx).await?;
+        let account =
+            sql!("SELECT name, role, units FROM accounts WHERE name = ?", name).first(&mut tx).await?;
         tx.commit().await?;
         account.ok_or_else(|| Fault::absent("such account"))
     }
@@ -196,9 +230,11 @@ impl Register {
     pub async fn sign_in(&self, name: &str, password: String, address: &str) -> Result<Option<String>> {
         // An attempt is counted before it is checked, so that many at once can't slip past the limit.
         // Hashes are kept, because people type their password in place of their name.
-        let (subjects, mut tx) = ([sha256(name), sha256(format!("from {address}"))], self.write().await?);
+        let subjects =
+            [format!("{name} from {address}"), format!("from {address}"), name.to_owned()].map(sha256);
+        let mut tx = self.write().await?;
         sql!("DELETE FROM attempts WHERE made_at < ?", after(-MEMORY)).run(&mut tx).await?;
-        for (subject, most) in subjects.iter().zip([TRIES_FOR_A_NAME, TRIES_FROM_AN_ADDRESS]) {
+        for (subject, most) in subjects.iter().zip(TRIES) {
             if sql!("SELECT COUNT(*) FROM attempts WHERE subject = ?", subject).number(&mut tx).await? >= most
             {
                 return Err(Fault::new(
@@ -207,16 +243,11 @@ impl Register {
                 ));
             }
         }
-        let attempt = sql!(
-            "INSERT INTO attempts (subject, made_at, name) VALUES (?, ?, ?), (?, ?, ?)",
-            &subjects[0],
-            now(),
-            &subjects[0],
-            &subjects[1],
-            now(),
-            &subjects[0]
-        );
-        attempt.run(&mut tx).await?;
+        let attempt = |subject: &String| {
+            vec![subject.into(), now().into(), (&subjects[0]).into(), (&subjects[2]).into()]
+        };
+        insert(&mut tx, "attempts (subject, made_at, name, account)", subjects.iter().map(attempt).collect())
+            .await?;
         let stored =
             sql!("SELECT password FROM accounts WHERE name = ?", name).column::<String>(&mut tx).await?.pop();
         tx.commit().await?;
@@ -238,6 +269,24 @@ impl Register {
         Ok(Some(secret))
     }
 
+    /// A session's secret for the account whose name an identity provider has vouched for.
+    pub async fn sign_in_vouched(&self, name: &str) -> Result<String> {
+        let mut tx = self.write().await?;
+        let names: Vec<String> =
+            sql!("SELECT name FROM accounts WHERE lower(name) = lower(?)", name).column(&mut tx).await?;
+        let own = names.iter().find(|it| *it == name || names.len() == 1);
+        let unknown =
+            || Fault::new(Cause::Forbidden, format!("`{name}` has no account here; ask an admin for one"));
+        let secret = issue(&mut tx, own.ok_or_else(unknown)?, None).await?;
+        tx.commit().await?;
+        Ok(secret)
+    }
+
+    /// The roster's units.
+    pub async fn units(&self) -> Result<Vec<String>> {
+        sql!(UNITS).column(&mut *self.read().await?).await
+    }
+
     /// Ends a session.
     pub async fn sign_out(&self, secret: &str) -> Result<()> {
         self.change(sql!("DELETE FROM tokens WHERE hash = ? AND label IS NULL", sha256(secret)))
@@ -247,7 +296,7 @@ impl Register {
 
     /// Whose session or API token this is.
     pub async fn account_of(&self, secret: &str) -> Result<Option<Account>> {
-        let find = "SELECT name, role FROM tokens JOIN accounts ON name = account WHERE hash = ? AND (expires_at IS NULL OR expires_at > ?)";
+        let find = "SELECT name, role, units FROM tokens JOIN accounts ON name = account WHERE hash = ? AND (expires_at IS NULL OR expires_at > ?)";
         sql!(find, sha256(secret), now()).first(&mut *self.read().await?).await
     }
 

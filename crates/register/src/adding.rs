@@ -15,6 +15,7 @@ use crate::digest::sha256;
 use crate::engine::{Engine, How};
 use crate::fault::{Fault, Result};
 use crate::forms::found::FormsFound;
+use crate::incoming::Incoming;
 use crate::intake::{Outcome, Stored};
 use crate::jobs::Jobs;
 use crate::kind::Kind;
@@ -149,16 +150,21 @@ impl Register {
         let mut tally = Tally { tell, added: Added::default(), failures: HashMap::new() };
         let (jobs, upload, mut progress) =
             (Jobs::open(self).await?, self.begin_upload(batch).await?, Progress::of(inputs.len()));
+        let mut waiting: Vec<Incoming> = Vec::new();
         for input in &inputs {
             match files::load(input) {
-                Ok((name, bytes)) => {
-                    jobs.receive(upload, &name, &bytes).await?;
-                    tally.added.added += 1;
-                    (tally.tell)(Event::Queued(&name, upload))?;
-                }
+                Ok((name, bytes)) => waiting.push(self.incoming(&name, &bytes)?),
                 Err(failure) => tally.unreadable(&failure)?,
             }
             progress.done += 1;
+            let is_full =
+                waiting.len() >= TOGETHER.0 || waiting.iter().map(|it| it.size).sum::<usize>() >= TOGETHER.1;
+            if is_full || progress.done == progress.total {
+                let names: Vec<String> = waiting.iter().map(|it| it.name.clone()).collect();
+                jobs.receive(upload, std::mem::take(&mut waiting)).await?;
+                tally.added.added += names.len();
+                names.iter().try_for_each(|name| (tally.tell)(Event::Queued(name, upload)))?;
+            }
             (tally.tell)(Event::Progress(progress))?;
         }
         jobs.close(upload).await?;

@@ -9,6 +9,8 @@ pub enum Cause {
     NotFound,
     /// The request is wrong.
     Invalid,
+    /// The account may not do this.
+    Forbidden,
     /// Someone else changed the same thing first.
     Conflict,
     /// Too many attempts were made; it may work later.
@@ -79,7 +81,9 @@ impl From<sqlx::Error> for Fault {
             // The short codes are SQLite's, and those of five characters PostgreSQL's.
             sqlx::Error::Database(said) => match said.code().as_deref().unwrap_or("") {
                 "13" | "778" | "1034" | "4874" | "53100" => Self::full(said.message()),
-                "5" | "6" | "517" | "53300" => unavailable(&said.message()),
+                "5" | "6" | "261" | "517" | "25006" | "40001" | "40P01" | "53300" => {
+                    unavailable(&said.message())
+                }
                 code if code.len() == 5 && ["08", "57"].contains(&&code[..2]) => unavailable(&said.message()),
                 "11" | "26" => Self::internal(format!(
                     "the register's database is damaged ({}); restore it from a backup",
@@ -90,6 +94,8 @@ impl From<sqlx::Error> for Fault {
             sqlx::Error::Io(_)
             | sqlx::Error::Tls(_)
             | sqlx::Error::Protocol(_)
+            | sqlx::Error::PoolClosed
+            | sqlx::Error::WorkerCrashed
             | sqlx::Error::PoolTimedOut => unavailable(&error),
             _ => Self::internal(format!("the register's database failed: {error}")),
         }

@@ -107,6 +107,7 @@ impl Register {
         seen: Option<&str>,
         edit: Option<(usize, &Edit)>,
     ) -> Result<FormView> {
+        self.check_whole()?;
         let (before, mut tx) = (self.known_form(engine, id).await?, self.write().await?);
         let stored: Option<Form> = sql!("SELECT * FROM forms WHERE id = ?", id).first(&mut tx).await?;
         if seen.is_some_and(|it| it != version(&before)) || stored.as_ref().is_some_and(|it| *it != before) {

@@ -16,9 +16,11 @@ use sqlx::{PgPool, SqlitePool};
 use tokio::sync::watch;
 
 use crate::clock::after;
-use crate::db::{Location, Register, sql};
+use crate::db::turns::{Turn, in_turn};
+use crate::db::{Location, Register, make_private_file, sql};
 use crate::engine::Engine;
 use crate::fault::{Cause, Fault, Result};
+use crate::incoming::Incoming;
 use crate::words::word;
 
 const QUEUE: &str = "affiant";
@@ -34,12 +36,18 @@ const ABANDONED: i64 = 60 * 60;
 const STALLED: i64 = 60;
 /// How many files are put in the queue with one statement.
 const AT_ONCE: usize = 1000;
+/// Where very many files wait, this many small ones are read and stored together.
+const TOGETHER: usize = 25;
+const MANY: usize = 8 * TOGETHER;
+const SMALL: i64 = 64 << 10;
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Job {
     /// An arrival.
     Read(i64),
+    /// Small arrivals of one upload.
+    Together(Vec<i64>),
     /// An upload, whose forms are to be learned or whose files have all been read.
     Finish(i64),
     /// The returns whose forms have been edited.
@@ -99,8 +107,8 @@ impl Jobs {
         let turn = register.write().await?;
         let pool = match register.location() {
             Location::Folder(folder) => {
-                let file =
-                    SqliteConnectOptions::new().filename(folder.join("jobs.sqlite")).create_if_missing(true);
+                make_private_file(&folder.join("jobs.sqlite"))?;
+                let file = SqliteConnectOptions::new().filename(folder.join("jobs.sqlite"));
                 let file = file.journal_mode(SqliteJournalMode::Wal).busy_timeout(Duration::from_secs(30));
                 let pool = SqlitePoolOptions::new().max_connections(1).connect_with(file).await?;
                 SqliteStorage::migrations().run(&pool).await.map_err(unavailable)?;
@@ -125,18 +133,34 @@ impl Jobs {
     }
 
     async fn enqueue(&self, arrivals: Vec<i64>) -> Result<()> {
-        self.push(arrivals.iter().copied().map(Job::Read).collect()).await?;
-        self.register
-            .change(sql!("UPDATE arrivals SET queued = 1 WHERE id IN").list(arrivals))
-            .await
-            .map(drop)
+        let mut small: Vec<(i64, i64)> = Vec::new();
+        if arrivals.len() >= MANY {
+            let select = sql!(
+                "SELECT id, upload FROM arrivals JOIN files ON sha256 = file WHERE size <= ? AND id IN",
+                SMALL
+            );
+            small = select
+                .list(arrivals.iter().copied())
+                .join(sql!("ORDER BY id"))
+                .all(&mut *self.register.read().await?)
+                .await?;
+        }
+        let groups = small.chunk_by(|a, b| a.1 == b.1).flat_map(|it| it.chunks(TOGETHER));
+        let alone = arrivals.iter().filter(|id| small.binary_search_by_key(*id, |it| it.0).is_err());
+        let groups = groups.map(|it| Job::Together(it.iter().map(|it| it.0).collect()));
+        self.push(groups.chain(alone.copied().map(Job::Read)).collect()).await?;
+        let queued = sql!("UPDATE arrivals SET queued = 1 WHERE id IN").list(arrivals);
+        in_turn!(self.register, Turn::Beside, |db, _| queued.clone().run(db).await);
+        Ok(())
     }
 
-    /// Stores a file of an open upload. Once this returns, the file will be read whatever happens.
-    pub async fn receive(&self, upload: i64, name: &str, bytes: &[u8]) -> Result<()> {
-        let Some(arrival) = self.register.receive(upload, name, bytes).await? else { return Ok(()) };
-        if let Err(fault) = self.enqueue(vec![arrival]).await {
-            tracing::warn!(arrival, cause = %fault, "a file will be queued later");
+    /// Stores files of an open upload. Once this returns, they will be read whatever happens.
+    pub async fn receive(&self, upload: i64, mut files: Vec<Incoming>) -> Result<()> {
+        let arrivals = self.register.receive(upload, &mut files).await?;
+        if !arrivals.is_empty()
+            && let Err(fault) = self.enqueue(arrivals).await
+        {
+            tracing::warn!(upload, cause = %fault, "a file will be queued later");
         }
         Ok(())
     }
@@ -210,43 +234,65 @@ impl Jobs {
         Ok(())
     }
 
-    async fn attempt(&self, engine: &Arc<dyn Engine>, job: Job) -> Result<()> {
+    /// Reads some arrivals. If that fails, it waits for the store and notes why.
+    async fn read(&self, engine: &Arc<dyn Engine>, arrivals: &[i64]) -> Result<()> {
         let started = std::time::Instant::now();
+        let (upload, outcomes) = match self.register.take_in(engine, arrivals).await {
+            Ok(None) => return Ok(()),
+            Ok(Some(done)) => done,
+            Err(fault) => {
+                if fault.cause == Cause::Unavailable {
+                    tracing::warn!(cause = %fault, "a job waits for the database");
+                }
+                while self
+                    .register
+                    .note_attempt(arrivals, &fault)
+                    .await
+                    .is_err_and(|it| it.cause == Cause::Unavailable)
+                {
+                    tokio::time::sleep(PAUSE).await;
+                }
+                return Err(fault);
+            }
+        };
+        let ms = started.elapsed().as_millis() as u64 / arrivals.len() as u64;
+        for (arrival, outcome) in outcomes {
+            tracing::info!(upload, arrival, outcome = word(outcome), ms, "read a file");
+        }
+        self.register.finish(engine, upload).await
+    }
+
+    async fn attempt(&self, engine: &Arc<dyn Engine>, job: &Job) -> Result<()> {
         match job {
             Job::Stale => self.register.read_stale(engine).await.map(drop),
-            Job::Finish(upload) => {
+            &Job::Finish(upload) => {
                 for some in self.register.prepare(engine, upload).await?.chunks(AT_ONCE) {
                     self.enqueue(some.to_vec()).await?;
                 }
                 self.register.finish(engine, upload).await
             }
-            Job::Read(arrival) => {
-                let Some((upload, outcome)) = self.register.take_in(engine, arrival).await? else {
-                    return Ok(());
-                };
-                let (outcome, ms) = (word(outcome), started.elapsed().as_millis() as u64);
-                tracing::info!(upload, arrival, outcome, ms, "read a file");
-                self.register.finish(engine, upload).await
+            &Job::Read(arrival) => self.read(engine, &[arrival]).await,
+            Job::Together(arrivals) => {
+                self.read(engine, arrivals).await?;
+                for arrival in self.register.still_waiting(arrivals).await? {
+                    self.read(engine, &[arrival]).await?;
+                }
+                Ok(())
             }
         }
     }
 
     /// Runs a job. An error sends it back to the queue.
-    async fn run(&self, engine: &Arc<dyn Engine>, job: Job) -> Result<()> {
-        let Err(fault) = self.attempt(engine, job).await else { return Ok(()) };
-        tracing::warn!(?job, cause = %fault, "a job failed, and will be tried again");
-        tokio::time::sleep(PAUSE).await;
-        if let Job::Read(arrival) = job {
-            while self
-                .register
-                .note_attempt(arrival, &fault)
-                .await
-                .is_err_and(|it| it.cause == Cause::Unavailable)
-            {
-                tokio::time::sleep(PAUSE).await;
-            }
-        }
-        Err(fault)
+    ///
+    /// A worker that loses the queue drops its jobs, which would look like a crash. So each has a task of its own.
+    async fn run(self, engine: Arc<dyn Engine>, job: Job) -> Result<()> {
+        let work = async move {
+            let Err(fault) = self.attempt(&engine, &job).await else { return Ok(()) };
+            tracing::warn!(?job, cause = %fault, "a job failed, and will be tried again");
+            tokio::time::sleep(PAUSE).await;
+            Err(fault)
+        };
+        tokio::spawn(work).await.map_err(Fault::internal)?
     }
 
     /// Works until told to stop. If the database goes away, it waits for it.
@@ -264,10 +310,7 @@ impl Jobs {
             while !stop.has_changed().unwrap_or(true) {
                 let name = format!("{QUEUE}-{:016x}", getrandom::u64().unwrap_or(std::process::id().into()));
                 let (jobs, engine, mut stop) = (self.clone(), engine.clone(), stop.clone());
-                let run = move |job: Job| {
-                    let (jobs, engine) = (jobs.clone(), engine.clone());
-                    async move { jobs.run(&engine, job).await }
-                };
+                let run = move |job: Job| jobs.clone().run(engine.clone(), job);
                 let stopped = async move {
                     let _ = stop.changed().await;
                     Ok::<(), std::io::Error>(())

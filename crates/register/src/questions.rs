@@ -70,7 +70,8 @@ pub(crate) async fn questions(db: &mut Db, condition: Sql) -> Result<Vec<Questio
         "SELECT section, MIN(record), MIN(position), {}, COUNT(CASE WHEN unreviewed = 1 THEN 1 END) FROM answers WHERE",
         counts.join(", ")
     );
-    let mut counts: Vec<(String, i64, i64, i64, i64, i64, i64, i64)> =
+    type Counted = (String, i64, i64, i64, i64, i64, i64, i64);
+    let mut counts: Vec<Counted> =
         sql!(&select).join(condition).join(sql!("GROUP BY section")).all(db).await?;
     counts.sort_by_key(|it| (it.1, it.2));
     let mut all = Vec::new();

@@ -67,7 +67,7 @@ impl Register {
         let register = Self::connect(location, may_create).await?.ok_or_else(absent)?;
         match register.format().await? {
             0 if !may_create => return Err(absent()),
-            FORMAT => {}
+            FORMAT => register.finish_wiping().await,
             _ => {
                 let mut tx = register.write().await?;
                 if (1..3).contains(&register.migrate(&mut tx).await?) {

@@ -4,25 +4,23 @@
 
 use std::sync::Arc;
 
-use affiant_core::{Error, ErrorCode};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::batch::{Arrival, Batch};
+use crate::batch::Batch;
 use crate::clock::now;
+use crate::db::turns::{Turn, claim, in_turn};
 use crate::db::{Db, Register, parsed, sql, variant};
-use crate::digest::sha256;
-use crate::engine::{Engine, Found, Part, blocking};
+use crate::engine::Engine;
 use crate::fault::{Cause, Fault, Result};
+use crate::files;
 use crate::forms::found::{FormsFound, of_batch};
-use crate::intake::{self, Outcome};
+use crate::incoming::{Incoming, MOST_HELD};
 use crate::list::{Page, Paging};
 use crate::record::entry::Entry;
-use crate::words::word;
-use crate::{files, forms};
 
 /// A file is set aside once this many workers have died on it, or failed to store it.
-const MOST_ATTEMPTS: i64 = 3;
+pub(crate) const MOST_ATTEMPTS: i64 = 3;
 
 /// How far an upload has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -103,21 +101,38 @@ async fn upload(db: &mut Db, id: i64) -> Result<Upload> {
     })
 }
 
-async fn batch_of(db: &mut Db, id: i64) -> Result<(Batch, UploadState)> {
+pub(crate) async fn batch_of(db: &mut Db, id: i64) -> Result<(Batch, UploadState)> {
     let row = sql!("SELECT * FROM uploads WHERE id = ?", id).rows(db).await?.pop();
     let row = row.ok_or_else(|| Fault::absent(format!("upload {id}")))?;
     let (by, target) = (sqlx::Row::try_get(&row, "made_by")?, sqlx::Row::try_get(&row, "target")?);
     Ok((Batch { name: batch_name(id), by, how: parsed(&row, "how")?, target }, variant(&row, "state")?))
 }
 
-fn set_aside(name: String, sha256: String, bytes: Vec<u8>, last: Option<String>) -> Arrival {
-    let cause = last.unwrap_or_else(|| "the worker died each time".to_owned());
-    let error = Error::new(
-        ErrorCode::Crashed,
-        format!("the file was set aside after {MOST_ATTEMPTS} attempts: {cause}"),
-    );
-    let part = Part { name: None, text: None, found: vec![Found::Failure(None, error)], replies: Vec::new() };
-    Arrival { name, sha256, bytes, parts: vec![part] }
+async fn receive(db: &mut Db, upload: i64, incoming: &mut [Incoming]) -> Result<Vec<i64>> {
+    if batch_of(db, upload).await?.1 != UploadState::Open {
+        return Err(Fault::new(Cause::Conflict, format!("upload {upload} is closed; begin another")));
+    }
+    let (hashes, mut ids): (Vec<String>, _) = (incoming.iter().map(Incoming::sha256).collect(), Vec::new());
+    claim(db, &hashes).await?;
+    for (file, sha256) in incoming.iter_mut().zip(&hashes) {
+        // A client that heard no answer sends the file again.
+        let again = sql!(
+            "SELECT id FROM arrivals WHERE file = ? AND upload = ? AND name = ?",
+            sha256,
+            upload,
+            &file.name
+        );
+        if let Some(id) = again.column(db).await?.pop() {
+            ids.push(id);
+            continue;
+        }
+        files::keep(db, sha256, file.size, file.content()?).await?;
+        let arrive =
+            "INSERT INTO arrivals (upload, name, file, state) VALUES (?, ?, ?, 'waiting') RETURNING id";
+        ids.push(sql!(arrive, upload, &file.name, sha256).number(db).await?);
+    }
+    sql!("UPDATE uploads SET touched_at = ? WHERE id = ?", now(), upload).run(db).await?;
+    Ok(if latest_form(db, upload).await?.is_some() { ids } else { Vec::new() })
 }
 
 impl Register {
@@ -132,30 +147,16 @@ impl Register {
         Ok(id)
     }
 
-    /// Stores a file of an open upload, and gives the id of its arrival if it can be read at once.
-    pub(crate) async fn receive(&self, upload: i64, name: &str, bytes: &[u8]) -> Result<Option<i64>> {
-        let (sha256, mut tx) = (sha256(bytes), self.write().await?);
-        if batch_of(&mut tx, upload).await?.1 != UploadState::Open {
-            return Err(Fault::new(Cause::Conflict, format!("upload {upload} is closed; begin another")));
-        }
-        let is_ready = latest_form(&mut tx, upload).await?.is_some();
-        // A client that heard no answer sends the file again.
-        let again =
-            sql!("SELECT id FROM arrivals WHERE file = ? AND upload = ? AND name = ?", &sha256, upload, name);
-        if let Some(id) = again.column(&mut tx).await?.pop() {
-            return Ok(is_ready.then_some(id));
-        }
-        files::keep(&mut tx, &sha256, bytes).await?;
-        sql!("UPDATE uploads SET touched_at = ? WHERE id = ?", now(), upload).run(&mut tx).await?;
-        let arrive = sql!(
-            "INSERT INTO arrivals (upload, name, file, state) VALUES (?, ?, ?, 'waiting') RETURNING id",
-            upload,
-            name,
-            sha256
-        );
-        let id = arrive.number(&mut tx).await?;
-        tx.commit().await?;
-        Ok(is_ready.then_some(id))
+    /// Stores files of an open upload, and gives the ids of their arrivals if they can be read at once.
+    pub(crate) async fn receive(&self, upload: i64, files: &mut [Incoming]) -> Result<Vec<i64>> {
+        let is_large = files.iter().any(|it| it.size > MOST_HELD);
+        let _turn = if is_large { Some(self.storing.lock().await) } else { None };
+        Ok(in_turn!(self, Turn::Beside, |db, _| receive(db, upload, files).await))
+    }
+
+    /// Refuses an upload that is not there, or is not this account's to see.
+    pub async fn check_upload(&self, id: i64) -> Result<()> {
+        batch_of(&mut *self.read().await?, id).await.map(drop)
     }
 
     /// Learns an upload's forms unless that is done, and gives the arrivals that can be read now.
@@ -193,57 +194,6 @@ impl Register {
             uploads.push(upload(&mut db, id).await?);
         }
         Ok(paging.page(uploads, sql!("SELECT COUNT(*) FROM uploads").number(&mut db).await? as usize))
-    }
-
-    /// Reads and stores a file that waits, and gives its upload. Doing so twice stores it once.
-    pub(crate) async fn take_in(&self, engine: &Arc<dyn Engine>, id: i64) -> Result<Option<(i64, Outcome)>> {
-        let mut tx = self.write().await?;
-        let begin = "UPDATE arrivals SET attempts = attempts + 1 WHERE id = ? AND state = 'waiting' RETURNING upload, name, file, attempts, error";
-        let begun: Option<(i64, String, String, i64, Option<String>)> =
-            sql!(begin, id).first(&mut tx).await?;
-        let Some((upload, name, sha256, attempts, last)) = begun else { return Ok(None) };
-        let mut batch = batch_of(&mut tx, upload).await?.0;
-        batch.how.forms = forms::all(&mut tx).await?;
-        tx.commit().await?;
-        let bytes = files::content(&mut *self.read().await?, &sha256).await?;
-        let arrival = if attempts > MOST_ATTEMPTS {
-            batch.target = None;
-            set_aside(name, sha256, bytes, last)
-        } else {
-            let (engine, batch, is_known) =
-                (engine.clone(), batch.clone(), self.knows(&batch, &name, &sha256).await?);
-            match is_known {
-                true => Arrival { name, sha256, bytes, parts: Vec::new() },
-                false => blocking(move || batch.read(&*engine, name, bytes, sha256)).await?,
-            }
-        };
-        let mut tx = self.write().await?;
-        if sql!("SELECT COUNT(*) FROM arrivals WHERE id = ? AND state = 'waiting'", id)
-            .number(&mut tx)
-            .await?
-            == 0
-        {
-            return Ok(None);
-        }
-        let (file, outcome) =
-            (arrival.sha256.clone(), intake::store(&mut tx, arrival, &batch).await?.outcome);
-        sql!("UPDATE arrivals SET state = ? WHERE id = ?", word(outcome), id).run(&mut tx).await?;
-        if outcome == Outcome::Duplicate {
-            files::drop_unused(&mut tx, &file).await?;
-        }
-        tx.commit().await?;
-        Ok(Some((upload, outcome)))
-    }
-
-    /// Notes why an attempt failed. One that the store's absence or a full disk spoilt is not held against the file.
-    pub(crate) async fn note_attempt(&self, id: i64, fault: &Fault) -> Result<u64> {
-        self.change(match fault.cause {
-            Cause::Unavailable | Cause::Full => {
-                sql!("UPDATE arrivals SET attempts = attempts - 1 WHERE id = ? AND attempts > 0", id)
-            }
-            _ => sql!("UPDATE arrivals SET error = ? WHERE id = ?", &fault.message, id),
-        })
-        .await
     }
 
     /// Gathers an upload's packs and looks again at its returns on no form, if it is closed and all of its files are read.

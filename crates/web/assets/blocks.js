@@ -70,6 +70,8 @@ export function sheetOf(name, text, blocks, length) {
     return made;
   }
   const made = make("article", "sheet flow");
+  // A wide table scrolls, and the keyboard must be able to scroll it.
+  made.tabIndex = 0;
   made.append(...blocks.map(shown));
   return made;
 }

@@ -3,7 +3,7 @@
 
 import { all, call, cause, filled, labelCells, one, pause, refresh, say } from "./api.js";
 
-/** @typedef {{id?: string | number, token?: string, kept?: [number, string][]}} Answer */
+/** @typedef {{id?: string | number, token?: string, kept?: [number, string][], unfinished?: string}} Answer */
 
 /** Forms that leave the page in place are sent one after another, so that quick clicks lose none. */
 let turn = Promise.resolve();
@@ -25,15 +25,19 @@ async function send(form, api) {
     if (!picked) throw new Error("Choose one of the people whom the roster offers as you type.");
     fields[input.name] = picked.dataset.key ?? "";
   }
+  /** @type {HTMLInputElement[]} */
+  const ticks = all("[data-list]", form);
+  const lists = Object.fromEntries(ticks.map(({ name }) => [name, new FormData(form).getAll(name)]));
   /** @type {Answer | Answer[]} */
   const answers = await (method === "DELETE"
     ? call(method, `${path}?${new URLSearchParams(fields)}`)
-    : call(method, path, file ?? { ...JSON.parse(form.dataset.with ?? "{}"), ...fields }));
+    : call(method, path, file ?? { ...JSON.parse(form.dataset.with ?? "{}"), ...fields, ...lists }));
   const answer = (Array.isArray(answers) ? answers[0] : answers) ?? {};
   const next =
     form.dataset.then && new URL(form.dataset.then.replace("{id}", String(answer.id)), location.href);
   if (answer.token)
     one("output", form).textContent = `Copy it now, as it is not shown again: ${answer.token}`;
+  else if (answer.unfinished) say(`So far ${answer.unfinished}.`);
   else if (answer.kept?.[0]) say(`The earlier reading is kept: ${answer.kept[0][1]}`);
   else if (form.dataset.refresh) await refresh(form.dataset.refresh);
   else if (form.dataset.done) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use affiant_register::Role;
 use axum::http::Method;
 
-const OPEN_PAGES: [&str; 2] = ["/login", "/assets/{name}"];
+const OPEN_PAGES: [&str; 4] = ["/login", "/login/provider", "/login/callback", "/assets/{name}"];
 
 /// The role that each route needs. It is read from the OpenAPI document, so the two can't disagree.
 pub(crate) struct Access(HashMap<(String, String), Option<Role>>);

@@ -6,6 +6,9 @@ use affiant_register::{Engine, Jobs, Register};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::https::Https;
+use crate::provider::Provider;
+
 /// A recorded run of `affiant eval`.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Evaluation {
@@ -38,6 +41,12 @@ pub trait Library: Send + Sync + 'static {
 pub struct Settings {
     /// The names that it answers to, beside addresses and `localhost`.
     pub hosts: Vec<String>,
+    /// The proxies that are believed about a client's address and scheme.
+    pub proxies: Vec<ipnet::IpNet>,
+    /// The certificate, if it serves HTTPS itself.
+    pub https: Option<Https>,
+    /// The identity provider that people may sign in through.
+    pub provider: Option<Provider>,
     /// Who is at this machine. They need not sign in while there are no accounts.
     /// It is `None` if other machines can reach the app.
     pub local_user: Option<String>,

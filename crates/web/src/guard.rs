@@ -14,7 +14,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use crate::app::Settings;
 use crate::pages::frame;
 use crate::refusal::{Refusal, Result};
-use crate::running::{Running, State};
+use crate::running::State;
 use crate::user::{User, header, secret};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -50,7 +50,7 @@ fn check_sender(settings: &Settings, method: &Method, headers: &HeaderMap) -> Re
     Ok(())
 }
 
-async fn user(app: &Running, headers: &HeaderMap) -> Result<Option<User>> {
+async fn user(app: &State, headers: &HeaderMap) -> Result<Option<User>> {
     if let Some(secret) = secret(headers)
         && let Some(account) = app.register.account_of(secret).await?
     {
@@ -60,14 +60,15 @@ async fn user(app: &Running, headers: &HeaderMap) -> Result<Option<User>> {
     let is_passed_on =
         ["forwarded", "x-forwarded-for", "x-real-ip"].iter().any(|it| headers.contains_key(*it));
     Ok(match &app.settings.local_user {
-        Some(name) if !is_passed_on && !app.register.has_accounts().await? => {
-            Some(User { account: Account { name: name.clone(), role: Role::Admin }, signed_in: false })
-        }
+        Some(name) if !is_passed_on && !app.register.has_accounts().await? => Some(User {
+            account: Account { name: name.clone(), role: Role::Admin, units: Vec::new() },
+            signed_in: false,
+        }),
         _ => None,
     })
 }
 
-async fn admit(app: &Running, method: &Method, route: &str, headers: &HeaderMap) -> Result<Option<User>> {
+async fn admit(app: &State, method: &Method, route: &str, headers: &HeaderMap) -> Result<Option<User>> {
     check_sender(&app.settings, method, headers)?;
     let Some(role) = app.access.needs(method, route) else { return Ok(None) };
     match user(app, headers).await? {

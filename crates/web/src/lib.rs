@@ -17,9 +17,12 @@
 mod access;
 mod api;
 mod app;
+mod client;
 mod guard;
+mod https;
 mod metrics;
 mod pages;
+mod provider;
 mod refusal;
 mod running;
 mod samples;
@@ -28,3 +31,5 @@ mod user;
 
 pub use crate::api::openapi;
 pub use crate::app::{App, Evaluation, Library, Settings};
+pub use crate::https::Https;
+pub use crate::provider::{Claim, Provider};

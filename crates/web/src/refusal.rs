@@ -56,6 +56,7 @@ impl<E: Into<Fault>> From<E> for Refusal {
             Cause::NotFound => (StatusCode::NOT_FOUND, "not_found"),
             Cause::Invalid => (StatusCode::UNPROCESSABLE_ENTITY, "invalid"),
             Cause::Conflict => (StatusCode::CONFLICT, "conflict"),
+            Cause::Forbidden => (StatusCode::FORBIDDEN, "forbidden"),
             Cause::Limited => (StatusCode::TOO_MANY_REQUESTS, "too_many_attempts"),
             Cause::Full => (StatusCode::INSUFFICIENT_STORAGE, "disk_full"),
             Cause::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
@@ -142,33 +143,43 @@ impl<T: DeserializeOwned + Send> FromRequestParts<Shared> for Path<T> {
     }
 }
 
+/// Hands a request's body over piece by piece, unless it is larger than `limit`.
+pub(crate) async fn pour(
+    request: Request,
+    limit: usize,
+    mut into: impl FnMut(&[u8]) -> Result<(), Fault>,
+) -> Result<()> {
+    let stated = request.headers().get(header::CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
+    let (mut chunks, mut size) = (request.into_body().into_data_stream(), 0);
+    // A client that is cut off while it sends never sees why, so a modest excess is read and dropped.
+    let patience = limit.saturating_mul(4).max(64 << 20);
+    while size.max(stated.unwrap_or(0)) <= patience
+        && let Some(chunk) = chunks.next().await
+    {
+        let chunk = chunk.map_err(|_| Fault::invalid("the file was cut short on its way; send it again"))?;
+        size += chunk.len();
+        if size <= limit {
+            into(&chunk)?;
+        }
+    }
+    if size.max(stated.unwrap_or(0)) > limit {
+        let message =
+            format!("the file is larger than {} MiB, the most that this server takes; split it", limit >> 20);
+        return Err(Refusal::unreadable(StatusCode::PAYLOAD_TOO_LARGE, message));
+    }
+    Ok(())
+}
+
 impl FromRequest<Shared> for File {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, app: &Shared) -> Result<Self> {
-        let limit = app.settings.largest_upload;
-        let stated =
-            request.headers().get(header::CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
-        let (mut chunks, mut bytes, mut size) = (request.into_body().into_data_stream(), Vec::new(), 0);
-        // A client that is cut off while it sends never sees why, so a modest excess is read and dropped.
-        let patience = limit.saturating_mul(4).max(64 << 20);
-        while size.max(stated.unwrap_or(0)) <= patience
-            && let Some(chunk) = chunks.next().await
-        {
-            let chunk =
-                chunk.map_err(|_| Fault::invalid("the file was cut short on its way; send it again"))?;
-            size += chunk.len();
-            if size <= limit {
-                bytes.extend_from_slice(&chunk);
-            }
-        }
-        if size.max(stated.unwrap_or(0)) > limit {
-            let message = format!(
-                "the file is larger than {} MiB, the most that this server takes; split it",
-                limit >> 20
-            );
-            return Err(Refusal::unreadable(StatusCode::PAYLOAD_TOO_LARGE, message));
-        }
+        let mut bytes = Vec::new();
+        let keep = |chunk: &[u8]| {
+            bytes.extend_from_slice(chunk);
+            Ok(())
+        };
+        pour(request, app.settings.largest_upload, keep).await?;
         Ok(Self(bytes))
     }
 }

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 
 use crate::access::Access;
@@ -19,8 +20,14 @@ impl App {
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<()> {
         let (api, document) = api::router();
+        let Self { register, jobs, engine, library, settings } = self;
+        let https = settings.https.clone();
         let running = Arc::new(Running {
-            app: self,
+            whole: register,
+            jobs,
+            engine,
+            library,
+            settings,
             access: Access::of(&document),
             metrics: Metrics::default(),
             openapi: document.to_pretty_json()?,
@@ -33,8 +40,15 @@ impl App {
         let guarded = routes
             .layer(axum::middleware::from_fn_with_state(running.clone(), guard::guard))
             .with_state(running);
-        axum::serve(listener, guarded.into_make_service_with_connect_info::<SocketAddr>())
-            .with_graceful_shutdown(stop)
-            .await
+        let service = guarded.into_make_service_with_connect_info::<SocketAddr>();
+        match https {
+            // axum gives a client's address only from its own listeners, of which this makes one.
+            Some(https) => {
+                axum::serve(https.listener(listener).tap_io(|_| ()), service)
+                    .with_graceful_shutdown(stop)
+                    .await
+            }
+            None => axum::serve(listener, service).with_graceful_shutdown(stop).await,
+        }
     }
 }

@@ -25,13 +25,15 @@ pub(crate) fn header(headers: &HeaderMap, name: impl header::AsHeaderName) -> Op
     headers.get(name).map(|it| it.to_str().unwrap_or("?"))
 }
 
+pub(crate) fn cookie<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
+    header(headers, header::COOKIE)?.split(';').find_map(|it| it.trim().strip_prefix(name)?.strip_prefix('='))
+}
+
 /// The API token or the session's secret that a request carries.
 pub(crate) fn secret(headers: &HeaderMap) -> Option<&str> {
-    let cookies = || {
-        header(headers, header::COOKIE)?
-            .split(';')
-            .find_map(|it| it.trim().strip_prefix(COOKIE)?.strip_prefix('='))
-    };
     let bearer = header(headers, header::AUTHORIZATION).and_then(|it| it.split_once(' '));
-    bearer.filter(|it| it.0.eq_ignore_ascii_case("bearer")).map(|it| it.1.trim()).or_else(cookies)
+    bearer
+        .filter(|it| it.0.eq_ignore_ascii_case("bearer"))
+        .map(|it| it.1.trim())
+        .or_else(|| cookie(headers, COOKIE))
 }

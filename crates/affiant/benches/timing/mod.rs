@@ -15,8 +15,10 @@ pub(crate) fn arguments() -> Option<Vec<String>> {
     (!flags.is_empty()).then_some(rest)
 }
 
+/// The program that was built with the benchmark, or the one that `AFFIANT_BINARY` names.
 pub(crate) fn affiant(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_affiant"));
+    let mut command =
+        Command::new(std::env::var("AFFIANT_BINARY").unwrap_or(env!("CARGO_BIN_EXE_affiant").into()));
     command.args(arguments).env("AFFIANT_CONFIG", "");
     command
 }
@@ -89,4 +91,40 @@ pub(crate) fn in_turns<const N: usize>(
 /// The median of several runs, in seconds.
 pub(crate) fn median(runs: usize, mut command: impl FnMut() -> Command) -> Result<f64> {
     in_turns(runs, |_| Cost::of(command())).map(|[cost]| cost.seconds)
+}
+
+/// A server or a worker, which is killed when it is dropped.
+pub(crate) struct Process {
+    pub(crate) child: std::process::Child,
+    pub(crate) url: String,
+}
+
+impl Process {
+    /// Starts it, and waits for the first line of its log.
+    pub(crate) fn start(mut command: Command) -> Result<Self> {
+        let mut child = command.args(["--log-format", "json"]).stderr(Stdio::piped()).spawn()?;
+        let (mut log, mut first) =
+            (std::io::BufReader::new(child.stderr.take().ok_or("no pipe")?), String::new());
+        std::io::BufRead::read_line(&mut log, &mut first)?;
+        std::thread::spawn(move || std::io::copy(&mut log, &mut std::io::sink()));
+        let url = serde_json::from_str::<serde_json::Value>(&first).map_err(|_| first)?["url"]
+            .as_str()
+            .unwrap_or("")
+            .to_owned();
+        Ok(Self { child, url })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+pub(crate) fn agent() -> ureq::Agent {
+    ureq::Agent::config_builder().proxy(None).build().new_agent()
+}
+
+pub(crate) fn json(mut reply: ureq::http::Response<ureq::Body>) -> Result<serde_json::Value> {
+    Ok(serde_json::from_slice(&reply.body_mut().read_to_vec()?)?)
 }

@@ -2,12 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use affiant_register::{Fault, Register, Result, Role, word};
+use affiant_register::{AccountChange, Fault, Register, Result, Role, word};
 use clap::{Args, Subcommand};
 
 use super::print;
 use super::store::{Format, RegisterArg};
-use crate::terminal::{Ending, say};
+use crate::terminal::{Ending, plain, say};
 
 #[derive(Args)]
 #[command(mut_arg("register", |it| it.global(true)))]
@@ -30,6 +30,18 @@ enum AccountCommand {
         /// viewer, reviewer or admin; the first account must be an admin
         #[arg(long, value_parser = role)]
         role: Role,
+        /// Limit it to this unit of the roster; may be repeated
+        #[arg(long = "unit", value_name = "UNIT")]
+        units: Vec<String>,
+        /// Give it no password, so that it signs in only through OpenID Connect
+        #[arg(long)]
+        no_password: bool,
+    },
+    /// Limit an account to some units of the roster, or with none lift its limit
+    Limit {
+        name: String,
+        #[arg(value_name = "UNIT")]
+        units: Vec<String>,
     },
     /// Give an account a new password, which ends its sessions and tokens. Its role stays
     Reset { name: String },
@@ -62,22 +74,48 @@ fn password() -> Result<String> {
     if password == again { Ok(password) } else { Err(Fault::invalid("the two passwords differ")) }
 }
 
+async fn existing(register: &Register, name: &str) -> Result<()> {
+    let is_there = register.accounts().await?.iter().any(|it| it.name == name);
+    if is_there { Ok(()) } else { Err(Fault::absent(format!("account `{name}`"))) }
+}
+
+fn seen(account: &affiant_register::Account) -> String {
+    if account.units.is_empty() { "all units".into() } else { account.units.join(", ") }
+}
+
 async fn act(register: &Register, command: &AccountCommand) -> Result<Ending> {
     match command {
-        AccountCommand::Add { name, role } => {
-            register.set_account(name, Some(*role), Some(password()?)).await?;
+        AccountCommand::Limit { name, units } => {
+            existing(register, name).await?;
+            let account = register
+                .set_account(name, AccountChange { units: Some(units.clone()), ..AccountChange::default() })
+                .await?;
+            say(plain(&format!("{name} sees {}.", seen(&account))));
+        }
+        AccountCommand::Add { name, role, units, no_password } => {
+            let (password, units) =
+                ((!no_password).then(password).transpose()?, Some(units.clone()).filter(|it| !it.is_empty()));
+            register
+                .set_account(
+                    name,
+                    AccountChange { role: Some(*role), password, units, no_password: *no_password },
+                )
+                .await?;
             say(format_args!("{name} can sign in, with the role {}.", word(role)));
         }
         AccountCommand::Reset { name } => {
-            if register.accounts().await?.iter().all(|it| it.name != *name) {
-                return Err(Fault::absent(format!("account `{name}`")));
-            }
-            let account = register.set_account(name, None, Some(password()?)).await?;
+            existing(register, name).await?;
+            let account = register
+                .set_account(name, AccountChange { password: Some(password()?), ..AccountChange::default() })
+                .await?;
             say(format_args!("{name} has a new password, and still the role {}.", word(account.role)));
         }
         AccountCommand::List { format } => {
             let table = |all: &Vec<affiant_register::Account>| {
-                print::table(["Name", "Role"], all.iter().map(|it| [it.name.clone(), word(it.role)]))
+                print::table(
+                    ["Name", "Role", "Sees"],
+                    all.iter().map(|it| [it.name.clone(), word(it.role), seen(it)]),
+                )
             };
             format.print(&register.accounts().await?, table)?;
         }

@@ -1,6 +1,7 @@
 //! `affiant export`.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use affiant_register::words::counted;
@@ -62,9 +63,19 @@ pub(crate) struct ExportArgs {
     bom: bool,
 }
 
-async fn write(register: &Register, export: &Export, out: impl Write + Send) -> Result<usize> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
+/// The whole export, in a file with no name. So a slow reader does not hold the register, and a kill leaves nothing.
+async fn spooled(register: &Register, export: &Export, folder: &Path) -> Result<(File, usize)> {
+    let mut out =
+        BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(folder).or_else(|_| tempfile::tempfile())?);
     let count = register.export(export, &mut out).await?;
+    let mut file = out.into_inner().map_err(|it| it.into_error())?;
+    file.rewind()?;
+    Ok((file, count))
+}
+
+async fn write(register: &Register, export: &Export, mut out: impl Write) -> Result<usize> {
+    let (mut file, count) = spooled(register, export, &register.scratch()).await?;
+    io::copy(&mut file, &mut out)?;
     out.flush()?;
     Ok(count)
 }
@@ -73,12 +84,19 @@ async fn write(register: &Register, export: &Export, out: impl Write + Send) -> 
 async fn write_file(register: &Register, export: &Export, path: &Path) -> Result<usize> {
     let unusable = |error: io::Error| Fault::invalid(format!("{} can't be written: {error}", path.display()));
     if path.metadata().is_ok_and(|it| !it.is_file()) {
-        return write(register, export, std::fs::File::create(path).map_err(unusable)?).await;
+        return write(register, export, File::create(path).map_err(unusable)?).await;
     }
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref());
     std::fs::metadata(folder).map_err(unusable)?;
+    let (mut whole, count) = spooled(register, export, folder).await?;
+    // For the moment that the copy has a temporary name, a signal is caught and ends nothing.
+    #[cfg(unix)]
+    let _caught = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
+    };
     let mut file = tempfile::NamedTempFile::new_in(folder).map_err(|it| unusable(it.kind().into()))?;
-    let count = write(register, export, &mut file).await?;
+    io::copy(&mut whole, file.as_file_mut())?;
     file.persist(path).map_err(|it| unusable(it.error))?;
     Ok(count)
 }

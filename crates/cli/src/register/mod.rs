@@ -4,6 +4,7 @@ pub(crate) mod accounts;
 pub(crate) mod add;
 mod evaluations;
 pub(crate) mod export;
+mod forget;
 mod forms;
 mod how;
 pub(crate) mod lookup;

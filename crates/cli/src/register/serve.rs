@@ -3,13 +3,15 @@
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use affiant_engine::batch;
-use affiant_register::{Engine, Erasure, Fault, How, Jobs, Readers, Register, Retention, Worker};
-use affiant_web::{App, Settings};
+use affiant_register::{Engine, Erasing, Erasure, Fault, How, Jobs, Readers, Register, Retention, Worker};
+use affiant_web::{App, Claim, Https, Provider, Settings};
 use clap::{Args, ValueEnum, value_parser};
+use ipnet::IpNet;
 use tokio::sync::watch;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -23,7 +25,7 @@ use crate::flags::limits::LimitArgs;
 use crate::flags::model::{ModelArgs, ReaderChoice};
 use crate::terminal::{Ending, plain, say};
 
-const RETENTION_CHECK: Duration = Duration::from_secs(60 * 60);
+const MINUTE: Duration = Duration::from_secs(60);
 /// After a signal, work that is under way has this long to end. What does not is taken over later.
 const GRACE: Duration = Duration::from_secs(10);
 
@@ -69,6 +71,24 @@ pub(crate) struct ServeArgs {
     /// A name that the app is reached by, such as a proxy's; may be repeated, and needs accounts
     #[arg(long = "host", value_name = "NAME", value_delimiter = ',')]
     hosts: Vec<String>,
+    /// Serve HTTPS with this certificate, a PEM file that has any intermediate ones after it
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key, as a PEM file
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// The address or range of a proxy whose X-Forwarded-For is believed; may be repeated, and needs accounts
+    #[arg(long = "trusted-proxy", value_name = "IP", value_delimiter = ',', value_parser = range)]
+    proxies: Vec<IpNet>,
+    /// Let people sign in through this OpenID Connect provider; its client secret is read from AFFIANT_OIDC_SECRET
+    #[arg(long, value_name = "URL", requires = "oidc_client")]
+    oidc_issuer: Option<String>,
+    /// The client id that the provider gave this app
+    #[arg(long, value_name = "ID", requires = "oidc_issuer")]
+    oidc_client: Option<String>,
+    /// The claim that is an account's name: email, preferred_username or sub
+    #[arg(long, value_name = "CLAIM", default_value = "email", value_parser = claim)]
+    oidc_claim: Claim,
     /// Refuse an uploaded file that is larger than this
     #[arg(long, value_name = "MIB", default_value_t = 100, value_parser = value_parser!(u16).range(1..=512))]
     max_upload: u16,
@@ -80,6 +100,17 @@ pub(crate) struct ServeArgs {
     filings: FilingArgs,
 }
 
+fn range(given: &str) -> Result<IpNet, &'static str> {
+    given
+        .parse()
+        .or(given.parse::<IpAddr>().map(IpNet::from))
+        .map_err(|_| "it is an address, or a range such as 10.0.0.0/8")
+}
+
+fn claim(given: &str) -> Result<Claim, &'static str> {
+    serde_json::from_value(given.into()).map_err(|_| "a claim is email, preferred_username or sub")
+}
+
 /// Ends at Ctrl-C, or when the system asks the process to stop.
 async fn signal() {
     #[cfg(unix)]
@@ -89,10 +120,14 @@ async fn signal() {
     let _ = tokio::signal::ctrl_c().await;
 }
 
-async fn retain(register: &Register, retention: Option<Retention>) {
-    loop {
-        if let Some(retention) = retention {
-            match register.erase(Erasure::OlderThan(retention), false, false, "retention").await {
+/// Applies the retention period each hour, and each minute finishes any deleting that was held up.
+async fn retain(register: &Register, engine: Arc<dyn Engine>, retention: Option<Retention>) {
+    for minute in (0..60).cycle() {
+        if let Some(retention) = retention.filter(|_| minute == 0) {
+            match register
+                .erase(&engine, Erasure::OlderThan(retention), &Erasing::default(), "retention")
+                .await
+            {
                 Ok(erased) if erased.records == 0 => {}
                 Ok(erased) => {
                     tracing::info!(erased.records, erased.files, "deleted what had been kept long enough")
@@ -100,7 +135,8 @@ async fn retain(register: &Register, retention: Option<Retention>) {
                 Err(fault) => tracing::error!(cause = %fault, "the retention period could not be applied"),
             }
         }
-        tokio::time::sleep(RETENTION_CHECK).await;
+        tokio::time::sleep(MINUTE).await;
+        register.finish_wiping().await;
     }
 }
 
@@ -142,7 +178,7 @@ impl WorkerArgs {
         let beside = beside(stop.clone());
         let reading = async {
             if at_once > 0 {
-                jobs.work(Worker { engine, at_once, stop }).await;
+                jobs.work(Worker { engine: engine.clone(), at_once, stop }).await;
             }
             Ok(())
         };
@@ -154,7 +190,7 @@ impl WorkerArgs {
         tokio::select! {
             ended = async { tokio::try_join!(reading, beside) } => drop(ended?),
             () = stopping => {}
-            () = retain(register, self.retention) => {}
+            () = retain(register, engine.clone(), self.retention) => {}
         }
         Ok(Ending::AllRead)
     }
@@ -176,12 +212,16 @@ pub(crate) fn serve(args: &ServeArgs) -> io::Result<Ending> {
     let worker = &args.worker;
     worker.log();
     worker.store.run(true, async |register| {
-        let is_local = args.bind.is_loopback() && args.hosts.is_empty();
+        let is_local = args.bind.is_loopback() && args.hosts.is_empty() && args.proxies.is_empty() && args.oidc_issuer.is_none();
         if !is_local && !register.has_accounts().await? {
             return Err(Fault::invalid("other machines could reach the app, so it needs accounts; make one with `affiant account add NAME --role admin`"));
         }
         let readers = worker.readers()?.answering(args.filings.filings(&worker.model).map_err(Fault::invalid)?);
+        let provider = |(issuer, client): (&String, &String)| Provider::new(issuer, client, std::env::var("AFFIANT_OIDC_SECRET").ok(), args.oidc_claim);
         let settings = Settings {
+            proxies: args.proxies.clone(),
+            https: args.tls_cert.as_ref().zip(args.tls_key.as_ref()).map(|(certificate, key)| Https::from_files(certificate, key)).transpose()?,
+            provider: args.oidc_issuer.as_ref().zip(args.oidc_client.as_ref()).map(provider).transpose()?,
             hosts: args.hosts.clone(),
             local_user: is_local.then(local_user),
             largest_upload: usize::from(args.max_upload) << 20,
@@ -193,12 +233,12 @@ pub(crate) fn serve(args: &ServeArgs) -> io::Result<Ending> {
         let listener = tokio::net::TcpListener::bind(address).await.map_err(taken)?;
         let (engine, jobs): (Arc<dyn Engine>, _) = (Arc::new(readers), Jobs::open(register).await?);
         let library = Arc::new(Evaluations { runs: args.runs.store(), opener: worker.limits.opener() });
-        let url = format!("http://{}", listener.local_addr()?);
+        let url = format!("{}://{}", if args.tls_cert.is_some() { "https" } else { "http" }, listener.local_addr()?);
         match worker.log_format {
             LogFormat::Text => say(plain(&format!("Serving {} at {url} until Ctrl-C.", register.location()))),
             LogFormat::Json => tracing::info!(url, register = %register.location(), "serving"),
         }
-        if !args.bind.is_loopback() {
+        if !args.bind.is_loopback() && args.tls_cert.is_none() {
             tracing::warn!("passwords and documents cross the network unencrypted unless an HTTPS proxy stands in front");
         }
         let app = App { register: register.clone(), jobs: jobs.clone(), engine: engine.clone(), library, settings };

@@ -1,13 +1,14 @@
-//! `affiant register`: reading again, changing a kind, deleting and copying.
+//! `affiant register`: reading again, changing a kind and copying.
 
 use std::io;
 use std::sync::Arc;
 
 use affiant_engine::Progress;
 use affiant_register::words::counted;
-use affiant_register::{Engine, Erased, Erasure, Location, Recast, Register, Reread, Result, Retention};
-use clap::{ArgGroup, Args, Subcommand};
+use affiant_register::{Engine, Location, Recast, Register, Reread, Result};
+use clap::{Args, Subcommand};
 
+use super::forget::{self, ForgetArgs};
 use super::forms::{self, FormsArgs};
 use super::how::HowArgs;
 use super::roster::{self, LinksArgs, RosterArgs, RoundsArgs};
@@ -53,31 +54,6 @@ pub(crate) struct RereadArgs {
     format: Format,
     #[command(flatten)]
     how: HowArgs,
-}
-
-#[derive(Args)]
-#[command(group(ArgGroup::new("what").required(true).args(["person", "record", "older_than"])))]
-pub(crate) struct ForgetArgs {
-    /// All the declarations of the person with this id in `affiant list`
-    #[arg(long, value_name = "ID")]
-    person: Option<i64>,
-    /// One record
-    #[arg(long, value_name = "ID")]
-    record: Option<i64>,
-    /// All that was added longer ago than this, such as 7y, 18mo or 90d
-    #[arg(long, value_name = "PERIOD")]
-    older_than: Option<Retention>,
-    /// Delete a file even if it holds other people's declarations, which then keep only their rows
-    #[arg(long)]
-    shared: bool,
-    /// Delete. Without this, only say what would be deleted
-    #[arg(long)]
-    yes: bool,
-    /// How to print the counts
-    #[arg(long, short, value_enum, default_value_t = Format::Table)]
-    format: Format,
-    #[command(flatten)]
-    store: RegisterArg,
 }
 
 #[derive(Args)]
@@ -144,47 +120,15 @@ async fn reread(register: &Register, args: &RereadArgs) -> Result<Ending> {
     Ok(if all.kept.is_empty() { Ending::AllRead } else { Ending::SomeUnreadable })
 }
 
-async fn forget(register: &Register, args: &ForgetArgs) -> Result<Ending> {
-    let what = args
-        .person
-        .map(Erasure::Person)
-        .or(args.record.map(Erasure::Record))
-        .or(args.older_than.map(Erasure::OlderThan));
-    let erased =
-        register.erase(what.expect("one is required"), args.shared, !args.yes, &local_user()).await?;
-    args.format.print(&erased, |&Erased { records, files, replies, others, forms }| {
-        let mut counts = vec![
-            counted(records, "record", "records"),
-            counted(files, "file", "files"),
-            counted(replies, "cached reply", "cached replies"),
-        ];
-        counts.extend(
-            (forms > 0)
-                .then(|| counted(forms, "learned form with their name", "learned forms with their name")),
-        );
-        let others = if others == 0 {
-            String::new()
-        } else {
-            format!(", and the original of {}", counted(others, "other declaration", "other declarations"))
-        };
-        format!("{} {}{others}.\n", if args.yes { "Deleted" } else { "This would delete" }, counts.join(", "))
-    })?;
-    if args.person.is_some() && register.overview().await?.failures > 0 {
-        say("notice: a file that could not be read may be theirs too; see `affiant list --kind failures`");
-    }
-    if !args.yes {
-        say("Nothing was deleted. Add --yes to go on, which can't be undone.");
-    }
-    Ok(Ending::AllRead)
-}
-
 pub(crate) fn run(command: &RegisterCommand) -> io::Result<Ending> {
     match command {
         RegisterCommand::Reread(args) => args.store.run(false, async |register| reread(register, args).await),
         RegisterCommand::Forms(args) => {
             args.store.run(args.add.is_some(), async |register| forms::run(register, args).await)
         }
-        RegisterCommand::Forget(args) => args.store.run(false, async |register| forget(register, args).await),
+        RegisterCommand::Forget(args) => {
+            args.store.run(false, async |register| forget::run(register, args).await)
+        }
         RegisterCommand::Roster(args) => {
             args.store.run(args.file.is_some() || args.set.is_some(), async |register| {
                 roster::roster(register, args).await

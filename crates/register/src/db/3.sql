@@ -81,3 +81,13 @@ CREATE TABLE checks (
   missed BIGINT NOT NULL,
   PRIMARY KEY (record, band)
 );
+
+-- The rest of an original that is too large for one row of `files`.
+CREATE TABLE chunks (file TEXT NOT NULL, position BIGINT NOT NULL, content {bytes} NOT NULL, PRIMARY KEY (file, position));
+-- The units of the roster that an account is limited to, as a JSON array. An empty one is no limit.
+ALTER TABLE accounts ADD COLUMN units TEXT NOT NULL DEFAULT '[]';
+-- How many steps of wiping the store's own files are still due. Until it is reported done, `subject` is as `person 7`.
+ALTER TABLE erasures ADD COLUMN due BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE erasures ADD COLUMN subject TEXT;
+-- `name` is now the hash of a name with its address, and `account` that of the name alone.
+ALTER TABLE attempts ADD COLUMN account TEXT;

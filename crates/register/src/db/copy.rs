@@ -8,8 +8,9 @@ use super::sql::{Arg, insert, sql};
 use crate::fault::{Fault, Result};
 
 /// Each table, and the column that numbers its rows. Sign-in attempts and kept lists are left behind.
-const TABLES: [(&str, Option<&str>); 23] = [
+const TABLES: [(&str, Option<&str>); 24] = [
     ("files", None),
+    ("chunks", None),
     ("texts", None),
     ("replies", None),
     ("people", Some("id")),
@@ -60,7 +61,7 @@ impl Register {
                     other.location()
                 )));
             }
-            let (mut last, at_once) = (0, if table == "files" { 1_i64 } else { 200 });
+            let (mut last, at_once) = (0, if ["files", "chunks"].contains(&table) { 1_i64 } else { 200 });
             loop {
                 let next = format!("SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT ?");
                 let rows = sql!(&next, last, at_once).rows(&mut from).await?;

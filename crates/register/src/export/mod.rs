@@ -152,7 +152,10 @@ impl Register {
             ExportFormat::Changes if is_declarations => {
                 return round_changes::write(&mut db, period, out).await;
             }
-            ExportFormat::Golden if is_declarations => return golden::write(&mut db, own.sql(), out).await,
+            ExportFormat::Golden if is_declarations => {
+                self.check_whole()?;
+                return golden::write(&mut db, own.sql(), out).await;
+            }
             ExportFormat::Reviews => Filter { kind: export.kind, ..own }
                 .sql()
                 .join(sql!("AND r.id IN (SELECT record FROM reviews)")),

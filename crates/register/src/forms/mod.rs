@@ -102,7 +102,7 @@ impl Register {
     pub async fn forget_form(&self, id: &str) -> Result<()> {
         match self.change(sql!("DELETE FROM forms WHERE id = ?", id)).await? {
             0 => Err(Fault::absent(format!("form {id}; `affiant register forms` lists them"))),
-            _ => self.scrub().await,
+            _ => self.empty_log().await.map(drop),
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::{files, forms};
 
 /// Forms are learned from no more files than this, and no more bytes.
 const SAMPLE: usize = 96;
-const SAMPLE_BYTES: usize = 256 << 20;
+const SAMPLE_BYTES: usize = 96 << 20;
 /// A form is learned from no fewer returns than this.
 const FEWEST: usize = 3;
 /// How many of the latest records that were read alone are compared with a batch's own.

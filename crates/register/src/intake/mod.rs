@@ -17,6 +17,7 @@ use serde_json::json;
 use self::rows::Shared;
 use self::write::{Draft, document};
 use crate::batch::{Arrival, Batch};
+use crate::db::turns::{Turn, claim, in_turn};
 use crate::db::{Db, Register, sql};
 use crate::digest::sha256;
 use crate::engine::{Body, Found, How, Sheet};
@@ -113,7 +114,7 @@ impl Stored {
 }
 
 /// Whether reading a file again would add nothing. A file that failed is tried again.
-async fn is_known(db: &mut Db, batch: &Batch, name: &str, sha256: &str) -> Result<bool> {
+pub(crate) async fn is_known(db: &mut Db, batch: &Batch, name: &str, sha256: &str) -> Result<bool> {
     let uses = sql!(
         "SELECT record, kind, role, name FROM sources JOIN records ON id = record WHERE file = ?",
         sha256
@@ -184,7 +185,11 @@ async fn drafts(
         }
     }
     let declarations = drafts.iter_mut().filter(|it| it.kind == Kind::Declaration);
-    declarations.for_each(|it| it.documents.extend(attachments.iter().cloned()));
+    for Draft { documents, .. } in declarations {
+        let own: Vec<Document> =
+            attachments.iter().filter(|it| it.came_with(&documents[0])).cloned().collect();
+        documents.extend(own);
+    }
     Ok((drafts, sheets))
 }
 
@@ -198,6 +203,7 @@ struct Gave {
 impl Gave {
     /// Stores a draft, unless it is a return that came in another file. That one then gains its attachments.
     async fn take(&mut self, db: &mut Db, draft: Draft, batch: &Batch) -> Result<()> {
+        claim(db, draft.own.fingerprint.as_slice()).await?;
         let same = sql!(
             "SELECT id FROM records WHERE fingerprint = ? AND identity <> ? LIMIT 1",
             &draft.own.fingerprint,
@@ -213,6 +219,8 @@ impl Gave {
         if sql!(repeat, id, &draft.documents[0].file, part.as_deref().unwrap_or("")).run(db).await? > 0
             && draft.documents.len() > 1
         {
+            let person = sql!("SELECT person FROM records WHERE id = ?", id).number(db).await?;
+            claim(db, &[format!("person {person}")]).await?;
             let mut record = Loaded::one(db, id).await?;
             let (body, documents) =
                 (record.body.clone(), [&record.documents, &draft.documents[1..]].concat());
@@ -287,7 +295,7 @@ pub(crate) async fn store(db: &mut Db, arrival: Arrival, batch: &Batch) -> Resul
 
 /// Stores a file that has been read. If `is_partial`, only some of its parts were, and the others' failures stand.
 async fn store_new(db: &mut Db, mut arrival: Arrival, batch: &Batch, is_partial: bool) -> Result<Stored> {
-    let is_new = files::keep(db, &arrival.sha256, &arrival.bytes).await?;
+    let is_new = files::keep(db, &arrival.sha256, arrival.bytes.len(), &arrival.bytes[..]).await?;
     if let Some(target) = batch.target.filter(|_| batch.how.kind == Some(Kind::Declaration)) {
         clear_failures(db, &arrival, &[]).await?;
         let record = Loaded::one(db, target).await?;
@@ -312,6 +320,31 @@ async fn store_new(db: &mut Db, mut arrival: Arrival, batch: &Batch, is_partial:
         }
     }
     gave.stored(db, &arrival.name).await
+}
+
+/// Files are stored beside other writers' unless they change a stored record, or are too large to be kept for a second try.
+pub(crate) fn turn_for(arrivals: &[Arrival], batch: &Batch) -> Turn {
+    let is_small =
+        |it: &Arrival| it.bytes.len() < 32 << 20 && it.parts.iter().all(|part| part.sheet().is_none());
+    if batch.target.is_none() && arrivals.iter().all(is_small) { Turn::Beside } else { Turn::Alone }
+}
+
+/// The files, or copies of them if there may be a second try.
+pub(crate) fn for_turn<T: Clone>(arrivals: &mut Vec<T>, turn: Turn) -> Vec<T> {
+    if turn == Turn::Beside { arrivals.clone() } else { std::mem::take(arrivals) }
+}
+
+async fn store_all(db: &mut Db, arrivals: Vec<Arrival>, batch: &Batch) -> Result<Vec<Stored>> {
+    claim(db, &arrivals.iter().map(|it| it.sha256.as_str()).collect::<Vec<_>>()).await?;
+    let mut all = Vec::new();
+    for arrival in arrivals {
+        let (file, stored) = (arrival.sha256.clone(), store(db, arrival, batch).await?);
+        if !stored.duplicates.is_empty() {
+            files::drop_unused(db, &file).await?;
+        }
+        all.push(stored.against(&batch.how));
+    }
+    Ok(all)
 }
 
 impl Register {
@@ -355,16 +388,8 @@ impl Register {
     }
 
     /// Stores files in one transaction. When this returns, they are on the disk.
-    pub async fn store(&self, arrivals: Vec<Arrival>, batch: &Batch) -> Result<Vec<Stored>> {
-        let (mut tx, mut all) = (self.write().await?, Vec::new());
-        for arrival in arrivals {
-            let (file, stored) = (arrival.sha256.clone(), store(&mut tx, arrival, batch).await?);
-            if !stored.duplicates.is_empty() {
-                files::drop_unused(&mut tx, &file).await?;
-            }
-            all.push(stored.against(&batch.how));
-        }
-        tx.commit().await?;
-        Ok(all)
+    pub async fn store(&self, mut arrivals: Vec<Arrival>, batch: &Batch) -> Result<Vec<Stored>> {
+        let turn = turn_for(&arrivals, batch);
+        Ok(in_turn!(self, turn, |db, now| store_all(db, for_turn(&mut arrivals, now), batch).await))
     }
 }

@@ -22,6 +22,9 @@ use crate::record::entry::Status;
 use crate::record::loaded::Loaded;
 use crate::record::reading::Reading;
 use crate::record::whose;
+use crate::text::excerpt::is_row;
+
+const CUT: &str = "its file was cut when another person was deleted";
 
 /// What reading again came to.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
@@ -84,10 +87,17 @@ impl Reread {
     /// Gives each of a file's records the new reading of the same part.
     async fn file(&mut self, db: &mut Db, arrival: &mut Arrival, ids: &[i64], how: &How) -> Result<()> {
         let mut waiting: HashMap<Option<String>, Vec<i64>> = HashMap::new();
+        let mut is_cut = false;
         for &id in ids {
             match Loaded::one(db, id).await? {
                 record if record.is_typed() => self.unchanged += 1,
-                record => waiting.entry(record.read.part().map(str::to_owned)).or_default().push(id),
+                record if record.documents[0].cut && !is_row(record.read.part()) => {
+                    self.kept.push((id, CUT.to_owned()))
+                }
+                record => {
+                    is_cut |= record.documents[0].cut;
+                    waiting.entry(record.read.part().map(str::to_owned)).or_default().push(id);
+                }
             }
         }
         let mut why = "its part of the file is no longer found".to_owned();
@@ -119,12 +129,24 @@ impl Reread {
                         }
                         _ => continue,
                     };
-                    for id in waiting.remove(&body.part().as_str().map(str::to_owned)).unwrap_or_default() {
+                    let (mut tree, mut part) = (body.tree(), body.part().as_str().map(str::to_owned));
+                    // A sheet from which all the others have been deleted no longer numbers its one row.
+                    if let Some(row) = waiting.keys().next().filter(|it| {
+                        waiting.len() == 1 && is_row(it.as_deref()) && !is_row(part.as_deref()) && is_cut
+                    }) {
+                        (tree["part"], part) = (row.clone().into(), row.clone());
+                    }
+                    for id in waiting.remove(&part).unwrap_or_default() {
                         let record = Loaded::one(db, id).await?;
                         let mut documents = record.documents.clone();
-                        documents[0] = opened.clone();
+                        let name = |body: &Value| body["declarant"].clone();
+                        if documents[0].cut && name(&tree) != name(&serde_json::from_str(&record.body)?) {
+                            self.kept.push((id, CUT.to_owned()));
+                            continue;
+                        }
+                        documents[0] = Document { cut: documents[0].cut, ..opened.clone() };
                         own.keep(db, &mut documents[0]).await?;
-                        self.note(db, record, body.tree(), documents, how).await?;
+                        self.note(db, record, tree.clone(), documents, how).await?;
                     }
                 }
             }

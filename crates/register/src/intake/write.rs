@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::rows::{Own, Shared};
 use crate::batch::Batch;
 use crate::clock::now;
-use crate::db::{Db, insert, sql};
+use crate::db::{Db, sql};
 use crate::engine::{Body, Found, Part};
 use crate::fault::Result;
 use crate::files::keep_text;
@@ -50,6 +50,7 @@ pub(super) async fn document(
         pages: part.text.as_ref().map_or(0, |it| it.pages.len()),
         role: Relation::Main,
         identity: None,
+        cut: false,
     };
     Ok((document, shared.unwrap_or_default()))
 }
@@ -140,17 +141,7 @@ impl Loaded {
         let documents = serde_json::to_string(&self.documents)?;
         let columns = "INSERT INTO readings (record, made_at, reader, documents, body) VALUES (?, ?, ?, ?, ?) RETURNING id";
         self.reading = sql!(columns, id, now(), reader, documents, &self.body).number(db).await?;
-        let source = |(at, it): (usize, &Document)| {
-            vec![
-                id.into(),
-                at.into(),
-                (&it.file).into(),
-                (&it.name).into(),
-                (&it.part).into(),
-                word(it.role).into(),
-            ]
-        };
-        insert(db, "sources", self.documents.iter().enumerate().map(source).collect()).await
+        self.write_sources(db).await
     }
 
     /// Makes another reading the current one. The earlier stays, with its texts.

@@ -36,13 +36,30 @@ pub struct Document {
     pub pages: usize,
     /// What it is to the record.
     pub role: Relation,
+    /// Whether its file was written afresh, to take someone else's part out of it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut: bool,
     /// What it shows of the pack that it belongs to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schema(ignore)]
     pub(crate) identity: Option<Identity>,
 }
 
+/// Whether a part of a file is the one called `outer`, or is inside it. No name is the whole file.
+pub(crate) fn is_within(part: Option<&str>, outer: Option<&str>) -> bool {
+    outer.is_none_or(|outer| {
+        part.and_then(|it| it.strip_prefix(outer))
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(" > "))
+    })
+}
+
 impl Document {
+    /// Whether this attachment is from the same e-mail as a return, where one file holds many e-mails.
+    pub(crate) fn came_with(&self, main: &Self) -> bool {
+        let mail = self.part.as_deref().and_then(|it| it.split_once(" > ")).map(|it| it.0);
+        self.file != main.file || is_within(main.part.as_deref(), mail)
+    }
+
     pub(crate) async fn original(&self, db: &mut Db) -> Result<Original> {
         let bytes = files::content(db, &self.file).await?;
         Ok(Original { name: self.name.clone(), sha256: self.file.clone(), part: self.part.clone(), bytes })

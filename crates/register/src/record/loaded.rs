@@ -8,7 +8,7 @@ use sqlx::{FromRow, Row};
 use super::document::Document;
 use super::entry::Entry;
 use super::reading::Reading;
-use crate::db::{Db, Sql, parsed, sql, variant};
+use crate::db::{Db, Sql, insert, parsed, sql, variant};
 use crate::engine::How;
 use crate::fault::{Fault, Result};
 use crate::item::aliases::Aliases;
@@ -20,6 +20,7 @@ use crate::kind::Kind;
 use crate::roster::matching::LinkedBy;
 use crate::rounds::Rounds;
 use crate::text::Text;
+use crate::words::word;
 
 /// The `profile` of a declaration that was not read, and whose rows a reviewer types.
 pub(crate) const TYPED: &str = "typed";
@@ -162,6 +163,30 @@ impl Loaded {
         self.documents
             .get(position)
             .ok_or_else(|| Fault::absent(format!("document {position} in this record")))
+    }
+
+    pub(crate) async fn write_sources(&self, db: &mut Db) -> Result<()> {
+        let id = self.entry.id;
+        let source = |(at, it): (usize, &Document)| {
+            vec![
+                id.into(),
+                at.into(),
+                (&it.file).into(),
+                (&it.name).into(),
+                (&it.part).into(),
+                word(it.role).into(),
+            ]
+        };
+        insert(db, "sources", self.documents.iter().enumerate().map(source).collect()).await
+    }
+
+    /// Stores that its documents are now in other files. The old ones are no longer its own if they come again.
+    pub(crate) async fn move_to_files(&self, db: &mut Db) -> Result<()> {
+        let (id, documents) = (self.entry.id, serde_json::to_string(&self.documents)?);
+        sql!("UPDATE readings SET documents = ? WHERE record = ?", documents, id).run(db).await?;
+        sql!("UPDATE records SET identity = ? WHERE id = ?", format!("moved {id}"), id).run(db).await?;
+        sql!("DELETE FROM sources WHERE record = ?", id).run(db).await?;
+        self.write_sources(db).await
     }
 
     pub(crate) async fn text(&self, db: &mut Db, position: usize) -> Result<Text> {

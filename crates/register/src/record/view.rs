@@ -12,13 +12,11 @@ use super::log::Told;
 use super::reviewed::Record;
 use super::whose::{self, Namesake};
 use crate::db::{Db, Register, sql};
-use crate::engine::Original;
 use crate::fault::Result;
 use crate::item::Item;
 use crate::item::review::Review;
 use crate::kind::Kind;
 use crate::roster::member::{Member, members};
-use crate::text::Text;
 
 /// All that a reviewer needs of a record.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -98,17 +96,5 @@ impl Register {
     pub async fn entries(&self, ids: &[i64]) -> Result<Vec<Entry>> {
         let these = sql!("id IN").list(ids.iter().copied()).join(sql!("ORDER BY id"));
         Entry::select().join(these).all(&mut *self.read().await?).await
-    }
-
-    /// The text of one of a record's documents.
-    pub async fn text(&self, id: i64, document: usize) -> Result<Text> {
-        let mut db = self.read().await?;
-        Loaded::one(&mut db, id).await?.text(&mut db, document).await
-    }
-
-    /// The file that one of a record's documents is, or is part of.
-    pub async fn original(&self, id: i64, document: usize) -> Result<Original> {
-        let mut db = self.read().await?;
-        Loaded::one(&mut db, id).await?.document(document)?.original(&mut db).await
     }
 }

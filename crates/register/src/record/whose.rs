@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use super::entry::Entry;
 use super::loaded::Loaded;
+use crate::db::turns::claim;
 use crate::db::{Db, sql};
 use crate::fault::Result;
 use crate::item::review::Action;
@@ -44,6 +45,8 @@ pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
         _ => Matcher::new(&near(db, &form).await?).fit(&form).map(|(member, by)| (member.key.clone(), by)),
     }
     .unzip();
+    let numbers = roster_id.iter().chain(reference.iter().filter(|it| has_number(it)));
+    claim(db, &numbers.map(|it| format!("id {it}")).collect::<Vec<_>>()).await?;
     let mut person = match &roster_id {
         Some(id) => with_roster_id(db, id).await?,
         None => None,
@@ -63,6 +66,7 @@ pub(crate) async fn identify(db: &mut Db, record: &mut Loaded) -> Result<bool> {
         let is_theirs = sharing.iter().all(|(id, theirs)| *id == sharing[0].0 && could_be_one(&name, theirs));
         person = sharing.first().filter(|_| is_theirs).map(|it| it.0);
     }
+    claim(db, person.map(|it| format!("person {it}")).as_slice()).await?;
     (record.matched.roster_id, record.matched.by) = (roster_id, by);
     record.matched.person = Some(match person.or(record.matched.person) {
         Some(person) => person,

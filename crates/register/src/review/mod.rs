@@ -5,6 +5,7 @@ mod check;
 mod decide;
 pub(crate) mod ground;
 pub(crate) mod request;
+mod sight;
 
 use affiant_declarations::RowData;
 
@@ -173,6 +174,7 @@ pub struct Preview {
 impl Register {
     /// The place that a request gives, or why that is refused. Nothing is stored.
     pub async fn preview_review(&self, id: i64, request: &Request) -> Result<Preview> {
+        self.check_sight(id, request).await?;
         let mut db = self.read().await?;
         let record = Loaded::one(&mut db, id).await?;
         let alike = match record.shown().find(|it| Some(&it.key) == request.item.as_ref()) {
@@ -184,12 +186,15 @@ impl Register {
 
     /// Appends a review, and gives the record as it then stands.
     pub async fn review(&self, id: i64, request: &Request, by: &str) -> Result<View> {
-        let mut tx = self.write().await?;
+        let (seen, mut tx) = (self.check_sight(id, request).await?, self.write().await?);
         let before = Loaded::one(&mut tx, id).await?;
         let (change, mut also) = (change_for(&mut tx, &before, request).await?, Vec::new());
         if let Some(item) = before.shown().find(|it| request.alike && change.items.contains(&it.key)) {
             alike::check(request, &change)?;
             for other in alike::records(&mut tx, &before, item).await? {
+                if seen.as_ref().is_some_and(|it| !it.contains(&other)) {
+                    continue;
+                }
                 let other = Loaded::one(&mut tx, other).await?;
                 let Some(request) =
                     alike::request_for(&other, item, request, change.evidence.first().map(|it| it.quote()))
@@ -205,6 +210,7 @@ impl Register {
         }
         let view = append(&mut tx, &before, &change, by).await?.view(&mut tx).await?;
         tx.commit().await?;
+        let view = if self.is_limited() { self.within_sight(view).await? } else { view };
         Ok(View { also_reviewed: also, ..view })
     }
 }

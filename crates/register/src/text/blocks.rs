@@ -33,7 +33,7 @@ fn narrowed(mut rows: Vec<Vec<Stretch>>) -> Vec<Vec<Stretch>> {
 
 impl Text {
     /// Each line's cells, without the spaces round them.
-    fn lines(&self) -> Vec<Vec<Stretch>> {
+    pub(super) fn lines(&self) -> Vec<Vec<Stretch>> {
         let (mut lines, mut cells, mut cell) = (Vec::new(), Vec::new(), None::<Stretch>);
         let mut end = 0;
         for (at, c) in self.characters().chain((!self.text.ends_with('\n')).then_some((usize::MAX, '\n'))) {

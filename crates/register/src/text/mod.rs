@@ -2,6 +2,7 @@
 
 pub(crate) mod blocks;
 pub(crate) mod excerpt;
+pub(crate) mod share;
 
 use affiant_core::{Evidence, Span};
 use affiant_document::Document;

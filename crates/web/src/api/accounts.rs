@@ -1,10 +1,7 @@
 //! Routes for signing in, accounts and API tokens.
 
-use std::net::SocketAddr;
-
-use affiant_register::{Account, Fault, Role, Token};
-use axum::extract::ConnectInfo;
-use axum::http::header::{ORIGIN, SET_COOKIE};
+use affiant_register::{Account, AccountChange, Fault, Role, Token};
+use axum::http::header::SET_COOKIE;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
@@ -12,9 +9,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
+use crate::client::Client;
 use crate::refusal::{Body, Path, Refusal, Result};
 use crate::running::State;
-use crate::user::{COOKIE, User, header, secret};
+use crate::user::{COOKIE, User, secret};
 
 #[derive(Deserialize, ToSchema)]
 pub(super) struct Credentials {
@@ -31,15 +29,8 @@ pub(super) struct Passwords {
 #[derive(Deserialize, ToSchema)]
 pub(super) struct NewAccount {
     name: String,
-    role: Role,
-    password: String,
-}
-
-/// A new account needs both.
-#[derive(Deserialize, ToSchema)]
-pub(super) struct AccountChange {
-    role: Option<Role>,
-    password: Option<String>,
+    #[serde(flatten)]
+    settings: AccountChange,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -48,12 +39,8 @@ pub(super) struct Labelled {
     label: String,
 }
 
-async fn session(
-    app: &State,
-    from: SocketAddr,
-    Credentials { name, password }: Credentials,
-) -> Result<String> {
-    let secret = app.register.sign_in(name.trim(), password, &from.ip().to_string()).await?;
+async fn session(app: &State, from: &Client, Credentials { name, password }: Credentials) -> Result<String> {
+    let secret = app.register.sign_in(name.trim(), password, &from.address).await?;
     secret.ok_or_else(|| {
         Refusal::new(StatusCode::UNAUTHORIZED, "wrong_password", "the name or the password is wrong")
     })
@@ -66,19 +53,15 @@ pub(super) async fn me(Extension(user): Extension<User>) -> Json<User> {
     Json(user)
 }
 
-/// Signs in for twelve hours. Five wrong passwords lock a name for 15 minutes.
+/// Signs in for twelve hours. Five wrong passwords lock a name at that address for 15 minutes.
 #[utoipa::path(post, path = "/api/v1/session", tag = "accounts", request_body = Credentials, security(()),
     responses((status = 204, description = "The session is in a cookie")))]
 pub(super) async fn sign_in(
     app: State,
-    ConnectInfo(from): ConnectInfo<SocketAddr>,
-    headers: HeaderMap,
+    from: Client,
     Body(given): Body<Credentials>,
 ) -> Result<impl IntoResponse> {
-    let secure =
-        if header(&headers, ORIGIN).is_some_and(|it| it.starts_with("https:")) { "; Secure" } else { "" };
-    let cookie =
-        format!("{COOKIE}={}; Path=/; HttpOnly; SameSite=Strict{secure}", session(&app, from, given).await?);
+    let cookie = from.session_cookie(&session(&app, &from, given).await?);
     Ok((StatusCode::NO_CONTENT, [(SET_COOKIE, cookie)]))
 }
 
@@ -94,11 +77,11 @@ pub(super) async fn sign_out(app: State, headers: HeaderMap) -> Result<impl Into
     responses((status = 204, description = "Done")))]
 pub(super) async fn change_password(
     app: State,
-    ConnectInfo(from): ConnectInfo<SocketAddr>,
+    from: Client,
     user: Extension<User>,
     Body(given): Body<Passwords>,
 ) -> Result<StatusCode> {
-    session(&app, from, Credentials { name: user.account.name.clone(), password: given.current }).await?;
+    session(&app, &from, Credentials { name: user.account.name.clone(), password: given.current }).await?;
     app.register.change_password(&user.account.name, given.new).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -114,10 +97,10 @@ pub(super) async fn list(app: State) -> Result<Json<Vec<Account>>> {
 #[utoipa::path(post, path = "/api/v1/accounts", tag = "accounts", request_body = NewAccount, security(("token" = ["admin"])),
     responses((status = 201, description = "The account", body = Account)))]
 pub(super) async fn add(app: State, Body(new): Body<NewAccount>) -> Result<(StatusCode, Json<Account>)> {
-    Ok((StatusCode::CREATED, Json(app.register.add_account(new.name.trim(), new.role, new.password).await?)))
+    Ok((StatusCode::CREATED, Json(app.register.add_account(new.name.trim(), new.settings).await?)))
 }
 
-/// Makes an account, or changes its role or password. A new password ends its sessions and tokens.
+/// Makes an account, or changes its role, password or units. A new password ends its sessions and tokens.
 #[utoipa::path(put, path = "/api/v1/accounts/{name}", tag = "accounts", params(("name" = String, Path)), request_body = AccountChange,
     security(("token" = ["admin"])), responses((status = 200, description = "The account", body = Account)))]
 pub(super) async fn set(
@@ -125,7 +108,7 @@ pub(super) async fn set(
     Path(name): Path<String>,
     Body(change): Body<AccountChange>,
 ) -> Result<Json<Account>> {
-    Ok(Json(app.register.set_account(&name, change.role, change.password).await?))
+    Ok(Json(app.register.set_account(&name, change).await?))
 }
 
 /// Deletes an account with its sessions and tokens.

@@ -51,7 +51,7 @@ pub(super) async fn text(app: State, Path((id, document)): Path<(i64, usize)>) -
     Ok(Json(Shown { blocks: text.blocks(), text }))
 }
 
-/// The file as it came. It is always a download, and never shown.
+/// The file as it came, or its member of a ZIP file. It is always a download, and never shown.
 #[utoipa::path(get, path = "/api/v1/records/{id}/documents/{document}/original", tag = "documents",
     params(("id" = i64, Path), ("document" = usize, Path, description = "From 0")), security(("token" = ["viewer"])),
     responses((status = 200, description = "The file", content_type = "application/octet-stream")))]
@@ -59,12 +59,12 @@ pub(super) async fn original(
     app: State,
     Path((id, document)): Path<(i64, usize)>,
 ) -> Result<impl IntoResponse> {
-    let file = app.register.original(id, document).await?;
+    let (name, bytes) = app.register.download(id, document).await?;
     let inert = [
         (CONTENT_TYPE, "application/octet-stream"),
         (CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'"),
     ];
-    Ok((inert, [(CONTENT_DISPOSITION, saved_as(&file.name))], file.bytes))
+    Ok((inert, [(CONTENT_DISPOSITION, saved_as(&name))], bytes))
 }
 
 /// A page as it is displayed, after rotation and cropping, so that a `bbox` lies on its words.
@@ -76,10 +76,8 @@ pub(super) async fn page(
     Path((id, document, page)): Path<(i64, usize, u32)>,
     Query(size): Query<Size>,
 ) -> Result<impl IntoResponse> {
-    let (_turn, engine) = (app.heavy.acquire().await, app.engine.clone());
-    let (file, width) =
-        (app.register.original(id, document).await?, size.width.unwrap_or(1400).clamp(200, 4000));
-    Ok(([(CONTENT_TYPE, "image/png")], blocking(move || engine.draw(&file, page, width)).await??))
+    let (_turn, width) = (app.heavy.acquire().await, size.width.unwrap_or(1400).clamp(200, 4000));
+    Ok(([(CONTENT_TYPE, "image/png")], app.register.page(&app.engine, id, document, page, width).await?))
 }
 
 /// The register, with corrections.
@@ -89,7 +87,7 @@ pub(super) async fn export(app: State, Query(export): Query<Export>) -> Result<i
     let ((name, media), runtime) = (export.format.file(), tokio::runtime::Handle::current());
     // It is written out first, so that a failure is an error and never a file that looks whole.
     let (file, size) = blocking(move || {
-        let mut out = BufWriter::with_capacity(1 << 16, tempfile::tempfile()?);
+        let mut out = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(app.register.scratch())?);
         runtime.block_on(app.register.export(&export, &mut out))?;
         let mut file = out.into_inner().map_err(|it| it.into_error())?;
         let size = file.stream_position()?;

@@ -1,13 +1,14 @@
 //! Routes by which files come in. An upload is begun, sent its files one by one, and closed.
 
 use affiant_register::{Fault, FileResult, How, Page, Paging, Upload};
+use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::refusal::{Body, File, Path, Query, Result};
-use crate::running::{Running, State};
+use crate::refusal::{Body, Path, Query, Result, pour};
+use crate::running::State;
 use crate::samples;
 use crate::user::User;
 
@@ -29,7 +30,7 @@ pub(super) struct Named {
     name: String,
 }
 
-async fn begun(app: &Running, user: &User, Beginning { mut how, to }: Beginning) -> Result<i64> {
+async fn begun(app: &State, user: &User, Beginning { mut how, to }: Beginning) -> Result<i64> {
     how.reader.get_or_insert_with(|| app.settings.reader.clone());
     let batch = app.register.batch(String::new(), &user.account.name, how, to).await?;
     app.engine.check(&batch.how)?;
@@ -55,12 +56,15 @@ pub(super) async fn receive(
     app: State,
     Path(id): Path<i64>,
     Query(Named { name }): Query<Named>,
-    File(bytes): File,
+    request: Request,
 ) -> Result<StatusCode> {
     if name.len() > LONGEST_NAME {
         return Err(Fault::invalid(format!("a file's name has at most {LONGEST_NAME} bytes")).into());
     }
-    app.jobs.receive(id, &name, &bytes).await?;
+    let mut file = app.register.incoming(&name, &[])?;
+    pour(request, app.settings.largest_upload, |chunk| file.push(chunk)).await?;
+    app.register.check_upload(id).await?;
+    app.jobs.receive(id, vec![file]).await?;
     Ok(StatusCode::ACCEPTED)
 }
 
@@ -68,6 +72,7 @@ pub(super) async fn receive(
 #[utoipa::path(post, path = "/api/v1/uploads/{id}/close", tag = "uploads", params(("id" = i64, Path)), security(("token" = ["reviewer"])),
     responses((status = 200, description = "The upload", body = Upload)))]
 pub(super) async fn close(app: State, Path(id): Path<i64>) -> Result<Json<Upload>> {
+    app.register.check_upload(id).await?;
     app.jobs.close(id).await?;
     Ok(Json(app.register.upload(id).await?))
 }
@@ -107,8 +112,7 @@ pub(super) async fn examples(
     Body(how): Body<How>,
 ) -> Result<(StatusCode, Json<Upload>)> {
     let id = begun(&app, &user, Beginning { how, to: None }).await?;
-    for (name, bytes) in samples::FILES {
-        app.jobs.receive(id, name, bytes).await?;
-    }
+    let files = samples::FILES.iter().map(|(name, bytes)| app.register.incoming(name, bytes));
+    app.jobs.receive(id, files.collect::<Result<_, _>>()?).await?;
     Ok((StatusCode::CREATED, close(app, Path(id)).await?))
 }

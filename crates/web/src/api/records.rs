@@ -1,8 +1,8 @@
 //! Routes for records, their reviews and the people they belong to.
 
 use affiant_register::{
-    Entry, Erased, Erasure, Filter, History, How, Overview, Page, Paging, Preview, Recast, Request, Reread,
-    View,
+    Entry, Erased, Erasing, Erasure, Fault, Filter, History, How, Overview, Page, Paging, Preview, Recast,
+    Request, Reread, View,
 };
 use axum::{Extension, Json};
 use serde::Deserialize;
@@ -14,20 +14,28 @@ use crate::user::User;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub(super) struct Erasing {
-    /// Delete a file even if it holds other people's declarations, which then keep only their rows.
+pub(super) struct Deleting {
+    /// Delete a file whole even if it holds other people's declarations, which then keep only their rows.
     shared: Option<bool>,
     /// Only say what would be deleted.
     dry_run: Option<bool>,
+    /// The ids of records to delete too, with commas between them.
+    also: Option<String>,
 }
 
-impl Erasing {
+impl Deleting {
     async fn erase(self, app: &State, what: Erasure, user: &User) -> Result<Json<Erased>> {
-        Ok(Json(
-            app.register
-                .erase(what, self.shared == Some(true), self.dry_run == Some(true), &user.account.name)
-                .await?,
-        ))
+        let also = self
+            .also
+            .iter()
+            .flat_map(|it| it.split(','))
+            .map(|it| it.trim().parse())
+            .collect::<Result<_, _>>();
+        let also =
+            also.map_err(|_| Fault::invalid("`also` takes the ids of records, with commas between them"))?;
+        let how =
+            Erasing { also, whole_files: self.shared == Some(true), is_trial: self.dry_run == Some(true) };
+        Ok(Json(app.register.erase(&app.engine, what, &how, &user.account.name).await?))
     }
 }
 
@@ -118,14 +126,14 @@ pub(super) async fn reread(
     Ok(Json(done))
 }
 
-/// Deletes a record, and the files that only it has.
-#[utoipa::path(delete, path = "/api/v1/records/{id}", tag = "records", params(("id" = i64, Path), Erasing), security(("token" = ["admin"])),
+/// Deletes a record with its files, or with its part of a file that others have too.
+#[utoipa::path(delete, path = "/api/v1/records/{id}", tag = "records", params(("id" = i64, Path), Deleting), security(("token" = ["admin"])),
     responses((status = 200, description = "What was deleted", body = Erased)))]
 pub(super) async fn erase_record(
     app: State,
     user: Extension<User>,
     Path(id): Path<i64>,
-    Query(how): Query<Erasing>,
+    Query(how): Query<Deleting>,
 ) -> Result<Json<Erased>> {
     how.erase(&app, Erasure::Record(id), &user).await
 }
@@ -137,14 +145,14 @@ pub(super) async fn person(app: State, Path(id): Path<i64>) -> Result<Json<Histo
     Ok(Json(app.register.history(id).await?))
 }
 
-/// Deletes a person's files, rows, reviews, index entries and cached replies.
-#[utoipa::path(delete, path = "/api/v1/people/{id}", tag = "records", params(("id" = i64, Path), Erasing), security(("token" = ["admin"])),
+/// Deletes a person's files, rows, reviews, index entries, cached replies and line in the roster.
+#[utoipa::path(delete, path = "/api/v1/people/{id}", tag = "records", params(("id" = i64, Path), Deleting), security(("token" = ["admin"])),
     responses((status = 200, description = "What was deleted", body = Erased)))]
 pub(super) async fn erase_person(
     app: State,
     user: Extension<User>,
     Path(id): Path<i64>,
-    Query(how): Query<Erasing>,
+    Query(how): Query<Deleting>,
 ) -> Result<Json<Erased>> {
     how.erase(&app, Erasure::Person(id), &user).await
 }

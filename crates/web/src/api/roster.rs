@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::refusal::{Body, File, Pages, Path, Query, Result};
-use crate::running::{Running, State};
+use crate::running::State;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -39,7 +39,7 @@ pub(super) struct RosterPreview {
     change: RosterChange,
 }
 
-pub(super) async fn roster_in(app: &Running, File(bytes): File) -> Result<Roster> {
+pub(super) async fn roster_in(app: &State, File(bytes): File) -> Result<Roster> {
     let library = app.library.clone();
     Ok(Roster::from_rows(&blocking(move || library.table(&bytes)).await??)?)
 }

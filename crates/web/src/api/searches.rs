@@ -16,7 +16,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::documents::saved_as;
 use super::roster::roster_in;
 use crate::refusal::{Body, File, Pages, Query, Result};
-use crate::running::{Running, State};
+use crate::running::State;
 
 /// A question reads every filing that it is put to.
 const MOST_FILINGS: usize = 40;
@@ -70,7 +70,7 @@ pub(super) async fn gaps_against(
 }
 
 /// The search in a query string. A `name` may hold several, one a line.
-pub(crate) async fn search_in(app: &Running, query: Option<&str>) -> Result<Search> {
+pub(crate) async fn search_in(app: &State, query: Option<&str>) -> Result<Search> {
     let pairs = crate::refusal::pairs(query);
     let all = |key: &str| -> Vec<String> {
         let lines = pairs.iter().filter(|it| it.0 == key).flat_map(|it| it.1.lines());
@@ -159,7 +159,7 @@ impl Answered {
     }
 }
 
-pub(crate) async fn answer(app: &Running, asked: Question) -> Result<Answered> {
+pub(crate) async fn answer(app: &State, asked: Question) -> Result<Answered> {
     let Question { question, mut records, reader } = asked;
     if !(1..=2000).contains(&question.trim().chars().count()) {
         return Err(Fault::invalid("a question has from 1 to 2,000 characters").into());

@@ -38,6 +38,7 @@ pub(super) async fn openapi(app: State) -> impl IntoResponse {
 #[utoipa::path(get, path = "/api/v1/evaluations", tag = "service", params(Paging), security(("token" = ["viewer"])),
     responses((status = 200, description = "The latest first", body = Page<Evaluation>)))]
 pub(super) async fn evaluations(app: State, Query(paging): Query<Paging>) -> Result<Json<Page<Evaluation>>> {
+    app.register.check_whole()?;
     Ok(Json(paging.of(blocking(move || app.library.evaluations()).await?)))
 }
 
@@ -45,6 +46,7 @@ pub(super) async fn evaluations(app: State, Query(paging): Query<Paging>) -> Res
 #[utoipa::path(get, path = "/api/v1/evaluations/{id}/report", tag = "service", params(("id" = String, Path)), security(("token" = ["viewer"])),
     responses((status = 200, description = "A page with no script", body = String, content_type = "text/html")))]
 pub(super) async fn report(app: State, Path(id): Path<String>) -> Result<impl IntoResponse> {
+    app.register.check_whole()?;
     let report = blocking(move || app.library.report(&id)).await?.ok_or_else(|| Fault::absent("such run"))?;
     Ok((
         [(

@@ -1,45 +1,30 @@
-//! Signing in, one's own tokens, and everyone's accounts.
+//! One's own password and tokens, and everyone's accounts.
 
 use affiant_register::{Account, Role, word};
 use axum::Extension;
 use maud::{Markup, html};
-use serde::Deserialize;
 
-use super::frame::{Page, frame, page};
+use super::frame::{Page, page};
 use super::parts;
-use crate::refusal::{Query, Result};
+use crate::refusal::Result;
 use crate::running::State;
 use crate::user::User;
-
-#[derive(Deserialize)]
-pub(super) struct Back {
-    next: Option<String>,
-}
-
-pub(super) async fn login(Query(Back { next }): Query<Back>) -> Page {
-    let is_ours = |it: &String| {
-        it.starts_with('/') && !it.starts_with("//") && !it.contains(|c: char| c == '\\' || c.is_control())
-    };
-    frame(
-        None,
-        "",
-        "Sign in",
-        html! {
-            form.card.login data-api="POST /api/v1/session" data-then=(next.filter(is_ours).unwrap_or("/".into())) method="post" {
-                h1 { "Sign in" }
-                label { "Name" input name="name" autocomplete="username" required autofocus; }
-                label { "Password" input name="password" type="password" autocomplete="current-password" required; }
-                button.primary { "Sign in" }
-            }
-        },
-    )
-}
 
 fn roles(chosen: Role) -> Markup {
     html! { select name="role" aria-label="Role" { @for role in [Role::Viewer, Role::Reviewer, Role::Admin] { option selected[role == chosen] { (word(role)) } } } }
 }
 
-fn accounts(all: &[Account]) -> Markup {
+fn units(all: &[String], own: &[String]) -> Markup {
+    html! { @if !all.is_empty() || !own.is_empty() {
+        details { summary { "Sees " @if own.is_empty() { "all units" } @else { (own.join(", ")) } }
+            @for unit in all.iter().chain(own.iter().filter(|it| !all.contains(it))) {
+                label.tick { input type="checkbox" name="units" value=(unit) checked[own.contains(unit)] data-list; (unit) }
+            }
+        }
+    } }
+}
+
+fn accounts(all: &[Account], known: &[String], has_provider: bool) -> Markup {
     html! {
         h2 { "Accounts" }
         p.facts { "A viewer looks, searches and exports. A reviewer also uploads and reviews. An admin also deletes, and manages accounts." }
@@ -48,7 +33,7 @@ fn accounts(all: &[Account]) -> Markup {
                 @for it in all {
                     tr {
                         th scope="row" { (it.name) }
-                        td { form.actions data-api={ "PUT /api/v1/accounts/" (it.name) } { (roles(it.role)) button { "Save" } } }
+                        td { form.actions data-api={ "PUT /api/v1/accounts/" (it.name) } { (roles(it.role)) (units(known, &it.units)) button { "Save" } } }
                         td { form.actions data-api={ "PUT /api/v1/accounts/" (it.name) } method="post" data-done="Reset. Their sessions and tokens have ended." {
                             input name="password" type="password" minlength="10" required autocomplete="new-password" aria-label={ "New password for " (it.name) };
                             button { "Reset" } output.facts {}
@@ -58,10 +43,12 @@ fn accounts(all: &[Account]) -> Markup {
                 }
             }))
         }
-        form.fields data-api="POST /api/v1/accounts" method="post" {
+        form.fields data-api="POST /api/v1/accounts" method="post" data-with=(serde_json::json!({"no_password": has_provider})) {
             label { "Name" input name="name" required autocomplete="off"; }
-            label { "Password" input name="password" type="password" minlength="10" required autocomplete="new-password"; }
+            label { "Password" input name="password" type="password" minlength="10" required[!has_provider] autocomplete="new-password"
+                placeholder=[has_provider.then_some("None, for the provider")]; }
             label { "Role" (roles(if all.is_empty() { Role::Admin } else { Role::Reviewer })) }
+            (units(known, &[]))
             button { "Make the account" }
         }
     }
@@ -70,6 +57,7 @@ fn accounts(all: &[Account]) -> Markup {
 pub(super) async fn account(app: State, user: Extension<User>) -> Result<Page> {
     let (all, tokens) =
         (app.register.accounts().await?, app.register.tokens(crate::api::owner(&user)).await?);
+    let known = app.register.units().await?;
     let lead = match user.signed_in {
         true => {
             format!("You are signed in as {}, with the role {}.", user.account.name, word(user.account.role))
@@ -85,6 +73,7 @@ pub(super) async fn account(app: State, user: Extension<User>) -> Result<Page> {
         "Account",
         &lead,
         html! {
+            @if !user.account.units.is_empty() { p { "You see the records of " (user.account.units.join(", ")) "." } }
             @if user.signed_in {
                 form data-api="DELETE /api/v1/session" data-then="/login" { button { "Sign out" } }
                 h2 { "Password" }
@@ -110,7 +99,7 @@ pub(super) async fn account(app: State, user: Extension<User>) -> Result<Page> {
                     output.wide {}
                 }
             }
-            @if user.is(Role::Admin) { (accounts(&all)) }
+            @if user.is(Role::Admin) { (accounts(&all, &known, app.settings.provider.is_some())) }
             p.facts { "The API is described in " a href="/api/v1/openapi.json" { "its OpenAPI document" } "." }
         },
     ))

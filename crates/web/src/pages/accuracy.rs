@@ -42,7 +42,9 @@ pub(super) async fn accuracy(
     Query(paging): Query<Paging>,
 ) -> Result<Page> {
     let (found, periods) = (app.register.accuracy(period.as_deref()).await?, app.register.periods().await?);
-    let runs = paging.of(blocking(move || app.library.evaluations()).await?);
+    let runs = paging
+        .of(blocking(move || if app.register.is_limited() { Vec::new() } else { app.library.evaluations() })
+            .await?);
     let lead = "What reviewers made of the rows that affiant read. A change that rests on a stated source, such as a later e-mail, is not counted.";
     Ok(page(
         &user,

@@ -11,7 +11,7 @@ use super::frame::{Page, page};
 use super::parts;
 use crate::api::{Answered, Question, answer};
 use crate::refusal::{Query, Result};
-use crate::running::{Running, State};
+use crate::running::State;
 use crate::user::{User, header};
 
 const PASSAGES_SHOWN: usize = 5;
@@ -114,7 +114,7 @@ impl Asked {
     /// The form, and the answer if there is a question. `which` is the choice of filing, or `record` is the only one.
     pub(super) async fn form(
         self,
-        app: &Running,
+        app: &State,
         headers: &HeaderMap,
         record: Option<i64>,
         which: Markup,

@@ -150,7 +150,8 @@ pub(super) async fn form(
     Path(id): Path<String>,
     Query(chosen): Query<Chosen>,
 ) -> Result<Page> {
-    let (view, may_edit) = (app.register.form(&app.engine, &id).await?, user.is(Role::Reviewer));
+    let (view, may_edit) =
+        (app.register.form(&app.engine, &id).await?, user.is(Role::Reviewer) && !app.register.is_limited());
     let counts = app.register.questions(None).await?;
     let own = view.lines.iter().find(|it| Some(it.line) >= chosen.line).filter(|_| chosen.line.is_some());
     let lead = format!("{}, {}.", counted(view.form.questions, "question", "questions"), view.form.origin());

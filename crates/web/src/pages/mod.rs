@@ -3,6 +3,7 @@
 mod account;
 mod accuracy;
 mod ask;
+mod deleting;
 mod editor;
 mod find;
 mod forms;
@@ -12,6 +13,7 @@ mod home;
 mod items;
 mod links;
 mod lists;
+mod login;
 mod parts;
 mod people;
 mod publish;
@@ -45,6 +47,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "setup.css",
     "icon.svg",
     "blocks.js",
+    "deleting.js",
     "find.js",
     "marking.js",
     "turns.js",
@@ -80,7 +83,10 @@ pub(crate) fn router() -> Router<Shared> {
         .route("/changes", get(people::changes))
         .route("/publish", get(publish::publish))
         .route("/ask", get(ask::ask))
-        .route("/login", get(account::login))
+        .route("/people/{id}/delete", get(deleting::person))
+        .route("/login", get(login::login))
+        .route("/login/provider", get(login::to_provider))
+        .route("/login/callback", get(login::callback))
         .route("/account", get(account::account))
         .route("/assets/{name}", get(asset))
 }

@@ -172,13 +172,7 @@ pub(super) async fn person(app: State, user: Extension<User>, Path(id): Path<i64
             h2 { "Their documents" }
             div.actions {
                 a.button href={ "/api/v1/export?format=xlsx&person=" (id) } { "Export to Excel" }
-                @if user.is(Role::Admin) {
-                    form.actions data-api={ "DELETE /api/v1/people/" (id) } data-then="/people"
-                        data-confirm="Delete this person's files, rows and reviews? This can't be undone." {
-                        button.danger { "Delete them all" }
-                        label.tick { input type="checkbox" name="shared" value="true"; "Even a file that holds other people's forms too" }
-                    }
-                }
+                @if user.is(Role::Admin) { a.button.danger href={ "/people/" (id) "/delete" } { "Delete this person" } }
             }
         },
     ))

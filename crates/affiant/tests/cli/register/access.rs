@@ -140,6 +140,31 @@ on_both_stores! {
 }
 
 #[test]
+fn behind_a_named_proxy_one_client_locks_no_one_else_out() {
+    let office = Office::new(None);
+    office.account("root", "admin");
+    let server = office.serve("--trusted-proxy 127.0.0.1");
+    let sign_in = |from: &str, name: &str, password: &str| {
+        server
+            .send(
+                "POST /api/v1/session",
+                &[("x-forwarded-for", from)],
+                json!({"name": name, "password": password}).to_string(),
+            )
+            .status
+    };
+    let guesses = (0..32).map(|it| {
+        sign_in(
+            &format!("198.51.100.{it}, 192.0.2.7"),
+            &if it < 6 { "root".into() } else { format!("n{it}") },
+            "a guess",
+        )
+    });
+    assert_eq!(guesses.enumerate().filter(|it| it.1 == 429).map(|it| it.0).collect::<Vec<_>>(), [5, 31]);
+    assert_eq!(sign_in("192.0.2.8", "root", "password of root"), 204);
+}
+
+#[test]
 fn another_host_or_origin_is_refused_and_any_other_address_needs_accounts() {
     let office = Office::new(None);
     for flags in ["--bind 0.0.0.0", "--host forms.example"] {

@@ -5,6 +5,9 @@ use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, RwLock};
 
 use rustix::process::Signal;
@@ -240,6 +243,32 @@ fn three_workers_lose_one_and_their_database_and_store_each_document_once() {
     );
     assert_eq!(office.json("export --kind packs")["documents"].as_array().unwrap().len(), 4);
     assert_eq!(server.get("overview")["packs"], 1);
+}
+
+#[test]
+fn an_outage_in_the_middle_of_a_job_is_not_held_against_its_file() {
+    let (is_asked, is_down) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
+    let flags = (is_asked.clone(), is_down.clone());
+    // The model is asked while the job is under way, and answers once the database has gone.
+    let model = crate::model::server::Server::new(move |_| {
+        flags.0.store(true, SeqCst);
+        until("the database is stopped", || flags.1.load(SeqCst));
+        crate::model::server::Response::rows(json!([]))
+    });
+    let (office, _) = with_forms(Office::new(Some(Postgres::new())), 1);
+    office.lines(&format!("add in --queue {}", model.flags("model")));
+    let (worker, database) =
+        (office.spawn(&format!("worker {}", model.flags("model"))), office.postgres.as_ref().unwrap());
+    until("the model is asked", || is_asked.load(SeqCst));
+    database.stop().unwrap();
+    is_down.store(true, SeqCst);
+    until("the job is cut short", || worker.said().contains("a job waits for the database"));
+    database.start().unwrap();
+    until("the file is read", || !office.lines("list").is_empty());
+    assert_eq!(
+        Run::of(psql(database).args(["-c", "SELECT attempts, state FROM arrivals"])).stdout.trim(),
+        "1|added"
+    );
 }
 
 #[test]

@@ -20,11 +20,13 @@ mod erasing;
 mod exports;
 mod faults;
 mod forms;
+mod load;
 mod lookups;
 mod office;
 mod postgres;
 mod reviews;
 mod stored_formats;
+mod units;
 mod year;
 
 use serde_json::Value;

@@ -17,7 +17,7 @@ pub(super) struct Postgres {
 }
 
 /// Debian keeps the server's programs off the path.
-fn program(name: &str) -> PathBuf {
+pub(super) fn program(name: &str) -> PathBuf {
     let versions = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     versions.map(|it| it.path().join("bin").join(name)).filter(|it| it.exists()).max().unwrap_or(name.into())
 }
@@ -60,6 +60,13 @@ impl Postgres {
     /// As if it had crashed: the next start has to recover.
     pub(super) fn stop(&self) -> Result<(), String> {
         self.run("pg_ctl", &["stop", "--wait", "--mode", "immediate"])
+    }
+
+    /// Every row of every table.
+    pub(super) fn dump(&self) -> Vec<u8> {
+        let dumped = Command::new(program("pg_dump")).arg(self.url()).output().unwrap();
+        assert!(dumped.status.success());
+        dumped.stdout
     }
 
     pub(super) fn url(&self) -> String {
