@@ -1,6 +1,6 @@
 //! Adds files from the disk: learns their forms, reads them on all cores, and stores them in order.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use affiant_engine::{Progress, Unreadable, batch};
 use tokio::runtime::Handle;
 
 use crate::batch::{Arrival, Batch};
-use crate::db::Register;
+use crate::db::{Packed, Register, sql};
 use crate::digest::sha256;
 use crate::engine::{Engine, How};
 use crate::fault::{Fault, Result};
@@ -84,6 +84,15 @@ impl Tally<'_> {
     }
 }
 
+/// How the hashes of the stored files start, if so many files are added that it saves asking about each.
+struct Hashes(Option<HashSet<String>>);
+
+impl Hashes {
+    fn may_have(&self, sha256: &str) -> bool {
+        self.0.as_ref().is_none_or(|all| all.contains(&sha256[..12]))
+    }
+}
+
 /// The files that some paths stand for. One that is no document is skipped, unless it was named.
 fn documents(paths: &[PathBuf], tell: Tell) -> Result<Vec<Input>> {
     let is_skipped = |path: &&Path| files::is_data(path) && !paths.iter().any(|named| named == path);
@@ -124,8 +133,9 @@ impl Register {
     ) -> Result<Added> {
         let inputs = documents(paths, tell)?;
         let mut tally = Tally { tell, added: Added::default(), failures: HashMap::new() };
-        let seen = self.learn_from_files(readers, batch, &inputs).await?;
-        tokio::task::block_in_place(|| self.read_files(readers, batch, &inputs, &mut tally))?;
+        let stored = self.stored_hashes(inputs.len()).await?;
+        let seen = self.learn_from_files(readers, batch, &inputs, &stored).await?;
+        tokio::task::block_in_place(|| self.read_files(readers, batch, &inputs, &stored, &mut tally))?;
         let engine: Arc<dyn Engine> = readers.clone();
         for pack in self.gather(&engine, batch).await? {
             let failed = pack.errors().len().min(tally.added.added);
@@ -171,8 +181,22 @@ impl Register {
         Ok((upload, tally.added))
     }
 
+    async fn stored_hashes(&self, inputs: usize) -> Result<Hashes> {
+        if inputs < TOGETHER.0 {
+            return Ok(Hashes(None));
+        }
+        let all = Packed::select(&mut *self.read().await?, ["substr(file, 1, 12)"], sql!("sources")).await?;
+        Ok(Hashes(Some(all.rows().map(|[start]| start.to_owned()).collect())))
+    }
+
     /// The files that are not stored yet, since only they are read.
-    fn unknown_files<'i>(&self, batch: &Batch, inputs: &'i [Input], threads: usize) -> Result<Vec<&'i Path>> {
+    fn unknown_files<'i>(
+        &self,
+        batch: &Batch,
+        inputs: &'i [Input],
+        stored: &Hashes,
+        threads: usize,
+    ) -> Result<Vec<&'i Path>> {
         let (runtime, mut paths) =
             (Handle::current(), inputs.iter().flatten().map(|it| &**it).collect::<Vec<_>>());
         if runtime.block_on(self.is_empty())? {
@@ -181,8 +205,9 @@ impl Register {
         // A pipe can be read only once.
         let is_known = |path: &&Path| {
             let bytes = path.is_file().then(|| affiant_document::load(path).ok()).flatten();
-            bytes.is_some_and(|it| {
-                runtime.block_on(self.knows(batch, &path.to_string_lossy(), &sha256(it))) == Ok(true)
+            bytes.map(sha256).is_some_and(|it| {
+                stored.may_have(&it)
+                    && runtime.block_on(self.knows(batch, &path.to_string_lossy(), &it)) == Ok(true)
             })
         };
         let mut known = batch::map(&paths, threads, is_known).into_iter();
@@ -191,12 +216,20 @@ impl Register {
     }
 
     /// Learns the files' forms, and gives the batch those and the register's. Gives the serial of the latest.
-    async fn learn_from_files(&self, readers: &Readers, batch: &mut Batch, inputs: &[Input]) -> Result<i64> {
+    async fn learn_from_files(
+        &self,
+        readers: &Readers,
+        batch: &mut Batch,
+        inputs: &[Input],
+        stored: &Hashes,
+    ) -> Result<i64> {
         let known = self.forms().await?;
         let learned = match batch.learns() {
             true => tokio::task::block_in_place(|| -> Result<_> {
-                Ok(readers
-                    .learn_from(&self.unknown_files(batch, inputs, readers.threads(&batch.how))?, &known)?)
+                Ok(readers.learn_from(
+                    &self.unknown_files(batch, inputs, stored, readers.threads(&batch.how))?,
+                    &known,
+                )?)
             })?,
             false => Vec::new(),
         };
@@ -210,14 +243,15 @@ impl Register {
         readers: &Readers,
         batch: &Batch,
         inputs: &[Input],
+        stored: &Hashes,
         tally: &mut Tally,
     ) -> Result<()> {
         let runtime = Handle::current();
         let work = |input: &Input| {
             let (name, bytes) = files::load(input)?;
             let sha256 = sha256(&bytes);
-            Ok(match runtime.block_on(self.knows(batch, &name, &sha256)) {
-                Ok(true) => Arrival { name, sha256, bytes, parts: Vec::new() },
+            Ok(match stored.may_have(&sha256).then(|| runtime.block_on(self.knows(batch, &name, &sha256))) {
+                Some(Ok(true)) => Arrival { name, sha256, bytes, parts: Vec::new() },
                 _ => batch.read(readers, name, bytes, sha256),
             })
         };

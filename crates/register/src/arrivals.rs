@@ -14,6 +14,8 @@ use crate::uploads::{MOST_ATTEMPTS, batch_of};
 use crate::words::word;
 use crate::{files, forms};
 
+const LARGE: i64 = 32 << 20;
+
 /// A file that a worker has begun.
 #[derive(sqlx::FromRow)]
 struct Begun {
@@ -63,6 +65,10 @@ impl Register {
         engine: &Arc<dyn Engine>,
         ids: &[i64],
     ) -> Result<Option<(i64, Vec<(i64, Outcome)>)>> {
+        let size = sql!("SELECT MAX(size) FROM arrivals JOIN files ON sha256 = file WHERE id IN")
+            .list(ids.iter().copied());
+        let is_large = size.number(&mut *self.read().await?).await? > LARGE;
+        let _turn = if is_large { Some(self.reading.lock().await) } else { None };
         let begin = sql!(
             "UPDATE arrivals SET attempts = attempts + 1 WHERE state = 'waiting' AND (attempts = 0 OR ? > 0) AND id IN",
             ids.len() == 1

@@ -73,6 +73,10 @@ impl Body {
         Self(serde_json::value::to_raw_value(result).expect("results are JSON").into())
     }
 
+    pub(crate) fn text(&self) -> &str {
+        self.0.get()
+    }
+
     /// The same as a tree.
     pub fn tree(&self) -> Value {
         serde_json::from_str(self.0.get()).expect("it was written as JSON")

@@ -111,6 +111,10 @@ pub(super) fn fit(cx: &Context, outline: &Outline, reading: &Reading) -> Fit {
         0 => false,
         count if !cx.rules.moves_items() => count * 3 >= known,
         count if cx.document.source.text().len() < 4 * HEAD && count + usize::from(has_nil) >= 3 => true,
+        // A sheet is as long as it has people, so its length says nothing.
+        _ if matches!(cx.document.format, Format::Csv | Format::Xlsx) && count_distinct(headed()) >= 3 => {
+            true
+        }
         _ if cx.document.source.text().len() < 2 * HEAD
             && cx.words[Cue::Compliance].any(cx.words_of(head(cx.document))) =>
         {

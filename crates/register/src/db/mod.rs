@@ -37,6 +37,8 @@ pub struct Register {
     location: Location,
     /// Large uploads are stored one at a time, so that they leave connections for pages.
     pub(crate) storing: Arc<tokio::sync::Mutex<()>>,
+    /// Very large ones are read one at a time too, since each is held in memory meanwhile.
+    pub(crate) reading: Arc<tokio::sync::Mutex<()>>,
 }
 
 /// Makes a folder that only its owner can read, unless it is there.
@@ -127,7 +129,14 @@ impl Register {
                 )
             }
         };
-        Ok(Some(Self { pool, scoped, scope: None, location: location.clone(), storing: Arc::default() }))
+        Ok(Some(Self {
+            pool,
+            scoped,
+            scope: None,
+            location: location.clone(),
+            storing: Arc::default(),
+            reading: Arc::default(),
+        }))
     }
 
     /// The format of what is stored, which is 0 for a store that is no register yet.

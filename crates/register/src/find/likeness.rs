@@ -40,8 +40,8 @@ impl Likeness {
 /// A name, ready to be compared with many.
 pub(super) struct Key<'a> {
     pub(super) text: &'a str,
-    /// The letters and digits that it has, as bits.
-    letters: u64,
+    /// How often it has each letter or digit, of which several share a place.
+    letters: [u8; 32],
     pub(super) length: usize,
 }
 
@@ -51,15 +51,28 @@ impl<'a> Key<'a> {
         Self {
             text,
             length: letters.clone().count(),
-            letters: letters.fold(0, |all, c| all | 1 << (c as u32 % 64)),
+            letters: letters.fold([0_u8; 32], |mut all, c| {
+                all[c as usize % 32] = all[c as usize % 32].saturating_add(1);
+                all
+            }),
         }
+    }
+
+    /// How many of the other's letters it has not. It is quick to count, and rules most names out.
+    fn lacks(&self, other: &Key) -> usize {
+        other
+            .letters
+            .iter()
+            .zip(&self.letters)
+            .map(|(wanted, own)| u32::from(wanted.saturating_sub(*own)))
+            .sum::<u32>() as usize
     }
 
     /// Whether it has all of the other's words in a row.
     fn holds(&self, other: &Key) -> bool {
         let is_edge =
             |at: usize| at == 0 || at == self.text.len() || self.text.as_bytes()[at - 1..=at].contains(&b' ');
-        other.letters & !self.letters == 0
+        self.lacks(other) == 0
             && self.text.match_indices(other.text).any(|(at, found)| is_edge(at) && is_edge(at + found.len()))
     }
 
@@ -80,7 +93,7 @@ impl<'a> Key<'a> {
         let is_close = |one: &str, other: &str| {
             strsim::osa_distance(&one.replace(' ', ""), &other.replace(' ', "")) <= slips
         };
-        let lacking = (self.letters & !stored.letters).count_ones() as usize;
+        let lacking = stored.lacks(self);
         let opening = || {
             stored
                 .text

@@ -90,7 +90,7 @@ impl Draft {
             summary: Default::default(),
         };
         let (how, matched) = (batch.how.clone(), Matched::default());
-        let body = body.tree().to_string();
+        let body = body.text().to_owned();
         let mut record = Loaded {
             entry,
             kind,

@@ -226,7 +226,7 @@ on_both_stores! {
 fn an_export_that_is_held_open_holds_nothing_up() {
     let name = |it: u8| format!("Di M{}{}ss", char::from(b'a' + it / 20), char::from(b'a' + it % 20));
     let rows: String =
-        (0..80).map(|it| format!("{},1 May 2025,Tarn plc,None,None,None\n", name(it))).collect();
+        (0..200).map(|it| format!("{},1 May 2025,Tarn plc,None,None,None\n", name(it))).collect();
     let office = Office::new(None).with("all.csv", sheet(3) + &rows);
     office.add("all.csv");
     let mut export = office.command("export --format jsonl").stdout(Stdio::piped()).spawn().unwrap();
