@@ -246,6 +246,9 @@ impl Register {
 
     /// Empties SQLite's log into its file, unless someone is reading an older state. It holds writers up only briefly.
     pub(crate) async fn empty_log(&self) -> Result<bool> {
+        if self.is_shared() {
+            return Ok(true);
+        }
         let mut db = self.pool.acquire().await?.detach();
         db.execute("PRAGMA busy_timeout = 100").await?;
         let is_busy = sql!("PRAGMA wal_checkpoint(TRUNCATE)").number(&mut db).await;

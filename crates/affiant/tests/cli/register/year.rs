@@ -90,7 +90,7 @@ on_both_stores! {
         assert_eq!(absent(), ["E9"]);
         assert_eq!(office.run("register roster examples/round/raman.pdf").code, 2);
         done(&office, "register roster --undo");
-        assert_eq!(absent(), ["E4", "E2"]);
+        assert_eq!(absent(), ["E2", "E4"]);
     }
 
     fn a_round_takes_the_forms_of_its_dates_until_a_reviewer_moves_one(office) {
