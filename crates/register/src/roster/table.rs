@@ -78,6 +78,13 @@ fn left_on(cell: &str, order: Option<date::DateOrder>, row: usize) -> Result<Opt
             Fault::invalid(format!("row {row} of the roster has \"{cell}\", whose day or month could be first; write it as 2025-03-17"))
         }),
         (_, "yes" | "y" | "true" | "x" | "left" | "leaver" | "☒") => Ok(Some(today().to_string())),
+        // A spreadsheet counts its days from the end of 1899.
+        (_, digits) if digits.len() == 5 && let Ok(days @ 20_000..=70_000) = digits.parse::<i64>() => {
+            Ok(Some(jiff::civil::date(1899, 12, 30).saturating_add(jiff::Span::new().days(days)).to_string()))
+        }
+        (_, words) if words.len() > 1 && words.contains(|c: char| c.is_ascii_digit()) => {
+            Err(Fault::invalid(format!("row {row} of the roster has \"{cell}\", which is no leaving date; write it as 2025-03-17")))
+        }
         _ => Ok(None),
     }
 }
@@ -179,6 +186,7 @@ mod tests {
             said,
             [("ADAQUILL", Some("aq@x.org"), Some("2025-04-03")), ("ADAQUILL2", None, Some("2024-12-25"))]
         );
+        assert_eq!(roster("name,left\nAda Quill,45730").unwrap().0[0].left_on.as_deref(), Some("2025-03-14"));
     }
 
     #[test]
@@ -189,6 +197,7 @@ mod tests {
             ("id,name\nE1,", "row 2"),
             ("Full name,Ada Quill\nJob title,Clerk\nDo you own land?,No", "no list of people"),
             ("name,left\nAda Quill,03/04/2025", "could be first"),
+            ("name,left\nAda Quill,31/02/2025", "no leaving date"),
         ] {
             assert!(roster(text).unwrap_err().message.contains(cause));
         }
