@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::db::{Db, Register, sql};
 use crate::engine::{Engine, Original, blocking};
-use crate::fault::{Fault, Result};
+use crate::fault::{Cause, Fault, Result};
 use crate::record::document::{Document, Relation, is_within};
 use crate::record::loaded::Loaded;
 use crate::text::Text;
@@ -128,7 +128,8 @@ impl Register {
                     text.pages_with(|at| own.has(at)).contains(&page)
                         && !text.pages_with(|at| !own.has(at)).contains(&page)
                 }),
-                Err(_) => true,
+                Err(fault) if fault.cause == Cause::NotFound => true,
+                Err(fault) => return Err(fault.clone()),
             };
             if !is_open {
                 return Err(Fault::absent("such page in this person's return"));
