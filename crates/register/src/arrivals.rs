@@ -36,6 +36,13 @@ fn set_aside(last: Option<String>) -> Part {
     Part { name: None, text: None, found: vec![Found::Failure(None, error)], replies: Vec::new() }
 }
 
+async fn waiting(db: &mut Db, ids: &[i64]) -> Result<Vec<i64>> {
+    sql!("SELECT id FROM arrivals WHERE state = 'waiting' AND id IN")
+        .list(ids.iter().copied())
+        .column(db)
+        .await
+}
+
 /// Stores those of some files that still wait.
 async fn store(
     db: &mut Db,
@@ -44,8 +51,7 @@ async fn store(
     batch: &Batch,
 ) -> Result<Vec<(i64, Outcome)>> {
     claim(db, &arrivals.iter().map(|it| it.sha256.as_str()).collect::<Vec<_>>()).await?;
-    let waiting = sql!("SELECT id FROM arrivals WHERE state = 'waiting' AND id IN").list(ids.iter().copied());
-    let (waiting, mut done): (Vec<i64>, _) = (waiting.column(db).await?, Vec::new());
+    let (waiting, mut done) = (waiting(db, ids).await?, Vec::new());
     for (&id, arrival) in ids.iter().zip(arrivals).filter(|it| waiting.contains(it.0)) {
         let (file, outcome) = (arrival.sha256.clone(), intake::store(db, arrival, batch).await?.outcome);
         sql!("UPDATE arrivals SET state = ? WHERE id = ?", word(outcome), id).run(db).await?;
@@ -105,9 +111,7 @@ impl Register {
 
     /// Those of some files that still wait.
     pub(crate) async fn still_waiting(&self, ids: &[i64]) -> Result<Vec<i64>> {
-        let waiting =
-            sql!("SELECT id FROM arrivals WHERE state = 'waiting' AND id IN").list(ids.iter().copied());
-        waiting.column(&mut *self.read().await?).await
+        waiting(&mut *self.read().await?, ids).await
     }
 
     /// Notes why an attempt failed. One that the store's absence or a full disk spoilt is not held against the files.

@@ -17,6 +17,7 @@ use sqlx::{Any, AnyPool, ConnectOptions, Connection, Executor, Transaction};
 
 pub use self::location::Location;
 pub use self::migrate::FORMAT;
+pub(crate) use self::scope::OF_RECORDS;
 use self::scope::Scope;
 pub(crate) use self::sql::{Arg, Db, Packed, Sql, insert, parsed, sql, variant};
 use crate::fault::{Cause, Fault, Result};

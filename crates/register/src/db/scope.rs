@@ -6,7 +6,7 @@ use super::sql::{Db, insert};
 use crate::fault::Result;
 
 /// The tables whose rows each belong to one `record`.
-const OF_RECORDS: [&str; 9] =
+pub(crate) const OF_RECORDS: [&str; 9] =
     ["sources", "readings", "reviews", "repeats", "names", "holes", "answers", "passages", "checks"];
 
 /// The forms of some units' people, and what the account itself has added that is linked to no one.

@@ -15,7 +15,7 @@ use crate::files;
 use crate::record::document::{Document, Relation};
 use crate::record::loaded::Loaded;
 use crate::text::Text;
-use crate::text::excerpt::is_row;
+use crate::text::excerpt::{is_bundled, is_row};
 use crate::text::share::Share;
 
 /// What deleted records had of one file.
@@ -42,19 +42,20 @@ async fn text_of(db: &mut Db, record: &Loaded, position: usize) -> Result<Option
     }
 }
 
-/// A declarant's own lines of a sheet. They are the last of their text, one to an excerpt.
-async fn own_rows(db: &mut Db, record: &Loaded) -> Result<Vec<Vec<String>>> {
-    let Some(text) = text_of(db, record, 0).await?.filter(|_| is_row(record.read.part())) else {
-        return Ok(Vec::new());
-    };
+/// A declarant's own lines, if they are of a sheet. They are the last of their text, one to an excerpt.
+async fn own_rows(db: &mut Db, record: &Loaded) -> Result<Option<Vec<Vec<String>>>> {
+    if !is_row(record.read.part()) {
+        return Ok(None);
+    }
+    let text = text_of(db, record, 0).await?.unwrap_or_default();
     let mut rows = text.rows();
-    Ok(rows.split_off(rows.len().saturating_sub(text.excerpts.len().saturating_sub(1))))
+    Ok(Some(rows.split_off(rows.len().saturating_sub(text.excerpts.len().saturating_sub(1)))))
 }
 
 /// The document that a declaration's part is in, which leaves out a last step such as `row 4`.
 fn document_part(part: &str) -> Option<String> {
-    let (outer, last) = part.rsplit_once(" > ").map_or((None, part), |(outer, last)| (Some(outer), last));
-    let is_inner = part.is_empty() || is_row(Some(last)) || last.starts_with("return ");
+    let outer = part.rsplit_once(" > ").map(|it| it.0);
+    let is_inner = part.is_empty() || is_row(Some(part)) || is_bundled(Some(part));
     if is_inner { outer } else { Some(part) }.map(str::to_owned)
 }
 
@@ -65,10 +66,7 @@ impl Cut {
         for record in gone {
             let repeats: Vec<(String, String)> =
                 sql!("SELECT file, part FROM repeats WHERE record = ?", record.entry.id).all(db).await?;
-            let (rows, read) = (
-                Some(own_rows(db, record).await?).filter(|_| is_row(record.read.part())),
-                record.read.declaration(),
-            );
+            let (rows, read) = (own_rows(db, record).await?, record.read.declaration());
             let is_alone = record.read.part() == record.documents[0].part.as_deref();
             let own = record
                 .documents
@@ -135,10 +133,10 @@ impl Cut {
                 }
             }
             let number = record.read.part().and_then(|it| it.rsplit("row ").next()?.parse().ok());
-            let rows =
-                if record.documents[0].file == self.file { own_rows(db, record).await? } else { Vec::new() };
-            plan.kept_rows
-                .extend(rows.into_iter().enumerate().map(|(at, row)| (row, number.filter(|_| at == 0))));
+            let rows = if record.documents[0].file == self.file { own_rows(db, record).await? } else { None };
+            plan.kept_rows.extend(
+                rows.into_iter().flatten().enumerate().map(|(at, row)| (row, number.filter(|_| at == 0))),
+            );
         }
         for part in self.parts.intersection(&plan.kept.clone()) {
             let is_here = |it: &&Loaded| it.documents[0].file == self.file && it.documents[0].part == *part;

@@ -14,12 +14,11 @@ use utoipa::ToSchema;
 use self::cut::Cut;
 use self::traces::Subject;
 use crate::clock::{now, stamp};
-use crate::db::{Db, Register, Sql, sql};
+use crate::db::{Db, OF_RECORDS, Register, Sql, sql};
 use crate::engine::Engine;
 use crate::fault::{Fault, Result};
 use crate::kind::Kind;
 use crate::record::entry::Entry;
-use crate::record::indexes::INDEXES;
 use crate::record::loaded::Loaded;
 use crate::{files, forms};
 
@@ -97,7 +96,7 @@ pub struct Erased {
 /// Deletes records, and leaves their files.
 pub(crate) async fn delete_records(db: &mut Db, ids: &[i64]) -> Result<()> {
     for some in ids.chunks(500) {
-        for table in INDEXES.into_iter().chain(["reviews", "readings", "sources", "repeats"]) {
+        for table in OF_RECORDS {
             sql!(&format!("DELETE FROM {table} WHERE record IN")).list(some.iter().copied()).run(db).await?;
         }
         sql!("DELETE FROM records WHERE id IN").list(some.iter().copied()).run(db).await?;

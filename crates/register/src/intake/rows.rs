@@ -10,7 +10,7 @@ use crate::fault::Result;
 use crate::files::keep_text;
 use crate::record::document::Document;
 use crate::text::Text;
-use crate::text::excerpt::{SharedSheet, is_row};
+use crate::text::excerpt::{SharedSheet, is_bundled, is_row};
 
 /// A document's text, if it is a sheet from which each declarant gets only the header and their own rows.
 #[derive(Default)]
@@ -37,9 +37,8 @@ impl Shared {
         let part = read.part.as_deref();
         let Some((text, said)) = self.0.as_mut().map(|it| it.cut(read)) else {
             // Two people can send the same unsigned words.
-            let within = part
-                .and_then(|it| it.rsplit(" > ").next())
-                .filter(|it| is_row(part) || it.starts_with("return "));
+            let within =
+                part.and_then(|it| it.rsplit(" > ").next()).filter(|_| is_row(part) || is_bundled(part));
             let fingerprint =
                 read.declarant.as_ref().map(|name| sha256(format!("{} {within:?} {name}", read.sha256)));
             return Own { text: None, fingerprint };

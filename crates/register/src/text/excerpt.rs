@@ -14,6 +14,11 @@ pub(crate) fn is_row(part: Option<&str>) -> bool {
     last.and_then(|it| it.strip_prefix("row ")).is_some_and(|it| it.parse::<usize>().is_ok())
 }
 
+/// Whether a declaration's `part` is one whole return of several in a document.
+pub(crate) fn is_bundled(part: Option<&str>) -> bool {
+    part.and_then(|it| it.rsplit(" > ").next()).is_some_and(|it| it.starts_with("return "))
+}
+
 /// A shared sheet's text, by its lines.
 pub(crate) struct SharedSheet {
     text: Text,

@@ -6,6 +6,7 @@ use affiant_core::{Evidence, Outcome};
 use affiant_declarations::DeclarationData;
 
 use super::Text;
+use super::excerpt::is_bundled;
 
 /// Some stretches of a text.
 #[derive(Debug, Clone, Default)]
@@ -51,19 +52,13 @@ impl Text {
         let last = |read: &DeclarationData| cited(read).map(Evidence::end).max().unwrap_or(0);
         let start = |read: &DeclarationData| {
             let first = line(cited(read).map(Evidence::start).min()?).start;
-            let top =
-                self.words.iter().find(|it| Some(it.2) == page(first)).map_or(first, |it| it.0.min(first));
+            let own = page(first);
+            let top = self.words.iter().find(|it| Some(it.2) == own).map_or(first, |it| it.0.min(first));
             let is_page_shared = all.iter().any(|it| (top + 1..=first).contains(&last(it)));
             Some(if is_page_shared { first } else { top })
         };
-        let is_whole = |read: &DeclarationData| {
-            read.part
-                .as_deref()
-                .and_then(|it| it.rsplit(" > ").next())
-                .is_some_and(|it| it.starts_with("return "))
-        };
         let starts: Vec<Option<usize>> =
-            all.iter().map(|it| is_whole(it).then(|| start(it)).flatten()).collect();
+            all.iter().map(|it| is_bundled(it.part.as_deref()).then(|| start(it)).flatten()).collect();
         let share = |(read, start): (&&DeclarationData, &Option<usize>)| match *start {
             Some(start) => std::iter::once(
                 start..starts.iter().flatten().copied().filter(|it| *it > start).min().unwrap_or(usize::MAX),
