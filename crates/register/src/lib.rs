@@ -77,6 +77,7 @@ mod typed;
 mod upgrade;
 mod upload_files;
 mod uploads;
+mod vocabulary;
 pub mod words;
 
 pub use affiant_declarations::flat;

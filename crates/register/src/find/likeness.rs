@@ -6,10 +6,10 @@ use std::hash::{BuildHasher, RandomState};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::vocabulary::WORDS;
+
 /// Near spellings are looked up by this many letters from the start of a name.
 const OPENING: usize = 7;
-/// Initials leave these words out.
-const SMALL_WORDS: [&str; 4] = ["of", "and", "the", "for"];
 
 /// How a row's name stands to the one that was looked for. None of these proves that they are one company.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
@@ -77,7 +77,10 @@ impl<'a> Key<'a> {
     }
 
     fn initials(&self) -> impl Iterator<Item = char> {
-        self.text.split(' ').filter(|it| !SMALL_WORDS.contains(it)).filter_map(|it| it.chars().next())
+        self.text
+            .split(' ')
+            .filter(|it| !WORDS.no_initial.iter().any(|small| small == it))
+            .filter_map(|it| it.chars().next())
     }
 
     fn is_initials_of(&self, other: &Key) -> bool {

@@ -1,9 +1,7 @@
 //! Reads a list of names to look for.
 
 use crate::fault::{Fault, Result};
-
-const HEADINGS: [&str; 7] =
-    ["supplier", "vendor", "company", "entity", "organisation", "organization", "name"];
+use crate::vocabulary::WORDS;
 
 /// The names in a file, given its table's `rows`: a column of them, or else its lines.
 pub fn names_in(bytes: &[u8], rows: &[Vec<String>]) -> Result<Vec<String>> {
@@ -11,7 +9,7 @@ pub fn names_in(bytes: &[u8], rows: &[Vec<String>]) -> Result<Vec<String>> {
         [heading, &format!("{heading} name")].contains(&&*cell.to_lowercase().replace('_', " "))
     };
     let column = |(at, row): (usize, &Vec<String>)| {
-        Some((at, HEADINGS.iter().find_map(|heading| row.iter().position(|cell| heads(cell, heading)))?))
+        Some((at, WORDS.sought.iter().find_map(|heading| row.iter().position(|cell| heads(cell, heading)))?))
     };
     let (is_binary, is_one_column) =
         (affiant_document::is_binary(bytes), rows.iter().all(|row| row.len() == 1));
@@ -27,7 +25,7 @@ pub fn names_in(bytes: &[u8], rows: &[Vec<String>]) -> Result<Vec<String>> {
         }
         _ => {
             let text = affiant_document::decode(bytes)?;
-            let is_heading = |line: &&str| HEADINGS.iter().any(|it| heads(&line.trim().to_owned(), it));
+            let is_heading = |line: &&str| WORDS.sought.iter().any(|it| heads(&line.trim().to_owned(), it));
             text.lines().skip_while(is_heading).map(str::to_owned).collect()
         }
     };

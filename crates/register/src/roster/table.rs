@@ -9,11 +9,7 @@ use super::member::{Member, Roster};
 use crate::clock::today;
 use crate::fault::{Fault, Result};
 use crate::people::id_key;
-
-const ID_HEADINGS: [&str; 6] = ["id", "number", "no", "ref", "reference", "code"];
-const UNIT_HEADINGS: [&str; 6] = ["unit", "department", "team", "division", "directorate", "dept"];
-const EMAIL_HEADINGS: [&str; 3] = ["email", "mail", "emails"];
-const LEFT_HEADINGS: [&str; 6] = ["left", "leaving", "leaver", "end", "termination", "ceased"];
+use crate::vocabulary::WORDS;
 
 /// Which columns hold what. The name may be in two.
 struct Columns {
@@ -33,32 +29,22 @@ fn columns(header: &[String]) -> Option<Columns> {
             .collect()
     };
     let header: Vec<Vec<String>> = header.iter().map(words).collect();
-    let has = |cell: &[String], any: &[&str]| {
-        cell.len() <= 3 && cell.iter().any(|word| any.contains(&word.as_str()))
-    };
-    let is_others = |cell: &[String]| {
-        has(cell, &UNIT_HEADINGS) || has(cell, &["manager", "phone", "telephone", "post", "job"])
-    };
-    let find = |any: &[&str]| header.iter().position(|cell| has(cell, any) && !is_others(cell));
-    let email = find(&EMAIL_HEADINGS);
-    let id = ID_HEADINGS.iter().find_map(|word| find(&[word]).filter(|&at| Some(at) != email));
+    let has = |cell: &[String], any: &[String]| cell.len() <= 3 && cell.iter().any(|word| any.contains(word));
+    let is_others = |cell: &[String]| has(cell, &WORDS.unit) || has(cell, &WORDS.other);
+    let find = |any: &[String]| header.iter().position(|cell| has(cell, any) && !is_others(cell));
+    let email = find(&WORDS.email);
+    let id = WORDS.id.chunks(1).find_map(|word| find(word).filter(|&at| Some(at) != email));
     let is_free = |&at: &usize| ![id, email].contains(&Some(at));
-    let name = match (
-        find(&["first", "given", "forename", "firstname"]),
-        find(&["last", "family", "surname", "lastname"]),
-    ) {
+    let name = match (find(&WORDS.first_name), find(&WORDS.last_name)) {
         (Some(first), Some(last)) => vec![first, last],
-        _ => vec![
-            find(&["name"])
-                .or_else(|| find(&["declarant", "employee", "person", "member"]).filter(is_free))?,
-        ],
+        _ => vec![find(&WORDS.name).or_else(|| find(&WORDS.person).filter(is_free))?],
     };
     Some(Columns {
         id,
         name,
-        unit: header.iter().position(|cell| has(cell, &UNIT_HEADINGS)),
+        unit: header.iter().position(|cell| has(cell, &WORDS.unit)),
         email,
-        left_on: find(&LEFT_HEADINGS),
+        left_on: find(&WORDS.left_on),
     })
 }
 
@@ -77,7 +63,7 @@ fn left_on(cell: &str, order: Option<date::DateOrder>, row: usize) -> Result<Opt
         ([found], _) => found.value.resolve(order).map(|it| Some(it.to_string())).ok_or_else(|| {
             Fault::invalid(format!("row {row} of the roster has \"{cell}\", whose day or month could be first; write it as 2025-03-17"))
         }),
-        (_, "yes" | "y" | "true" | "x" | "left" | "leaver" | "☒") => Ok(Some(today().to_string())),
+        (_, said) if WORDS.has_left.iter().any(|it| it == said) => Ok(Some(today().to_string())),
         // A spreadsheet counts its days from the end of 1899.
         (_, digits) if digits.len() == 5 && let Ok(days @ 20_000..=70_000) = digits.parse::<i64>() => {
             Ok(Some(jiff::civil::date(1899, 12, 30).saturating_add(jiff::Span::new().days(days)).to_string()))
